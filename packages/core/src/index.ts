@@ -1,0 +1,1 @@
+export { Actions, Desktop, DesktopError } from "./port/index.js"

@@ -1,0 +1,113 @@
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import type * as Stream from "effect/Stream"
+import type { DesktopError } from "./DesktopError.js"
+import type { Bounds, Element, ElementRef, Field } from "./Element.js"
+import type { Gap, Reading } from "./Gap.js"
+import type { Role } from "./Role.js"
+
+export interface AppFacts {
+  readonly pid: number
+  /** Opaque. With the pid it names one process, so that a reused pid is another app. */
+  readonly startedAt: string
+  readonly name: string
+  /** Every id it goes by, the most specific first. */
+  readonly ids: ReadonlyArray<string>
+  /** Undefined when that can't be known. */
+  readonly isActive: boolean | undefined
+}
+
+export interface WindowFacts {
+  /** The X window id, the CGWindowID, or on Wayland a number derived from the accessible object. */
+  readonly id: number
+  readonly pid: number
+  /** Undefined when it could not be read; "" when the window has none. */
+  readonly title: string | undefined
+  readonly bounds: Bounds | null
+  readonly isOnScreen: boolean
+  readonly isMinimized: boolean
+  readonly isKey: boolean
+  /** Set on a native dialog. `owner` is the id of the window that it belongs to, where that is known. */
+  readonly dialog?: { readonly isModal: boolean; readonly owner?: number | undefined } | undefined
+}
+
+/** The limits of one read of a tree. Reaching one is a gap. */
+export const readLimits = { elements: 20_000, depth: 128, children: 5_000, textBytes: 2_000_000 } as const
+
+export interface TreeQuery {
+  /** Where to start; the window itself by default. */
+  readonly root?: ElementRef | undefined
+  /**
+   * The roles that are sought. Elements of other roles may then lack their fields or be left out, and nesting may be
+   * flattened; a "children" gap of one that is left out moves to an ancestor. The root is always there.
+   */
+  readonly roles?: ReadonlyArray<Role> | undefined
+  readonly fields: ReadonlyArray<Field>
+  /** Allows, with `roles`, a shortcut that can miss an element. What it does return must be real and shown. */
+  readonly mayMiss?: boolean | undefined
+  /** With `mayMiss`: the elements that hints named. The read may cover just them and what is below them. */
+  readonly near?: ReadonlyArray<ElementRef> | undefined
+  /** Adds the items of closed menus and drop-downs, with the state "in_closed_menu". The root may be one. */
+  readonly closedMenus?: boolean | undefined
+  /** Allows a write to the app that switches its web tree on. */
+  readonly enableWeb?: boolean | undefined
+  /** After this long the read returns what it has, with a gap. */
+  readonly withinMs: number
+}
+
+export interface Tree {
+  /** Undefined when the window or the query's root could not be reached or is dead; `gaps` then says why. */
+  readonly root: Element | undefined
+  /** Gaps with no place, which could hide anything. Those with a place are on their elements. */
+  readonly gaps: ReadonlyArray<Gap>
+  /** The app may be serving an old tree, so even finding an element proves nothing. Comes with a gap. */
+  readonly isStale?: boolean | undefined
+  /** A shortcut was taken, so this tree can't prove absence even if it has no gap. */
+  readonly mayHaveMissed?: boolean | undefined
+}
+
+/** What a wait wants hints about. */
+export type Topic =
+  /** Apps and windows coming and going, titles, focus, the lock. */
+  | { readonly kind: "desktop" }
+  /** This process ending. */
+  | { readonly kind: "process"; readonly pid: number }
+  /** Anything in this app's trees. */
+  | { readonly kind: "elements"; readonly pid: number }
+
+/** Something may have changed. A hint proves nothing; it only brings a look forward. */
+export interface Hint {
+  readonly near?: ElementRef | undefined
+}
+
+/**
+ * The read-only desktop. Every read is interruptible, starts afresh or from facts that the system keeps current, and
+ * returns by its `withinMs`. Whatever waiting may cure is a gap, not an error.
+ */
+export interface DesktopService {
+  /** Connects, or builds the helper, if that is still to do. It runs before a wait's clock starts. */
+  readonly ready: Effect.Effect<void, DesktopError>
+  /** The apps on the desktop. One that hangs neither delays nor hides the others. */
+  readonly apps: (withinMs: number) => Effect.Effect<Reading<ReadonlyArray<AppFacts>>, DesktopError>
+  /** Live processes, on the desktop or not: the one with this pid, or at least the user's that go by this name. */
+  readonly processes: (
+    sought: { readonly pid: number } | { readonly name: string },
+    withinMs: number,
+  ) => Effect.Effect<Reading<ReadonlyArray<AppFacts>>, DesktopError>
+  /** These apps' windows, front first: on screen, minimized or on another workspace, and no helper windows. */
+  readonly windows: (
+    apps: ReadonlyArray<AppFacts>,
+    withinMs: number,
+  ) => Effect.Effect<Reading<ReadonlyArray<WindowFacts>>, DesktopError>
+  /** A window's shown elements. A torn subtree is read again before it becomes a gap. */
+  readonly tree: (window: WindowFacts, query: TreeQuery) => Effect.Effect<Tree, DesktopError>
+  /** A PNG of the window, or a gap that says why there is none. */
+  readonly capture: (window: WindowFacts, withinMs: number) => Effect.Effect<Reading<Uint8Array | undefined>>
+  /** Emits once when it is live, again after any reconnection, and listens only while it runs. It never fails. */
+  readonly changes: (topic: Topic) => Stream.Stream<Hint>
+  /** Keeps refs usable until the scope closes. */
+  readonly retain: (refs: ReadonlyArray<ElementRef>) => Effect.Effect<void, never, Scope.Scope>
+}
+
+export class Desktop extends Context.Tag("deskwait/Desktop")<Desktop, DesktopService>() {}

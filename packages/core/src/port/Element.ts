@@ -1,0 +1,64 @@
+import type { Gap } from "./Gap.js"
+import type { Role } from "./Role.js"
+
+/**
+ * Names one node, with the same string in every read. It dies with its node or with a restart of the backend, and is
+ * never reused. A backend may forget it 15 s after it was last read, unless it is retained.
+ */
+export type ElementRef = string
+
+export interface Bounds {
+  readonly x: number
+  readonly y: number
+  readonly width: number
+  readonly height: number
+}
+
+/** The attributes that cost a call, and so are read only when asked for. */
+export type Field = "title" | "description" | "value" | "identifier" | "bounds"
+
+export type State =
+  | "enabled"
+  | "focused"
+  | "checked"
+  | "selected"
+  | "expanded"
+  | "busy"
+  | "modal"
+  /** The button that Return presses. */
+  | "default"
+  /** A dialog that picks a file. */
+  | "file_dialog"
+  /** A run of web text, or a link in one, which continues the line of an inline sibling before it. */
+  | "inline"
+  /** An item of a closed menu or drop-down: not shown, but it can be pressed. */
+  | "in_closed_menu"
+
+/** A gap with a place, so that core can tell whether it could hide what is sought. */
+export interface ElementGap extends Gap {
+  /** "children" is anything below the element, including a child that could not be read at all. */
+  readonly hides: "children" | "states" | Field
+  /** Set when the hidden elements can only have these roles, as with the cells of a spreadsheet. */
+  readonly only?: ReadonlyArray<Role> | undefined
+}
+
+/** A shown element. Scrolled out of view is shown; hidden, on an inactive tab or in a closed menu is not. */
+export interface Element {
+  readonly ref: ElementRef
+  readonly role: Role
+  readonly nativeRole: string
+  /** Its name, else the text of what labels it, else its placeholder; for static text, the text. Not trimmed. */
+  readonly title?: string | undefined
+  /** Set when the title is not the element's own name. */
+  readonly titleSource?: "label" | "placeholder" | undefined
+  readonly description?: string | undefined
+  /** Undefined when it takes no value, and always for a password. An empty field is ""; a progress bar is "0"–"100". */
+  readonly value?: string | undefined
+  readonly identifier?: string | undefined
+  /** On the screen; on Wayland, where that is hidden, within the window. */
+  readonly bounds?: Bounds | undefined
+  readonly states: ReadonlyArray<State>
+  /** In reading order. */
+  readonly children: ReadonlyArray<Element>
+  readonly gaps?: ReadonlyArray<ElementGap> | undefined
+}

@@ -1,0 +1,25 @@
+import { fileURLToPath } from "node:url"
+
+const source = (path: string) => fileURLToPath(new URL(`./packages/${path}`, import.meta.url))
+
+const alias = [
+  { find: /^deskwait$/, replacement: source("core/src/index.ts") },
+  { find: /^deskwait\/(port|testing|tools)$/, replacement: source("core/src/$1/index.ts") },
+  { find: /^deskwait\/(mcp|native)$/, replacement: source("$1/src/index.ts") },
+  { find: /^deskwait\/system$/, replacement: source("native/src/System.ts") },
+]
+
+const project = (name: string, include: string, test = {}) => ({
+  resolve: { alias },
+  test: { name, include: [include], setupFiles: ["test/support/isolate.ts"], ...test },
+})
+
+const realTime = { testTimeout: 90_000, hookTimeout: 180_000 }
+
+export default [
+  project("core", "packages/core/test/**/*.test.ts", { testTimeout: 30_000 }),
+  project("native", "packages/native/test/**/*.test.ts", realTime),
+  project("mcp", "packages/mcp/test/**/*.test.ts", realTime),
+  project("cli", "packages/cli/test/**/*.test.ts", realTime),
+  project("product", "test/**/*.test.ts", realTime),
+]
