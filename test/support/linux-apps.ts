@@ -1,0 +1,88 @@
+import { once } from "node:events"
+import { fileURLToPath } from "node:url"
+import { openInChromium, openInFirefox, type startPrivateDesktop } from "../../scripts/lib/private-desktop.mjs"
+import { signal, withDescendants } from "../../scripts/lib/processes.mjs"
+import { type Channel, overLoopback, overPipes, type Timing } from "./app-channel.js"
+import type { StagedApp, Widget, WindowSpec } from "./Stage.js"
+
+export const toolkits = ["gtk3", "gtk4", "qt", "chromium", "firefox"] as const
+export type Toolkit = (typeof toolkits)[number]
+export type PrivateDesktop = Awaited<ReturnType<typeof startPrivateDesktop>>
+
+/** A scripted app that says when it made each change. A browser's first window cannot be closed. */
+export interface LinuxApp extends StagedApp {
+  open(window: WindowSpec): Promise<Timing>
+  openDialog(owner: string, dialog: WindowSpec): Promise<Timing>
+  close(window: string): Promise<Timing>
+  retitle(window: string, title: string): Promise<Timing>
+  add(parent: string, widget: Widget): Promise<Timing>
+  remove(widget: string): Promise<Timing>
+  set(widget: string, change: Parameters<StagedApp["set"]>[1]): Promise<Timing>
+  /** Replaces a widget with a copy, at `index` among its siblings, in one turn of the main loop: it is never absent. */
+  rebuild(widget: string, index?: number): Promise<Timing>
+}
+
+export interface LaunchOptions {
+  /** Variables for this app alone. */
+  readonly env?: Readonly<Record<string, string | undefined>>
+}
+
+const source = (file: string) => new URL(`apps/${file}`, import.meta.url)
+
+let launches = 0
+
+const start = async (desktop: PrivateDesktop, toolkit: Toolkit, { env }: LaunchOptions) => {
+  if (toolkit === "chromium" || toolkit === "firefox") {
+    const stdio = ["ignore", "ignore", "pipe"]
+    const preferences = { "dom.disable_open_during_load": false, "privacy.reduceTimerPrecision": false }
+    const channel = await overLoopback((address) => {
+      const page = `${source("page.html")}#${address}`
+      return toolkit === "chromium"
+        ? openInChromium(desktop, page, { args: ["--disable-popup-blocking"], env, stdio })
+        : openInFirefox(desktop, page, { preferences, env, stdio })
+    })
+    return { name: toolkit, channel }
+  }
+  const name = `staged-${toolkit}-${process.pid}-${++launches}`
+  const script = fileURLToPath(source(`${toolkit}.py`))
+  // The system's Python, because that is the one that the toolkits' bindings are installed for.
+  return { name, channel: overPipes(desktop.spawn("/usr/bin/python3", [script, name], { env, stdio: "pipe" })) }
+}
+
+const quit = async ({ child }: Channel) => {
+  if (child.exitCode !== null || child.signalCode !== null) return
+  const ended = once(child, "exit")
+  for (const pid of withDescendants([child.pid])) signal(pid, "SIGKILL")
+  await ended
+}
+
+/** Starts a scripted app with one window. It may join the accessibility bus a moment after this resolves. */
+export const launchApp = async (
+  desktop: PrivateDesktop,
+  toolkit: Toolkit,
+  window: WindowSpec,
+  options: LaunchOptions = {},
+): Promise<LinuxApp> => {
+  const { name, channel } = await start(desktop, toolkit, options)
+  const command =
+    (verb: string) =>
+    (...args: ReadonlyArray<unknown>) =>
+      channel.send(verb, ...args)
+  await channel.send("open", window)
+  return {
+    pid: channel.child.pid as number,
+    name,
+    open: command("open"),
+    openDialog: command("openDialog"),
+    close: command("close"),
+    retitle: command("retitle"),
+    add: command("add"),
+    remove: command("remove"),
+    set: command("set"),
+    rebuild: command("rebuild"),
+    presses: async () => (await channel.send("presses")).value as ReadonlyArray<string>,
+    freeze: async () => channel.child.kill("SIGSTOP"),
+    thaw: async () => channel.child.kill("SIGCONT"),
+    quit: () => quit(channel),
+  }
+}
