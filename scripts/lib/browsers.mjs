@@ -1,9 +1,9 @@
-import { existsSync, mkdtempSync, writeFileSync } from "node:fs"
-import { delimiter, join } from "node:path"
+import { mkdtempSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
 import { pathToFileURL } from "node:url"
+import { isOnPath } from "./commands.mjs"
 
-const firstOnPath = (...names) =>
-  names.find((name) => process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, name)))) ?? names[0]
+const firstOnPath = (...names) => names.find(isOnPath) ?? names[0]
 
 const urlOf = (page) => (String(page).startsWith("file:") ? String(page) : pathToFileURL(page).href)
 

@@ -1,0 +1,43 @@
+// `npm start` runs the demonstration; with arguments it runs the CLI. Either way it first sets up what is missing.
+import { spawn } from "node:child_process"
+import { once } from "node:events"
+import { constants } from "node:os"
+import { join } from "node:path"
+import { root } from "./lib/commands.mjs"
+import { startPrivateDesktop } from "./lib/private-desktop.mjs"
+import { ensureBuilt, ensureNpmPackages, ensureSystemPackages, systemPackages } from "./lib/setup.mjs"
+
+/** Runs a script in the foreground, passes signals on, and gives its exit code. */
+const runScript = async (script, args, options) => {
+  const child = spawn(process.execPath, [join(root, script), ...args], { stdio: "inherit", ...options })
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => child.kill(signal))
+  const [code, signal] = await once(child, "exit")
+  return code ?? 128 + constants.signals[signal]
+}
+
+const demonstrateInPrivate = async () => {
+  console.error("There is no display, so this runs on a private desktop.")
+  const desktop = await startPrivateDesktop()
+  const { TERM, NO_COLOR, FORCE_COLOR } = process.env
+  try {
+    return await runScript("scripts/demo.mjs", [], { env: { ...desktop.env, TERM, NO_COLOR, FORCE_COLOR } })
+  } finally {
+    await desktop.stop()
+  }
+}
+
+const args = process.argv.slice(2)
+const isLinux = process.platform === "linux"
+const needsDesktop = isLinux && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY
+
+ensureNpmPackages()
+ensureBuilt()
+
+if (args.length > 0) {
+  // npm moves to the checkout, but paths in the arguments are relative to where the user stood.
+  const cwd = process.env.npm_lifecycle_event === "start" ? process.env.INIT_CWD : undefined
+  process.exitCode = await runScript("packages/cli/bin/deskwait.cjs", args, { cwd })
+} else {
+  if (isLinux) ensureSystemPackages(systemPackages.editor, needsDesktop ? systemPackages.desktop : {})
+  process.exitCode = await (needsDesktop ? demonstrateInPrivate() : runScript("scripts/demo.mjs", []))
+}

@@ -1,0 +1,65 @@
+// `npm test`: sets up what is missing, then lints, type-checks, builds and tests. Arguments go to Vitest.
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs"
+import { availableParallelism, tmpdir } from "node:os"
+import { join, relative } from "node:path"
+import { root, succeeds } from "./lib/commands.mjs"
+import { ensureNpmPackages, ensureSystemPackages, systemPackages } from "./lib/setup.mjs"
+
+const isLinux = process.platform === "linux"
+
+const checks = {
+  lint: ["npm", "run", "--silent", "lint"],
+  types: ["npm", "run", "--silent", "check"],
+  build: [process.execPath, "scripts/build.mjs"],
+  swift: [process.execPath, "scripts/swift.mjs", "check"],
+}
+
+const passes = (name, command) => {
+  console.log(`\n== ${name}`)
+  return succeeds(command)
+}
+
+const failuresIn = (file) => {
+  const name = relative(root, file.name)
+  const failed = file.assertionResults.filter(({ status }) => status === "failed")
+  if (failed.length === 0) return file.status === "failed" ? [name] : []
+  return failed.map(({ fullName }) => `${name}: ${fullName}`)
+}
+
+const runVitest = (args) => {
+  const folder = mkdtempSync(join(tmpdir(), "deskwait-report-"))
+  const reportFile = join(folder, "report.json")
+  // Most workers keep a desktop and its apps busy besides themselves.
+  const cores = availableParallelism()
+  const workers = Math.min(cores, Math.max(2, Math.floor(cores / 2)))
+  const succeeded = passes("tests", [
+    process.execPath,
+    "node_modules/vitest/vitest.mjs",
+    "run",
+    ...(args.some((arg) => /^--max-?workers/i.test(arg)) ? [] : [`--maxWorkers=${workers}`]),
+    ...(isLinux ? [] : ["--project=core"]),
+    "--reporter=default",
+    "--reporter=json",
+    `--outputFile.json=${reportFile}`,
+    ...args,
+  ])
+  const report = existsSync(reportFile) ? JSON.parse(readFileSync(reportFile, "utf8")) : undefined
+  rmSync(folder, { recursive: true })
+  const failures = report?.testResults.flatMap(failuresIn) ?? []
+  // An unhandled error, or no test at all, fails the run without failing a test.
+  if (!succeeded && failures.length === 0) failures.push("vitest")
+  return { passed: report?.numPassedTests ?? 0, failures }
+}
+
+ensureNpmPackages()
+if (isLinux) ensureSystemPackages(...Object.values(systemPackages))
+else console.log("The tests on real apps need Linux, so only the core's tests run here.")
+
+const failedChecks = Object.keys(checks).filter((name) => !passes(name, checks[name]))
+const tests = runVitest(process.argv.slice(2))
+const failures = [...failedChecks, ...tests.failures]
+
+console.log()
+for (const failure of failures) console.log(`FAILED ${failure}`)
+console.log(`${tests.passed} passed, ${failures.length} failed`)
+process.exitCode = failures.length === 0 ? 0 : 1
