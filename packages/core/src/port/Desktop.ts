@@ -44,6 +44,8 @@ export interface TreeQuery {
    */
   readonly roles?: ReadonlyArray<Role> | undefined
   readonly fields: ReadonlyArray<Field>
+  /** Only the root itself is wanted, so its children may be left out. */
+  readonly rootOnly?: boolean | undefined
   /** Allows, with `roles`, a shortcut that can miss an element. What it does return must be real and shown. */
   readonly mayMiss?: boolean | undefined
   /** With `mayMiss`: the elements that hints named. The read may cover just them and what is below them. */
