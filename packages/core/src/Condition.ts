@@ -1,0 +1,197 @@
+import * as Arr from "effect/Array"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Equal from "effect/Equal"
+import * as Option from "effect/Option"
+import * as Schema from "effect/Schema"
+import * as Stream from "effect/Stream"
+import * as Moment from "./wait/Moment.js"
+import type { Condition } from "./wait/Probe.js"
+import * as Probe from "./wait/Probe.js"
+import * as Stability from "./wait/Stability.js"
+import * as Verdict from "./wait/Verdict.js"
+
+export type { Condition }
+
+type Any = Condition<unknown, unknown, unknown>
+type Value<C> = C extends Condition<infer A, unknown, unknown> ? A : never
+type Failure<C> = C extends Condition<unknown, infer E, unknown> ? E : never
+type Needs<C> = C extends Condition<unknown, unknown, infer R> ? R : never
+
+/**
+ * A condition of your own, such as a file or an HTTP check. `check` gives `Some` when it holds and `None` when it
+ * does not. A failure fails the wait, unless `unknownWhen` turns it into "could not tell" by naming what was wrong.
+ */
+export const make = <A, E = never, R = never>(options: {
+  readonly description: string
+  readonly check: Effect.Effect<Option.Option<A>, E, R>
+  readonly unknownWhen?: (error: E) => string | undefined
+  /** Each element brings a look forward. */
+  readonly hints?: Stream.Stream<unknown, never, R>
+}): Condition<A, E, R> => {
+  const seen = (summary: string) => ({ summary, observation: {} })
+  const look = Effect.matchEffect(options.check, {
+    onSuccess: (result) =>
+      Effect.succeed<Verdict.Verdict<A>>(
+        Option.isSome(result)
+          ? Verdict.holds(result.value, seen(options.description))
+          : Verdict.missed(seen("it did not hold")),
+      ),
+    onFailure: (error) => {
+      const detail = options.unknownWhen?.(error)
+      return detail === undefined
+        ? Effect.fail(error)
+        : Effect.succeed(Verdict.missed(seen(detail), [{ reason: "incomplete_read", detail }]))
+    },
+  })
+  const listen: Probe.Probe<A, E, R>["listen"] = (notify) =>
+    Stream.runForEach(options.hints ?? Stream.empty, () => Effect.map(Moment.now, (at) => notify({ at })))
+  return Probe.condition<A, E, R>(options.description, Effect.succeed([{ look: () => look, listen }]))
+}
+
+export const map =
+  <A, B>(f: (value: A) => B) =>
+  <E, R>(self: Condition<A, E, R>): Condition<B, E, R> =>
+    Probe.mapVerdict(self, (verdict) => Verdict.map(verdict, (value) => f(value)))
+
+const refine = <A, E, R, B, R2>(
+  self: Condition<A, E, R>,
+  f: (value: A) => Effect.Effect<Option.Option<B>, never, R2>,
+): Condition<B, E, R | R2> =>
+  Probe.mapProbes<A, E, R, B, R2>(self, (probe) => ({
+    ...probe,
+    look: (look) =>
+      Effect.gen(function* () {
+        const verdict = yield* probe.look({ ...look, wants: "both" })
+        if (!Verdict.isHolds(verdict)) return verdict
+        const refined = yield* f(verdict.value)
+        if (Option.isSome(refined)) return { ...verdict, value: refined.value }
+        const summary = `${verdict.seen.summary}, which was not accepted`
+        return Verdict.missed({ ...verdict.seen, summary }, verdict.gaps)
+      }),
+  }))
+
+/** Holds when `f` gives `Some`. */
+export const filterMap =
+  <A, B>(f: (value: A) => Option.Option<B>) =>
+  <E, R>(self: Condition<A, E, R>): Condition<B, E, R> =>
+    refine(self, (value) => Effect.sync(() => f(value)))
+
+/** Holds when the value decodes, and yields what it decodes to. */
+export const decode =
+  <B, I, R2>(schema: Schema.Schema<B, I, R2>) =>
+  <A, E, R>(self: Condition<A, E, R>): Condition<B, E, R | R2> =>
+    refine(self, (value) => Effect.option(Schema.decodeUnknown(schema)(value)))
+
+const opposite = { presence: "absence", absence: "presence", both: "both" } as const
+
+/** Holds when the condition certainly does not. What could not be seen stays unknown. */
+export const not = <A, E, R>(self: Condition<A, E, R>): Condition<void, E, R> =>
+  Probe.wrapLook(
+    self,
+    `it is no longer so that ${self.description}`,
+    (inner) => (look) => Effect.map(inner({ ...look, wants: opposite[look.wants] }), Verdict.not),
+  )
+
+const asBranch = (name: string, self: Any) =>
+  Probe.mapVerdict(self, (verdict) => ({
+    ...verdict,
+    seen: { ...verdict.seen, observation: { branches: { [name]: verdict.seen.observation } } },
+  }))
+
+const describeAll = (conditions: object, joiner: string) =>
+  Object.values(conditions)
+    .map((each: Any) => each.description)
+    .join(joiner)
+
+/** Holds when any branch does, and says which. Each has its own loop, so a hung one delays no other. */
+export const any = <const Branches extends Record<string, Any>>(branches: Branches) => {
+  const named = Object.entries(branches).map(([branch, self]) =>
+    asBranch(branch, self).pipe(map((value) => ({ branch, value }))),
+  )
+  if (!Arr.isNonEmptyArray(named)) throw new RangeError("Condition.any needs at least one branch")
+  const probes = Effect.forEach(named, (self) => self[Probe.start])
+  return Probe.condition(describeAll(branches, ", or "), Effect.map(probes, Arr.flatten)) as Condition<
+    { [K in keyof Branches]: { readonly branch: K; readonly value: Value<Branches[K]> } }[keyof Branches],
+    Failure<Branches[keyof Branches]>,
+    Needs<Branches[keyof Branches]>
+  >
+}
+
+type Members<All> = All extends ReadonlyArray<infer C> ? C : All[keyof All]
+
+/** Holds when every part of a tuple or record does, in one joint look. */
+export const all = <const All extends ReadonlyArray<Any> | Record<string, Any>>(conditions: All) => {
+  const entries = Object.entries<Any>(conditions)
+  const reshape = (values: ReadonlyArray<unknown>) =>
+    Array.isArray(conditions) ? values : Object.fromEntries(entries.map(([name], index) => [name, values[index]]))
+  const probes = Effect.gen(function* () {
+    const parts = yield* Effect.forEach(entries, ([name, self]) => Probe.joined(asBranch(name, self)))
+    const look = (look: Probe.Look) =>
+      Effect.gen(function* () {
+        // Older readings could each hold at a different time.
+        const joint = { ...look, since: yield* Moment.now }
+        const verdicts = yield* Effect.forEach(parts, (part) => part.look(joint), { concurrency: "unbounded" })
+        return Verdict.map(Verdict.every(verdicts), reshape)
+      })
+    return [{ look, listen: Probe.listenToAll(parts) }] as const
+  })
+  return Probe.condition(describeAll(conditions, ", and "), probes) as Condition<
+    { readonly [K in keyof All]: Value<All[K]> },
+    Failure<Members<All>>,
+    Needs<Members<All>>
+  >
+}
+
+/** Plain data by its content, as each look builds new objects. */
+const sameContent = (a: unknown, b: unknown): boolean => {
+  if (Equal.equals(a, b)) return true
+  if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return false
+  const plain = [Object.prototype, Array.prototype].includes(Object.getPrototypeOf(a))
+  const [left, right] = [Object.entries(a), Object.entries(b)]
+  return plain && left.length === right.length && left.every(([key, each]) => sameContent(each, Reflect.get(b, key)))
+}
+
+/** Holds when the value differs from `from`, or else from its first complete reading. */
+export const changed =
+  <A>(options: { readonly from?: A | undefined; readonly equivalence?: (a: A, b: A) => boolean } = {}) =>
+  <B extends A, E, R>(self: Condition<B, E, R>): Condition<{ readonly before: B; readonly after: B }, E, R> =>
+    Probe.wrapLook(self, `${self.description} has changed`, (inner) => {
+      const same = options.equivalence ?? sameContent
+      let baseline = options.from === undefined ? Option.none<B>() : Option.some(options.from as B)
+      return (look) =>
+        Effect.map(inner({ ...look, wants: "both" }), (verdict) => {
+          if (!Verdict.isHolds(verdict)) return verdict
+          if (verdict.gaps.length > 0) return Verdict.missed(verdict.seen, verdict.gaps)
+          const before = Option.getOrElse(baseline, () => verdict.value)
+          baseline = Option.some(before)
+          return same(before, verdict.value)
+            ? Verdict.missed({ ...verdict.seen, summary: `${verdict.seen.summary}, as before` })
+            : Verdict.holds({ before, after: verdict.value }, verdict.seen)
+        })
+    })
+
+/** Holds once the condition has held for `duration` without a break, and `by` its value has stayed equal. */
+export const stableFor =
+  <A>(duration: Duration.DurationInput, options: { readonly by?: (value: A) => unknown } = {}) =>
+  <B extends A, E, R>(self: Condition<B, E, R>): Condition<B, E, R> => {
+    const periodMs = Duration.toMillis(duration)
+    return Probe.wrapLook(self, `${self.description} for ${Moment.format(periodMs)}`, (inner) => {
+      let run: Stability.Run | undefined
+      return (look) =>
+        Effect.gen(function* () {
+          const began = yield* Moment.millis
+          const verdict = yield* inner(look)
+          const endedAt = yield* Moment.millis
+          if (!Verdict.isHolds(verdict) || look.stage === "arming") {
+            run = undefined
+            return verdict
+          }
+          run = Stability.extend(run, { fingerprint: options.by?.(verdict.value), startedAt: look.since.ms, endedAt })
+          if (Stability.hasLasted(run, periodMs)) return verdict
+          const summary = `${verdict.seen.summary}, for only ${Moment.format(run.quietMs)}`
+          const lookAgainAt = Stability.nextSampleAt(run, periodMs, endedAt, endedAt - began)
+          return { ...Verdict.missed({ ...verdict.seen, summary }), lookAgainAt }
+        })
+    })
+  }

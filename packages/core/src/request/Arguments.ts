@@ -1,0 +1,147 @@
+/** The arguments that requests share. Messages put names in backticks, which the CLI turns into its flags. */
+import * as Schema from "effect/Schema"
+import * as Text from "../match/Text.js"
+import { Role } from "../port/index.js"
+
+export const longestString = 8_192
+
+/** A rule for a struct; it gives a message when it is broken. */
+export const rule = <S extends Schema.Schema.Any>(
+  check: (value: Schema.Schema.Type<S>) => string | false | undefined,
+) => Schema.filter<S>((value) => check(value) || undefined)
+
+export const AnyText = Schema.String.pipe(
+  rule((text) => text.length > longestString && `is ${text.length} characters long; the most is ${longestString}`),
+)
+
+export const SomeText = AnyText.pipe(
+  rule((text) => Text.plain(text).trim() === "" && "has no visible character, so it would match anything"),
+)
+
+export const Flag = Schema.Boolean
+
+export const whole = (least: number, hint = "") =>
+  Schema.Number.pipe(
+    Schema.filter((n) => (Number.isSafeInteger(n) && n >= least) || `must be a whole number${hint}, ${least} or more`, {
+      jsonSchema: { type: "integer", minimum: least },
+    }),
+  )
+
+export const Millis = whole(0, " of milliseconds")
+
+export const optional = <S extends Schema.Schema.Any>(schema: S, description: string) =>
+  Schema.optional(schema).annotations({ description })
+
+const RoleName = AnyText.pipe(
+  rule(
+    (name) =>
+      Role.meantBy(name).length === 0 &&
+      `is ${Text.quote(name, 40)}, which is not a role. The nearest are ${Text.nearest(name, Role.all, 3).join(", ")}`,
+  ),
+)
+
+const traits = {
+  title: optional(SomeText, "Its exact label."),
+  title_contains: optional(SomeText, "Part of its label."),
+  value: optional(AnyText, "Its exact value."),
+  value_contains: optional(SomeText, "Part of its value."),
+  identifier: optional(SomeText, "Its accessibility or DOM id."),
+  contains_text: optional(SomeText, "Text anywhere inside it."),
+  any: optional(Flag, "true: the role alone."),
+}
+
+const matcherFields = {
+  ...traits,
+  enabled: Schema.optional(Flag),
+  focused: Schema.optional(Flag),
+  checked: Schema.optional(Flag),
+  selected: Schema.optional(Flag),
+  expanded: Schema.optional(Flag),
+}
+
+type Given = Readonly<Record<string, unknown>>
+
+const given = (value: Given, names: ReadonlyArray<string>) => names.filter((name) => value[name] !== undefined)
+
+export const list = (names: ReadonlyArray<string>, last: "and" | "or", prefix = "") =>
+  names
+    .map((name) => `\`${prefix}${name}\``)
+    .join(", ")
+    .replace(/, ([^,]*)$/, ` ${last} $1`)
+
+const lacksTrait = (matcher: Given, name: string) =>
+  !Object.keys(traits).some((trait) => matcher[trait] !== undefined && matcher[trait] !== false) &&
+  `needs more than a role: add ${list(Object.keys(traits).slice(0, -1), "or", `${name}.`)}, or \`${name}.any\` to mean every element with that role`
+
+export const ElementMatcher = Schema.Struct({
+  role: RoleName.annotations({ description: "button, text_field, text_area, static_text, check_box, link, row…" }),
+  ...matcherFields,
+}).pipe(
+  rule((matcher) => lacksTrait(matcher, "element")),
+  rule(
+    ({ role, value, value_contains }) =>
+      (value ?? value_contains) !== undefined &&
+      Role.meantBy(role)[0] === "password_field" &&
+      "asks for a password's value, which is never read. Match the field by its title instead",
+  ),
+)
+export type ElementMatcher = typeof ElementMatcher.Type
+
+export const SnapshotId = SomeText
+export const ElementId = whole(0)
+
+export const Scope = Schema.Struct({
+  snapshot: optional(SnapshotId, "A snapshot_id."),
+  element: optional(ElementId, "An element's id in that snapshot."),
+  role: Schema.optional(RoleName),
+  ...matcherFields,
+}).pipe(
+  rule((scope) => {
+    const byId = given(scope, ["snapshot", "element"]).length
+    const isMatcher = given(scope, Object.keys(scope)).length > byId
+    if (byId === 0 && scope.role !== undefined) return lacksTrait(scope, "scope")
+    return (byId !== 2 || isMatcher) && "must be either {snapshot, element} or a matcher with a role"
+  }),
+)
+export type Scope = typeof Scope.Type
+
+export const app = {
+  app: optional(SomeText, "The app's name or id, in any case. Give one of app, pid, bundle_id."),
+  pid: optional(whole(1), "The app's process id."),
+  bundle_id: optional(SomeText, "The app's id."),
+}
+
+export const window = {
+  window: optional(whole(1), "A window_id. Give at most one of window, title, title_contains."),
+  title: optional(SomeText, "The window's exact title."),
+  title_contains: optional(SomeText, "Part of the window's title."),
+}
+
+export const web = {
+  web_accessibility: optional(Flag, "macOS: lets deskwait switch on a browser's web tree."),
+}
+
+export const scope = {
+  scope: optional(Scope, "One container to look in: {snapshot, element}, or a matcher like element."),
+}
+
+export const element = ElementMatcher.annotations({
+  description:
+    "A role, plus at least one of title, title_contains, value, value_contains, identifier, contains_text, any.",
+})
+
+export const place = { ...app, ...window, ...scope, ...web }
+export type Place = Schema.Struct.Type<typeof place>
+
+const atMostOne = (value: Given, names: ReadonlyArray<string>, noun: string) =>
+  given(value, names).length > 1 && `Name the ${noun} once: ${list(given(value, names), "and")} were both given`
+
+export const namesApp = (value: Given) => given(value, Object.keys(app)).length > 0
+export const namesWindow = (value: Given) => given(value, Object.keys(window)).length > 0
+
+export const targetProblem = (value: Given, appIs: "required" | "optional" = "required") =>
+  atMostOne(value, Object.keys(app), "app") ||
+  atMostOne(value, Object.keys(window), "window") ||
+  (appIs === "required" && !namesApp(value) && `Name the app with ${list(Object.keys(app), "or")}`)
+
+export const Place = Schema.Struct(place).pipe(rule((value) => targetProblem(value)))

@@ -1,0 +1,101 @@
+import * as Arr from "effect/Array"
+import * as Either from "effect/Either"
+import * as ParseResult from "effect/ParseResult"
+import * as Predicate from "effect/Predicate"
+import type * as Schema from "effect/Schema"
+import * as AST from "effect/SchemaAST"
+import * as Text from "../match/Text.js"
+import { DesktopError } from "../port/index.js"
+import { list } from "./Arguments.js"
+import * as Sloppy from "./Sloppy.js"
+
+export const largestRequestBytes = 1_000_000
+
+export const invalid = (message: string) =>
+  new DesktopError({ reason: "invalid_request", message: message.replace(/(?<![.?])$/, ".") })
+
+const nameOf = (path: ReadonlyArray<PropertyKey>) =>
+  `\`${Text.quote(path.map(String).join("."), 60).replaceAll('"', "")}\``
+
+const unknownArgument = (path: ReadonlyArray<PropertyKey>, known: ReadonlyArray<string>) => {
+  const typed = String(path.at(-1))
+  const prefix = path
+    .slice(0, -1)
+    .map((key) => `${String(key)}.`)
+    .join("")
+  const [near = ""] = Text.nearest(typed, known, 1)
+  const hint = Text.resemblance(typed, near)
+    ? `Did you mean \`${prefix}${near}\`?`
+    : `Use ${list(known, "or", prefix)}.`
+  return `${nameOf(path)} is not an argument here. ${hint}`
+}
+
+/** The first thing wrong, in one sentence that names its field. Values are not echoed: one may be a password. */
+const explain = (issue: ParseResult.ParseIssue, path: ReadonlyArray<PropertyKey>, parent: AST.AST): string => {
+  const say = (problem: string) =>
+    /^[A-Z`]/.test(problem) ? problem : `${path.length === 0 ? "The request" : nameOf(path)} ${problem}`
+  switch (issue._tag) {
+    case "Composite": {
+      const issues = Arr.ensure(issue.issues)
+      // A misspelt name explains the missing one.
+      const unexpected = issues.find((each) => each._tag === "Pointer" && each.issue._tag === "Unexpected")
+      const first = unexpected ?? issues[0]
+      const isChoice = AST.isUnion(issue.ast) && AST.isLiteral(Sloppy.baseOf(issue.ast))
+      return first === undefined || isChoice ? say(expected(issue.ast)) : explain(first, path, issue.ast)
+    }
+    case "Pointer":
+      return explain(issue.issue, [...path, ...Arr.ensure(issue.path)], parent)
+    case "Refinement":
+    case "Transformation":
+      return explain(issue.issue, path, parent)
+    case "Missing":
+      return say("is missing")
+    case "Unexpected":
+      return unknownArgument(path, [...Sloppy.fieldsOf(parent).keys()])
+    default:
+      return say(issue.message ?? expected(issue.ast))
+  }
+}
+
+const expected = (ast: AST.AST) => {
+  const words = (AST.isUnion(ast) ? ast.types : [ast]).filter(AST.isLiteral).map(({ literal }) => String(literal))
+  if (words.length > 0) return `must be ${words.length === 1 ? "" : "one of "}${words.join(", ")}`
+  const kinds: Partial<Record<AST.AST["_tag"], string>> = {
+    StringKeyword: "text",
+    NumberKeyword: "a whole number",
+    BooleanKeyword: "true or false",
+    TupleType: "a list",
+  }
+  return `must be ${kinds[Sloppy.baseOf(ast)._tag] ?? "an object"}`
+}
+
+export const strictly = <A, I>(schema: Schema.Schema<A, I>, input: unknown): Either.Either<A, DesktopError> =>
+  Either.mapLeft(
+    ParseResult.decodeUnknownEither(schema)(input, { onExcessProperty: "error", errors: "all" }),
+    (issue) => invalid(explain(issue, [], schema.ast)),
+  )
+
+const isTooLarge = (input: unknown) => {
+  try {
+    return new TextEncoder().encode(JSON.stringify(input)).length > largestRequestBytes
+  } catch {
+    return true
+  }
+}
+
+/** A request as an object, with its sloppiness gone. */
+export const tidied = (
+  shape: { readonly ast: AST.AST },
+  input: unknown,
+): Either.Either<Readonly<Record<string, unknown>>, DesktopError> => {
+  if (isTooLarge(input)) return Either.left(invalid("The request is over 1 MB, or is not plain JSON"))
+  const tidy = Sloppy.tidy(shape.ast, input ?? {})
+  return Predicate.isRecord(tidy) ? Either.right(tidy) : Either.left(invalid("The request must be an object"))
+}
+
+export const request = <A, I>(schema: Schema.Schema<A, I>, input: unknown): Either.Either<A, DesktopError> =>
+  Either.flatMap(tidied(schema, input), (tidy) => strictly(schema, tidy))
+
+/** Says which part of a larger request a mistake is in. */
+export const inside = (part: string) => (error: DesktopError) =>
+  new DesktopError({ reason: error.reason, message: `${part}: ${error.message}` })

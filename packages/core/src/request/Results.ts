@@ -1,0 +1,162 @@
+import * as Schema from "effect/Schema"
+import { gapReasons } from "../port/index.js"
+
+const { Array: List, Boolean: Flag, NullOr, Number: Num, String: Text, Struct, optional } = Schema
+
+const Gap = Struct({ reason: Schema.Literal(...gapReasons), detail: Text })
+const Bounds = NullOr(Struct({ x: Num, y: Num, width: Num, height: Num }))
+const WindowTarget = Struct({ pid: Num, window: Num })
+export type WindowTarget = typeof WindowTarget.Type
+
+const App = Struct({
+  name: Text,
+  pid: Num,
+  bundle_id: NullOr(Text),
+  is_active: Flag,
+  target: Struct({ pid: Num }),
+})
+export type App = typeof App.Type
+
+const Window = Struct({
+  pid: Num,
+  window_id: Num,
+  window_title: NullOr(Text),
+  bounds: Bounds,
+  is_on_screen: Flag,
+  is_minimized: Flag,
+  is_key: Flag,
+  target: WindowTarget,
+})
+export type Window = typeof Window.Type
+
+const Dialog = Struct({
+  window_id: Num,
+  target: WindowTarget,
+  title: NullOr(Text),
+  /** "dialog" has a window of its own; "sheet" is drawn inside the window, as sheets and web dialogs are. */
+  role: Schema.Literal("dialog", "sheet"),
+  is_modal: Flag,
+  is_file_dialog: Flag,
+  bounds: Bounds,
+  buttons: List(Struct({ title: Text, is_enabled: Flag, is_default: Flag })),
+  text_fields: List(Struct({ title: Text, value: NullOr(Text) })),
+  static_texts: List(Text),
+})
+export type Dialog = typeof Dialog.Type
+
+const elementFields = {
+  role: Text,
+  native_role: Text,
+  title: NullOr(Text),
+  value: NullOr(Text),
+  identifier: NullOr(Text),
+  bounds: Bounds,
+  is_enabled: Flag,
+  is_focused: Flag,
+  is_checked: Flag,
+  is_selected: Flag,
+  is_expanded: Flag,
+}
+
+const FoundElement = Struct({ ...elementFields, target: WindowTarget })
+export type FoundElement = typeof FoundElement.Type
+
+const ListedElement = Struct({ id: Num, depth: Num, ...elementFields })
+export type ListedElement = typeof ListedElement.Type
+
+const NearMiss = Struct({ role: optional(Text), title: Text, why: Text })
+export type NearMiss = typeof NearMiss.Type
+
+const sightings = {
+  apps: optional(List(App)),
+  windows: optional(List(Window)),
+  dialogs: optional(List(Dialog)),
+  matches: optional(List(FoundElement)),
+  match_count: optional(Num),
+  text: optional(Text),
+  /** The text is an excerpt. */
+  is_cut: optional(Flag),
+  element_count: optional(Num),
+}
+
+const Observation = Struct({
+  ...sightings,
+  near_misses: optional(List(NearMiss)),
+  /** For `any` and `all`: an observation for each part, by name. */
+  branches: optional(Schema.Record({ key: Text, value: Schema.Unknown })),
+})
+export type Observation = typeof Observation.Type
+
+const Match = Struct({ ...sightings, before: optional(Text), reason: optional(Text), seen: optional(Flag) })
+export type Match = typeof Match.Type
+
+const Settle = Struct({ settled: Flag, waited_ms: Num })
+export type Settle = typeof Settle.Type
+
+const waitFields = {
+  elapsed_ms: Num,
+  polls: Num,
+  match: optional(Match),
+  last_observation: optional(Observation),
+  inspection: optional(Struct({ snapshot_id: NullOr(Text), elements: List(ListedElement) })),
+  settle: optional(Settle),
+  gaps: List(Gap),
+  note: optional(Text),
+}
+
+export const WaitResult = Struct({ until: Text, status: Schema.Literal("matched", "timed_out"), ...waitFields })
+export type WaitResult = typeof WaitResult.Type
+
+const readFields = { gaps: List(Gap), note: optional(Text) }
+
+export const AppsResult = Struct({ apps: List(App), ...readFields })
+export type AppsResult = typeof AppsResult.Type
+
+export const WindowsResult = Struct({ windows: List(Window), ...readFields })
+export type WindowsResult = typeof WindowsResult.Type
+
+export const DialogsResult = Struct({ dialogs: List(Dialog), ...readFields })
+export type DialogsResult = typeof DialogsResult.Type
+
+export const TextResult = Struct({ text: Text, target: WindowTarget, ...readFields })
+export type TextResult = typeof TextResult.Type
+
+const snapshotFields = { snapshot_id: Text, target: WindowTarget, ...readFields }
+
+export const InspectResult = Struct({ elements: List(ListedElement), ...snapshotFields })
+export type InspectResult = typeof InspectResult.Type
+
+export const StateResult = Struct({ state: Text, settle: optional(Settle), ...snapshotFields })
+export type StateResult = typeof StateResult.Type
+
+export const ActionResult = Struct({ element: FoundElement, expect: optional(WaitResult) })
+export type ActionResult = typeof ActionResult.Type
+
+const Status = Schema.Literal("matched", "timed_out", "failed")
+
+const StepResult = Struct({
+  /** Counted from 1. */
+  step: Num,
+  name: optional(Text),
+  status: Status,
+  until: optional(Text),
+  do: optional(Text),
+  /** The branch of `any` that won. */
+  branch: optional(Text),
+  /** The result of each part of `all`, by name. */
+  branches: optional(Schema.Record({ key: Text, value: Schema.Unknown })),
+  ...waitFields,
+  element: optional(FoundElement),
+  expect: optional(WaitResult),
+  error: optional(Struct({ code: Text, message: Text })),
+})
+export type StepResult = typeof StepResult.Type
+
+export const WorkflowResult = Struct({ status: Status, elapsed_ms: Num, steps: List(StepResult) })
+export type WorkflowResult = typeof WorkflowResult.Type
+
+/** A result and the PNG that goes with it, if any. */
+export interface Answer<A> {
+  readonly result: A
+  readonly image?: Uint8Array | undefined
+}

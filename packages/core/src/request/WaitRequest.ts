@@ -1,0 +1,109 @@
+import * as Either from "effect/Either"
+import * as Schema from "effect/Schema"
+import * as Text from "../match/Text.js"
+import type { DesktopError } from "../port/index.js"
+import * as Arguments from "./Arguments.js"
+import * as Decode from "./Decode.js"
+
+const { AnyText, Flag, Millis, SomeText, app, optional, place, web, window } = Arguments
+
+const timeout = { timeout_ms: optional(Millis, "Default 10000, at most 45000; 0 is one look.") }
+const timing = { ...timeout, stable_ms: optional(Millis, "The condition must keep holding this long.") }
+const appear = {
+  appear_ms: optional(Millis, "Gone conditions: absence counts only once the thing was seen, or after this long."),
+}
+const settle = {
+  settle_ms: optional(Millis, "The quiet period (at most 2000). On other conditions, also settle after the match."),
+}
+const ofText = {
+  ...place,
+  element: optional(Arguments.ElementMatcher, "Read this one element in place of the window."),
+  ...timing,
+  ...settle,
+}
+const inspect = optional(Flag, "false skips the snapshot and screenshot after element_appears.")
+const from = optional(AnyText, "The baseline for text_changes; by default the first complete read.")
+const text = SomeText.annotations({ description: "The text to compare." })
+
+/** Each condition with the arguments that it uses. */
+export const cases = {
+  app_running: { ...app, ...timing },
+  app_frontmost: { ...app, ...timing },
+  app_quit: { ...app, ...timing, ...appear },
+  window_appears: { ...app, ...window, ...web, ...timing, ...settle },
+  window_gone: { ...app, ...window, ...timing, ...appear },
+  dialog_appears: { ...app, ...window, ...web, ...timing, ...settle },
+  dialog_gone: { ...app, ...window, ...web, ...timing, ...appear, ...settle },
+  element_appears: { ...place, element: Arguments.element, ...timing, ...settle, inspect },
+  element_gone: { ...place, element: Arguments.element, ...timing, ...appear, ...settle },
+  text_equals: { ...ofText, text: AnyText },
+  text_contains: { ...ofText, text },
+  text_changes: { ...ofText, from },
+  text_gone: { ...ofText, text, ...appear },
+  settled: { ...place, ...timeout, ...settle },
+}
+
+export type Until = keyof typeof cases
+export const conditions = Object.keys(cases) as ReadonlyArray<Until>
+
+export type WaitRequest = { [U in Until]: { readonly until: U } & Schema.Struct.Type<(typeof cases)[U]> }[Until]
+
+/** Every argument in one flat object: what a client is shown, and what sloppy input is read against. */
+export const fields = {
+  until: Schema.Literal(...conditions).annotations({ description: "The condition." }),
+  ...place,
+  element: Schema.optional(Arguments.element),
+  text: optional(AnyText, "The text to compare."),
+  from,
+  ...timing,
+  ...appear,
+  ...settle,
+  inspect,
+}
+
+export const Flat = Schema.Struct(fields)
+
+const defaultSettleMs = 300
+const longestSettleMs = 2_000
+
+export const quietPeriod = (settleMs: number = defaultSettleMs) => Math.min(settleMs, longestSettleMs)
+
+/** Says so if the periods asked for could not fit in the timeout, however soon the condition held. */
+export const overrun = (request: typeof Flat.Type, timeoutMs: number): string | undefined => {
+  const { appear_ms = 0, settle_ms, stable_ms = 0, until } = request
+  const quiet = until === "settled" || settle_ms !== undefined ? quietPeriod(settle_ms) : 0
+  const periods = { appear_ms, stable_ms, settle_ms: quiet }
+  const named = Object.entries(periods).filter(([, ms]) => ms > 0)
+  const fits = appear_ms <= timeoutMs && (stable_ms + quiet === 0 || appear_ms + stable_ms + quiet < timeoutMs)
+  if (fits) return undefined
+  const asked = named.map(([name, ms]) => `\`${name}\` (${ms} ms)`).join(" and ")
+  return `${asked} can't fit in a timeout of ${timeoutMs} ms. Raise \`timeout_ms\`, or ask for less`
+}
+
+const isUntil = (name: unknown): name is Until => conditions.some((until) => until === name)
+
+const unknownCondition = (name: unknown) =>
+  typeof name === "string"
+    ? `${Text.quote(name, 40)} is not a condition (\`until\`). The nearest are ${Text.nearest(name, conditions, 3).join(", ")}`
+    : `\`until\` must name a condition: ${conditions.join(", ")}`
+
+/** `timeoutMs` is the timeout that applies when the request has none. */
+export const decode = (input: unknown, timeoutMs: number): Either.Either<WaitRequest, DesktopError> =>
+  Either.gen(function* () {
+    const refuse = (message: string) => Either.left(Decode.invalid(message))
+    const given = yield* Decode.tidied(Flat, input)
+    const { until } = given
+    if (!isUntil(until)) return yield* refuse(unknownCondition(until))
+
+    const used = Object.keys(cases[until])
+    const unused = Object.keys(given).find(
+      (name) => name !== "until" && Object.hasOwn(fields, name) && !used.includes(name),
+    )
+    if (unused !== undefined) {
+      return yield* refuse(`${until} does not use \`${unused}\`. It takes ${Arguments.list(used, "and")}`)
+    }
+    const schema: Schema.Schema.Any = Schema.Struct({ until: Schema.Literal(until), ...cases[until] })
+    const request = yield* Decode.strictly(schema as Schema.Schema<WaitRequest>, given)
+    const problem = Arguments.targetProblem(request) || overrun(request, request.timeout_ms ?? timeoutMs)
+    return problem ? yield* refuse(problem) : request
+  })

@@ -1,0 +1,106 @@
+import * as Effect from "effect/Effect"
+import * as Elements from "../match/Elements.js"
+import * as Matcher from "../match/Matcher.js"
+import * as Transcript from "../match/Transcript.js"
+import type { DesktopError, Element, ElementRef, Reading, Role, WindowFacts } from "../port/index.js"
+import type { Dialog } from "../request/Results.js"
+import * as Moment from "../wait/Moment.js"
+import type { Look } from "../wait/Probe.js"
+import * as Reader from "./Reader.js"
+import * as Search from "./Search.js"
+import * as Shapes from "./Shapes.js"
+import type { AreasFound, Sight } from "./Sight.js"
+
+/** A dialog window, or with `root` a dialog drawn inside a window. */
+export interface DialogArea extends Search.Area {
+  readonly key: ElementRef | number
+}
+
+const anyDialog = Matcher.compile({ role: "dialog", any: true })
+const describeMs = 1_000
+const treeRetryMs = 10
+
+/** A dialog with no known owner could be any window's. */
+const belongsTo = (windows: ReadonlyArray<WindowFacts>, all: ReadonlyArray<WindowFacts>, dialog: WindowFacts) => {
+  const line = new Set<WindowFacts>()
+  for (let each: WindowFacts | undefined = dialog; each !== undefined && !line.has(each); ) {
+    const owner: number | undefined = each.dialog?.owner
+    line.add(each)
+    each = all.find(({ id }) => id === owner)
+  }
+  const isOwnerless =
+    dialog.dialog?.owner === undefined && windows.some((each) => each.pid === dialog.pid && !each.dialog)
+  return isOwnerless || windows.some((window) => line.has(window))
+}
+
+export const finder = ({ reader }: Sight) => {
+  const search = Search.make(reader, anyDialog)
+  return (look: Look, areas: AreasFound): Effect.Effect<Reading<ReadonlyArray<DialogArea>>, DesktopError> => {
+    const { all, value: meant } = areas.windows
+    const native = all.filter((window) => window.dialog !== undefined && belongsTo(meant, all, window))
+    const hosts = areas.value.filter(({ window }) => window.dialog === undefined)
+    return Effect.map(search(look, hosts), (inside) => ({
+      gaps: [...areas.gaps, ...inside.gaps],
+      value: [
+        ...native.map((window) => ({ window, key: window.id })),
+        ...inside.value.map(({ element: { ref }, window }) => ({ window, root: ref, key: ref })),
+      ],
+    }))
+  }
+}
+
+const fieldRoles: ReadonlyArray<Role.Role> = ["text_field", "text_area", "password_field"]
+const prose: ReadonlyArray<Role.Role> = ["static_text", "paragraph", "heading"]
+const mostListed = 50
+
+const staticTexts = (element: Element): ReadonlyArray<string> => {
+  if (prose.includes(element.role)) return [Transcript.of(element).text]
+  const isControl = /button|_field|_area$|_box|table|list|tree/.test(element.role) && element.role !== "scroll_area"
+  return isControl ? [] : element.children.flatMap(staticTexts)
+}
+
+const shape = ({ root: ref, window }: DialogArea, root: Element | undefined): Dialog => {
+  const elements = Elements.flatten(root)
+  const withRole = (roles: ReadonlyArray<Role.Role>) =>
+    elements.filter(({ role }) => roles.includes(role)).slice(0, mostListed)
+  const isNative = ref === undefined
+  return {
+    window_id: window.id,
+    target: Shapes.target(window),
+    title: Shapes.label(isNative ? window.title : root?.title),
+    role: isNative ? "dialog" : "sheet",
+    is_modal: (isNative && window.dialog?.isModal === true) || (root !== undefined && Elements.is(root, "modal")),
+    is_file_dialog: root !== undefined && Elements.is(root, "file_dialog"),
+    bounds: isNative ? window.bounds : (root?.bounds ?? null),
+    buttons: withRole(["button"]).map((button) => ({
+      title: Shapes.label(button.title) ?? "",
+      is_enabled: Elements.is(button, "enabled"),
+      is_default: Elements.is(button, "default"),
+    })),
+    text_fields: withRole(fieldRoles).map((field) => ({
+      title: Shapes.label(field.title) ?? "",
+      value: Shapes.value(field),
+    })),
+    static_texts: (root === undefined ? [] : staticTexts(root))
+      .flatMap((text) => Shapes.label(text) || [])
+      .slice(0, mostListed),
+  }
+}
+
+/** Reads what each dialog holds. A new one may be on screen a moment before its tree exists, so that is waited out. */
+export const describe = ({ reader }: Sight, look: Look, dialogs: ReadonlyArray<DialogArea>) =>
+  Search.inEach(dialogs, (dialog) =>
+    Effect.gen(function* () {
+      const brief = yield* Reader.briefly(look, describeMs)
+      const { key: _, ...area } = dialog
+      const read = (each: Look) => Search.read(reader, each, area, { fields: ["title", "value", "bounds"] })
+      let tree = yield* read(brief)
+      const giveUpAt = Math.min(look.deadline, (yield* Moment.millis) + describeMs / 2)
+      while (!tree.root?.children.length && look.stage === "waiting" && (yield* Moment.millis) < giveUpAt) {
+        yield* Effect.sleep(treeRetryMs)
+        tree = yield* read(yield* Reader.afresh(brief))
+      }
+      const { gaps, root } = Elements.trusted(tree)
+      return { value: [shape(dialog, root)], gaps }
+    }),
+  ).pipe(Effect.map(Search.merge))

@@ -1,0 +1,53 @@
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as Stream from "effect/Stream"
+import type { DesktopService, Topic } from "../port/index.js"
+import * as Moment from "../wait/Moment.js"
+import type { Signal } from "../wait/Probe.js"
+import { perDesktop } from "./PerDesktop.js"
+
+type Listener = (signal: Signal) => void
+
+interface Subscription {
+  readonly listeners: Set<Listener>
+  latest?: Moment.Moment
+  fiber?: Fiber.RuntimeFiber<void>
+}
+
+const subscriptionsOf = perDesktop(() => new Map<string, Subscription>())
+
+export const keyOf = (topic: Topic) => (topic.kind === "desktop" ? topic.kind : `${topic.kind} ${topic.pid}`)
+
+/** Listens until interrupted. All listeners of a topic share one subscription, and one stamp for each hint. */
+export const listen = (desktop: DesktopService, topic: Topic, listener: Listener): Effect.Effect<never> => {
+  const subscriptions = subscriptionsOf(desktop)
+  const key = keyOf(topic)
+
+  const join = Effect.gen(function* () {
+    const subscription: Subscription = subscriptions.get(key) ?? { listeners: new Set() }
+    subscriptions.set(key, subscription)
+    subscription.listeners.add(listener)
+    // A newcomer's first look may have begun before the latest hint.
+    if (subscription.latest !== undefined) listener({ at: subscription.latest })
+    if (subscription.listeners.size > 1) return subscription
+
+    const pump = Stream.runForEachChunk(desktop.changes(topic), (hints) =>
+      Effect.map(Moment.now, (at) => {
+        subscription.latest = at
+        for (const { near } of hints) for (const each of subscription.listeners) each({ at, near })
+      }),
+    )
+    subscription.fiber = yield* Effect.forkDaemon(Effect.interruptible(pump))
+    return subscription
+  })
+
+  const leave = ({ fiber, listeners }: Subscription) => {
+    listeners.delete(listener)
+    if (listeners.size > 0 || fiber === undefined) return Effect.void
+    subscriptions.delete(key)
+    // Not awaited: unsubscribing must not delay the result.
+    return Fiber.interruptFork(fiber)
+  }
+
+  return Effect.acquireUseRelease(join, () => Effect.never, leave)
+}

@@ -1,0 +1,100 @@
+import * as Effect from "effect/Effect"
+import * as Elements from "../match/Elements.js"
+import * as Matcher from "../match/Matcher.js"
+import * as NearMisses from "../match/NearMisses.js"
+import type { DesktopError, Element, ElementRef, Reading, WindowFacts } from "../port/index.js"
+import * as Moment from "../wait/Moment.js"
+import type { Look } from "../wait/Probe.js"
+import * as Reader from "./Reader.js"
+
+/** A window, or one container in it. */
+export interface Area {
+  readonly window: WindowFacts
+  readonly root?: ElementRef | undefined
+  readonly enableWeb?: boolean | undefined
+}
+
+export interface Located {
+  readonly window: WindowFacts
+  readonly element: Element
+}
+
+export type Found = Reading<ReadonlyArray<Located>>
+
+const slowReadMs = 40
+const detailMs = 500
+const diagnosisMs = 300
+
+export const read = (reader: Reader.Reader, look: Look, { window, ...area }: Area, query: Reader.Query) => {
+  reader.watch({ kind: "elements", pid: window.pid })
+  return reader.tree(look, window, { ...area, ...query })
+}
+
+/** One wait's search for a matcher's elements. It tries the cheap reads first, and pays for proof only when needed. */
+export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Partial<Reader.Query> = {}) => {
+  const query = { ...matcher.needs, ...extra }
+  let lastCostMs = 0
+
+  const attempts = (look: Look, area: Area): ReadonlyArray<Partial<Reader.Query>> => {
+    if (query.roles === undefined || look.wants === "both") return [{}]
+    // A hint's element need not lie in the scope.
+    const nearby = look.near.length > 0 && lastCostMs > slowReadMs && area.root === undefined
+    const mustProve = look.wants === "absence" || look.stage === "last"
+    return [...(nearby ? [{ mayMiss: true, near: look.near }] : []), { mayMiss: true }, ...(mustProve ? [{}] : [])]
+  }
+
+  const searchArea = (look: Look, area: Area): Effect.Effect<Found, DesktopError> =>
+    Effect.gen(function* () {
+      let found: Reading<ReadonlyArray<Element>> = { value: [], gaps: [] }
+      for (const attempt of attempts(look, area)) {
+        const began = yield* Moment.millis
+        const tree = yield* read(reader, look, area, { ...query, ...attempt })
+        if (attempt.near === undefined) lastCostMs = (yield* Moment.millis) - began
+        found = Matcher.search(matcher, tree, area.root !== undefined)
+        if (found.value.length > 0 || !tree.mayHaveMissed) break
+      }
+      return { gaps: found.gaps, value: found.value.map((element) => ({ window: area.window, element })) }
+    })
+
+  return (look: Look, areas: ReadonlyArray<Area>): Effect.Effect<Found, DesktopError> =>
+    Effect.map(
+      inEach(areas, (area) => searchArea(look, area)),
+      merge,
+    )
+}
+
+/** Side by side, without the cost of fibers in the usual case of one. */
+export const inEach = <A, B, E>(items: ReadonlyArray<A>, f: (item: A) => Effect.Effect<B, E>) =>
+  Effect.forEach(items, f, { concurrency: items.length > 1 ? 16 : 1 })
+
+export const merge = <A>(readings: ReadonlyArray<Reading<ReadonlyArray<A>>>): Reading<ReadonlyArray<A>> => ({
+  value: readings.flatMap(({ value }) => value),
+  gaps: readings.flatMap(({ gaps }) => gaps),
+})
+
+/** One element by itself, with every field. */
+export const reread = (reader: Reader.Reader, look: Look, window: WindowFacts, ref: ElementRef) =>
+  reader.tree(look, window, { root: ref, rootOnly: true, closedMenus: true, fields: Elements.allFields })
+
+/** Adds the fields that the search did not need. What the search saw stands, since that is what matched. */
+export const inFull = (reader: Reader.Reader, look: Look, found: ReadonlyArray<Located>) =>
+  Effect.flatMap(Reader.briefly(look, detailMs), (brief) =>
+    inEach(found, ({ element, window }) =>
+      Effect.map(reread(reader, brief, window, element.ref), ({ root }): Located => {
+        const seen = Object.entries(element).filter(([, value]) => value !== undefined)
+        return { window, element: { ...element, ...root, ...Object.fromEntries(seen) } }
+      }),
+    ),
+  )
+
+/** Looks for what might have been meant, among elements of every role. It is done once, when a wait has failed. */
+export const nearMisses = (reader: Reader.Reader, look: Look, areas: ReadonlyArray<Area>, matcher: Matcher.Matcher) =>
+  Effect.gen(function* () {
+    const brief = yield* Reader.briefly(look, diagnosisMs)
+    const fields = [...new Set(["title" as const, ...matcher.needs.fields])]
+    const trees = yield* inEach(areas, (area) => read(reader, brief, area, { fields }))
+    return NearMisses.ofElements(
+      matcher,
+      trees.map(({ root }) => root),
+    )
+  })

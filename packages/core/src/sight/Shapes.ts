@@ -1,0 +1,52 @@
+/** The backends' facts in the shapes that users see. */
+import * as Elements from "../match/Elements.js"
+import * as Text from "../match/Text.js"
+import type { AppFacts, Element, WindowFacts } from "../port/index.js"
+import type * as Results from "../request/Results.js"
+
+export const label = (text: string | undefined) => (text === undefined ? null : Text.excerpt(Text.tidy(text)))
+
+export const value = (element: Element) => {
+  const text = Elements.readableValue(element)
+  return text === undefined ? null : Text.excerpt(text)
+}
+
+export const target = ({ id, pid }: WindowFacts): Results.WindowTarget => ({ pid, window: id })
+
+export const app = ({ ids, isActive, name, pid }: AppFacts): Results.App => ({
+  name: Text.tidy(name),
+  pid,
+  bundle_id: ids[0] ?? null,
+  is_active: isActive === true,
+  target: { pid },
+})
+
+export const window = (facts: WindowFacts): Results.Window => ({
+  pid: facts.pid,
+  window_id: facts.id,
+  window_title: label(facts.title),
+  bounds: facts.bounds,
+  is_on_screen: facts.isOnScreen,
+  is_minimized: facts.isMinimized,
+  is_key: facts.isKey,
+  target: target(facts),
+})
+
+export const element = (facts: Element) => ({
+  role: facts.role,
+  native_role: facts.nativeRole,
+  title: label(facts.title) || null,
+  value: value(facts),
+  identifier: facts.identifier || null,
+  bounds: facts.bounds ?? null,
+  is_enabled: Elements.is(facts, "enabled"),
+  is_focused: Elements.is(facts, "focused"),
+  is_checked: Elements.is(facts, "checked"),
+  is_selected: Elements.is(facts, "selected"),
+  is_expanded: Elements.is(facts, "expanded"),
+})
+
+export const found = (where: { readonly window: WindowFacts; readonly element: Element }): Results.FoundElement => ({
+  ...element(where.element),
+  target: target(where.window),
+})

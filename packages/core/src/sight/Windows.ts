@@ -1,0 +1,99 @@
+import * as Effect from "effect/Effect"
+import * as NearMisses from "../match/NearMisses.js"
+import * as Text from "../match/Text.js"
+import type { DesktopError, Gap, Reading, WindowFacts } from "../port/index.js"
+import { namesWindow, type Place } from "../request/Arguments.js"
+import type { Look } from "../wait/Probe.js"
+import type { Seen } from "../wait/Verdict.js"
+import * as Apps from "./Apps.js"
+import type { Reader } from "./Reader.js"
+import * as Shapes from "./Shapes.js"
+
+export interface WindowsFound extends Reading<ReadonlyArray<WindowFacts>> {
+  /** Every window of the app, front first. */
+  readonly all: ReadonlyArray<WindowFacts>
+  readonly seen: Seen
+}
+
+const qualifier = ({ title, title_contains, window }: Place) => {
+  if (window !== undefined) return ` ${window}`
+  if (title !== undefined) return ` titled ${Text.quote(title, 80)}`
+  return title_contains === undefined ? "" : ` with ${Text.quote(title_contains, 80)} in its title`
+}
+
+export const describe = (place: Place) => `${Apps.describe(place)}'s window${qualifier(place)}`
+
+const titleTest = ({ title, title_contains }: Place) => {
+  if (title_contains !== undefined) return Text.labelContains(title_contains)
+  return title === undefined ? undefined : (actual: string) => Text.label(actual) === Text.label(title)
+}
+
+const titled = (windows: ReadonlyArray<WindowFacts>) =>
+  windows
+    .slice(0, 5)
+    .map(({ id, title }) => (title ? Text.quote(Text.tidy(title), 60) : `untitled window ${id}`))
+    .join(", ")
+
+/** Follows the windows that a request names through one wait. With `keeps`, a new title does not lose a window. */
+export const track = (reader: Reader, place: Place, options: { readonly keeps: boolean }) => {
+  const apps = Apps.track(reader, place)
+  const hasTitle = titleTest(place)
+  const picked = new Set<number>()
+
+  const isMeant = ({ id, title }: WindowFacts) =>
+    hasTitle === undefined ? id === (place.window ?? id) : picked.has(id) || (title !== undefined && hasTitle(title))
+
+  const none = (all: ReadonlyArray<WindowFacts>): Seen => {
+    const near_misses = NearMisses.among(
+      place.title ?? place.title_contains ?? "",
+      all.flatMap(({ title }) => title ?? []),
+    )
+    const others = all.length === 0 ? "" : `, only ${titled(all)}`
+    return {
+      summary: `${Apps.describe(place)} has no window${qualifier(place)}${others}`,
+      observation: { windows: all.slice(0, 20).map(Shapes.window), near_misses },
+      missing: "window",
+    }
+  }
+
+  return (look: Look): Effect.Effect<WindowsFound, DesktopError> =>
+    Effect.gen(function* () {
+      const running = yield* apps.running(look)
+      if (running.value.length === 0) {
+        const observation = { windows: [], ...running.seen.observation }
+        return { value: [], all: [], gaps: running.gaps, seen: { ...running.seen, observation } }
+      }
+      const listed = yield* reader.windows(look, running.value)
+      const all = listed.value
+      const value = all.filter(isMeant)
+      if (options.keeps) for (const { id } of value) picked.add(id)
+
+      const untitled = all.filter((window) => hasTitle && window.title === undefined && !isMeant(window))
+      const titleGaps = untitled.map(
+        ({ id }): Gap => ({ reason: "incomplete_read", detail: `the title of window ${id} could not be read` }),
+      )
+      // An id names one window, so once it is found a partial list hides nothing. A lock hides everything.
+      const isSettled = place.window !== undefined && value.length > 0
+      const gaps = [...running.gaps, ...listed.gaps, ...titleGaps].filter(
+        ({ reason }) => !isSettled || reason === "locked",
+      )
+      const [front] = value
+      if (front === undefined) return { value, all, gaps, seen: none(all) }
+      const summary = `${Apps.describe(place)} has ${value.length === 1 ? "the window" : "the windows"} ${titled(value)}`
+      const seen = { summary, observation: { windows: value.map(Shapes.window) }, window: Shapes.target(front) }
+      return { value, all, gaps, seen }
+    })
+}
+
+/** For what needs one window: the one that is named, or else the front one. */
+export const one = (place: Place, found: WindowsFound): WindowsFound => {
+  if (found.value.length <= 1) return found
+  if (!namesWindow(place)) {
+    const front = found.value.find((window) => window.isOnScreen) ?? found.value[0]
+    return front === undefined
+      ? found
+      : { ...found, value: [front], seen: { ...found.seen, window: Shapes.target(front) } }
+  }
+  const detail = `${found.value.length} windows match (${titled(found.value)}); name one by its window_id`
+  return { ...found, value: [], gaps: [{ reason: "ambiguous", detail }, ...found.gaps] }
+}

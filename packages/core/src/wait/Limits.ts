@@ -1,0 +1,71 @@
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import { DesktopError } from "../port/index.js"
+import * as Moment from "./Moment.js"
+
+export const defaultTimeoutMs = 10_000
+export const defaultMaxTimeoutMs = 45_000
+/** A look in flight is cut off this long after the deadline, which leaves a margin inside the promised 2 s. */
+export const lookGraceMs = 1_850
+/** Its reads return before that, with what they have. */
+export const readGraceMs = 1_600
+/** Nothing runs later than this past the deadline. */
+export const overtimeMs = 10_000
+
+export class MaxTimeout extends Context.Reference<MaxTimeout>()("deskwait/MaxTimeout", {
+  defaultValue: () => defaultMaxTimeoutMs,
+}) {}
+
+interface Shared {
+  readonly deadline: number
+  /** Whether a wait with no timeout of its own takes all that is left. */
+  readonly replacesDefault: boolean
+}
+
+class SharedDeadline extends Context.Reference<SharedDeadline>()("deskwait/SharedDeadline", {
+  defaultValue: (): Shared => ({ deadline: Number.POSITIVE_INFINITY, replacesDefault: false }),
+}) {}
+
+export const refuseAboveCap = (ms: number | undefined): Effect.Effect<void, DesktopError> =>
+  Effect.flatMap(MaxTimeout, (cap) =>
+    ms === undefined || ms <= cap
+      ? Effect.void
+      : new DesktopError({
+          reason: "invalid_request",
+          message: `\`timeout_ms\` is ${ms} ms, above the cap of ${cap} ms. Wait again after it, or raise the cap with --max-timeout (in the library, Budget.maxTimeout).`,
+        }),
+  )
+
+/** Runs an effect whose waits all end within `ms`. An outer deadline that comes sooner stays. */
+export const sharing =
+  (ms: number, options: { readonly replacesDefault: boolean }) =>
+  <A, E, R>(self: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
+    Effect.flatMap(Moment.millis, (now) =>
+      Effect.flatMap(SharedDeadline, (outer) =>
+        Effect.provideService(self, SharedDeadline, {
+          deadline: Math.min(outer.deadline, now + ms),
+          replacesDefault: outer.replacesDefault || options.replacesDefault,
+        }),
+      ),
+    )
+
+/** What is left of the shared deadline; infinite outside any. */
+export const remainingMs = Effect.zipWith(SharedDeadline, Moment.millis, ({ deadline }, now) =>
+  Math.max(0, deadline - now),
+)
+
+/** The deadline of a wait that starts at `now`. */
+export const deadlineFor = (now: number, timeoutMs: number | undefined) =>
+  Effect.zipWith(SharedDeadline, MaxTimeout, (shared, cap) => {
+    const own = timeoutMs ?? (shared.replacesDefault ? cap : Math.min(cap, defaultTimeoutMs))
+    return Math.max(now, Math.min(shared.deadline, now + own))
+  })
+
+/** Cuts an effect off at a given time, even if it is slow to stop. */
+export const cutOffAt =
+  <B, E2>(at: number, otherwise: Effect.Effect<B, E2>) =>
+  <A, E, R>(self: Effect.Effect<A, E, R>): Effect.Effect<A | B, E | E2, R> =>
+    Effect.raceFirst(
+      Effect.disconnect(Effect.interruptible(self)),
+      Effect.interruptible(Effect.zipRight(Moment.sleepUntil(at), otherwise)),
+    )

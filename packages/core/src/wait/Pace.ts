@@ -1,0 +1,90 @@
+import * as Effect from "effect/Effect"
+import * as Schedule from "effect/Schedule"
+import * as ScheduleDecision from "effect/ScheduleDecision"
+import * as ScheduleIntervals from "effect/ScheduleIntervals"
+import type { ElementRef } from "../port/index.js"
+import * as Moment from "./Moment.js"
+import type { Look, Signal, Timing } from "./Probe.js"
+
+export const defaultSchedule: Schedule.Schedule<unknown> = Schedule.union(
+  Schedule.exponential("200 millis", 1.5),
+  Schedule.spaced("2 seconds"),
+)
+
+/** One change often comes as a few hints in a row, so that many looks follow at once before resting begins. */
+const burstLooks = 3
+const minimumRestMs = 15
+const quietMs = 100
+const mostNear = 8
+/** Waits that end at almost the same time share their last read. */
+const lastLookSlackMs = 50
+
+export interface Previous {
+  readonly since: Moment.Moment
+  readonly began: Moment.Moment
+  readonly ended: Moment.Moment
+  readonly lookAgainAt: number | undefined
+}
+
+/** Decides when one loop looks next: on its schedule, on a hint, when a verdict asks, or at the deadline. */
+export const make = <R>(schedule: Schedule.Schedule<unknown, void, R>, { deadline }: Timing) => {
+  const hinted = Effect.unsafeMakeLatch()
+  let latest: Moment.Moment | undefined
+  let near: Set<ElementRef> | undefined = new Set()
+  let streak = 0
+  // The schedule is stepped by hand, only once its time has come, so that hints don't advance the backoff.
+  let state: unknown = schedule.initial
+  let scheduledAt = Number.NEGATIVE_INFINITY
+
+  const notify = (signal: Signal) => {
+    if (latest === undefined || signal.at.order > latest.order) latest = signal.at
+    if (signal.near === undefined || (near?.size ?? 0) >= mostNear) near = undefined
+    else near?.add(signal.near)
+    hinted.unsafeOpen()
+  }
+
+  const stepSchedule = (now: number) =>
+    Effect.map(schedule.step(Math.floor(now), undefined, state), ([next, , decision]) => {
+      state = next
+      scheduledAt = ScheduleDecision.isDone(decision)
+        ? Number.POSITIVE_INFINITY
+        : Math.max(now + 1, ScheduleIntervals.start(decision.intervals))
+    })
+
+  const hintSince = (previous: Previous) =>
+    latest !== undefined && latest.order > previous.since.order ? latest : undefined
+
+  const restedHint = (previous: Previous): Effect.Effect<void> =>
+    Effect.gen(function* () {
+      while (hintSince(previous) === undefined) {
+        hinted.unsafeClose()
+        yield* hinted.await
+      }
+      const restMs = Math.max(minimumRestMs, previous.ended.ms - previous.began.ms)
+      streak = (yield* Moment.millis) - previous.ended.ms > restMs + quietMs ? 1 : streak + 1
+      if (streak > burstLooks) yield* Moment.sleepUntil(previous.ended.ms + restMs)
+    })
+
+  const next = (previous: Previous): Effect.Effect<Pick<Look, "near" | "since" | "stage">, never, R> =>
+    Effect.gen(function* () {
+      if (previous.ended.ms >= scheduledAt) yield* stepSchedule(previous.ended.ms)
+      const askedAt = previous.lookAgainAt ?? Number.POSITIVE_INFINITY
+      const timer = Moment.sleepUntil(Math.min(scheduledAt, askedAt, deadline))
+      yield* Effect.raceFirst(Effect.interruptible(timer), Effect.interruptible(restedHint(previous)))
+
+      const now = yield* Moment.millis
+      const hint = hintSince(previous)
+      const isTimed = now >= Math.min(scheduledAt, askedAt, deadline)
+      const base = hint !== undefined && !(isTimed && hint.order < previous.ended.order) ? hint : previous.ended
+      const notBefore = [base.ms, now >= askedAt ? askedAt : 0, now >= deadline ? deadline - lastLookSlackMs : 0]
+      const named = isTimed ? [] : [...(near ?? [])]
+      near = new Set()
+      return {
+        stage: now >= deadline ? "last" : "waiting",
+        since: { order: base.order, ms: Math.max(...notBefore) },
+        near: named,
+      }
+    })
+
+  return { notify, next }
+}

@@ -1,0 +1,112 @@
+import type { NonEmptyReadonlyArray } from "effect/Array"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import { type Pipeable, pipeArguments } from "effect/Pipeable"
+import type * as Scope from "effect/Scope"
+import type { ElementRef } from "../port/index.js"
+import type { Moment } from "./Moment.js"
+import * as Verdict from "./Verdict.js"
+
+/** When a wait began and when it ends, on the monotonic clock. */
+export interface Timing {
+  readonly startedAt: number
+  readonly deadline: number
+  readonly isArmed: boolean
+}
+
+export interface Look extends Timing {
+  /** "arming" is the look before an action, which only takes baselines. */
+  readonly stage: "arming" | "waiting" | "last"
+  /** Any reading begun after this may serve. */
+  readonly since: Moment
+  /** Which answer would end the wait. Work that could only prove the other may be put off until the last look. */
+  readonly wants: "presence" | "absence" | "both"
+  /** The elements that hints have named since the previous look. */
+  readonly near: ReadonlyArray<ElementRef>
+}
+
+/** A hint, stamped on arrival. */
+export interface Signal {
+  readonly at: Moment
+  readonly near?: ElementRef | undefined
+}
+
+/** One wait's way of checking a condition, with whatever it remembers between looks. */
+export interface Probe<A, E = never, R = never> {
+  readonly look: (look: Look) => Effect.Effect<Verdict.Verdict<A>, E, R>
+  /** Passes hints on until it is interrupted. */
+  readonly listen: (notify: (signal: Signal) => void) => Effect.Effect<unknown, never, R>
+  /** Gets one more look when another branch holds first, and wins if it holds too. */
+  readonly winsTies?: boolean | undefined
+}
+
+export const start: unique symbol = Symbol.for("deskwait/Condition")
+
+/** A description of something to wait for, which yields an `A` when it holds. Each wait starts it afresh. */
+export interface Condition<out A, out E = never, out R = never> extends Pipeable {
+  /** A clause: `button "Save" is shown`. */
+  readonly description: string
+  /** One probe for each alternative. A wait runs a loop for each, and ends when any holds. */
+  readonly [start]: Effect.Effect<NonEmptyReadonlyArray<Probe<A, E, R>>, E, R | Scope.Scope>
+}
+
+export const condition = <A, E, R>(
+  description: string,
+  probes: Condition<A, E, R>[typeof start],
+): Condition<A, E, R> => ({
+  description,
+  [start]: probes,
+  pipe() {
+    // biome-ignore lint/complexity/noArguments: pipeArguments takes the arguments object
+    return pipeArguments(this, arguments)
+  },
+})
+
+export const listenToAll =
+  <R>(probes: ReadonlyArray<Probe<unknown, unknown, R>>): Probe<never, never, R>["listen"] =>
+  (notify) =>
+    Effect.forEach(probes, (probe) => probe.listen(notify), { concurrency: "unbounded", discard: true })
+
+/** A condition's alternatives as one probe, whose look ends as soon as one of them holds. */
+export const joined = <A, E, R>(self: Condition<A, E, R>): Effect.Effect<Probe<A, E, R>, E, R | Scope.Scope> =>
+  Effect.map(self[start], (probes) =>
+    probes.length === 1
+      ? probes[0]
+      : {
+          listen: listenToAll(probes),
+          look: (look) =>
+            Effect.flatMap(Deferred.make<Verdict.Verdict<A>>(), (won) => {
+              const decides = (verdict: Verdict.Verdict<A>) => Verdict.isHolds(verdict) && look.stage !== "arming"
+              const lookOnce = (probe: Probe<A, E, R>) =>
+                Effect.tap(probe.look(look), (verdict) => decides(verdict) && Deferred.succeed(won, verdict))
+              const all = Effect.forEach(probes, lookOnce, { concurrency: "unbounded" })
+              return Effect.raceFirst(Effect.map(all, Verdict.some), Deferred.await(won))
+            }),
+        },
+  )
+
+/** Rebuilds a condition's look. `wrap` runs once a wait, so what it closes over is that wait's memory. */
+export const wrapLook = <A, E, R, B, R2 = never>(
+  self: Condition<A, E, R>,
+  description: string,
+  wrap: (inner: Probe<A, E, R>["look"]) => Probe<B, E, R | R2>["look"],
+): Condition<B, E, R | R2> =>
+  condition<B, E, R | R2>(
+    description,
+    Effect.map(joined(self), (probe) => [{ ...probe, look: wrap(probe.look) }]),
+  )
+
+/** Like `wrapLook` for a change that needs no memory, so that alternatives keep their own loops. */
+export const mapProbes = <A, E, R, B, R2 = never>(
+  self: Condition<A, E, R>,
+  f: (probe: Probe<A, E, R>) => Probe<B, E, R | R2>,
+): Condition<B, E, R | R2> =>
+  condition<B, E, R | R2>(
+    self.description,
+    Effect.map(self[start], ([first, ...rest]) => [f(first), ...rest.map(f)]),
+  )
+
+export const mapVerdict = <A, E, R, B>(
+  self: Condition<A, E, R>,
+  f: (verdict: Verdict.Verdict<A>) => Verdict.Verdict<B>,
+): Condition<B, E, R> => mapProbes(self, (probe) => ({ ...probe, look: (look) => Effect.map(probe.look(look), f) }))

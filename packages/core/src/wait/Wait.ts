@@ -1,0 +1,126 @@
+import * as Deferred from "effect/Deferred"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import type * as Schedule from "effect/Schedule"
+import * as Scope from "effect/Scope"
+import type { DesktopError } from "../port/index.js"
+import * as Limits from "./Limits.js"
+import * as Loop from "./Loop.js"
+import * as Moment from "./Moment.js"
+import * as Pace from "./Pace.js"
+import { type Condition, type Look, type Probe, start, type Timing } from "./Probe.js"
+import * as Progress from "./Progress.js"
+import * as Verdict from "./Verdict.js"
+import { WaitTimeout } from "./WaitTimeout.js"
+
+export interface WaitOptions<E = never, R = never, R2 = never> {
+  /** 10 s by default, or what is left of an enclosing `Budget.within`. Zero is one look. */
+  readonly timeout?: Duration.DurationInput | undefined
+  /** The pace of looks between hints. When it ends, hints and the look at the deadline remain. */
+  readonly schedule?: Schedule.Schedule<unknown, void, R2> | undefined
+  /** Arms the wait: it takes its baselines, runs this, and only then starts its clock. */
+  readonly after?: Effect.Effect<unknown, E, R> | undefined
+}
+
+export interface Outcome<A> extends Timing {
+  readonly description: string
+  readonly verdict: Verdict.Verdict<A>
+  readonly elapsedMs: number
+  readonly polls: number
+}
+
+const tieBreakMs = 500
+
+/** One look at each of these probes, outside their loops. */
+const lookAside = <A, E, R>(probes: ReadonlyArray<Probe<A, E, R>>, look: Omit<Look, "near" | "since">, ms: number) =>
+  Effect.flatMap(Moment.now, (since) =>
+    Effect.forEach(probes, (probe) => Loop.lookOnce(probe, { ...look, since, near: [] }, since.ms + ms), {
+      concurrency: "unbounded",
+    }),
+  )
+
+const arm = <E, R>(probes: ReadonlyArray<Probe<unknown, E, R>>) =>
+  Effect.flatMap(Moment.millis, (now) =>
+    lookAside(
+      probes,
+      { stage: "arming", wants: "both", startedAt: now, deadline: now, isArmed: true },
+      Limits.lookGraceMs,
+    ),
+  )
+
+/** Runs every probe's loop, until one holds or all have run out of time. */
+const race = <A, E, R, R2>(
+  probes: ReadonlyArray<Probe<A, E, R>>,
+  timing: Timing,
+  loop: (probe: Probe<A, E, R>) => Effect.Effect<Verdict.Verdict<A>, E, R2>,
+) =>
+  Effect.gen(function* () {
+    const won = yield* Deferred.make<readonly [Probe<A, E, R>, Verdict.Verdict<A>]>()
+    const contend = (probe: Probe<A, E, R>) =>
+      Effect.flatMap(loop(probe), (verdict) =>
+        Verdict.isHolds(verdict)
+          ? Effect.zipRight(Deferred.succeed(won, [probe, verdict]), Effect.never)
+          : Effect.succeed(verdict),
+      )
+    const [winner, verdict] = yield* Effect.raceFirst(
+      Effect.interruptible(Deferred.await(won)),
+      Effect.forEach(probes, contend, { concurrency: "unbounded" }).pipe(
+        Effect.map((verdicts) => [undefined, Verdict.some(verdicts)] as const),
+        Effect.interruptible,
+      ),
+    )
+    if (winner === undefined || winner.winsTies) return verdict
+    const rivals = probes.filter((probe) => probe.winsTies)
+    const ms = Math.min(tieBreakMs, timing.deadline + Limits.lookGraceMs - (yield* Moment.millis))
+    const ties = yield* lookAside(rivals, { ...timing, stage: "waiting", wants: "presence" }, ms)
+    return ties.find(Verdict.isHolds) ?? verdict
+  })
+
+/** A wait whose timeout is an outcome like any other. */
+export const observe = <A, E, R, E2 = never, R2 = never, R3 = never>(
+  condition: Condition<A, E, R>,
+  options: WaitOptions<E2, R2, R3> = {},
+): Effect.Effect<Outcome<A>, E | E2 | DesktopError, R | R2 | R3> =>
+  Effect.scopedWith((scope) =>
+    Effect.gen(function* () {
+      const { description } = condition
+      const timeoutMs = options.timeout === undefined ? undefined : Duration.toMillis(options.timeout)
+      yield* Limits.refuseAboveCap(timeoutMs)
+      const probes = yield* Scope.extend(condition[start], scope)
+      if (options.after !== undefined) yield* Effect.zipRight(arm(probes), options.after)
+
+      const startedAt = yield* Moment.millis
+      const deadline = yield* Limits.deadlineFor(startedAt, timeoutMs)
+      const timing = { startedAt, deadline, isArmed: options.after !== undefined }
+      yield* Progress.report({ _tag: "Waiting", description, timeoutMs: deadline - startedAt })
+
+      let polls = 0
+      const loop = (probe: Probe<A, E, R>) =>
+        Loop.run(probe, timing, options.schedule ?? Pace.defaultSchedule, () => polls++)
+      const verdict = yield* probes.length === 1 ? loop(probes[0]) : race(probes, timing, loop)
+      yield* Effect.annotateCurrentSpan({ verdict: verdict._tag, polls })
+      return { ...timing, description, verdict, polls, elapsedMs: Math.round((yield* Moment.millis) - startedAt) }
+    }),
+  ).pipe(Effect.withSpan("deskwait.wait", { attributes: { until: condition.description }, captureStackTrace: false }))
+
+/** What happened and what to try, for a wait that ran out of time. */
+export const explain = ({ description, elapsedMs, verdict }: Outcome<unknown>) => {
+  const [gap] = verdict.gaps
+  const what =
+    gap === undefined
+      ? `Timed out after ${Moment.format(elapsedMs)} waiting until ${description}: ${verdict.seen.summary}`
+      : `Could not tell whether ${description}: ${gap.detail}`
+  return [what.endsWith(".") ? what : `${what}.`, verdict.seen.advice].filter(Boolean).join(" ")
+}
+
+/** Waits until the condition holds and gives its value, or fails with what was last seen. */
+export const wait = <A, E, R, E2 = never, R2 = never, R3 = never>(
+  condition: Condition<A, E, R>,
+  options?: WaitOptions<E2, R2, R3>,
+): Effect.Effect<A, E | E2 | DesktopError | WaitTimeout, R | R2 | R3> =>
+  Effect.flatMap(observe(condition, options), (outcome) => {
+    const { elapsedMs, polls, verdict } = outcome
+    if (Verdict.isHolds(verdict)) return Effect.succeed(verdict.value)
+    const lastObservation = verdict.seen.observation
+    return new WaitTimeout({ message: explain(outcome), elapsedMs, polls, lastObservation, gaps: verdict.gaps })
+  })
