@@ -50,6 +50,7 @@ export const systemPackages = {
     xwayland: "Xwayland",
     xdotool: "xdotool",
     wmctrl: "wmctrl",
+    bubblewrap: "bwrap",
   },
 }
 
