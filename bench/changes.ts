@@ -1,0 +1,67 @@
+import { setTimeout as sleep } from "node:timers/promises"
+import type { Timing } from "../test/support/app-channel.js"
+import type { LinuxApp } from "../test/support/linux-apps.js"
+import type { Widget, WindowSpec } from "../test/support/Stage.js"
+import type { ContenderName } from "./Contender.js"
+import type { Question } from "./contenders/Waiter.js"
+import { type Figure, median } from "./Figure.js"
+import type { Rig } from "./Rig.js"
+
+/** Something that an app does, and the wait that it ends. */
+export interface Change {
+  readonly until: Question["until"]
+  readonly before?: (app: LinuxApp) => Promise<unknown>
+  readonly make: (app: LinuxApp) => Promise<Timing>
+  readonly after?: (app: LinuxApp) => Promise<unknown>
+}
+
+const title = "Awaited"
+const button: Widget = { id: "awaited", kind: "button", label: title }
+const window: WindowSpec = { id: "awaited", title, widgets: [{ id: "ok", kind: "button", label: "OK" }] }
+const add = (app: LinuxApp) => app.add("main", button)
+const remove = (app: LinuxApp) => app.remove(button.id)
+const close = (app: LinuxApp) => app.close(window.id)
+
+export const changes = {
+  addButton: { until: "button_appears", make: add, after: remove },
+  removeButton: { until: "button_gone", before: add, make: remove },
+  openWindow: { until: "window_appears", make: (app) => app.open(window), after: close },
+  openDialog: { until: "dialog_appears", make: (app) => app.openDialog("main", window), after: close },
+} satisfies Record<string, Change>
+
+const around = async (rig: Rig, app: LinuxApp, change: Change, measure: () => Promise<number>) => {
+  if (change.before) await change.before(app).then(() => rig.quiet(app))
+  const measured = await measure()
+  if (change.after) await change.after(app).then(() => rig.quiet(app))
+  return measured
+}
+
+/** From the moment that the app begins a change, 0.3–3 s into a wait, to the moment that the wait returns. */
+export const latencies = (rig: Rig, app: LinuxApp, change: Change, counts: Record<ContenderName, number>) =>
+  rig.interleave(counts, (contender, place) =>
+    around(rig, app, change, async () => {
+      const [result, made] = await Promise.all([
+        contender.matches({ pid: app.pid, until: change.until, title }),
+        sleep(300 + 2700 * place).then(() => change.make(app)),
+      ])
+      if (result.doneAt < made.at) throw new Error(`${contender.name} matched before the change was made`)
+      return result.doneAt - made.at
+    }),
+  )
+
+/** From the same moment to the event's reaching a listener that does nothing else. */
+export const eventFloor = async (rig: Rig, app: LinuxApp, change: Change): Promise<Figure["floor"]> => {
+  await rig.probe.listen()
+  await rig.quiet(app)
+  const samples = await rig.samples(5, () =>
+    around(rig, app, change, async () => {
+      const { at } = await change.make(app)
+      await rig.quiet(app)
+      const heardAt = await rig.probe.firstEventAfter(at)
+      if (heardAt === null) throw new Error(`${app.name} did not announce its change`)
+      return heardAt - at
+    }),
+  )
+  await rig.probe.stopListening()
+  return [median(samples), "the event"]
+}
