@@ -8,7 +8,7 @@ const keepModuleUrls = {
   name: "keep-module-urls",
   setup: (build) =>
     build.onLoad({ filter: /\.(ts|mjs)$/ }, async ({ path }) => ({
-      contents: (await readFile(path, "utf8")).replaceAll("import.meta.url", JSON.stringify(pathToFileURL(path).href)),
+      contents: (await readFile(path, "utf8")).replace(/import\.meta\.url/g, JSON.stringify(pathToFileURL(path).href)),
       loader: "ts",
     })),
 }
