@@ -1,0 +1,125 @@
+import ApplicationServices
+import CoreGraphics
+import Foundation
+
+/// Routes each request: to its app's queue if it talks to an app, else to the main queue.
+enum Server {
+  struct Status: Encodable {
+    let isTrusted: Bool
+    let canCapture: Bool
+    let hasPrivateCalls: Bool
+    let session: Session
+  }
+
+  struct Pulse: Encodable {
+    let longestCallMs: Double
+  }
+
+  private struct Envelope: Decodable {
+    let id: Int
+  }
+
+  private static let budgets = Guarded([Int: Budget]())
+
+  static func receive(_ line: String) {
+    let data = Data(line.utf8)
+    guard let request = try? JSONDecoder().decode(Request.self, from: data) else {
+      let id = (try? JSONDecoder().decode(Envelope.self, from: data))?.id
+      Output.send(Refusal(id: id ?? 0, fault: Fault(.malformed)))
+      return
+    }
+    do {
+      try route(request)
+    } catch {
+      Output.send(Refusal(id: request.id, fault: Fault(caught: error)))
+    }
+  }
+
+  private static func route(_ request: Request) throws {
+    switch request.op {
+    case "status":
+      onMain(request) { () -> Status in
+        Status(
+          isTrusted: AXIsProcessTrusted(), canCapture: CGPreflightScreenCaptureAccess(),
+          hasPrivateCalls: PrivateCalls.areAvailable, session: Session.current)
+      }
+    case "pulse":
+      onMain(request) { Pulse(longestCallMs: Accessible.longestCall * 1000) }
+    case "apps":
+      onMain(request) { try Processes.apps() }
+    case "process":
+      onMain(request) { try Processes.with(pid: required(request.pid)) }
+    case "processes":
+      onMain(request) { try Processes.with(name: required(request.name)) }
+    case "surfaces":
+      onMain(request) { try Surfaces.of(Set(required(request.pids))) }
+    case "windows":
+      let surfaces = Set(try required(request.surfaces))
+      let expected = Set(try required(request.expected))
+      try onApp(request) { (app: App, budget: Budget) throws -> Windows.Listing in
+        app.watcher.followWindows(budget)
+        return try Session.reading { try app.windows.list(surfaces: surfaces, expected: expected, budget) }
+      }
+    case "tree":
+      let query = try required(request.query)
+      try onApp(request) { (app: App, budget: Budget) throws -> Tree in
+        let start = monotonicTime()
+        let tree = try Session.reading { try Tree(of: app, query, budget) }
+        app.watcher.remember(query, tree, cost: monotonicTime() - start)
+        return tree
+      }
+    case "press":
+      let ref = try required(request.ref)
+      try onApp(request) { app, budget in try Actions.press(app.handles.handle(ref: ref), budget) }
+    case "setValue":
+      let ref = try required(request.ref)
+      let text = try required(request.text)
+      try onApp(request) { app, budget in try Actions.setValue(app.handles.handle(ref: ref), text, budget) }
+    case "retain", "release":
+      let refs = try required(request.refs)
+      try onApp(request) { (app: App, _: Budget) -> Done in
+        app.handles.hold(refs, by: request.op == "retain" ? 1 : -1)
+        return Done()
+      }
+    case "watch":
+      let topic = try required(request.topic)
+      DispatchQueue.main.async { Watches.start(topic) { Output.send(Answer(id: request.id, ok: Done())) } }
+    case "unwatch":
+      let topic = try required(request.topic)
+      onMain(request) { () -> Done in
+        Watches.stop(topic)
+        return Done()
+      }
+    case "cancel":
+      let target = try required(request.target)
+      budgets.with { $0[target] }?.cancel()
+    default:
+      throw Fault(.malformed)
+    }
+  }
+
+  private static func onMain<Body: Encodable>(_ request: Request, _ work: @escaping () throws -> Body) {
+    DispatchQueue.main.async { autoreleasepool { answer(request.id, work) } }
+  }
+
+  private static func onApp<Body: Encodable>(
+    _ request: Request, _ work: @escaping (App, Budget) throws -> Body
+  ) throws {
+    let app = try App.with(pid: required(request.pid))
+    let budget = Budget(seconds: request.withinMs / 1000)
+    budgets.with { $0[request.id] = budget }
+    app.enqueue {
+      answer(request.id) { try work(app, budget) }
+      budgets.with { $0[request.id] = nil }
+    }
+  }
+
+  private static func answer<Body: Encodable>(_ id: Int, _ work: () throws -> Body) {
+    do {
+      let body = try work()
+      guard Output.send(Answer(id: id, ok: body)) else { throw Fault(.failed) }
+    } catch {
+      Output.send(Refusal(id: id, fault: Fault(caught: error)))
+    }
+  }
+}

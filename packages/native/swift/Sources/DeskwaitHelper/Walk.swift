@@ -1,0 +1,160 @@
+import ApplicationServices
+import Foundation
+
+/// One bounded pass over a tree, depth first. Wherever it leaves something out, the parent says why.
+final class Walk {
+  /// Set once nothing more may be read.
+  private(set) var stop: Node.Cut?
+  /// Whether some element has lost a child since the walk before.
+  private(set) var missedAChild = false
+
+  private static let relistings = 3
+
+  private let app: App
+  private let query: TreeQuery
+  private let budget: Budget
+  private let reader: NodeReader
+  private var visited = Set<Accessible>()
+  private var trail: [Accessible] = []
+  private var ancestors = Set<Accessible>()
+
+  init(_ app: App, _ query: TreeQuery, _ budget: Budget) {
+    self.app = app
+    self.query = query
+    self.budget = budget
+    reader = NodeReader(app.handles, query, budget)
+  }
+
+  func run() throws -> [Node] {
+    if let ref = query.root { return try visit(app.handles.handle(ref: ref), below: nil) }
+    do {
+      return try visitWindow(afresh: false)
+    } catch let fault as Fault where fault.reason == .dead {
+      return try visitWindow(afresh: true)
+    }
+  }
+
+  private func visitWindow(afresh: Bool) throws -> [Node] {
+    let window = try app.windows.window(query.window, afresh: afresh, budget)
+    var nodes = try visit(app.handles.handle(for: window), below: nil)
+    guard query.closedMenus, !query.rootOnly else { return nodes }
+    var root = nodes[0]
+    nodes += try attempt(for: &root) { (parent: Node) throws -> [Node] in
+      let slots = try app.accessible.read(["AXMenuBar", "AXMainWindow"], budget)
+      if let code = slots["AXMenuBar"].errorCode { throw Fault(.failed, code: code) }
+      // Menu commands act on the main window, so under another one they would act on the wrong document.
+      guard let bar = slots["AXMenuBar"].element, (slots["AXMainWindow"].element ?? window) == window else { return [] }
+      return try visit(app.handles.handle(for: bar), below: parent)
+    }
+    nodes[0] = root
+    return nodes
+  }
+
+  /// The element and all below it. It throws only if the element itself can't be read.
+  private func visit(_ handle: Handle, below parent: Node?) throws -> [Node] {
+    let mark = trail.count
+    do {
+      return try descend(into: handle, reader.read(handle, below: parent))
+    } catch let fault as Fault where fault.reason == .dead {
+      // What was read below a dead element is thrown away, and may live on under the one that replaces it.
+      visited.subtract(trail[mark...])
+      trail.removeSubrange(mark...)
+      app.handles.forget(handle)
+      throw fault
+    }
+  }
+
+  private func descend(into handle: Handle, _ reading: NodeReader.Reading) throws -> [Node] {
+    var node = reading.node
+    visited.insert(handle.accessible)
+    trail.append(handle.accessible)
+    if node.isInClosedMenu && !query.closedMenus {
+      if node.depth == 0 { throw Fault(.unreachable) }
+      return []
+    }
+    guard reading.wantsChildren else { return [node] }
+    ancestors.insert(handle.accessible)
+    defer { ancestors.remove(handle.accessible) }
+    let below = try visitChildren(of: handle, &node, listed: reading.children)
+    return [node] + below
+  }
+
+  /// A child that dies before it is read may have been rebuilt, so the list is then read again for the newcomers.
+  private func visitChildren(of handle: Handle, _ node: inout Node, listed: Slot?) throws -> [Node] {
+    var subtrees: [Accessible: [Node]] = [:]
+    var children: [Accessible] = []
+    for round in 0...Walk.relistings {
+      if node.cut == .torn { node.cut = nil }
+      guard let current = try list(handle, &node, listed: round == 0 ? listed : nil) else { break }
+      children = current
+      var isTorn = false
+      for child in children where subtrees[child] == nil {
+        if ancestors.contains(child) { node.cut = .cycle }
+        // A table lists each cell under its row and again under its column.
+        if visited.contains(child) { continue }
+        let found = try attempt(for: &node) { try visit(app.handles.handle(for: child), below: $0) }
+        if found.isEmpty && node.cut == .torn { isTorn = true }
+        if !found.isEmpty { subtrees[child] = found }
+        if stop != nil && found.isEmpty { break }
+      }
+      if !isTorn || stop != nil { break }
+    }
+    return children.flatMap { subtrees.removeValue(forKey: $0) ?? [] }
+  }
+
+  private func list(_ handle: Handle, _ node: inout Node, listed: Slot?) throws -> [Accessible]? {
+    let limit = query.limits.children
+    let slot: Slot
+    do {
+      slot = try listed ?? handle.accessible.children(upTo: limit + 1, budget)
+    } catch let fault as Fault where fault.reason != .dead {
+      try note(fault, on: &node)
+      return nil
+    }
+    if let code = slot.errorCode {
+      if code == AXError.invalidUIElement.rawValue { throw Fault(.dead) }
+      reader.record(code, of: "AXChildren", handle, on: &node)
+      return nil
+    }
+    // The first menu of every app is the system's, with "Restart…" and "Log Out".
+    let children = Array(slot.elements.dropFirst(node.role == "AXMenuBar" && !node.isInWeb ? 1 : 0).prefix(limit))
+    if children != handle.children && !Set(handle.children).isSubset(of: Set(children)) { missedAChild = true }
+    handle.children = children
+    handle.mostChildren = max(handle.mostChildren, children.count)
+    if node.depth == 0 && children.count < handle.mostChildren { node.wasFuller = true }
+    if children.isEmpty { return [] }
+    handle.answered.insert("AXChildren")
+    if slot.elements.count > limit { node.cut = .children }
+    guard node.depth < query.limits.depth else {
+      node.cut = .depth
+      return nil
+    }
+    return children
+  }
+
+  /// Reads something below `node`, or notes on it why that could not be done.
+  private func attempt(for node: inout Node, _ read: (Node) throws -> [Node]) throws -> [Node] {
+    if stop == nil && trail.count >= query.limits.elements { stop = .count }
+    if let reason = stop {
+      node.cut = reason
+      return []
+    }
+    do {
+      return try read(node)
+    } catch let fault as Fault {
+      try note(fault, on: &node)
+      return []
+    }
+  }
+
+  private func note(_ fault: Fault, on node: inout Node) throws {
+    switch fault.reason {
+    case .dead: node.cut = node.cut ?? .torn
+    case .failed: node.cut = .failed
+    case .deadline: stop = .deadline
+    case .unresponsive: stop = .unresponsive
+    default: throw fault
+    }
+    if let reason = stop { node.cut = reason }
+  }
+}

@@ -1,0 +1,6 @@
+// error: non-
+import ApplicationServices
+
+struct Shared: Sendable {
+  let element: AXUIElement
+}

@@ -1,0 +1,171 @@
+// Builds, lints and tests the macOS helper. Off a Mac it is built against the stand-in frameworks.
+//
+//   node scripts/swift.mjs check | format | install
+//   node scripts/swift.mjs build      prints, as JSON, the command that starts the helper
+//
+// It uses `swift` from PATH, else Debian's toolchain in DESKWAIT_SWIFT_ROOT, which it installs when it is missing.
+import { spawnSync } from "node:child_process"
+import { createHash } from "node:crypto"
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
+import { delimiter, dirname, join, resolve } from "node:path"
+import { fileURLToPath } from "node:url"
+
+const sources = fileURLToPath(new URL("../packages/native/swift", import.meta.url))
+const root = resolve(process.env.DESKWAIT_SWIFT_ROOT || "/var/cache/deskwait/swift")
+const installed = join(root, ".installed")
+const isRoot = process.getuid?.() === 0
+
+const fail = (message) => {
+  console.error(`swift: ${message}`)
+  process.exit(1)
+}
+
+const has = (program) =>
+  [...(process.env.PATH ?? "").split(delimiter), "/usr/sbin"].some((folder) => existsSync(join(folder, program)))
+
+/** Its output goes to stderr, which leaves stdout to `build`. */
+const run = ([program, ...args]) => {
+  const { status, error } = spawnSync(program, args, { cwd: sources, stdio: ["ignore", 2, 2] })
+  if (status !== 0) fail(`${[program, ...args].join(" ")} failed${error ? `: ${error.message}` : ""}`)
+}
+
+const output = ([program, ...args]) => spawnSync(program, args, { encoding: "utf8" }).stdout?.trim() ?? ""
+
+const asRoot = (command) => (isRoot ? command : ["sudo", ...command])
+
+const canInstall = () =>
+  has("apt-get") && (isRoot || (has("sudo") && (process.stdin.isTTY || spawnSync("sudo", ["-n", "true"]).status === 0)))
+
+const need = (packages) => {
+  const missing = Object.keys(packages).filter((name) => !existsSync(packages[name]) && !has(packages[name]))
+  if (missing.length === 0) return
+  if (!canInstall()) fail(`put Swift 6 on PATH, or install these packages: ${missing.join(" ")}`)
+  console.error(`Installing ${missing.join(", ")}, for the Swift toolchain`)
+  run(asRoot(["apt-get", "update", "-qq"]))
+  run(asRoot(["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-y", "-qq", ...missing]))
+}
+
+/** The Debian mirror that apt uses. With none, debootstrap picks its own. */
+const mirror = () => {
+  const targets = output(["apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian"])
+  return targets
+    .split("\n")
+    .filter((uri) => /^https?:/.test(uri))
+    .slice(0, 1)
+}
+
+const install = () => {
+  if (process.platform !== "linux") fail("no `swift` on PATH. On a Mac, run `xcode-select --install`")
+  need({ bubblewrap: "bwrap" })
+  if (existsSync(installed)) return
+  const keyring = "/usr/share/keyrings/debian-archive-keyring.gpg"
+  need({ debootstrap: "debootstrap", "debian-archive-keyring": keyring })
+  if (!canInstall()) {
+    fail(`no toolchain in ${root}. Put Swift on PATH, or run \`node scripts/swift.mjs install\` once as root`)
+  }
+  if (existsSync(root) && readdirSync(root).length > 0 && !existsSync(join(root, "etc/debian_version"))) {
+    fail(`${root} holds something else. Empty it, or point DESKWAIT_SWIFT_ROOT at another folder`)
+  }
+  console.error(`Installing Debian 13's swiftlang (2.6 GB, a few minutes) into ${root}`)
+  const include = "--include=swiftlang,libc6-dev,libstdc++-14-dev"
+  const bootstrap = ["debootstrap", "--variant=minbase", `--keyring=${keyring}`, include, "trixie", root, ...mirror()]
+  // Whoever waited for the lock finds the work done. The private mount table takes debootstrap's mounts away with it.
+  const once = 'done=$1; shift; umask 022; test -e "$done" || { unshare -m "$@" >/dev/null && touch "$done"; }'
+  run(asRoot(["mkdir", "-p", "-m", "755", dirname(root), root]))
+  run(asRoot(["flock", root, "sh", "-c", once, "sh", installed, ...bootstrap]))
+}
+
+const onPath = has("swift")
+
+/** A command of the toolchain, run in the package's folder. Debian's runs in its own root, as any user. */
+const tool = (...command) => {
+  if (onPath) return command
+  const mounts = ["--ro-bind", root, "/", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/root"]
+  const env = ["--clearenv", "--setenv", "PATH", "/usr/bin", "--setenv", "HOME", "/tmp"]
+  return ["bwrap", "--die-with-parent", ...mounts, "--bind", sources, "/mnt", "--chdir", "/mnt", ...env, ...command]
+}
+
+const swiftFiles = (folder) =>
+  readdirSync(join(sources, folder), { recursive: true })
+    .filter((name) => name.endsWith(".swift"))
+    .map((name) => join(folder, name))
+
+const helperFiles = swiftFiles("Sources")
+const binary = join(sources, ".build/debug/DeskwaitHelper")
+
+/** Tests start side by side: one builds, and the others find it done. */
+const build = () => {
+  const stamp = join(sources, ".build/stamp")
+  const hash = createHash("sha256").update(String(onPath))
+  for (const file of ["Package.swift", ...helperFiles, ...swiftFiles("StandIns")]) {
+    hash.update(file).update(readFileSync(join(sources, file)))
+  }
+  const digest = hash.digest("hex")
+  if (existsSync(binary) && existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return
+  mkdirSync(dirname(stamp), { recursive: true })
+  const turn = has("flock") ? ["flock", dirname(stamp)] : []
+  run([...turn, ...tool("swift", "build", "--product", "DeskwaitHelper")])
+  writeFileSync(stamp, digest)
+}
+
+/** What Debian's toolchain builds needs that root's loader and libraries. */
+const launcher = () => {
+  if (onPath) return [binary]
+  const triple = readdirSync(join(root, "usr/lib")).find((name) => name.endsWith("-linux-gnu"))
+  const libraries = join(root, "usr/lib", triple)
+  const loader = readdirSync(libraries).find((name) => name.startsWith("ld-linux"))
+  const path = [libraries, join(root, "usr/libexec/swift/lib/swift/linux")].join(":")
+  return [join(libraries, loader), "--library-path", path, binary]
+}
+
+/** Forms that the stand-ins would let through, or that would hide code from them. */
+const forbidden = /#if\b|@objc\b|#selector|@_silgen_name|\bkAX[A-Z]\w*|\bas\? (?:CF|AX)[A-Z]\w*|\bis (?:CF|AX)[A-Z]\w*/
+
+/** Type-checks on real CF types, and proves on each sample of a Mac-only error that this would catch it. */
+const checkMacRules = () => {
+  for (const file of helperFiles) {
+    const [form] = forbidden.exec(readFileSync(join(sources, file), "utf8")) ?? []
+    if (form) fail(`${file} uses \`${form}\`, which can't be checked off a Mac`)
+  }
+  if (process.platform === "darwin") return
+  const out = ".build/cf"
+  mkdirSync(join(sources, out), { recursive: true })
+  const swiftc = ["swiftc", "-swift-version", "5", "-I", out, "-I", "StandIns/CFTypes", "-module-cache-path", out]
+  for (const name of ["CoreGraphics", "ApplicationServices", "AppKit"]) {
+    const emit = ["-emit-module", "-module-name", name, "-o", `${out}/${name}.swiftmodule`]
+    const declarationsOnly = ["-wmo", "-Xfrontend", "-experimental-skip-all-function-bodies", "-D", "CF_TYPES"]
+    run(tool(...swiftc, ...emit, ...declarationsOnly, ...swiftFiles(`StandIns/${name}`)))
+  }
+  // A capturing C callback is noticed only once the code is lowered.
+  const lower = [...swiftc, "-wmo", "-emit-sil", "-o", "/dev/null", "-module-name", "DeskwaitHelper"]
+  run(tool(...lower, "-warnings-as-errors", ...helperFiles))
+  for (const file of swiftFiles("Tests/MacErrors")) {
+    const [, expected] = /^\/\/ error: (.*)/.exec(readFileSync(join(sources, file), "utf8"))
+    const [program, ...args] = tool(...lower, "-warnings-as-errors", file)
+    const { stderr } = spawnSync(program, args, { cwd: sources, encoding: "utf8" })
+    const isRefused = stderr.split("\n").some((line) => line.startsWith(file) && line.includes(expected))
+    if (!isRefused) fail(`${file} should have been refused with "${expected}":\n${stderr}`)
+  }
+}
+
+const ownCode = ["--recursive", "Package.swift", "Sources", "StandIns", "Tests"]
+
+const commands = {
+  install: () => console.error(`Swift is ready: ${onPath ? "on PATH" : root}`),
+  format: () => run(tool("swift", "format", "--in-place", ...ownCode)),
+  build: () => {
+    build()
+    console.log(JSON.stringify(launcher()))
+  },
+  check: () => {
+    build()
+    run(tool("swift", "format", "lint", "--strict", ...ownCode))
+    checkMacRules()
+    run(tool("swift", "test"))
+  },
+}
+
+const command = Object.hasOwn(commands, process.argv[2]) ? commands[process.argv[2]] : undefined
+if (!command) fail(`usage: node scripts/swift.mjs ${Object.keys(commands).join(" | ")}`)
+if (!onPath) install()
+command()
