@@ -1,0 +1,153 @@
+/** One run of the helper: its requests, its hints, and the watch that is kept on it. */
+import * as Command from "@effect/platform/Command"
+import { DesktopError, type Topic } from "deskwait/port"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
+import * as Queue from "effect/Queue"
+import * as Schema from "effect/Schema"
+import * as Stream from "effect/Stream"
+import * as Program from "./Program.js"
+import * as Protocol from "./Protocol.js"
+import { Fault } from "./Protocol.js"
+
+export interface Connection {
+  /** The helper stops working on it after `withinMs`, or when this is interrupted. The caller bounds the wait. */
+  readonly ask: <A>(request: Protocol.Request<A>, withinMs: number) => Effect.Effect<A, Fault>
+  /** Sends a request whose reply does not matter. */
+  readonly tell: (request: Protocol.Request<object>) => Effect.Effect<void>
+  /** Emits once when it is live, and ends when the helper does. */
+  readonly hints: (topic: Topic) => Stream.Stream<void>
+  readonly isOpen: () => boolean
+  readonly close: Effect.Effect<void>
+  readonly closed: Effect.Effect<void>
+}
+
+const greetingTimeout = "20 seconds"
+const pulseInterval = "1 second"
+const pulseTimeout = "3 seconds"
+/** No call has a timeout above 2 s. */
+const stuckCallMs = 5_000
+
+const keyOf = ({ kind, pid }: { readonly kind: string; readonly pid?: number | undefined }) => `${kind} ${pid}`
+
+const unavailable = (path: string, problem: string) =>
+  new DesktopError({
+    reason: "desktop_unavailable",
+    message: `The macOS helper (${path}) ${problem}. Run \`deskwait doctor\`.`,
+  })
+
+/** Starts the helper, which runs until the scope closes. */
+export const open = (path: string) =>
+  Effect.gen(function* () {
+    const child = yield* Effect.mapError(Program.start(Command.make(path)), (error) =>
+      unavailable(path, `could not be started: ${error.message}`),
+    )
+    const outbox = yield* Queue.unbounded<Uint8Array>()
+    const greeting = yield* Deferred.make<number>()
+    const ended = yield* Deferred.make<void>()
+    const isOwed = yield* Effect.makeLatch()
+    /** An entry stays until its reply comes, even if nobody waits for it, so that the watchdog knows of it. */
+    const owed = new Map<number, (reply: Effect.Effect<object, Fault>) => void>()
+    const listeners = new Map<string, Set<() => void>>()
+    let lastId = 0
+    let isOpen = true
+
+    const post = (body: object, withinMs: number) => {
+      if (isOpen) outbox.unsafeOffer(Protocol.encode(++lastId, body, withinMs))
+      return lastId
+    }
+
+    const ask: Connection["ask"] = ({ body, reply }, withinMs) =>
+      Effect.async<object, Fault>((resume) => {
+        if (!isOpen) return resume(new Fault({ reason: "lost" }))
+        const target = post(body, withinMs)
+        owed.set(target, resume)
+        isOwed.unsafeOpen()
+        return Effect.sync(() => post(Protocol.cancel({ target }).body, 0))
+      }).pipe(
+        Effect.flatMap(Schema.decodeUnknownEither(reply)),
+        Effect.catchTag("ParseError", () => new Fault({ reason: "garbled" })),
+      )
+
+    const tell: Connection["tell"] = ({ body }) => Effect.sync(() => void post(body, 0))
+
+    const receive = (message: typeof Protocol.Message.Type) => {
+      if ("version" in message) return Deferred.unsafeDone(greeting, Exit.succeed(message.version))
+      if ("hint" in message) {
+        for (const listener of listeners.get(keyOf(message.hint)) ?? []) listener()
+        return
+      }
+      const resume = owed.get(message.id)
+      owed.delete(message.id)
+      if (owed.size === 0) isOwed.unsafeClose()
+      resume?.("ok" in message ? Effect.succeed(message.ok) : new Fault(message.fault))
+    }
+
+    const close = Effect.sync(() => {
+      isOpen = false
+      for (const resume of owed.values()) resume(new Fault({ reason: "lost" }))
+      owed.clear()
+      Deferred.unsafeDone(ended, Exit.void)
+    })
+
+    const hints: Connection["hints"] = (topic) =>
+      Stream.asyncPush<void>(
+        (emit) =>
+          Effect.gen(function* () {
+            const listener = () => void emit.single(undefined)
+            const all = listeners.get(keyOf(topic)) ?? new Set()
+            listeners.set(keyOf(topic), all.add(listener))
+            yield* Effect.addFinalizer(() => {
+              all.delete(listener)
+              if (all.size > 0) return Effect.void
+              listeners.delete(keyOf(topic))
+              return tell(Protocol.unwatch({ topic }))
+            })
+            yield* ask(Protocol.watch({ topic }), 0).pipe(
+              Effect.map(listener),
+              Effect.andThen(ended),
+              Effect.ensuring(Effect.sync(() => emit.end())),
+              Effect.ignore,
+              Effect.interruptible,
+              Effect.forkScoped,
+            )
+          }),
+        { bufferSize: 1, strategy: "sliding" },
+      )
+
+    // A line that is no message ends the run, since the reply that it was meant to be will never come.
+    const reader = child.stdout.pipe(
+      Stream.decodeText(),
+      Stream.splitLines,
+      Stream.runForEach((line) => Effect.map(Schema.decodeEither(Protocol.Message)(line), receive)),
+    )
+    const writer = Stream.run(Stream.fromQueue(outbox), child.stdin)
+    const watchdog = ask(Protocol.pulse, 0).pipe(
+      Effect.timeout(pulseTimeout),
+      Effect.filterOrFail(({ longestCallMs }) => longestCallMs < stuckCallMs),
+      Effect.when(() => owed.size > 0),
+      Effect.delay(pulseInterval),
+      isOwed.whenOpen,
+      Effect.forever,
+    )
+    yield* Effect.addFinalizer(() => close)
+    const complaints = yield* Effect.forkScoped(Program.output(child.stderr))
+    for (const pump of [reader, writer, watchdog]) {
+      yield* Effect.forkScoped(Effect.ensuring(Effect.ignore<unknown, unknown, never>(pump), close))
+    }
+
+    const endedEarly = Deferred.await(ended).pipe(
+      Effect.andThen(Effect.timeout(Fiber.join(complaints), "1 second")),
+      Effect.orElseSucceed(() => ""),
+      Effect.flatMap((said) => unavailable(path, `did not start${said && `: ${said}`}`)),
+    )
+    const version = yield* Effect.raceFirst(greeting, endedEarly).pipe(
+      Effect.timeoutFail({ duration: greetingTimeout, onTimeout: () => unavailable(path, "does not answer") }),
+    )
+    if (version !== Protocol.version) {
+      return yield* unavailable(path, `speaks version ${version}, not ${Protocol.version}, and must be built again`)
+    }
+    return { ask, tell, hints, isOpen: () => isOpen, close, closed: Deferred.await(ended) } satisfies Connection
+  })

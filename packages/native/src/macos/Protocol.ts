@@ -1,0 +1,185 @@
+/** The helper's JSON lines. `swift/Sources/DeskwaitHelper/Protocol.swift` is the other side. */
+import { readLimits, type Topic } from "deskwait/port"
+import * as Data from "effect/Data"
+import * as Schema from "effect/Schema"
+
+export const version = 1
+
+/** The raw AXErrors that mean more than "it failed". */
+export const AXError = { success: 0, failure: -25200, actionUnsupported: -25206 } as const
+
+const Reason = Schema.Literal(
+  "dead",
+  "deadline",
+  "denied",
+  "failed",
+  "locked",
+  "malformed",
+  "sessionless",
+  "unreachable",
+  "unresponsive",
+)
+
+/**
+ * Why a request has no answer. The helper's own reasons mean that it sent no input. Ours promise nothing: it ended
+ * (`lost`), did not reply in time (`late`), or replied with something else (`garbled`).
+ */
+export class Fault extends Data.TaggedError("Fault")<{
+  readonly reason: typeof Reason.Type | "lost" | "late" | "garbled"
+  /** The raw AXError or errno. */
+  readonly code?: number | undefined
+}> {}
+
+const maybe = Schema.optional
+const Pair = Schema.Tuple(Schema.Finite, Schema.Finite)
+const Names = Schema.Array(Schema.String)
+
+export const Message = Schema.parseJson(
+  Schema.Union(
+    Schema.Struct({ id: Schema.Int, ok: Schema.Object }),
+    Schema.Struct({ id: Schema.Int, fault: Schema.Struct({ reason: Reason, code: maybe(Schema.Int) }) }),
+    Schema.Struct({ hint: Schema.Struct({ kind: Schema.String, pid: maybe(Schema.Int) }) }),
+    Schema.Struct({ version: Schema.Int }),
+  ),
+)
+
+const Session = Schema.Literal("open", "locked", "missing")
+
+const Status = Schema.Struct({
+  isTrusted: Schema.Boolean,
+  canCapture: Schema.Boolean,
+  hasPrivateCalls: Schema.Boolean,
+  session: Session,
+})
+export type Status = typeof Status.Type
+
+const Processes = Schema.Array(
+  Schema.Struct({
+    pid: Schema.Int,
+    startedAt: Schema.String,
+    name: Schema.String,
+    ids: Names,
+    isActive: Schema.Boolean,
+  }),
+)
+
+/** A window as the window server has it: on any Space, but also a sheet, a strip, or one that was closed. */
+const Surface = Schema.Struct({
+  id: Schema.Int,
+  pid: Schema.Int,
+  layer: Schema.Int,
+  isOnScreen: Schema.Boolean,
+  isTransparent: Schema.Boolean,
+  frame: Schema.Tuple(Schema.Finite, Schema.Finite, Schema.Finite, Schema.Finite),
+  title: maybe(Schema.String),
+  isOnSpace: maybe(Schema.Boolean),
+})
+export type Surface = typeof Surface.Type
+
+const Window = Schema.Struct({
+  id: Schema.Int,
+  role: Schema.String,
+  subrole: maybe(Schema.String),
+  title: maybe(Schema.String),
+  identifier: maybe(Schema.String),
+  isListed: Schema.Boolean,
+  isMinimized: Schema.Boolean,
+  isModal: Schema.Boolean,
+  isFocused: Schema.Boolean,
+  hasButtons: Schema.Boolean,
+})
+export type Window = typeof Window.Type
+
+const Listing = Schema.Struct({
+  windows: Schema.Array(Window),
+  attachments: Schema.Array(Schema.Struct({ id: maybe(Schema.Int), position: maybe(Pair), size: maybe(Pair) })),
+  unidentified: Schema.NonNegativeInt,
+  isHidden: Schema.Boolean,
+})
+export type Listing = typeof Listing.Type
+
+const Node = Schema.Struct({
+  ref: Schema.String,
+  depth: Schema.Int.pipe(Schema.between(0, readLimits.depth)),
+  role: Schema.String,
+  subrole: maybe(Schema.String),
+  isInWeb: Schema.Boolean,
+  isInClosedMenu: Schema.Boolean,
+  values: Schema.Record({ key: Schema.String, value: Schema.Union(Schema.String, Schema.Finite, Pair) }),
+  errors: maybe(Schema.Record({ key: Schema.String, value: Schema.Int })),
+  lost: maybe(Names),
+  clipped: maybe(Names),
+  cut: maybe(Schema.Literal("children", "count", "cycle", "deadline", "depth", "failed", "torn", "unresponsive")),
+  wasFuller: maybe(Schema.Boolean),
+})
+export type Node = typeof Node.Type
+
+/** One root, and then each node straight after its parent or an earlier relative. */
+const isOneTree = (nodes: ReadonlyArray<Node>) =>
+  nodes.every(({ depth }, index) => {
+    const before = nodes[index - 1]
+    return before === undefined ? depth === 0 : depth > 0 && depth <= before.depth + 1
+  })
+
+const Tree = Schema.Struct({
+  nodes: Schema.NonEmptyArray(Node).pipe(Schema.filter(isOneTree)),
+  hasLazyWeb: Schema.Boolean,
+})
+export type Tree = typeof Tree.Type
+
+export interface TreeQuery {
+  readonly window: number
+  readonly root: string | undefined
+  /** The roles and subroles to read `attributes` of; undefined for all. */
+  readonly sought: ReadonlyArray<string> | undefined
+  readonly attributes: ReadonlyArray<string>
+  /** More attributes, by role or subrole, sought or not. */
+  readonly extras: Readonly<Record<string, ReadonlyArray<string>>>
+  readonly skipBelow: ReadonlyArray<string>
+  readonly rootOnly: boolean
+  readonly closedMenus: boolean
+  readonly enableWeb: boolean
+  readonly limits: typeof readLimits
+}
+
+/** Without a code, the app did not return from the call. */
+const Receipt = Schema.Struct({ code: maybe(Schema.Int) })
+export type Receipt = typeof Receipt.Type
+
+export interface Request<A> {
+  readonly body: { readonly op: string; readonly pid?: number }
+  readonly reply: Schema.Schema<A>
+}
+
+const op =
+  <Args extends object = object>(name: string) =>
+  <A>(reply: Schema.Schema<A>) =>
+  (args: Args): Request<A> => ({ body: { op: name, ...args }, reply })
+
+type Pid = { readonly pid: number }
+type Ids = ReadonlyArray<number>
+
+export const status = op("status")(Status)({})
+export const pulse = op("pulse")(Schema.Struct({ longestCallMs: Schema.Finite }))({})
+export const apps = op("apps")(Processes)({})
+export const withPid = op<Pid>("process")(Processes)
+export const withName = op<{ name: string }>("processes")(Processes)
+export const surfaces = op<{ pids: Ids }>("surfaces")(
+  Schema.Struct({ surfaces: Schema.Array(Surface), session: Session }),
+)
+export const windows = op<Pid & { surfaces: Ids; expected: Ids }>("windows")(Listing)
+export const tree = op<Pid & { query: TreeQuery }>("tree")(Tree)
+export const press = op<Pid & { ref: string }>("press")(Receipt)
+export const setValue = op<Pid & { ref: string; text: string }>("setValue")(Receipt)
+export const retain = op<Pid & { refs: ReadonlyArray<string> }>("retain")(Schema.Object)
+export const release = op<Pid & { refs: ReadonlyArray<string> }>("release")(Schema.Object)
+export const watch = op<{ topic: Topic }>("watch")(Schema.Object)
+export const unwatch = op<{ topic: Topic }>("unwatch")(Schema.Object)
+/** It has no reply of its own: the request that it names ends early. */
+export const cancel = op<{ target: number }>("cancel")(Schema.Never)
+
+/** Swift refuses half a surrogate pair, which a round trip through UTF-8 replaces. */
+const wellFormed = (_key: string, value: unknown) => (typeof value === "string" ? Buffer.from(value).toString() : value)
+
+export const encode = (id: number, body: object, withinMs: number) =>
+  Buffer.from(`${JSON.stringify({ id, withinMs, ...body }, wellFormed)}\n`)
