@@ -12,7 +12,11 @@ export { openInChromium, openInFirefox } from "./browsers.mjs"
 
 const startLimitMs = 60_000
 
-/** Nothing but PATH comes from the caller, so no app here can find the user's own desktop. */
+/**
+ * Nothing but PATH comes from the caller, so no app here can find the user's own desktop.
+ *
+ * @returns {Record<string, string>}
+ */
 const baseEnvironment = (folder) => ({
   PATH: process.env.PATH,
   LANG: "C.UTF-8",
@@ -70,8 +74,9 @@ const createDesktop = () => {
   const desktop = {
     env,
     home: env.HOME,
-    /** `xServer`, `compositor`, `windowManager`, `sessionBus`, `busLauncher`, `accessibilityBus` and `registry`. */
+    /** @type {Record<"xServer" | "compositor" | "windowManager" | "sessionBus" | "busLauncher" | "accessibilityBus" | "registry", number>} */
     pids: {},
+    accessibilityBusAddress: "",
 
     /** Starts a program that ends with the desktop. `env` adds variables, or with `undefined` removes them. */
     spawn(command, args = [], options = {}) {

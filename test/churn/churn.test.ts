@@ -45,7 +45,8 @@ describe("the oracle", () => {
 
   it("allows a claim only if it was true at some moment of the wait", () => {
     const truth = new Truth()
-    const [shown, absent] = [true, false].map((holds) => ({ fact: "it is shown", holds }))
+    const shown = { fact: "it is shown", holds: true }
+    const absent = { ...shown, holds: false }
     truth.record(shown, { at: 10, doneAt: 12 })
     truth.record(absent, { at: 20, doneAt: 22 })
     const allowed = (from: number, to: number) => [shown, absent].filter((claim) => truth.allows(claim, from, to))

@@ -26,7 +26,7 @@ export const holdingsOf = async (desktop: PrivateDesktop, pid: number) => {
   return {
     descriptors: readdirSync(`/proc/${pid}/fd`).length,
     matchRules:
-      (await matchRulesOn(desktop, bus, pid)) + (await matchRulesOn(desktop, env.DBUS_SESSION_BUS_ADDRESS, pid)),
+      (await matchRulesOn(desktop, bus, pid)) + (await matchRulesOn(desktop, `${env.DBUS_SESSION_BUS_ADDRESS}`, pid)),
     registrations: events.split("struct {").length - 1,
   }
 }

@@ -11,7 +11,7 @@ export const startServer = async (desktop: PrivateDesktop, nodeFlags: ReadonlyAr
   const transport = new StdioClientTransport({
     command: process.execPath,
     args: [...nodeFlags, bin, "mcp"],
-    env: desktop.env as Record<string, string>,
+    env: desktop.env,
   })
   const client = new Client({ name: "load", version: "1" })
   await client.connect(transport)
