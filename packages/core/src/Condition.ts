@@ -83,14 +83,12 @@ export const decode =
   <A, E, R>(self: Condition<A, E, R>): Condition<B, E, R | R2> =>
     refine(self, (value) => Effect.option(Schema.decodeUnknown(schema)(value)))
 
-const opposite = { presence: "absence", absence: "presence", both: "both" } as const
-
 /** Holds when the condition certainly does not. What could not be seen stays unknown. */
 export const not = <A, E, R>(self: Condition<A, E, R>): Condition<void, E, R> =>
   Probe.wrapLook(
     self,
     `it is no longer so that ${self.description}`,
-    (inner) => (look) => Effect.map(inner({ ...look, wants: opposite[look.wants] }), Verdict.not),
+    (inner) => (look) => Effect.map(inner(Probe.negated(look)), Verdict.not),
   )
 
 const asBranch = (name: string, self: Any) =>
@@ -136,7 +134,7 @@ export const all = <const All extends ReadonlyArray<Any> | Record<string, Any>>(
       })
     return [{ look, listen: Probe.listenToAll(parts) }] as const
   })
-  return Probe.condition(describeAll(conditions, ", and "), probes) as Condition<
+  return Probe.condition<unknown, unknown, unknown>(describeAll(conditions, ", and "), probes) as Condition<
     { readonly [K in keyof All]: Value<All[K]> },
     Failure<Members<All>>,
     Needs<Members<All>>

@@ -23,6 +23,10 @@ export const withoutPlace = ({ detail, reason }: Gap): Gap => ({ reason, detail 
 export const gapsHiding = (element: Element, hidden: ReadonlyArray<ElementGap["hides"]>): ReadonlyArray<Gap> =>
   element.gaps?.filter((gap) => hidden.includes(gap.hides)).map(withoutPlace) ?? []
 
+/** Every gap on these elements, whatever it hides. */
+export const gapsOf = (elements: ReadonlyArray<Element>): ReadonlyArray<Gap> =>
+  elements.flatMap((element) => element.gaps?.map(withoutPlace) ?? [])
+
 const doubts = {
   unreached: { reason: "incomplete_read", detail: "the window could not be read" },
   stale: { reason: "obscured", detail: "the window's tree may be out of date" },

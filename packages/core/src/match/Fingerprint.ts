@@ -20,7 +20,8 @@ export const of = (root: Element): Fingerprint => {
   return { elements, lines }
 }
 
-export const name = ({ role, title }: Element) => (title ? `${role} ${Text.quote(Text.tidy(title), 60)}` : role)
+export const name = ({ role, title }: Pick<Element, "role" | "title">) =>
+  title ? `${role} ${Text.quote(Text.tidy(title), 60)}` : role
 
 /** A clause on the first difference, if there is one. */
 export const difference = (before: Fingerprint, after: Fingerprint): string | undefined => {

@@ -51,6 +51,20 @@ export const excerpt = (text: string, index = 0) => {
   return slice(text, from, from + excerptLength)
 }
 
+/** Roughly where `part` is, for an excerpt: making text plain can shift it a little. */
+export const indexOf = (text: string, part: string) =>
+  Math.max(0, text.includes(part) ? text.indexOf(part) : plain(text).indexOf(plain(part)))
+
+export const firstDifference = (a: string, b: string) => {
+  let index = 0
+  while (index < a.length && a[index] === b[index]) index++
+  return index
+}
+
+/** As much of the start as fits in `bytes` of UTF-8. */
+export const fit = (text: string, bytes: number) =>
+  text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read)
+
 /** Why `actual` could be what was meant by `sought`, with a rank (lower is closer); undefined if it is not close. */
 export const resemblance = (sought: string, actual: string): { why: string; rank: number } | undefined => {
   const [a, b] = [label(sought).toLowerCase(), label(actual).toLowerCase()]

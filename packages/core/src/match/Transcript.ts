@@ -98,11 +98,18 @@ export const of = (root: Element | undefined, treeGaps: ReadonlyArray<Gap> = [])
   return fromPieces(root === undefined ? [] : piecesOf(root, gaps), gaps)
 }
 
+export const ofValue = (text: string, gaps: ReadonlyArray<Gap> = []): Transcript => ({
+  text,
+  labels: [],
+  isAllLabels: false,
+  gaps,
+})
+
 /** An element's value, else its label; undefined if it has neither, when its text is what is inside it. */
 export const ofOwn = (element: Element): Transcript | undefined => {
   const value = Elements.readableValue(element)
   const gaps = Elements.gapsHiding(element, value === undefined ? ["title", "value"] : ["value"])
-  if (value !== undefined) return { text: value, labels: [], isAllLabels: false, gaps }
+  if (value !== undefined) return ofValue(value, gaps)
   return element.title ? fromPieces([asLabel(element.title)], gaps) : undefined
 }
 

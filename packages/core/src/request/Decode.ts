@@ -58,7 +58,8 @@ const explain = (issue: ParseResult.ParseIssue, path: ReadonlyArray<PropertyKey>
 }
 
 const expected = (ast: AST.AST) => {
-  const words = (AST.isUnion(ast) ? ast.types : [ast]).filter(AST.isLiteral).map(({ literal }) => String(literal))
+  const members: ReadonlyArray<AST.AST> = AST.isUnion(ast) ? ast.types : [ast]
+  const words = members.filter(AST.isLiteral).map(({ literal }) => String(literal))
   if (words.length > 0) return `must be ${words.length === 1 ? "" : "one of "}${words.join(", ")}`
   const kinds: Partial<Record<AST.AST["_tag"], string>> = {
     StringKeyword: "text",

@@ -118,10 +118,10 @@ export type WindowsResult = typeof WindowsResult.Type
 export const DialogsResult = Struct({ dialogs: List(Dialog), ...readFields })
 export type DialogsResult = typeof DialogsResult.Type
 
-export const TextResult = Struct({ text: Text, target: WindowTarget, ...readFields })
+export const TextResult = Struct({ text: Text, target: NullOr(WindowTarget), ...readFields })
 export type TextResult = typeof TextResult.Type
 
-const snapshotFields = { snapshot_id: Text, target: WindowTarget, ...readFields }
+const snapshotFields = { snapshot_id: NullOr(Text), target: NullOr(WindowTarget), ...readFields }
 
 export const InspectResult = Struct({ elements: List(ListedElement), ...snapshotFields })
 export type InspectResult = typeof InspectResult.Type

@@ -59,7 +59,7 @@ const staticTexts = (element: Element): ReadonlyArray<string> => {
   return isControl ? [] : element.children.flatMap(staticTexts)
 }
 
-const shape = ({ root: ref, window }: DialogArea, root: Element | undefined): Dialog => {
+export const shape = ({ root: ref, window }: DialogArea, root: Element | undefined): Dialog => {
   const elements = Elements.flatten(root)
   const withRole = (roles: ReadonlyArray<Role.Role>) =>
     elements.filter(({ role }) => roles.includes(role)).slice(0, mostListed)
@@ -71,7 +71,7 @@ const shape = ({ root: ref, window }: DialogArea, root: Element | undefined): Di
     role: isNative ? "dialog" : "sheet",
     is_modal: (isNative && window.dialog?.isModal === true) || (root !== undefined && Elements.is(root, "modal")),
     is_file_dialog: root !== undefined && Elements.is(root, "file_dialog"),
-    bounds: isNative ? window.bounds : (root?.bounds ?? null),
+    bounds: isNative ? window.bounds : Shapes.bounds(window, root),
     buttons: withRole(["button"]).map((button) => ({
       title: Shapes.label(button.title) ?? "",
       is_enabled: Elements.is(button, "enabled"),

@@ -4,12 +4,18 @@ import * as Text from "../match/Text.js"
 import type { AppFacts, Element, WindowFacts } from "../port/index.js"
 import type * as Results from "../request/Results.js"
 
-export const label = (text: string | undefined) => (text === undefined ? null : Text.excerpt(Text.tidy(text)))
+export const label = (title: string | undefined) => (title === undefined ? null : Text.excerpt(Text.tidy(title)))
 
 export const value = (element: Element) => {
-  const text = Elements.readableValue(element)
-  return text === undefined ? null : Text.excerpt(text)
+  const readable = Elements.readableValue(element)
+  return readable === undefined ? null : Text.excerpt(readable)
 }
+
+/** A wait's text, cut around `at`. */
+export const text = (whole: string, at = 0) => ({
+  text: Text.excerpt(whole, at),
+  ...(whole.length > Text.excerptLength && { is_cut: true }),
+})
 
 export const target = ({ id, pid }: WindowFacts): Results.WindowTarget => ({ pid, window: id })
 
@@ -32,13 +38,16 @@ export const window = (facts: WindowFacts): Results.Window => ({
   target: target(facts),
 })
 
-export const element = (facts: Element) => ({
+/** Where the system hides a window's place, its elements' places are not on the screen either. */
+export const bounds = (window: WindowFacts, element: Element | undefined) => (window.bounds && element?.bounds) ?? null
+
+export const element = (window: WindowFacts, facts: Element) => ({
   role: facts.role,
   native_role: facts.nativeRole,
   title: label(facts.title) || null,
   value: value(facts),
   identifier: facts.identifier || null,
-  bounds: facts.bounds ?? null,
+  bounds: bounds(window, facts),
   is_enabled: Elements.is(facts, "enabled"),
   is_focused: Elements.is(facts, "focused"),
   is_checked: Elements.is(facts, "checked"),
@@ -47,6 +56,6 @@ export const element = (facts: Element) => ({
 })
 
 export const found = (where: { readonly window: WindowFacts; readonly element: Element }): Results.FoundElement => ({
-  ...element(where.element),
+  ...element(where.window, where.element),
   target: target(where.window),
 })

@@ -97,3 +97,13 @@ export const one = (place: Place, found: WindowsFound): WindowsFound => {
   const detail = `${found.value.length} windows match (${titled(found.value)}); name one by its window_id`
   return { ...found, value: [], gaps: [{ reason: "ambiguous", detail }, ...found.gaps] }
 }
+
+/** Just the window with this id, if it is still there. */
+export const only = (id: number, found: WindowsFound): WindowsFound => {
+  const value = found.value.filter((window) => window.id === id)
+  if (found.value.length === 0) return found
+  const seen: Seen = value[0]
+    ? { ...found.seen, window: Shapes.target(value[0]) }
+    : { summary: `window ${id} has closed`, observation: found.seen.observation, missing: "window" }
+  return { ...found, value, seen }
+}

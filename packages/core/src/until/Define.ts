@@ -23,9 +23,13 @@ export const newcomers = <A>(keyOf: (thing: A) => unknown) => {
   let old = new Set<unknown>()
   return (look: Probe.Look, things: ReadonlyArray<A>, isComplete: boolean): ReadonlyArray<A> => {
     const keys = things.map(keyOf)
-    // A "gone" condition must still see what was there before.
+    // Under `not`, what was there before must still be seen.
     if (look.stage === "arming" && look.wants !== "absence") old = new Set(keys)
     else if (isComplete) old = new Set(keys.filter((key) => old.has(key)))
     return things.filter((thing) => !old.has(keyOf(thing)))
   }
 }
+
+/** Whether what this look finds could reach the user, and so is worth reading in full. */
+export const needsDetail = ({ stage, wants }: Probe.Look) =>
+  stage === "last" || (stage === "waiting" && wants !== "absence")

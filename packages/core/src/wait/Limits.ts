@@ -26,15 +26,14 @@ class SharedDeadline extends Context.Reference<SharedDeadline>()("deskwait/Share
   defaultValue: (): Shared => ({ deadline: Number.POSITIVE_INFINITY, replacesDefault: false }),
 }) {}
 
+export const aboveCap = (ms: number, cap: number) =>
+  new DesktopError({
+    reason: "invalid_request",
+    message: `\`timeout_ms\` is ${ms} ms, above the cap of ${cap} ms. Wait again after it, or raise the cap with --max-timeout (in the library, Budget.maxTimeout).`,
+  })
+
 export const refuseAboveCap = (ms: number | undefined): Effect.Effect<void, DesktopError> =>
-  Effect.flatMap(MaxTimeout, (cap) =>
-    ms === undefined || ms <= cap
-      ? Effect.void
-      : new DesktopError({
-          reason: "invalid_request",
-          message: `\`timeout_ms\` is ${ms} ms, above the cap of ${cap} ms. Wait again after it, or raise the cap with --max-timeout (in the library, Budget.maxTimeout).`,
-        }),
-  )
+  Effect.flatMap(MaxTimeout, (cap) => (ms === undefined || ms <= cap ? Effect.void : aboveCap(ms, cap)))
 
 /** Runs an effect whose waits all end within `ms`. An outer deadline that comes sooner stays. */
 export const sharing =
@@ -69,3 +68,8 @@ export const cutOffAt =
       Effect.disconnect(Effect.interruptible(self)),
       Effect.interruptible(Effect.zipRight(Moment.sleepUntil(at), otherwise)),
     )
+
+/** The timeout that a wait with none of its own would get now. */
+export const defaultTimeout = Effect.flatMap(Moment.millis, (now) =>
+  Effect.map(deadlineFor(now, undefined), (deadline) => Math.round(deadline - now)),
+)

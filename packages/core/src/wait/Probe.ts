@@ -25,6 +25,10 @@ export interface Look extends Timing {
   readonly near: ReadonlyArray<ElementRef>
 }
 
+const opposite = { presence: "absence", absence: "presence", both: "both" } as const
+
+export const negated = (look: Look): Look => ({ ...look, wants: opposite[look.wants] })
+
 /** A hint, stamped on arrival. */
 export interface Signal {
   readonly at: Moment

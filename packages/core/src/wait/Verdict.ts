@@ -43,11 +43,17 @@ export const holds = <A>(value: A, seen: Seen, gaps: ReadonlyArray<Gap> = []): H
   gaps,
 })
 
+/** A large tree can have thousands of gaps, and most say the same. */
+export const distinct = (gaps: ReadonlyArray<Gap>): ReadonlyArray<Gap> => {
+  const byDetail = new Map(gaps.map((gap) => [`${gap.reason} ${gap.detail}`, gap]))
+  return Object.values(Arr.groupBy(byDetail.values(), ({ reason }) => reason)).flatMap((same) => same.slice(0, 3))
+}
+
 /** Absent only when certain: every miss becomes a verdict here, and one that had a gap proves nothing. */
 export const missed = (seen: Seen, gaps: ReadonlyArray<Gap> = []): DoesNotHold | Unknown => ({
   _tag: gaps.length === 0 ? "DoesNotHold" : "Unknown",
   seen,
-  gaps: Arr.dedupeWith(gaps.slice(0, 50), (a, b) => a.reason === b.reason && a.detail === b.detail).slice(0, 10),
+  gaps: distinct(gaps),
 })
 
 /** Holds if anything was found, even in a partial read. */

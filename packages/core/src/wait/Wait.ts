@@ -43,7 +43,7 @@ const arm = <E, R>(probes: ReadonlyArray<Probe<unknown, E, R>>) =>
   Effect.flatMap(Moment.millis, (now) =>
     lookAside(
       probes,
-      { stage: "arming", wants: "both", startedAt: now, deadline: now, isArmed: true },
+      { stage: "arming", wants: "presence", startedAt: now, deadline: now, isArmed: true },
       Limits.lookGraceMs,
     ),
   )
@@ -53,10 +53,10 @@ const race = <A, E, R, R2>(
   probes: ReadonlyArray<Probe<A, E, R>>,
   timing: Timing,
   loop: (probe: Probe<A, E, R>) => Effect.Effect<Verdict.Verdict<A>, E, R2>,
-) =>
+): Effect.Effect<Verdict.Verdict<A>, E, R | R2> =>
   Effect.gen(function* () {
     const won = yield* Deferred.make<readonly [Probe<A, E, R>, Verdict.Verdict<A>]>()
-    const contend = (probe: Probe<A, E, R>) =>
+    const contend = (probe: Probe<A, E, R>): Effect.Effect<Verdict.Verdict<A>, E, R2> =>
       Effect.flatMap(loop(probe), (verdict) =>
         Verdict.isHolds(verdict)
           ? Effect.zipRight(Deferred.succeed(won, [probe, verdict]), Effect.never)
@@ -97,7 +97,7 @@ export const observe = <A, E, R, E2 = never, R2 = never, R3 = never>(
       let polls = 0
       const loop = (probe: Probe<A, E, R>) =>
         Loop.run(probe, timing, options.schedule ?? Pace.defaultSchedule, () => polls++)
-      const verdict = yield* probes.length === 1 ? loop(probes[0]) : race(probes, timing, loop)
+      const verdict = probes.length === 1 ? yield* loop(probes[0]) : yield* race(probes, timing, loop)
       yield* Effect.annotateCurrentSpan({ verdict: verdict._tag, polls })
       return { ...timing, description, verdict, polls, elapsedMs: Math.round((yield* Moment.millis) - startedAt) }
     }),

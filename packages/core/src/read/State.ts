@@ -1,0 +1,30 @@
+import * as Effect from "effect/Effect"
+import type * as ReadRequests from "../request/ReadRequests.js"
+import type { Answer, StateResult } from "../request/Results.js"
+import * as Inspection from "./Inspection.js"
+import * as Listing from "./Listing.js"
+import { bounded, once, required } from "./Once.js"
+import * as Settling from "./Settling.js"
+
+const settleCeilingMs = 5_000
+
+/** An inspection as compact text, taken once the window has settled or has had 5 s to. */
+export const state = ({ screenshot, settle_ms = 0, ...place }: typeof ReadRequests.State.Type) =>
+  Effect.gen(function* () {
+    // A mistyped name should not cost the whole ceiling.
+    if (settle_ms > 0) yield* once(place, (sight, look) => Effect.flatMap(sight.areas(look, "one"), required))
+    const settling = settle_ms > 0 ? yield* Settling.settle(place, settle_ms, settleCeilingMs) : undefined
+    const { image, result } = yield* Inspection.ofPlace({ ...place, screenshot })
+    const { elements, gaps, note, ...snapshot } = result
+    const text = bounded(Listing.asText(elements))
+    return {
+      image,
+      result: {
+        ...snapshot,
+        state: text.value,
+        ...(settling && { settle: settling.settle }),
+        gaps: [...gaps, ...text.gaps],
+        ...Inspection.sentences(settling?.note, note),
+      },
+    } satisfies Answer<StateResult>
+  })

@@ -1,0 +1,63 @@
+import * as Condition from "../Condition.js"
+import * as Text from "../match/Text.js"
+import type { Match } from "../request/Results.js"
+import { quietPeriod, type WaitRequest } from "../request/WaitRequest.js"
+import * as Shapes from "../sight/Shapes.js"
+import * as Apps from "../until/Apps.js"
+import type { DesktopCondition } from "../until/Define.js"
+import * as Dialogs from "../until/Dialogs.js"
+import * as Elements from "../until/Elements.js"
+import { settled } from "../until/Settled.js"
+import * as Texts from "../until/Texts.js"
+import * as Windows from "../until/Windows.js"
+
+const { map } = Condition
+
+const changedText = ({ before, text }: { readonly before: string; readonly text: string }): Match => {
+  const at = Text.firstDifference(before, text)
+  const { text: excerpt, ...cut } = Shapes.text(before, at)
+  return { before: excerpt, ...cut, ...Shapes.text(text, at) }
+}
+
+const bare = (request: WaitRequest): DesktopCondition<Match> => {
+  switch (request.until) {
+    case "app_running":
+      return Apps.running(request).pipe(map((apps) => ({ apps })))
+    case "app_frontmost":
+      return Apps.frontmost(request).pipe(map((apps) => ({ apps })))
+    case "app_quit":
+      return Apps.quit(request, request.appear_ms)
+    case "window_appears":
+      return Windows.appears(request).pipe(map((windows) => ({ windows })))
+    case "window_gone":
+      return Windows.isGone(request, request.appear_ms)
+    case "dialog_appears":
+      return Dialogs.appears(request).pipe(map((dialogs) => ({ dialogs })))
+    case "dialog_gone":
+      return Dialogs.isGone(request, request.appear_ms)
+    case "element_appears":
+      return Elements.appears(request, request.element).pipe(
+        map((all) => ({ matches: all.slice(0, Elements.mostListed), match_count: all.length })),
+      )
+    case "element_gone":
+      return Elements.isGone(request, request.element, request.appear_ms)
+    case "text_equals":
+      return Texts.equals(request, request.text).pipe(map((text) => Shapes.text(text)))
+    case "text_contains":
+      return Texts.contains(request, request.text).pipe(
+        map((text) => Shapes.text(text, Text.indexOf(text, request.text))),
+      )
+    case "text_changes":
+      return Texts.changes(request, request.from).pipe(map(changedText))
+    case "text_gone":
+      return Texts.isGone(request, request.text, request.appear_ms)
+    case "settled":
+      return settled(request, quietPeriod(request.settle_ms))
+  }
+}
+
+/** The condition that a request stands for. */
+export const compile = (request: WaitRequest): DesktopCondition<Match> =>
+  "stable_ms" in request && request.stable_ms
+    ? bare(request).pipe(Condition.stableFor(request.stable_ms))
+    : bare(request)

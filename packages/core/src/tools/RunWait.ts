@@ -1,0 +1,96 @@
+import * as Effect from "effect/Effect"
+import * as Struct from "effect/Struct"
+import type { Desktop, DesktopError } from "../port/index.js"
+import * as Inspection from "../read/Inspection.js"
+import * as Settling from "../read/Settling.js"
+import type { Place } from "../request/Arguments.js"
+import type { Answer, Match, WaitResult } from "../request/Results.js"
+import type { WaitRequest } from "../request/WaitRequest.js"
+import * as Limits from "../wait/Limits.js"
+import * as Moment from "../wait/Moment.js"
+import * as Verdict from "../wait/Verdict.js"
+import { explain, type Outcome, observe } from "../wait/Wait.js"
+import { compile } from "./Compile.js"
+
+export const appOf = (place: Place) => Struct.pick(place, "app", "bundle_id", "pid")
+
+/** Settles the window that matched; if the match was that it closed, the app's front one. */
+const settleAfter = (request: WaitRequest, { deadline }: Outcome<Match>, seen: Verdict.Seen) =>
+  Effect.gen(function* () {
+    if (request.until === "settled" || !("settle_ms" in request) || !request.settle_ms) return undefined
+    if (seen.missing === "app")
+      return { settle: { settled: false, waited_ms: 0 }, note: "There is no window to settle." }
+    const place = seen.window
+      ? { ...Struct.pick(request as Place, "scope", "web_accessibility"), ...seen.window }
+      : appOf(request)
+    return yield* Settling.settle(place, request.settle_ms, deadline - (yield* Moment.millis))
+  })
+
+const unlisted = {
+  listed: { snapshot_id: null, elements: [] },
+  image: undefined,
+  note: undefined,
+}
+
+const inspectAfter = (request: WaitRequest, { deadline }: Outcome<Match>, { matches = [] }: Match) =>
+  Effect.gen(function* () {
+    if (request.until !== "element_appears" || request.inspect === false) return undefined
+    const now = yield* Moment.millis
+    const endsAt = Math.min(now, deadline) + Limits.overtimeMs - 100
+    // The title that picked the window may have changed since.
+    const place = { ...appOf(request), ...Struct.pick(request, "scope", "web_accessibility") }
+    const windows = matches.map(({ target }) => target)
+    const [only, ...others] = windows
+    const where = others.every(({ window }) => window === only?.window) ? { ...place, window: only?.window } : place
+    const inspected = yield* Inspection.ofMatches(where, request.element, windows, endsAt - now).pipe(
+      Effect.orElseSucceed(() => unlisted),
+      Limits.cutOffAt(endsAt, Effect.succeed(unlisted)),
+    )
+    const advice = "The matches vanished or could not be listed in time: inspect with a scope before acting."
+    return { ...inspected, ...Inspection.sentences(inspected.listed.snapshot_id ? undefined : advice, inspected.note) }
+  })
+
+/** Something that was never there to go away may have been named wrongly. */
+const neverSeen = (match: Match, { advice, missing, summary }: Verdict.Seen) =>
+  match.seen === false && missing !== undefined ? (advice ?? `No look found such a window: ${summary}.`) : undefined
+
+export const timedOut = (outcome: Outcome<unknown>) => ({
+  status: "timed_out" as const,
+  elapsed_ms: outcome.elapsedMs,
+  polls: outcome.polls,
+  last_observation: outcome.verdict.seen.observation,
+  gaps: outcome.verdict.gaps,
+  note: explain(outcome),
+})
+
+/** Turns how a wait ended into its result, after the settling and the inspection that it asked for. */
+export const conclude = (
+  request: WaitRequest,
+  outcome: Outcome<Match>,
+): Effect.Effect<Answer<WaitResult>, DesktopError, Desktop> =>
+  Effect.gen(function* () {
+    const { until } = request
+    const { verdict } = outcome
+    if (!Verdict.isHolds(verdict)) return { result: { until, ...timedOut(outcome) } }
+
+    const settling = yield* settleAfter(request, outcome, verdict.seen)
+    const inspected = yield* inspectAfter(request, outcome, verdict.value)
+    const result: WaitResult = {
+      until,
+      status: "matched",
+      elapsed_ms: outcome.elapsedMs + (settling?.settle.waited_ms ?? 0),
+      polls: outcome.polls,
+      match: verdict.value,
+      ...(inspected && { inspection: inspected.listed }),
+      ...(settling && { settle: settling.settle }),
+      // What was found is certain, whatever else went unread. Only `settled` rests on the part that was read.
+      gaps: until === "settled" ? Verdict.distinct(verdict.gaps) : [],
+      ...Inspection.sentences(neverSeen(verdict.value, verdict.seen), settling?.note, inspected?.note),
+    }
+    return { result, image: inspected?.image }
+  })
+
+export const runWait = <E = never, R = never>(request: WaitRequest, after?: Effect.Effect<unknown, E, R>) =>
+  Effect.flatMap(observe(compile(request), { timeout: request.timeout_ms, after }), (outcome) =>
+    conclude(request, outcome),
+  )

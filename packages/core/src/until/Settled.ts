@@ -1,0 +1,62 @@
+import * as Effect from "effect/Effect"
+import * as Condition from "../Condition.js"
+import * as Elements from "../match/Elements.js"
+import * as Fingerprint from "../match/Fingerprint.js"
+import type { GapReason } from "../port/index.js"
+import type { Place } from "../request/Arguments.js"
+import * as Search from "../sight/Search.js"
+import * as Sight from "../sight/Sight.js"
+import * as Moment from "../wait/Moment.js"
+import * as Stability from "../wait/Stability.js"
+import * as Verdict from "../wait/Verdict.js"
+import { define } from "./Define.js"
+
+/** With these, the part that is read is the same each time, so it can settle. Any other gap is a failed read. */
+const steadyGaps: ReadonlyArray<GapReason> = [
+  "truncated_depth",
+  "truncated_count",
+  "truncated_children",
+  "truncated_text",
+  "virtualized",
+  "obscured",
+  "partial_inventory",
+]
+
+/** Holds, with the fingerprint, whenever the place can be read and nothing in it is busy. */
+const fingerprinted = (place: Place) =>
+  define(`${Sight.describe(place)} is still`, Sight.open(place), (sight) => {
+    let previous: Fingerprint.Fingerprint | undefined
+    let lastChange: string | undefined
+    return (look) =>
+      Effect.gen(function* () {
+        const began = yield* Moment.millis
+        const areas = yield* sight.areas(look, "one")
+        const [area] = areas.value
+        if (area === undefined) return Verdict.missed(areas.seen, areas.gaps)
+
+        const tree = Elements.trusted(yield* Search.read(sight.reader, look, area, { fields: Elements.allFields }))
+        const fingerprint = tree.root && Fingerprint.of(tree.root)
+        const elements = fingerprint?.elements ?? []
+        const gaps = [...areas.gaps, ...tree.gaps, ...Elements.gapsOf(elements)]
+        lastChange = (previous && fingerprint && Fingerprint.difference(previous, fingerprint)) ?? lastChange
+        previous = fingerprint ?? previous
+
+        const busy = elements.find((element) => Elements.is(element, "busy"))
+        const stillness = `${lastChange === undefined ? "" : `${lastChange}, and then `}it was still`
+        const summary = busy === undefined ? stillness : `${Fingerprint.name(busy)} is busy`
+        const seen = { ...areas.seen, summary, observation: { element_count: elements.length } }
+        const failures = fingerprint === undefined ? gaps : gaps.filter(({ reason }) => !steadyGaps.includes(reason))
+        if (fingerprint && !busy && failures.length === 0) return Verdict.holds(fingerprint, seen, gaps)
+        const now = yield* Moment.millis
+        return {
+          ...Verdict.missed(seen, failures),
+          lookAgainAt: Stability.nextSampleAt(undefined, 0, now, now - began),
+        }
+      })
+  })
+
+export const settled = (place: Place, quietMs: number) =>
+  fingerprinted(place).pipe(
+    Condition.stableFor(quietMs, { by: ({ lines }: Fingerprint.Fingerprint) => lines.join("\n") }),
+    Condition.map(({ elements }) => ({ element_count: elements.length })),
+  )
