@@ -1,0 +1,96 @@
+import type * as Effect from "effect/Effect"
+import type { Element, ElementGap, GapReason, Role, State, TreeQuery } from "../port/index.js"
+
+/** One element of a scripted app. */
+export interface ElementSpec {
+  /** Names it in later commands, and is its `identifier`. */
+  readonly id?: string | undefined
+  readonly role: Role.Role
+  readonly title?: string | undefined
+  readonly value?: string | undefined
+  /** True by default. */
+  readonly enabled?: boolean | undefined
+  readonly focused?: boolean | undefined
+  readonly checked?: boolean | undefined
+  readonly selected?: boolean | undefined
+  readonly expanded?: boolean | undefined
+  readonly busy?: boolean | undefined
+  readonly hidden?: boolean | undefined
+  /** What is inside can't be read, for this reason. */
+  readonly gap?: GapReason | undefined
+  /** Starts when it is pressed, and may sleep. */
+  readonly onPress?: Effect.Effect<unknown> | undefined
+  readonly children?: ReadonlyArray<ElementSpec> | undefined
+}
+
+export interface WindowSpec extends Pick<ElementSpec, "children" | "gap" | "id"> {
+  readonly title: string
+  /** Makes it a modal dialog over the window with this id. */
+  readonly dialogOf?: string | undefined
+}
+
+export interface Node {
+  readonly serial: number
+  spec: Omit<ElementSpec, "children"> & Pick<WindowSpec, "dialogOf">
+  children: ReadonlyArray<Node>
+}
+
+let serial = 0
+
+export const grow = ({ children = [], ...spec }: ElementSpec & Pick<WindowSpec, "dialogOf">): Node => ({
+  serial: ++serial,
+  spec,
+  children: children.map(grow),
+})
+
+export const descendants = (node: Node): ReadonlyArray<Node> =>
+  node.children.flatMap((child) => [child, ...descendants(child)])
+
+export const shown = (node: Node): ReadonlyArray<Node> =>
+  node.spec.hidden ? [] : [node, ...(node.spec.gap ? [] : node.children.flatMap(shown))]
+
+export const refOf = (node: Node) => `scripted ${node.serial}`
+
+const flags = ["focused", "checked", "selected", "expanded", "busy"] as const
+const takesValue: ReadonlyArray<Role.Role> = ["text_field", "text_area"]
+export const windowBounds = { x: 0, y: 0, width: 640, height: 480 }
+const rowHeight = 16
+
+const statesOf = ({ spec }: Node): ReadonlyArray<State> => [
+  ...(spec.enabled === false ? [] : (["enabled"] as const)),
+  ...(spec.dialogOf === undefined ? [] : (["modal"] as const)),
+  ...flags.filter((flag) => spec[flag]),
+]
+
+/** Reads as a real backend may: only the fields that were asked for. Elements are laid out one to a row. */
+export const read = (window: Node, query: TreeQuery): Element | undefined => {
+  const rows = new Map(shown(window).map((node, row) => [node, row]))
+  const visit = (node: Node): Element => {
+    const { gap, id, role, title = "", value = takesValue.includes(role) ? "" : undefined } = node.spec
+    const bounds = {
+      ...windowBounds,
+      ...(node !== window && { y: (rows.get(node) ?? 0) * rowHeight, height: rowHeight }),
+    }
+    const fields = {
+      title,
+      description: "",
+      value: role === "password_field" ? undefined : value,
+      identifier: id,
+      bounds,
+    }
+    const gaps: Array<ElementGap> = gap
+      ? [{ reason: gap, detail: `the script hides part of the tree (${gap})`, hides: "children" }]
+      : []
+    return {
+      ref: refOf(node),
+      role,
+      nativeRole: role,
+      ...Object.fromEntries(query.fields.map((field) => [field, fields[field]])),
+      states: statesOf(node),
+      children: query.rootOnly ? [] : node.children.filter((child) => rows.has(child)).map(visit),
+      gaps,
+    }
+  }
+  const root = [...rows.keys()].find((node) => refOf(node) === (query.root ?? refOf(window)))
+  return root && visit(root)
+}

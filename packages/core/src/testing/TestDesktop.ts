@@ -1,0 +1,98 @@
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { Actions, Desktop } from "../port/index.js"
+import * as Model from "./Model.js"
+import * as World from "./World.js"
+
+/** A scripted app. A command that names an id it does not have is a defect in the test. */
+export interface TestApp {
+  readonly pid: number
+  readonly target: { readonly pid: number }
+  /** Opens a window or dialog in front. */
+  readonly open: (window: Model.WindowSpec) => Effect.Effect<void>
+  readonly add: (parent: string, element: Model.ElementSpec) => Effect.Effect<void>
+  /** Changes an element or a window. */
+  readonly set: (id: string, change: Partial<Omit<Model.ElementSpec, "children">>) => Effect.Effect<void>
+  /** Removes an element, or closes a window. */
+  readonly remove: (id: string) => Effect.Effect<void>
+  /** While it is frozen, its trees are `unresponsive`. */
+  readonly setFrozen: (isFrozen: boolean) => Effect.Effect<void>
+  readonly quit: Effect.Effect<void>
+  /** What was pressed so far, by id, or else by title. */
+  readonly presses: Effect.Effect<ReadonlyArray<string>>
+}
+
+export interface Script {
+  /** Starts an app in front. Give `pid` to reuse one. */
+  readonly launch: (app: {
+    readonly name: string
+    readonly pid?: number | undefined
+    readonly windows?: ReadonlyArray<Model.WindowSpec> | undefined
+  }) => Effect.Effect<TestApp>
+  readonly setLocked: (isLocked: boolean) => Effect.Effect<void>
+}
+
+const windowNode = (window: Model.WindowSpec) =>
+  Model.grow({ ...window, role: window.dialogOf === undefined ? "window" : "dialog" })
+
+const appOf = (world: World.World, process: World.Process): TestApp => {
+  const { pid, root } = process
+  const edit = (id: string, mutate: (node: Model.Node) => void) =>
+    World.change(world, () => {
+      const node = Model.descendants(root).find(({ spec }) => spec.id === id)
+      if (node === undefined) throw new Error(`${process.name} has no window or element with the id "${id}"`)
+      mutate(node)
+    })
+  return {
+    pid,
+    target: { pid },
+    open: (window) =>
+      World.change(world, () => Object.assign(root, { children: [windowNode(window), ...root.children] })),
+    add: (parent, element) =>
+      edit(parent, (node) => Object.assign(node, { children: [...node.children, Model.grow(element)] })),
+    set: (id, change) => edit(id, (node) => Object.assign(node.spec, change)),
+    remove: (id) =>
+      edit(id, (node) => {
+        const parent = [root, ...Model.descendants(root)].find(({ children }) => children.includes(node))
+        if (parent !== undefined) parent.children = parent.children.filter((child) => child !== node)
+      }),
+    setFrozen: (isFrozen) => World.change(world, () => Object.assign(process, { isFrozen })),
+    quit: World.change(world, () =>
+      Object.assign(world, { processes: world.processes.filter((each) => each !== process) }),
+    ),
+    presses: Effect.sync(() => [...process.presses]),
+  }
+}
+
+const scriptOf = (world: World.World): Script => {
+  let lastPid = 1000
+  return {
+    launch: ({ name, pid, windows = [] }) =>
+      Effect.suspend(() => {
+        const root = { ...Model.grow({ role: "unknown" }), children: windows.map(windowNode) }
+        const process: World.Process = { name, pid: pid ?? ++lastPid, root, presses: [], isFrozen: false }
+        const start = () => Object.assign(world, { processes: [process, ...world.processes] })
+        return Effect.as(World.change(world, start), appOf(world, process))
+      }),
+    setLocked: (isLocked) => World.change(world, () => Object.assign(world, { isLocked })),
+  }
+}
+
+/** A desktop in memory, which a test scripts. It takes no time of its own, so it runs on TestClock. */
+export class TestDesktop extends Context.Tag("deskwait/TestDesktop")<TestDesktop, Script>() {
+  /** With `hints: false` it announces no change, as some toolkits don't, and waits fall back on their schedule. */
+  static readonly layer = (options: { readonly hints?: boolean } = {}): Layer.Layer<TestDesktop | Desktop | Actions> =>
+    Layer.scopedContext(
+      Effect.map(Effect.scope, (scope) => {
+        const world: World.World = { processes: [], isLocked: false, listeners: new Set() }
+        return Context.make(TestDesktop, scriptOf(world)).pipe(
+          Context.add(Desktop, World.desktopOf(world, options.hints ?? true)),
+          Context.add(
+            Actions,
+            World.actionsOf(world, (reaction) => Effect.forkIn(reaction, scope)),
+          ),
+        )
+      }),
+    )
+}

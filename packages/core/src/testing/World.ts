@@ -1,0 +1,139 @@
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import { encode } from "fast-png"
+import {
+  type ActionsService,
+  type AppFacts,
+  DesktopError,
+  type DesktopService,
+  type Element,
+  type Gap,
+  type Hint,
+  type WindowFacts,
+} from "../port/index.js"
+import * as Model from "./Model.js"
+
+export interface Process {
+  readonly pid: number
+  readonly name: string
+  /** Its children are the windows, front first. Its serial is the start time. */
+  readonly root: Model.Node
+  readonly presses: Array<string>
+  isFrozen: boolean
+}
+
+/** The state that a script changes, and the two services that show it. */
+export interface World {
+  /** Front first. */
+  processes: ReadonlyArray<Process>
+  isLocked: boolean
+  readonly listeners: Set<() => void>
+}
+
+export const change = (world: World, mutate: () => void) =>
+  Effect.sync(() => {
+    mutate()
+    for (const listener of world.listeners) listener()
+  })
+
+const nodeOf = (world: World, { id, pid }: WindowFacts) => {
+  const process = world.processes.find((each) => each.pid === pid)
+  return { process, window: process?.root.children.find(({ serial }) => serial === id) }
+}
+
+const lockGaps = (world: World): ReadonlyArray<Gap> =>
+  world.isLocked ? [{ reason: "locked", detail: "the session is locked" }] : []
+
+const unresponsive = ({ name, pid }: Process): Gap => ({
+  reason: "unresponsive",
+  detail: `${name} (pid ${pid}) is not responding`,
+})
+
+export const desktopOf = (world: World, hints: boolean): DesktopService => {
+  const appFacts = ({ name, pid, root }: Process): AppFacts => ({
+    pid,
+    name,
+    ids: [name],
+    startedAt: String(root.serial),
+    isActive: pid === world.processes[0]?.pid,
+  })
+
+  const windowFacts = (process: Process) =>
+    process.root.children.map(({ serial, spec }, index): WindowFacts => {
+      const owner = process.root.children.find((window) => window.spec.id === spec.dialogOf)?.serial
+      return {
+        id: serial,
+        pid: process.pid,
+        title: spec.title,
+        bounds: Model.windowBounds,
+        isOnScreen: true,
+        isMinimized: false,
+        isKey: index === 0 && process === world.processes[0],
+        dialog: spec.dialogOf === undefined ? undefined : { isModal: true, owner },
+      }
+    })
+
+  const listed = (keep: (process: Process) => boolean) =>
+    Effect.sync(() => ({ value: world.processes.filter(keep).map(appFacts), gaps: [] }))
+
+  return {
+    ready: Effect.void,
+    apps: () => listed(() => true),
+    processes: (sought) => listed(({ pid }) => !("pid" in sought) || sought.pid === pid),
+    windows: (apps) =>
+      Effect.sync(() => {
+        const meant = world.processes.filter((process) => apps.some(({ pid }) => pid === process.pid))
+        return { value: world.isLocked ? [] : meant.flatMap(windowFacts), gaps: lockGaps(world) }
+      }),
+    tree: (facts, query) =>
+      Effect.sync(() => {
+        const { process, window } = nodeOf(world, facts)
+        const gaps = [...lockGaps(world), ...(process?.isFrozen ? [unresponsive(process)] : [])]
+        return { root: gaps.length === 0 && window !== undefined ? Model.read(window, query) : undefined, gaps }
+      }),
+    capture: () => Effect.sync(() => ({ value: encode({ width: 1, height: 1, data: new Uint8Array(4) }), gaps: [] })),
+    changes: () =>
+      hints
+        ? Stream.asyncPush<Hint>((emit) => {
+            const listener = () => emit.single({})
+            return Effect.acquireRelease(
+              Effect.sync(() => world.listeners.add(listener) && listener()),
+              () => Effect.sync(() => world.listeners.delete(listener)),
+            )
+          })
+        : Stream.never,
+    retain: () => Effect.void,
+  }
+}
+
+export const actionsOf = (
+  world: World,
+  start: (reaction: Effect.Effect<unknown>) => Effect.Effect<unknown>,
+): ActionsService => {
+  const reach = (facts: WindowFacts, { ref }: Element) =>
+    Effect.suspend(() => {
+      const { process, window } = nodeOf(world, facts)
+      const node = window && Model.shown(window).find((each) => Model.refOf(each) === ref)
+      if (process !== undefined && node !== undefined && !process.isFrozen) return Effect.succeed({ process, node })
+      const problem = process?.isFrozen ? unresponsive(process).detail : "the element has gone"
+      return new DesktopError({ reason: "action_failed", message: `Nothing was sent: ${problem}.` })
+    })
+
+  return {
+    press: (window, element) =>
+      Effect.gen(function* () {
+        const { node, process } = yield* reach(window, element)
+        yield* change(world, () => {
+          process.presses.push(node.spec.id ?? node.spec.title ?? node.spec.role)
+          if (node.spec.role === "check_box") node.spec = { ...node.spec, checked: !node.spec.checked }
+        })
+        if (node.spec.onPress !== undefined) yield* start(node.spec.onPress)
+      }),
+    setValue: (window, element, value) =>
+      Effect.flatMap(reach(window, element), ({ node }) =>
+        change(world, () => {
+          node.spec = { ...node.spec, value }
+        }),
+      ),
+  }
+}
