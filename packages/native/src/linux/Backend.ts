@@ -1,0 +1,112 @@
+import {
+  type ActionsService,
+  DesktopError,
+  type DesktopService,
+  type Element,
+  type Gap,
+  type Tree,
+  type TreeQuery,
+  type WindowFacts,
+} from "deskwait/port"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import { Apps } from "./Apps.js"
+import { Errand } from "./atspi/Errand.js"
+import type { Reference } from "./atspi/Protocol.js"
+import { capture } from "./Capture.js"
+import * as Changes from "./Changes.js"
+import { type Deadline, within } from "./Deadline.js"
+import * as Input from "./Input.js"
+import { type Located, Locator } from "./Locator.js"
+import { type Session, variables } from "./Session.js"
+import * as Refs from "./tree/Refs.js"
+import * as Trees from "./tree/Tree.js"
+import * as Watchers from "./Watchers.js"
+import * as Windows from "./Windows.js"
+import * as Clients from "./x11/Clients.js"
+
+const connectWithinMs = 5_000
+const actWithinMs = 5_000
+
+/** Either server is enough: X alone gives windows, and the bus alone gives the apps that publish a tree. */
+const ready = (session: Session) =>
+  Effect.suspend(() => {
+    if (session.x.isOpen || session.bus.isOpen) return Effect.void
+    const connect = async (deadline: Deadline) => {
+      const x = await session.x.use(deadline, async () => {})
+      const bus = x.problem === undefined ? x : await session.bus.use(deadline, async () => {})
+      return bus.problem && `${x.problem}, and ${bus.problem}`
+    }
+    return Effect.flatMap(within(connectWithinMs, connect), (problem) => {
+      if (problem === undefined) return Effect.void
+      const next = `Pass on those of ${variables.join(", ")} that are set in your desktop session; deskwait doctor prints them.`
+      return new DesktopError({ reason: "desktop_unavailable", message: `There is no desktop: ${problem}. ${next}` })
+    })
+  })
+
+/** /proc fails only when this process is out of descriptors or memory, which shows nothing about any app. */
+const orGap = <A>(read: Promise<{ value: ReadonlyArray<A>; gaps: ReadonlyArray<Gap> }>) =>
+  read.catch((error: Error) => ({ value: [], gaps: [{ reason: "partial_inventory", detail: error.message } as const] }))
+
+export const make = (session: Session, options: { readonly hints: boolean }) => {
+  const apps = new Apps(session)
+  const locator = new Locator(session, apps)
+
+  const tree = async (window: WindowFacts, query: TreeQuery, deadline: Deadline): Promise<Tree> => {
+    const read = ({ frame, peer }: Located) =>
+      Errand.run(peer, deadline, (errand) => Trees.read(errand, frame, window, query))
+    const remembered = locator.recall(window)
+    const first = remembered && (await read(remembered))
+    if (first && (first.root !== undefined || first.gaps[0]?.reason !== "incomplete_read")) return first
+    const found = await locator.find(window, deadline)
+    return "peer" in found ? read(found) : { root: undefined, gaps: [found] }
+  }
+
+  const desktop: DesktopService = {
+    ready: ready(session),
+    apps: (ms) => within(ms, (deadline) => orGap(apps.list(deadline))),
+    processes: (sought, ms) => within(ms, (deadline) => orGap(apps.processes(sought, deadline))),
+    windows: (of, ms) => within(ms, (deadline) => Windows.list(session, of, deadline)),
+    tree: (window, query) => within(query.withinMs, (deadline) => tree(window, query, deadline)),
+    capture: (window, ms) => within(ms, (deadline) => capture(session, window, deadline)),
+    changes: (topic) =>
+      options.hints
+        ? Changes.stream(
+            session,
+            Watchers.of(topic, session, (pid) => locator.peerBehind(pid)),
+          )
+        : Stream.never,
+    // A ref is the app's own name for an object, and lasts as long as the object does.
+    retain: () => Effect.void,
+  }
+
+  const act = (
+    window: WindowFacts,
+    element: Element,
+    action: (errand: Errand, at: Reference) => Promise<string | undefined>,
+  ) => {
+    const attempt = async (deadline: Deadline) => {
+      const found = locator.recall(window) ?? (await locator.find(window, deadline))
+      if (!("peer" in found)) return `${found.detail}, so nothing was sent`
+      const target = Refs.parse(found.peer, element.ref)
+      if (target === undefined) return "the element has gone, so nothing was sent"
+      return Errand.run(found.peer, deadline, (errand) => action(errand, target.at))
+    }
+    return Effect.flatMap(within(actWithinMs, attempt), (problem) =>
+      problem === undefined
+        ? Effect.void
+        : new DesktopError({ reason: "action_failed", message: `The action failed: ${problem}.` }),
+    )
+  }
+
+  const actions: ActionsService = {
+    press: (window, element) => act(window, element, Input.press),
+    setValue: (window, element, text) =>
+      act(window, element, (errand, at) => {
+        const isInFront = async () => (await session.x.use(errand.deadline, Clients.list)).value?.active === window.id
+        return Input.setValue(errand, at, element, text, window.bounds === null ? undefined : isInFront)
+      }),
+  }
+
+  return { desktop, actions }
+}

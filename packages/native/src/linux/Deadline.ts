@@ -1,0 +1,52 @@
+import { setMaxListeners } from "node:events"
+import * as Effect from "effect/Effect"
+
+/** How long an app or a server may say nothing before it counts as unresponsive. */
+export const silenceMs = 2_000
+
+/** The one time limit of a read. `signal` aborts when the read is interrupted. */
+export class Deadline {
+  private readonly at: number
+
+  constructor(
+    ms: number,
+    readonly signal: AbortSignal,
+  ) {
+    this.at = performance.now() + ms
+  }
+
+  get leftMs() {
+    return this.signal.aborted ? 0 : Math.max(0, this.at - performance.now())
+  }
+
+  /** What `work` gives, or undefined if it takes longer than `atMostMs` or than is left. The work is not stopped. */
+  race<A>(work: Promise<A>, atMostMs = silenceMs) {
+    return new Promise<A | undefined>((resolve, reject) => {
+      const end = () => {
+        clearTimeout(timer)
+        this.signal.removeEventListener("abort", giveUp)
+      }
+      // After a stall of our own, timers run before the answers that arrived meanwhile are read.
+      const giveUp = () => {
+        end()
+        setImmediate(resolve, undefined)
+      }
+      const timer = setTimeout(giveUp, Math.min(atMostMs, this.leftMs))
+      this.signal.addEventListener("abort", giveUp)
+      work.finally(end).then(resolve, reject)
+    })
+  }
+
+  /** Pauses, and says whether any time is left afterwards. */
+  async pause(ms: number) {
+    await this.race(new Promise(() => {}), ms)
+    return this.leftMs > 0
+  }
+}
+
+/** One Effect around a whole read, since one around each of its calls would cost more than the calls do. */
+export const within = <A>(ms: number, read: (deadline: Deadline) => Promise<A>) =>
+  Effect.promise((signal) => {
+    setMaxListeners(0, signal)
+    return read(new Deadline(ms, signal))
+  })

@@ -1,0 +1,48 @@
+import type { Check, Diagnosis } from "../Diagnosis.js"
+import { Apps } from "./Apps.js"
+import type { Deadline } from "./Deadline.js"
+import * as Processes from "./Processes.js"
+import { type Session, variables } from "./Session.js"
+import * as Windows from "./Windows.js"
+import * as Clients from "./x11/Clients.js"
+
+const display = async (session: Session, deadline: Deadline): Promise<Check> => {
+  const { DISPLAY, WAYLAND_DISPLAY } = session.env
+  const name = "display"
+  const wayland = "native Wayland windows are known only through the accessibility bus"
+  if (!DISPLAY && WAYLAND_DISPLAY) return { name, ok: true, detail: `Wayland with no X server: ${wayland}` }
+  const { problem, value } = await session.x.use(deadline, async (x) => ({ x, ...(await Clients.list(x)) }))
+  if (problem !== undefined)
+    return { name, ok: false, detail: `${problem}. Set DISPLAY and XAUTHORITY as in your desktop session.` }
+  if (session.hasWayland(value.x)) return { name, ok: true, detail: `XWayland at ${DISPLAY}: ${wayland}` }
+  return { name, ok: true, detail: `X11 at ${DISPLAY}, with ${value.isManaged ? "a" : "no"} window manager` }
+}
+
+export const diagnose = async (session: Session, deadline: Deadline): Promise<Diagnosis> => {
+  const [screen, bus, apps] = await Promise.all([
+    display(session, deadline),
+    session.bus.use(deadline, async (server) => ({ address: server.address, peers: await server.list(deadline) })),
+    new Apps(session).list(deadline),
+  ])
+  const readable = apps.value.map(async (app): Promise<Check> => {
+    const name = `${app.name} (pid ${app.pid})`
+    const peer = bus.value?.peers.find(({ pid }) => pid === app.pid)
+    if (peer === undefined) return { name, ok: false, detail: Windows.noTree(app).detail }
+    if (Processes.isStopped(app.pid)) return { name, ok: false, detail: "it is stopped; resume it with SIGCONT" }
+    const [gap] = (await Windows.framesOf(peer, deadline)).gaps
+    const toolkit = [peer.identity?.toolkit, peer.identity?.version].filter(Boolean).join(" ")
+    return { name, ok: gap === undefined, detail: gap?.detail ?? `can be read${toolkit && ` (${toolkit})`}` }
+  })
+  const next = "Set DBUS_SESSION_BUS_ADDRESS as in your desktop session; without the bus only windows can be waited on."
+  const checks = [
+    screen,
+    {
+      name: "accessibility bus",
+      ok: bus.problem === undefined,
+      detail: bus.value?.address ?? `${bus.problem}. ${next}`,
+    },
+    ...(await Promise.all(readable)),
+  ]
+  const env = Object.fromEntries(variables.flatMap((name) => (session.env[name] ? [[name, session.env[name]]] : [])))
+  return { checks, env }
+}

@@ -1,0 +1,145 @@
+/** Presses and types. Each function gives undefined when it has acted, and otherwise what went wrong. */
+import type { Element } from "deskwait/port"
+import type { Errand } from "./atspi/Errand.js"
+import {
+  Accessible,
+  Action,
+  Component,
+  Keyboard,
+  type Reference,
+  registry,
+  Selection,
+  Text,
+  Value,
+} from "./atspi/Protocol.js"
+import { Refused } from "./dbus/Connection.js"
+import type { Method } from "./dbus/Message.js"
+import * as Processes from "./Processes.js"
+
+type Problem = string | undefined
+
+const answerWithinMs = 500
+const focusWithinMs = 1_000
+const backspace = 0xff08
+
+const notSent = (errand: Errand, why: string) => `${errand.gap?.detail ?? why}, so nothing was sent`
+
+/**
+ * Sends one call that changes something, on a connection of its own where the app offers one: if the call opens a
+ * modal dialog, GTK 3 reads no more from that connection until the dialog closes.
+ */
+const deliver = async (errand: Errand, at: Reference, method: Method<unknown>): Promise<Problem> => {
+  const { deadline, peer } = errand
+  const done = new AbortController()
+  try {
+    const own = at.owner === peer.name ? await deadline.race(peer.connect(done.signal), answerWithinMs) : undefined
+    if (errand.gap !== undefined || deadline.leftMs === 0) return notSent(errand, "time ran out")
+    const sent = own?.call(undefined, at.path, method) ?? peer.bus.call(at.owner, at.path, method)
+    const outcome = sent.then(
+      (answer) => (answer === false ? "refused" : "done"),
+      (error) => (error instanceof Refused && !error.message.endsWith(".NoReply") ? "refused" : "lost"),
+    )
+    let result = await deadline.race(outcome, answerWithinMs)
+    // Qt answers only once the dialog that the action opened has closed, but answers other calls meanwhile.
+    if (result === undefined && (await errand.ask(peer.root, Accessible.role)) !== undefined) {
+      result = own ? await deadline.race(outcome, answerWithinMs) : ((await deadline.race(outcome, 0)) ?? "done")
+    }
+    if (result === "refused") return `${peer.label} refused it`
+    // An app that is told to quit may do so before it answers.
+    const hasQuit = result === "lost" && (await deadline.pause(100)) && Processes.find(peer.pid) === undefined
+    return result === "done" || hasQuit ? undefined : `${peer.label} did not answer; it may have been delivered`
+  } finally {
+    done.abort()
+  }
+}
+
+/** In order of preference. GTK 4 also lists actions such as "window.close", so an unknown one is never picked. */
+const presses = [
+  "click",
+  "press",
+  "toggle",
+  "jump",
+  "check",
+  "uncheck",
+  "select",
+  "switch",
+  "open",
+  "showmenu",
+  "activate",
+  "dodefault",
+]
+const mostActions = 32
+
+const pressIndex = async (errand: Errand, at: Reference) => {
+  const count = Math.min(mostActions, (await errand.ask(at, Action.count)) ?? 0)
+  const names = await Promise.all(Array.from({ length: count }, (_, index) => errand.ask(at, Action.name(index))))
+  return presses.map((wanted) => names.findIndex((name) => name?.toLowerCase() === wanted)).find((index) => index >= 0)
+}
+
+export const press = async (errand: Errand, at: Reference): Promise<Problem> => {
+  const interfaces = await errand.ask(at, Accessible.interfaces)
+  if (interfaces === undefined) return notSent(errand, "the element has gone")
+  const action = interfaces.includes("Action") ? await pressIndex(errand, at) : undefined
+  if (action !== undefined) return deliver(errand, at, Action.perform(action))
+
+  // GTK's tabs and rows have no action; they are chosen through their parent.
+  const [parent, index = -1] = await Promise.all([errand.ask(at, Accessible.parent), errand.ask(at, Accessible.index)])
+  const isChoice =
+    parent?.owner && index >= 0 && (await errand.ask(parent, Accessible.interfaces))?.includes("Selection")
+  return isChoice ? deliver(errand, parent, Selection.select(index)) : notSent(errand, "the element can't be pressed")
+}
+
+/** Chromium's fields can't be set, so keys are sent. They go wherever the focus is, so that is made sure of first. */
+const type = async (
+  errand: Errand,
+  at: Reference,
+  text: string,
+  isInFront: () => Promise<boolean>,
+): Promise<Problem> => {
+  const { deadline, peer } = errand
+  await errand.ask(at, Component.grabFocus)
+  const giveUpAt = performance.now() + focusWithinMs
+  const hasFocus = async () => (await errand.ask(at, Accessible.states))?.has("focused") && (await isInFront())
+  while (!(await hasFocus())) {
+    if (performance.now() > giveUpAt || !(await deadline.pause(20))) {
+      return notSent(errand, "the field takes only keys, and its window does not have the focus")
+    }
+  }
+  const length = await errand.ask(at, Text.length)
+  if (length === undefined) return notSent(errand, "the element has gone")
+  if (length > 0) {
+    await errand.ask(at, Text.select(length))
+    await deadline.pause(50)
+  }
+  if (!(await hasFocus())) return notSent(errand, "the field lost the focus")
+  const keys = text === "" ? Keyboard.key(backspace) : Keyboard.type(text)
+  const sent = peer.bus.call(registry, Keyboard.path, keys, 0).then(
+    () => true,
+    () => false,
+  )
+  return (await deadline.race(sent, deadline.leftMs))
+    ? undefined
+    : "the keys were not confirmed; some may have been delivered"
+}
+
+export const setValue = async (
+  errand: Errand,
+  at: Reference,
+  { role }: Element,
+  text: string,
+  isInFront: (() => Promise<boolean>) | undefined,
+): Promise<Problem> => {
+  if (text.includes("\0")) return notSent(errand, "the text holds a NUL character")
+  const [interfaces, states] = await Promise.all([
+    errand.ask(at, Accessible.interfaces),
+    errand.ask(at, Accessible.states),
+  ])
+  if (interfaces === undefined || states === undefined) return notSent(errand, "the element has gone")
+  const isNumber = (role === "slider" || role === "spin_button") && text.trim() !== "" && Number.isFinite(Number(text))
+  if (isNumber && interfaces.includes("Value")) return deliver(errand, at, Value.set(Number(text)))
+  if (!states.has("editable") || states.has("readOnly")) return notSent(errand, "the element can't be edited")
+  if (interfaces.includes("EditableText")) return deliver(errand, at, Text.replace(text))
+  return isInFront
+    ? type(errand, at, text, isInFront)
+    : notSent(errand, "the field takes only keys, which Wayland does not allow")
+}

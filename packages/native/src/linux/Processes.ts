@@ -1,0 +1,79 @@
+/** What /proc says. Its files are made in memory, so reading them in place is quicker than a trip to a thread. */
+import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync, statSync } from "node:fs"
+
+export interface Process {
+  readonly pid: number
+  readonly startedAt: string
+  /** The kernel's name for it, cut to 15 bytes. */
+  readonly command: string
+  readonly isStopped: boolean
+}
+
+const attempt = <A>(read: () => A) => {
+  try {
+    return read()
+  } catch {
+    return undefined
+  }
+}
+
+const scratch = Buffer.allocUnsafeSlow(1024)
+
+const readStat = (pid: number) => {
+  try {
+    const file = openSync(`/proc/${pid}/stat`, "r")
+    try {
+      return scratch.toString("utf8", 0, readSync(file, scratch))
+    } finally {
+      closeSync(file)
+    }
+  } catch (error) {
+    // Any other failure, such as having no descriptor left, does not show that the process has ended.
+    if (["ENOENT", "ESRCH"].includes((error as NodeJS.ErrnoException).code ?? "")) return ""
+    throw error
+  }
+}
+
+/** Undefined for a process that has ended, even if its parent has yet to notice. */
+export const parseStat = (pid: number, stat: string): Process | undefined => {
+  // The command may itself hold spaces and brackets.
+  const end = stat.lastIndexOf(")")
+  const fields = stat.slice(end + 2).split(" ")
+  const [state, threads, startedAt] = [fields[0], fields[17], fields[19]]
+  // A process whose first thread has ended is listed as a zombie while its others run on.
+  if (startedAt === undefined || state === "X" || (state === "Z" && Number(threads) <= 1)) return undefined
+  return { pid, startedAt, command: stat.slice(stat.indexOf("(") + 1, end), isStopped: state === "T" }
+}
+
+export const find = (pid: number) => parseStat(pid, readStat(pid))
+
+export const isStopped = (pid: number) => attempt(() => find(pid))?.isStopped === true
+
+const baseName = (path: string) => path.slice(path.lastIndexOf("/") + 1)
+const interpreter = /^(python|perl|ruby|gjs|node|lua|wish|java|mono)[\d.]*$/
+
+/** The names that it was started by. A script goes by its own name before its interpreter's. */
+export const names = ({ pid, command }: Process) => {
+  const [program = "", ...args] = attempt(() => readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0")) ?? []
+  // Chromium rewrites its arguments as one string.
+  const called = baseName(program.replace(/ -.*/s, ""))
+  const script = interpreter.test(called) ? baseName(args.find((arg) => !arg.startsWith("-")) ?? "") : ""
+  const executable = baseName(attempt(() => readlinkSync(`/proc/${pid}/exe`)) ?? "").replace(/ \(deleted\)$/, "")
+  return [script, script.replace(/\.\w+$/, ""), called, executable, command].filter((name) => name !== "")
+}
+
+/** The id of the desktop file that launched it. Children inherit the variable, so the pid beside it must agree. */
+export const desktopIds = ({ pid }: Process) => {
+  const variables = attempt(() => readFileSync(`/proc/${pid}/environ`, "utf8").split("\0")) ?? []
+  const value = (name: string) => variables.find((each) => each.startsWith(`${name}=`))?.slice(name.length + 1)
+  const file = value("GIO_LAUNCHED_DESKTOP_FILE_PID") === String(pid) ? value("GIO_LAUNCHED_DESKTOP_FILE") : undefined
+  return [value("FLATPAK_ID"), file && baseName(file).replace(/\.desktop$/, "")].flatMap((id) => id || [])
+}
+
+/** The user's other processes. */
+export const own = () =>
+  readdirSync("/proc")
+    .map(Number)
+    .filter((pid) => pid > 0 && pid !== process.pid)
+    .filter((pid) => attempt(() => statSync(`/proc/${pid}`).uid) === process.getuid?.())
+    .flatMap((pid) => find(pid) ?? [])

@@ -1,0 +1,52 @@
+import * as Net from "node:net"
+
+/** Connects to the first of `places` that accepts. The socket is destroyed when `signal` aborts. */
+export const open = async (places: ReadonlyArray<Net.NetConnectOpts>, signal: AbortSignal) => {
+  let failure: unknown = new Error("no usable address")
+  for (const place of places) {
+    signal.throwIfAborted()
+    try {
+      return await new Promise<Net.Socket>((resolve, reject) => {
+        const socket = Net.connect(place, () => resolve(socket))
+        const destroy = () => socket.destroy()
+        signal.addEventListener("abort", destroy)
+        socket.on("error", reject).on("close", () => {
+          signal.removeEventListener("abort", destroy)
+          reject(new Error("the connection was closed"))
+        })
+      })
+    } catch (error) {
+      failure = error
+    }
+  }
+  throw failure
+}
+
+/**
+ * Cuts a socket's stream into frames. `take` is given the bytes from `start` on. It returns the length of the frame
+ * there, or a length that it needs to tell, and uses the frame only if it is whole. A throw closes the socket.
+ */
+export const onFrames = (socket: Net.Socket, take: (buffer: Buffer, start: number) => number) => {
+  let chunks: Array<Buffer> = []
+  let held = 0
+  let needed = 0
+  socket.on("data", (chunk) => {
+    chunks.push(chunk)
+    held += chunk.length
+    if (held < needed) return
+    const buffer = chunks.length === 1 ? chunk : Buffer.concat(chunks)
+    let start = 0
+    try {
+      while (start < buffer.length) {
+        needed = take(buffer, start)
+        if (start + needed > buffer.length) break
+        start += needed
+        needed = 0
+      }
+    } catch {
+      socket.destroy()
+    }
+    held = buffer.length - start
+    chunks = held > 0 ? [buffer.subarray(start)] : []
+  })
+}

@@ -1,0 +1,85 @@
+import type { Deadline } from "../Deadline.js"
+import { Connection } from "../dbus/Connection.js"
+import * as Types from "../dbus/Types.js"
+import * as Processes from "../Processes.js"
+import { Peer } from "./Peer.js"
+import { Accessible, registry, rootPath } from "./Protocol.js"
+
+/** How long a list waits, once, for a newcomer to say what it is. Some clients of the bus never answer. */
+const patienceMs = { registered: 150, unregistered: 15 }
+
+const names = Types.array(Types.string)
+
+/** The accessibility bus, and who is on it. */
+export class Bus {
+  /** Our own connections, which need not be asked what they are. */
+  readonly own = new Set<string>()
+  private readonly peers = new Map<string, Promise<Peer | undefined>>()
+  private roll: { readonly askedAt: number; readonly answer: Promise<ReadonlyArray<string>> } | undefined
+
+  private constructor(
+    readonly address: string,
+    readonly connection: Connection,
+    private readonly life: AbortSignal,
+  ) {
+    this.own.add(connection.name)
+    connection.closed.then(() => this.keepOnly([]))
+  }
+
+  static async connect(address: string, life: AbortSignal) {
+    return new Bus(address, await Connection.toBus(address, life), life)
+  }
+
+  /**
+   * The apps, and the connections that have yet to say whether they are apps. It goes by the bus's own list, because a
+   * restarted registry has forgotten GTK 4 and Qt apps.
+   */
+  async list(deadline: Deadline) {
+    const all = await this.connection.askBus("ListNames", names)
+    const present = all.filter((name) => name.startsWith(":") && !this.own.has(name))
+    this.keepOnly(present)
+    const peers = (await Promise.all(present.map((name) => this.meet(name)))).filter((peer) => peer !== undefined)
+    const undecided = peers.filter(({ kind }) => kind === "asked" || kind === "refused")
+    if (undecided.length > 0) await this.decide(undecided, deadline)
+    return peers.filter(({ kind }) => kind === "app" || kind === "asked")
+  }
+
+  private keepOnly(present: ReadonlyArray<string>) {
+    for (const [name, peer] of this.peers) {
+      if (!present.includes(name) && this.peers.delete(name)) peer.then((gone) => gone?.close())
+    }
+  }
+
+  private meet(name: string) {
+    const peer =
+      this.peers.get(name) ??
+      this.connection.askBus("GetConnectionUnixProcessID", Types.uint, name).then(
+        (pid) => new Peer(this.connection, name, pid, this.life),
+        () => undefined,
+      )
+    this.peers.set(name, peer)
+    return peer
+  }
+
+  private async decide(peers: ReadonlyArray<Peer>, deadline: Deadline) {
+    const until = <A>(work: Promise<A>, at: number) =>
+      at > performance.now() ? deadline.race(work, at - performance.now()) : undefined
+
+    this.roll ??= { askedAt: performance.now(), answer: this.askRegistry() }
+    const registered = (await until(this.roll.answer, this.roll.askedAt + patienceMs.registered)) ?? []
+    await Promise.all(
+      peers.map((peer) => {
+        peer.isRegistered ||= registered.includes(peer.name)
+        if (peer.kind === "refused" && peer.isRegistered) peer.introduce()
+        if (peer.kind !== "asked" || Processes.isStopped(peer.pid)) return undefined
+        return until(peer.introduction, peer.askedAt + patienceMs[peer.isRegistered ? "registered" : "unregistered"])
+      }),
+    )
+  }
+
+  private async askRegistry() {
+    const apps = await this.connection.call(registry, rootPath, Accessible.children).catch(() => [])
+    this.roll = undefined
+    return apps.map(({ owner }) => owner)
+  }
+}

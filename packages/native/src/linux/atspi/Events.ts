@@ -1,0 +1,76 @@
+import { Connection } from "../dbus/Connection.js"
+import type { Message } from "../dbus/Message.js"
+import * as Types from "../dbus/Types.js"
+import type { Bus } from "./Bus.js"
+import { nullPath, type Reference, Registry, reference, registry, rootPath } from "./Protocol.js"
+
+const mayStartService = 0
+
+/** Not bounds or the caret: they change often, and no condition waits on them but `settled`, which polls. */
+export const ofElements = [
+  "object:children-changed",
+  "object:state-changed",
+  "object:property-change",
+  "object:text-changed",
+  "object:selection-changed",
+  "object:visible-data-changed",
+  "object:row-inserted",
+  "object:row-deleted",
+  "object:model-changed",
+  "document:load-complete",
+  "window:",
+]
+
+export const ofWindows = ["window:", "object:children-changed", "object:property-change:accessible-name"]
+
+const signals = (rule: string) => `type='signal',${rule}`
+
+export const Rules = {
+  from: (name: string) => signals(`sender='${name}'`),
+  names: signals("sender='org.freedesktop.DBus',member='NameOwnerChanged'"),
+  /** An app joining the registry, or a frame joining an app. */
+  roots: signals(`path='${rootPath}',member='ChildrenChanged'`),
+  windows: signals("interface='org.a11y.atspi.Event.Window'"),
+  titles: signals("member='PropertyChange',arg0='accessible-name'"),
+  activity: signals("member='StateChanged',arg0='active'"),
+}
+
+/** The bus and the registry drop a connection's rules and registrations when it closes, so nothing can be left over. */
+export const listen = async (bus: Bus, signal: AbortSignal, onSignal: (message: Message) => void) => {
+  const connection = await Connection.toBus(bus.address, signal)
+  bus.own.add(connection.name)
+  connection.closed.then(() => bus.own.delete(connection.name))
+  connection.onSignal = onSignal
+  return {
+    connection,
+    match: (...rules: Array<string>) =>
+      Promise.all(rules.map((rule) => connection.askBus("AddMatch", Types.nothing, rule))),
+    /** Apps send only the events that someone has registered for. */
+    register: (events: ReadonlyArray<string>, app = "") =>
+      Promise.allSettled(
+        events.map((event) => connection.call(registry, Registry.path, Registry.register(event, app), mayStartService)),
+      ),
+  }
+}
+
+/** The name that has left the bus, if that is what the signal says. */
+export const departed = ({ body, member, signature }: Message) => {
+  if (member !== "NameOwnerChanged" || signature !== "sss") return undefined
+  const [name, , owner] = [body.string(), body.string(), body.string()]
+  return owner === "" ? name : undefined
+}
+
+/** The child that was added, or else the object that the event is about. */
+export const subject = ({ body, member, path, sender, signature }: Message): Reference => {
+  try {
+    if (member === "ChildrenChanged" && signature.startsWith("siiv") && body.string().startsWith("add")) {
+      body.int()
+      body.int()
+      const child = body.signature() === reference.signature ? reference.read(body) : undefined
+      if (child?.owner && child.path !== nullPath) return child
+    }
+  } catch {
+    // Toolkits differ in what an event carries, and it is only a hint.
+  }
+  return { owner: sender, path }
+}

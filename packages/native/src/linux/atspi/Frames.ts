@@ -1,0 +1,51 @@
+import type { Bounds } from "deskwait/port"
+import type { Errand } from "./Errand.js"
+import * as NativeRole from "./NativeRole.js"
+import { Accessible, Component, nullPath, type Reference } from "./Protocol.js"
+import type { States } from "./States.js"
+
+/** A top-level object of an app, whatever its role. */
+export interface Frame {
+  readonly at: Reference
+  readonly native: string
+  readonly states: States
+  readonly name: string
+  readonly extents: Bounds | undefined
+}
+
+const mostFrames = 1_000
+const attempts = 3
+
+/** Qt keeps hidden dialogs in its tree, and minimized Firefox is visible but not showing. */
+export const isOpen = (states: States) => !states.has("defunct") && (states.has("visible") || states.has("showing"))
+
+const read = async (errand: Errand, at: Reference): Promise<Frame | undefined> => {
+  const [role, states, name, extents] = await Promise.all([
+    errand.ask(at, Accessible.role),
+    errand.ask(at, Accessible.states),
+    errand.ask(at, Accessible.name),
+    errand.ask(at, Component.onScreen),
+  ])
+  if (role === undefined || states === undefined || name === undefined) return undefined
+  return { at, native: NativeRole.nameOf(role), states, name, extents }
+}
+
+/** The open frames, oldest first, and whether that is all of them. */
+export const list = async (errand: Errand) => {
+  for (let attempt = 1; ; attempt++) {
+    const listed = (await errand.ask(errand.peer.root, Accessible.children))?.filter(({ path }) => path !== nullPath)
+    const frames = await Promise.all((listed ?? []).slice(0, mostFrames).map((at) => read(errand, at)))
+    const found = frames.filter((frame) => frame !== undefined)
+    const isWhole = found.length === listed?.length
+    if (isWhole || attempt === attempts) return { frames: found.filter(({ states }) => isOpen(states)), isWhole }
+  }
+}
+
+/** Above every X id, and made only of what the bus tells everyone, so that each process derives the same. */
+export const windowId = ({ owner, path }: Reference) => {
+  let hash = 0x811c_9dc5
+  for (const byte of Buffer.from(owner + path)) hash = Math.imul(hash ^ byte, 0x0100_0193)
+  return 0x4000_0000 | (hash >>> 2)
+}
+
+export const isDialog = ({ native }: Frame) => /^(dialog|alert|\w+ chooser)$/.test(native)

@@ -1,0 +1,43 @@
+/** The AT-SPI states that matter here, by their bit. */
+export const bits = {
+  active: 1,
+  busy: 3,
+  checked: 4,
+  defunct: 6,
+  editable: 7,
+  enabled: 8,
+  expandable: 9,
+  expanded: 10,
+  focusable: 11,
+  focused: 12,
+  iconified: 15,
+  modal: 16,
+  multiLine: 17,
+  pressed: 20,
+  selectable: 22,
+  selected: 23,
+  sensitive: 24,
+  showing: 25,
+  singleLine: 26,
+  visible: 30,
+  managesDescendants: 31,
+  indeterminate: 32,
+  isDefault: 39,
+  readOnly: 43,
+} as const
+
+export class States {
+  constructor(
+    private readonly low: number,
+    private readonly high: number,
+  ) {}
+
+  equals(other: States | undefined) {
+    return this.low === other?.low && this.high === other.high
+  }
+
+  has(state: keyof typeof bits) {
+    const bit = bits[state]
+    return (((bit < 32 ? this.low : this.high) >>> (bit & 31)) & 1) === 1
+  }
+}

@@ -1,0 +1,17 @@
+import type { NetConnectOpts } from "node:net"
+
+/** Where to connect for each of an address's alternatives. Only local sockets are used. */
+export const sockets = (address: string): Array<NetConnectOpts> =>
+  address.split(";").flatMap((alternative) => {
+    const [, kind, escaped] = /^unix:(?:.*,)?(path|abstract)=([^,]+)/.exec(alternative) ?? []
+    if (escaped === undefined) return []
+    const name = decodeURIComponent(escaped)
+    return [{ path: kind === "path" ? name : `\0${name}` }]
+  })
+
+/** What to add to the message when connecting to this address has failed. */
+export const advice = (address: string) => {
+  if (!address.includes("unix:")) return "; only unix: addresses are supported"
+  const isTooOld = Number.parseInt(process.versions.node, 10) < 22
+  return address.includes("abstract=") && isTooOld ? "; an abstract socket needs Node 22 or later" : ""
+}

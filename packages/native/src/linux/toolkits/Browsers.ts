@@ -1,0 +1,68 @@
+import type { Errand } from "../atspi/Errand.js"
+import type { Peer } from "../atspi/Peer.js"
+import { Accessible, Action, Component, nullPath, Text } from "../atspi/Protocol.js"
+import type { Node, Presence } from "../tree/Node.js"
+import { shownIf, type Toolkit } from "./Toolkit.js"
+
+const wakeWithinMs = 1_000
+const retryMs = 20
+
+const eventually = async (errand: Errand, isReady: () => Promise<boolean>) => {
+  const giveUpAt = performance.now() + wakeWithinMs
+  while (!(await isReady())) {
+    if (errand.gap || performance.now() > giveUpAt || !(await errand.deadline.pause(retryMs))) return false
+  }
+  return true
+}
+
+/** What is scrolled out of view is visible but not showing. So may be the options of a closed drop-down. */
+const presence = ({ native, states }: Node, parent: Node): Presence => {
+  if (parent.presence === "closed") return "closed"
+  if (native === "menu" && parent.native === "combo box") return parent.states.has("expanded") ? "shown" : "closed"
+  return shownIf(states.has("visible"))
+}
+
+/** Until a client asks a frame for its attributes, the frame's one child is null. */
+const wake = ({ at }: Node, errand: Errand) =>
+  eventually(errand, async () => {
+    const children = await errand.ask(at, Accessible.children)
+    const isAwake = children?.some(({ path }) => path !== nullPath) === true
+    if (!isAwake) await errand.ask(at, Accessible.attributes)
+    return isAwake
+  })
+
+export const chromium: Toolkit = {
+  presence,
+  // The address bar's popups are nameless frames that always say they are showing.
+  helper: ({ name, native }) => (native === "frame" && name === "" ? "ignored" : undefined),
+  prepare: (node, errand) => (node.parent === undefined ? wake(node, errand) : undefined),
+  isBrowser: true,
+  freezesOffScreen: true,
+}
+
+const primed = new WeakSet<Peer>()
+
+/**
+ * Firefox fetches each kind of attribute from its pages only after a client has asked for it, and until then answers
+ * with nothing. They arrive in the order asked, so the last shows that all have.
+ */
+const prime = async ({ at }: Node, errand: Errand) => {
+  const kinds = [Text.length, Accessible.name, Accessible.relations, Component.onScreen, Action.count]
+  await Promise.all(kinds.map((method) => errand.ask<unknown>(at, method)))
+  const isReady = await eventually(errand, async () => !!(await errand.ask(at, Accessible.attributes))?.has("tag"))
+  if (isReady) primed.add(errand.peer)
+  return isReady
+}
+
+const named = /button|menu|check box|combo box|page tab|image|table$|list$/
+
+export const firefox: Toolkit = {
+  presence: (node, parent) => {
+    // A background tab's page is visible too. In a minimized window nothing is showing, so the two can't be told apart.
+    const holdsPage = !node.isInPage && node.native === "scroll pane"
+    return holdsPage && parent.states.has("showing") && !node.states.has("showing") ? "hidden" : presence(node, parent)
+  },
+  prepare: (node, errand) => (node.isPage && !primed.has(errand.peer) ? prime(node, errand) : undefined),
+  ownsText: ({ isInPage, isPage, native }) => (isInPage || isPage || native === "label") && !named.test(native),
+  isBrowser: true,
+}

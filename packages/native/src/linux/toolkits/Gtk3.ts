@@ -1,0 +1,34 @@
+/** GTK 3, and whatever else speaks through ATK's bridge, such as LibreOffice. */
+import type { Errand } from "../atspi/Errand.js"
+import { Component } from "../atspi/Protocol.js"
+import type { Node, Presence } from "../tree/Node.js"
+import { shownIf, type Toolkit } from "./Toolkit.js"
+
+/** Being scrolled out of view looks the same as being on an inactive tab, folded away or not yet revealed. */
+const outOfView = (node: Node, parent: Node, errand: Errand): Presence | Promise<Presence> => {
+  if (parent.native === "page tab") return shownIf(parent.states.has("selected"))
+  if (parent.states.has("expandable") && parent.native === "toggle button")
+    return shownIf(parent.states.has("expanded"))
+  if (node.native === "page tab" || parent.isManaged) return "shown"
+  if (node.native === "scroll bar" || !node.isBelow("scroll pane")) return "hidden"
+  if (parent.native !== "panel" || parent.count !== 1) return "shown"
+  // A closed revealer is a panel one pixel thick.
+  return errand.ask(parent.at, Component.inWindow).then((box) => shownIf(!box || Math.min(box.width, box.height) > 1))
+}
+
+export const gtk3: Toolkit = {
+  presence: (node, parent, errand) => {
+    const { native, states } = node
+    if (states.has("showing") && states.has("visible")) return parent.presence
+    // A drop-down's closed menu is not even visible; the items of any closed menu are.
+    if (native === "menu" && parent.native === "combo box") return "closed"
+    if (!states.has("visible")) return "hidden"
+    return parent.native === "menu" || parent.presence === "closed" ? "closed" : outOfView(node, parent, errand)
+  },
+  // Context menus and tooltips are top-level objects with this role.
+  helper: ({ native }) => (native === "window" || native === "tool tip" ? "popup" : undefined),
+  // Writer's paragraphs have text, but no name.
+  ownsText: ({ native }) => native === "paragraph" || native === "heading",
+  labelsHaveText: true,
+  namesChoice: true,
+}

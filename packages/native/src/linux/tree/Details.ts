@@ -1,0 +1,188 @@
+/** The attributes that cost a call. Each reader says whether the object answered. */
+import type { Bounds, Field, Role } from "deskwait/port"
+import type { Errand } from "../atspi/Errand.js"
+import * as NativeRole from "../atspi/NativeRole.js"
+import { Accessible, Component, type Reference, Relation, Selection, Value } from "../atspi/Protocol.js"
+import type { Toolkit } from "../toolkits/index.js"
+import type { Node } from "./Node.js"
+import * as Roles from "./Roles.js"
+import { embedded, type Texts } from "./Texts.js"
+
+export interface Context {
+  readonly errand: Errand
+  readonly toolkit: Toolkit
+  readonly texts: Texts
+  /** Where the window is on the screen; null where that is hidden. */
+  readonly origin: Bounds | null
+  /** The text of the whole tree is wanted, so it matters where each piece is shown. */
+  readonly isWhole: boolean
+}
+
+type Reader = (node: Node, context: Context) => Promise<boolean>
+
+const keep = (node: Node, field: "title" | "value" | "description", whole: string | undefined, { texts }: Context) => {
+  if (whole === undefined) return false
+  const { isCut, text } = texts.spend(whole.includes(embedded) ? whole.replaceAll(embedded, "") : whole)
+  node.details[field] = text
+  if (isCut) node.details.gap = { reason: "truncated_text", detail: "the window holds over 2 MB of text", hides: field }
+  return true
+}
+
+const controls: ReadonlyArray<Role.Role> = ["button", "toggle_button", "check_box", "radio_button", "tab", "menu_item"]
+const labelled: ReadonlyArray<Role.Role> = [
+  ...Roles.fields,
+  "combo_box",
+  "spin_button",
+  "slider",
+  "progress_bar",
+  "switch",
+  "check_box",
+  "radio_button",
+]
+
+const labelOf = async (at: Reference, { errand }: Context) => {
+  const labels = (await errand.ask(at, Accessible.relations))?.find(({ type }) => type === Relation.labelledBy)
+  const names = await Promise.all((labels?.targets ?? []).slice(0, 8).map((each) => errand.ask(each, Accessible.name)))
+  return names.filter(Boolean).join(" ")
+}
+
+const labelInside = async (at: Reference, context: Context, depth = 3): Promise<string> => {
+  const { errand } = context
+  const children = (depth > 0 && (await errand.ask(at, Accessible.children))) || []
+  const texts = children.slice(0, 8).map(async (child) => {
+    const isLabel = NativeRole.nameOf((await errand.ask(child, Accessible.role)) ?? 0) === "label"
+    return isLabel ? context.texts.short(child) : labelInside(child, context, depth - 1)
+  })
+  return (await Promise.all(texts)).find(Boolean) ?? ""
+}
+
+const title: Reader = async (node, context) => {
+  const { errand, toolkit } = context
+  const { at, role } = node
+  // An app may give a label a name other than what it shows.
+  const text = role === "static_text" && toolkit.labelsHaveText ? await context.texts.short(at) : undefined
+  const given = text ?? (await errand.ask(at, Accessible.name))
+  if (given === undefined) return false
+  const name = text ?? toolkit.ownName?.(given, node) ?? given
+  const isChoice = role === "combo_box" && toolkit.namesChoice
+  const mayBeLabelled = name === "" ? !node.isInPage && role !== "static_text" : isChoice || context.isWhole
+  if (!mayBeLabelled || (name !== "" && !labelled.includes(role))) return keep(node, "title", name, context)
+
+  const label = await labelOf(at, context)
+  if (label !== "" && (name === "" || isChoice || label.includes(name))) {
+    node.details.titleSource = "label"
+    return keep(node, "title", name === "" || isChoice ? label : name, context)
+  }
+  if (Roles.fields.includes(role)) {
+    const attributes = await errand.ask(at, Accessible.attributes)
+    const placeholder = attributes?.get("placeholder-text") ?? attributes?.get("placeholder")
+    if (placeholder && (name === "" || name === placeholder)) node.details.titleSource = "placeholder"
+    return keep(node, "title", name || placeholder || "", context)
+  }
+  const looksInside = name === "" && toolkit.labelsInside && controls.includes(role)
+  return keep(node, "title", looksInside ? await labelInside(at, context) : name, context)
+}
+
+const percentage = async ({ at, states }: Node, { errand }: Context) => {
+  const [now = Number.NaN, least = 0, most = 0] = await Promise.all(
+    [Value.current, Value.minimum, Value.maximum].map((method) => errand.ask(at, method)),
+  )
+  const share = (now - least) / (most - least)
+  if (states.has("indeterminate") || !Number.isFinite(share) || share < 0) return null
+  // Rounded down, so that "100" means done; but 0.29 * 100 is a hair under 29.
+  return String(Math.min(100, Math.floor(share * 100 + 1e-4)))
+}
+
+const choice = async (node: Node, context: Context) => {
+  const { errand, toolkit } = context
+  if (toolkit.namesChoice) return errand.ask(node.at, Accessible.name)
+  if (toolkit.labelsInside) return (await labelInside(node.at, context, 5)) || null
+  const [menu] = (await errand.ask(node.at, Accessible.children)) ?? []
+  const hasSelection = menu && (await errand.ask(menu, Accessible.interfaces))?.includes("Selection")
+  const selected = hasSelection ? await errand.ask(menu, Selection.first) : undefined
+  return (selected?.owner && (await errand.ask(selected, Accessible.name))) || null
+}
+
+/** Null if it takes no value. */
+const readValue = async (node: Node, context: Context): Promise<string | null | undefined> => {
+  const { errand, texts } = context
+  const { at, role } = node
+  if (role === "text_field" || role === "text_area") return texts.whole(at)
+  if (role === "combo_box" && !node.states.has("editable")) return choice(node, context)
+  // A call to an interface that an object lacks makes GTK 3 log a critical warning.
+  const interfaces = await errand.ask(at, Accessible.interfaces)
+  if (interfaces === undefined) return undefined
+  const isNumber = role === "progress_bar" || role === "slider" || role === "scroll_bar"
+  if (!isNumber && interfaces.includes("Text")) return texts.whole(at)
+  if (!interfaces.includes("Value")) return null
+  if (role === "progress_bar") return percentage(node, context)
+  const number = await errand.ask(at, Value.current)
+  return number === undefined || Number.isNaN(number) ? null : String(Number(number.toPrecision(7)))
+}
+
+const valued: ReadonlyArray<Role.Role> = [
+  "text_field",
+  "text_area",
+  "combo_box",
+  "spin_button",
+  "slider",
+  "progress_bar",
+  "scroll_bar",
+]
+
+const value: Reader = async (node, context) => {
+  // A spreadsheet's cell is named after its address.
+  const isInSheet = node.role === "cell" && node.isBelow("document spreadsheet")
+  if (!valued.includes(node.role) && !isInSheet) return true
+  const found = await readValue(node, context)
+  return found === null || keep(node, "value", found, context)
+}
+
+const description: Reader = async (node, context) => {
+  const found = await context.errand.ask(node.at, Accessible.description)
+  return !found || keep(node, "description", found, context)
+}
+
+const identifier: Reader = async ({ at, details }, { errand, toolkit }) => {
+  const id = toolkit.isBrowser
+    ? (await errand.ask(at, Accessible.attributes))?.get("id")
+    : await errand.ask(at, Accessible.id)
+  details.identifier = id || undefined
+  return true
+}
+
+/** GTK 3 puts what is out of view here. */
+const nowhere = -(2 ** 30)
+
+const bounds: Reader = async ({ at, details }, { errand, origin, toolkit }) => {
+  const isRelative = origin === null || toolkit.hasNoScreenPositions
+  const box = await errand.ask(at, isRelative ? Component.inWindow : Component.onScreen)
+  if (box === undefined || box.x < nowhere || box.width < 0) return true
+  details.bounds = isRelative && origin ? { ...box, x: box.x + origin.x, y: box.y + origin.y } : box
+  return true
+}
+
+const readers: Record<Field, Reader> = { title, description, value, identifier, bounds }
+
+export const read = (field: Field, node: Node, context: Context) => readers[field](node, context)
+
+/** The runs of text between a node's children, where the toolkit has no object for each. */
+export const ownText: Reader = async (node, context) => {
+  const whole = await context.texts.short(node.at)
+  // Not every container has text, so only a second failure means that it has died.
+  if (whole === undefined) return (await context.errand.ask(node.at, Accessible.role)) !== undefined
+  const { isCut, text } = context.texts.spend(whole)
+  node.details.text = text
+  if (isCut)
+    node.details.gap = { reason: "truncated_text", detail: "the window holds over 2 MB of text", hides: "children" }
+  return true
+}
+
+const phrasing = /^(link|static|label|mark|su(b|per)script|content \w+)$/
+
+export const mayBeInline = (node: Node) => node.isInPage && node.role !== "static_text" && phrasing.test(node.native)
+
+export const inline: Reader = async ({ at, details }, { errand }) => {
+  details.isInline = (await errand.ask(at, Accessible.attributes))?.get("display") === "inline"
+  return true
+}

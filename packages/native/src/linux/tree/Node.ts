@@ -1,0 +1,100 @@
+import type { Element, ElementGap, Role } from "deskwait/port"
+import type { Errand } from "../atspi/Errand.js"
+import * as NativeRole from "../atspi/NativeRole.js"
+import { Accessible, nullPath, type Reference } from "../atspi/Protocol.js"
+import type { States } from "../atspi/States.js"
+import type { Toolkit } from "../toolkits/index.js"
+import * as Roles from "./Roles.js"
+
+/** "closed" is inside a closed menu or drop-down. */
+export type Presence = "shown" | "hidden" | "closed"
+
+export type Details = {
+  -readonly [K in "title" | "titleSource" | "description" | "value" | "identifier" | "bounds"]?: Element[K]
+} & {
+  /** Its own text, with U+FFFC where each child stands. */
+  text?: string | undefined
+  isInline?: boolean
+  gap?: ElementGap
+}
+
+export interface Basics {
+  readonly at: Reference
+  readonly native: string
+  readonly states: States
+  readonly count: number
+}
+
+export const isSame = (a: Reference, b: Reference | undefined) => a.path === b?.path && a.owner === b.owner
+
+/** What is asked of every object. Undefined if it is dead. */
+export const basics = async (errand: Errand, at: Reference): Promise<Basics | undefined> => {
+  if (at.path === nullPath || at.owner === "") return undefined
+  const [role, states, count] = await Promise.all([
+    errand.ask(at, Accessible.role),
+    errand.ask(at, Accessible.states),
+    errand.ask(at, Accessible.childCount),
+  ])
+  if (!role || states === undefined || count === undefined || states.has("defunct")) return undefined
+  return { at, native: NativeRole.nameOf(role), states, count }
+}
+
+/** An object as one read finds it, in its place. */
+export class Node implements Basics {
+  readonly at: Reference
+  readonly native: string
+  readonly states: States
+  readonly depth: number
+  readonly isInPage: boolean
+  readonly isInField: boolean
+  readonly isEnabled: boolean
+  readonly ownsText: boolean
+  readonly role: Role.Role
+  count: number
+  presence: Presence = "shown"
+  details: Details = {}
+  /** Its children as the app listed them, once it has; or with `isSearched`, the descendants that are sought. */
+  listed: ReadonlyArray<Reference> | undefined
+  isSearched = false
+  /** In step with `listed`; undefined for one that could not be read. */
+  children: ReadonlyArray<Node | undefined> = []
+  isTorn = false
+  /** Why the list is short. */
+  gap: ElementGap | undefined
+
+  constructor(
+    { at, count, native, states }: Basics,
+    readonly parent: Node | undefined,
+    toolkit: Toolkit,
+  ) {
+    this.at = at
+    this.native = native
+    this.states = states
+    this.count = count
+    this.depth = parent === undefined ? 0 : parent.depth + 1
+    this.isInPage = parent !== undefined && (parent.isInPage || parent.isPage)
+    this.isInField = parent !== undefined && (parent.isInField || Roles.fields.includes(parent.role))
+    this.isEnabled =
+      (states.has("sensitive") || states.has("enabled")) &&
+      (!toolkit.keepsChildrenEnabled || (parent?.isEnabled ?? true))
+    this.ownsText = toolkit.ownsText?.(this) ?? false
+    this.role = Roles.of(this)
+  }
+
+  get isPage() {
+    return this.native === "document web"
+  }
+
+  /** Its children are made on demand, and may be millions. */
+  get isManaged() {
+    return this.states.has("managesDescendants")
+  }
+
+  isBelow(native: string): boolean {
+    return this.parent !== undefined && (this.parent.native === native || this.parent.isBelow(native))
+  }
+
+  isWithin(at: Reference): boolean {
+    return isSame(at, this.at) || (this.parent?.isWithin(at) ?? false)
+  }
+}

@@ -1,0 +1,64 @@
+/** Notices what a toolkit does not announce, by asking again about the containers that the latest reads met. */
+import { Errand } from "../atspi/Errand.js"
+import type { Peer } from "../atspi/Peer.js"
+import { Accessible, type Reference } from "../atspi/Protocol.js"
+import { Deadline, silenceMs } from "../Deadline.js"
+import * as Children from "./Children.js"
+import type { Node } from "./Node.js"
+
+const shortestRestMs = 40
+/** Resting this many times as long as a round took keeps the probe to a small share of a core. */
+const restPerCost = 15
+const longestRestMs = 2_000
+const mostRoots = 16
+const mostRows = 200
+
+/** By root. An app has an entry only while someone listens. */
+const watched = new WeakMap<Peer, Set<Map<string, ReadonlyArray<Node>>>>()
+
+export const remember = (peer: Peer, root: Node, containers: ReadonlyArray<Node>) => {
+  for (const roots of watched.get(peer) ?? []) {
+    roots.delete(root.at.path)
+    roots.set(root.at.path, containers)
+    for (const oldest of [...roots.keys()].slice(0, -mostRoots)) roots.delete(oldest)
+  }
+}
+
+const hasChanged = async (node: Node, errand: Errand) => {
+  if (!node.isManaged && node.listed?.length) {
+    return !Children.areSame(await errand.ask(node.at, Accessible.children), node.listed)
+  }
+  const rows = node.children.slice(0, mostRows).flatMap((row) => (row?.details.title === undefined ? [] : [row]))
+  const [count, ...names] = await Promise.all([
+    errand.ask(node.at, Accessible.childCount),
+    ...rows.map(({ at }) => errand.ask(at, Accessible.name)),
+  ])
+  return count !== node.count || rows.some(({ details }, index) => details.title !== names[index])
+}
+
+/** Runs until `signal` aborts. Each change is reported once, since the look that it brings is remembered afresh. */
+export const run = async (peer: Peer, onChange: (near: Reference) => void, signal: AbortSignal) => {
+  const roots = new Map<string, ReadonlyArray<Node>>()
+  const listeners = watched.get(peer) ?? new Set()
+  watched.set(peer, listeners.add(roots))
+  const forever = new Deadline(Number.POSITIVE_INFINITY, signal)
+
+  const round = (errand: Errand) =>
+    Promise.all(
+      [...roots].map(async ([root, containers]) => {
+        const changes = await Promise.all(containers.map((node) => hasChanged(node, errand)))
+        if (errand.gap !== undefined || !changes.includes(true) || roots.get(root) !== containers) return
+        roots.delete(root)
+        for (const { at } of containers.filter((_, index) => changes[index])) onChange(at)
+      }),
+    )
+
+  let costs = [0]
+  // The cheapest of the last few rounds, so that one stall of the app does not slow the probe.
+  while (await forever.pause(Math.min(longestRestMs, Math.max(shortestRestMs, Math.min(...costs) * restPerCost)))) {
+    const began = performance.now()
+    if (roots.size > 0) await Errand.run(peer, new Deadline(silenceMs, signal), round)
+    costs = [...costs.slice(-2), performance.now() - began]
+  }
+  listeners.delete(roots)
+}

@@ -1,0 +1,55 @@
+import { Role } from "deskwait/port"
+import * as NativeRole from "../atspi/NativeRole.js"
+import type { Node } from "./Node.js"
+
+/** Where the name alone does not settle the portable role. The default is among each one's `roles`. */
+const choices: Record<string, { roles: ReadonlyArray<Role.Role>; choose: (node: Node) => Role.Role }> = {}
+
+const choice = <const R extends Role.Role>(
+  names: Array<string>,
+  roles: Array<R>,
+  choose: (node: Node) => NoInfer<R>,
+) => {
+  for (const name of names) choices[name] = { roles, choose }
+}
+
+choice(["text", "entry"], ["text_field", "text_area", "static_text"], ({ isInPage, native, states }) => {
+  if (native === "text" && isInPage && !states.has("focusable")) return "static_text"
+  return states.has("multiLine") ? "text_area" : "text_field"
+})
+// In a page these also stand for <label>, <code> and the like, whose text lies in their children.
+choice(["label", "static", "caption"], ["static_text", "group"], ({ count, isInPage, ownsText }) =>
+  ownsText || (isInPage && count > 0) ? "group" : "static_text",
+)
+// Browsers have alerts of their own that are only banners.
+choice(["alert"], ["alert", "dialog"], ({ states }) => (states.has("modal") ? "dialog" : "alert"))
+// Inside a window these are widgets; as windows, they get their role from the window.
+choice(["file chooser", "color chooser", "font chooser"], ["group"], () => "group")
+choice(["animation"], ["spinner", "image"], ({ isInPage }) => (isInPage ? "image" : "spinner"))
+
+const plain = new Map<string, Role.Role>()
+
+const byName = (name: string) => {
+  const role = plain.get(name) ?? Role.all.find((each) => Role.nativeNames(each).atspi.includes(name)) ?? "unknown"
+  plain.set(name, role)
+  return role
+}
+
+export const of = (node: Node) => choices[node.native]?.choose(node) ?? byName(node.native)
+
+/** The numbers of the native roles that can turn out to be one of these. */
+export const nativeNumbers = (roles: ReadonlyArray<Role.Role>) =>
+  NativeRole.numbersOf((name) => (choices[name]?.roles ?? [byName(name)]).some((role) => roles.includes(role)))
+
+export const fields: ReadonlyArray<Role.Role> = ["text_field", "text_area", "password_field"]
+
+/** All that a container which manages its descendants can hold. */
+export const ofRows: ReadonlyArray<Role.Role> = [
+  "cell",
+  "row",
+  "list_item",
+  "tree_item",
+  "column_header",
+  "row_header",
+  "image",
+]

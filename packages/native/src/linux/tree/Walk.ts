@@ -1,0 +1,183 @@
+import { type ElementGap, type Role, readLimits, type TreeQuery } from "deskwait/port"
+import { Accessible, type Reference } from "../atspi/Protocol.js"
+import * as Children from "./Children.js"
+import * as Details from "./Details.js"
+import { basics, Node } from "./Node.js"
+import * as Roles from "./Roles.js"
+
+const mendingRounds = 5
+/** Up to this many containers, all are checked again in every round; beyond it, only those just read. */
+const fewContainers = 200
+
+/** What can gain its first child. */
+const containers: ReadonlyArray<Role.Role> = [
+  "window",
+  "dialog",
+  "group",
+  "list",
+  "table",
+  "tree",
+  "document",
+  "scroll_area",
+]
+/** A search flattens a page, and these depend on their ancestors: an option, on whether its drop-down is open. */
+const unsearchable: ReadonlyArray<Role.Role> = ["menu", "menu_item"]
+
+const limit = (reason: ElementGap["reason"], detail: string): ElementGap => ({ reason, detail, hides: "children" })
+const tooDeep = limit("truncated_depth", `the tree is more than ${readLimits.depth} deep, or holds itself`)
+const tooLarge = limit("truncated_count", `the window has more than ${readLimits.elements} elements`)
+const unbuilt = limit(
+  "no_accessibility",
+  "the web content has no tree yet; if that lasts, start the browser with --force-renderer-accessibility",
+)
+
+const keyOf = ({ owner, path }: Reference) => owner + path
+
+/** One read of the objects below a root. Every object is asked at once, as soon as its parent names it. */
+export class Walk {
+  /** Every node whose children were listed. */
+  private opened: Array<Node> = []
+  private room: number = readLimits.elements - 1
+  private readonly maySearch: boolean
+  private readonly wantsRuns: boolean
+  private readonly wantsRows: boolean
+
+  constructor(
+    private readonly context: Details.Context,
+    private readonly query: TreeQuery,
+  ) {
+    const { roles } = query
+    const wants = (role: Role.Role) => roles?.includes(role) ?? true
+    this.wantsRuns = wants("static_text")
+    this.wantsRows = Roles.ofRows.some(wants)
+    const needsEveryNode = unsearchable.some(wants) || (this.wantsRuns && context.toolkit.ownsText !== undefined)
+    this.maySearch = context.toolkit.isBrowser === true && !needsEveryNode
+  }
+
+  includes({ presence }: Node) {
+    return presence === "shown" || (presence === "closed" && this.query.closedMenus === true)
+  }
+
+  /** Reads a node whose presence is known, and what is below it. False if it died, or time ran out, meanwhile. */
+  async fill(node: Node, extent: "alone" | "below", isRoot = false) {
+    const { errand, toolkit } = this.context
+    const preparing = extent === "below" ? toolkit.prepare?.(node, errand) : undefined
+    if (preparing !== undefined && !(await preparing)) {
+      node.gap = unbuilt
+      return errand.gap === undefined
+    }
+    const isAlive = this.describe(node, isRoot)
+    if (extent === "below") await this.open(node, isRoot)
+    return isAlive
+  }
+
+  /**
+   * A walk is not instantaneous: an element that is rebuilt or moved meanwhile can be missed, and browsers give no
+   * error for that. So each list of children is read again, and whatever has changed is read anew, until none has.
+   */
+  async mend() {
+    let suspects = this.opened
+    for (let round = 1; this.context.errand.gap === undefined; round++) {
+      const known = this.opened.length
+      const checked = suspects.filter((node) => !node.isSearched || !this.query.mayMiss || node.isTorn)
+      const changes = await Promise.all(checked.map((node) => this.recheck(node)))
+      const changed = checked.filter((_, index) => changes[index])
+      if (changed.length === 0) return
+      if (round === mendingRounds) {
+        for (const node of changed) node.isTorn = true
+        return
+      }
+      suspects = this.opened.length <= fewContainers ? this.opened : [...changed, ...this.opened.slice(known)]
+      suspects = suspects.filter(isAttached)
+    }
+  }
+
+  get wasSearched() {
+    return this.opened.some((node) => node.isSearched)
+  }
+
+  /** The nodes whose children were listed and that are still in the tree. */
+  get containers() {
+    return this.opened.filter(isAttached)
+  }
+
+  private async visit(at: Reference, parent: Node) {
+    const { errand, toolkit } = this.context
+    const found = await basics(errand, at)
+    if (found === undefined) return undefined
+    const node = new Node(found, parent, toolkit)
+    const presence = toolkit.presence(node, parent, errand)
+    node.presence = typeof presence === "string" ? presence : await presence
+    if (!this.includes(node)) return node
+    if (errand.gap !== undefined) return undefined
+    return (await this.fill(node, parent.isSearched ? "alone" : "below")) ? node : undefined
+  }
+
+  private async describe(node: Node, isRoot: boolean) {
+    const { context, query } = this
+    const isSought = isRoot || (query.roles?.includes(node.role) ?? true)
+    const reads = isSought ? query.fields.map((field) => Details.read(field, node, context)) : []
+    if (this.hasRuns(node)) reads.push(Details.ownText(node, context))
+    if (context.isWhole && Details.mayBeInline(node)) reads.push(Details.inline(node, context))
+    return reads.length === 0 || (!(await Promise.all(reads)).includes(false) && context.errand.gap === undefined)
+  }
+
+  private hasRuns(node: Node) {
+    return node.ownsText && this.wantsRuns && !node.isInField && !Roles.fields.includes(node.role)
+  }
+
+  private async open(node: Node, isRoot: boolean) {
+    const { errand, toolkit } = this.context
+    if (node.role === "password_field" || (node.count <= 0 && !containers.includes(node.role))) return
+    if (node.isManaged && node.role !== "document" && !this.wantsRows) return
+    if (node.depth >= readLimits.depth || node.parent?.isWithin(node.at)) {
+      if (node.count > 0) node.gap = tooDeep
+      return
+    }
+    this.opened.push(node)
+    node.isSearched = this.maySearch && (node.isPage || (isRoot && node.isInPage))
+    const withheld = toolkit.withheld?.(node, errand)
+    await this.adopt(node, await (node.isSearched ? this.search(node) : Children.list(node, errand)))
+    const gap = withheld && (await withheld)
+    if (gap) node.gap = { ...gap, hides: "children" }
+  }
+
+  private search(node: Node) {
+    return Children.search(node, this.context.errand, this.query.roles ?? [])
+  }
+
+  /** Reads the children that are new to a node. */
+  private async adopt(node: Node, listed: Children.Listing) {
+    node.isTorn = listed === undefined
+    if (listed === undefined) return
+    const before = node.listed && new Map(node.children.flatMap((child) => (child ? [[keyOf(child.at), child]] : [])))
+    this.room += node.children.length
+    if (listed.length > this.room) node.gap = tooLarge
+    const taken = listed.length > this.room ? listed.slice(0, this.room) : listed
+    this.room -= taken.length
+    node.listed = listed
+    node.children = await Promise.all(taken.map((at) => before?.get(keyOf(at)) ?? this.visit(at, node)))
+    node.isTorn = node.children.includes(undefined)
+  }
+
+  /** Whether the node's children have changed since they were read. If so, they are read again. */
+  private async recheck(node: Node) {
+    const { errand } = this.context
+    const hidden = node.children.filter((child) => child?.presence === "hidden")
+    const [listed, ...states] = await Promise.all([
+      node.isSearched ? this.search(node) : Children.relist(node, errand),
+      ...hidden.map((child) => child && errand.ask(child.at, Accessible.states)),
+    ])
+    if (errand.gap !== undefined) return false
+    // One of two like elements may have been shown as the other was hidden.
+    const stirred = hidden.filter((child, index) => !child?.states.equals(states[index]))
+    if (!node.isTorn && stirred.length === 0 && Children.areSame(listed, node.listed)) return false
+    node.children = node.children.map((child) => (stirred.includes(child) ? undefined : child))
+    await Promise.all([this.adopt(node, listed), this.hasRuns(node) && Details.ownText(node, this.context)])
+    return true
+  }
+}
+
+/** The root's ancestors have no list of children, since they are not walked. */
+const isAttached = (node: Node): boolean =>
+  node.parent?.listed === undefined || (node.parent.children.includes(node) && isAttached(node.parent))

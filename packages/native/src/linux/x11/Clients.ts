@@ -1,0 +1,98 @@
+/** Which top-level windows there are, and whose. */
+import * as Requests from "./Requests.js"
+import { helperTypes, type Server } from "./Server.js"
+
+export interface Client {
+  readonly id: number
+  /** Undefined for a client on another machine that does not say. */
+  readonly pid: number | undefined
+  /** The app's ids, the most specific first. */
+  readonly ids: ReadonlyArray<string>
+  readonly types: ReadonlyArray<number>
+}
+
+export interface Clients {
+  /** Front first. */
+  readonly all: ReadonlyArray<Client>
+  readonly active: number | undefined
+  readonly workspace: number | undefined
+  readonly isManaged: boolean
+  /** The pid of each connection to the server, by the base of its ids. */
+  readonly pids: ReadonlyMap<number, number>
+}
+
+const withdrawn = 0
+const deepestFrame = 3
+
+const isManaged = async (x: Server, id: number) => ((await x.numbers(id, "WM_STATE"))?.[0] ?? withdrawn) !== withdrawn
+
+/** ICCCM's way to find clients, for want of a list: they have WM_STATE, somewhere inside the manager's frames. */
+const search = async (x: Server, parent: number, depth: number): Promise<Array<number>> => {
+  const found = ((await x.connection.ask(Requests.children(parent))) ?? []).map(async (id) => {
+    const [managed, attributes] = await Promise.all([isManaged(x, id), x.connection.ask(Requests.attributes(id))])
+    if (managed) return [id]
+    if (!attributes?.isDrawn) return []
+    const inside = depth < deepestFrame ? await search(x, id, depth + 1) : []
+    return inside.length === 0 && depth === 1 && attributes.isViewable && !attributes.isPopup ? [id] : inside
+  })
+  return (await Promise.all(found)).flat()
+}
+
+const stillShows = async (x: Server, id: number) => {
+  const [managed, attributes] = await Promise.all([isManaged(x, id), x.connection.ask(Requests.attributes(id))])
+  return managed || attributes?.isMapped === true
+}
+
+const identify = async (x: Server, id: number, pids: Clients["pids"]): Promise<Array<Client>> => {
+  const [claimed, types, gtkId, kdeId, classes] = await Promise.all([
+    x.numbers(id, "_NET_WM_PID"),
+    x.numbers(id, "_NET_WM_WINDOW_TYPE"),
+    x.text(id, "_GTK_APPLICATION_ID"),
+    x.text(id, "_KDE_NET_WM_DESKTOP_FILE"),
+    x.text(id, "WM_CLASS"),
+  ])
+  if (classes === undefined || helperTypes.some((type) => types?.[0] === x.atoms[type])) return []
+  // A sandboxed app claims the pid that it has inside its sandbox, so the server's word comes first.
+  const pid = pids.get(id & ~x.idMask) ?? claimed?.[0]
+  // Chromium adds its profile's folder to the first part of its class.
+  const ids = [gtkId, kdeId, ...(classes?.replace(/ \(.*\)/, "").split("\0") ?? [])].flatMap((each) => each || [])
+  return [{ id, pid, ids, types: types ?? [] }]
+}
+
+const lastSeen = new WeakMap<Server, ReadonlyArray<number>>()
+
+export const list = async (x: Server): Promise<Clients> => {
+  const [check, stacked, listed, active, workspace, focus, pids = new Map<number, number>()] = await Promise.all([
+    x.numbers(x.root, "_NET_SUPPORTING_WM_CHECK"),
+    x.numbers(x.root, "_NET_CLIENT_LIST_STACKING"),
+    x.numbers(x.root, "_NET_CLIENT_LIST"),
+    x.numbers(x.root, "_NET_ACTIVE_WINDOW"),
+    x.numbers(x.root, "_NET_CURRENT_DESKTOP"),
+    x.connection.ask(Requests.focus),
+    x.resources === 0 ? undefined : x.connection.ask(Requests.clientPids(x.resources)),
+  ])
+  // A manager that was killed leaves its lists behind, but not the window that vouches for them.
+  const [voucher] = check ?? []
+  const isAlive = voucher !== undefined && (await x.numbers(voucher, "_NET_SUPPORTING_WM_CHECK"))?.[0] === voucher
+  const named = isAlive && (stacked ?? listed) ? [...(stacked ?? []), ...(listed ?? [])] : await search(x, x.root, 1)
+
+  // A manager that is starting has yet to list the windows that it is taking over.
+  const dropped = (lastSeen.get(x) ?? []).filter((id) => !named.includes(id))
+  const kept = await Promise.all(dropped.map(async (id) => ((await stillShows(x, id)) ? [id] : [])))
+  const ids = [...new Set([...kept.flat(), ...named])]
+  lastSeen.set(x, ids)
+
+  const all = (await Promise.all(ids.toReversed().map((id) => identify(x, id, pids)))).flat()
+  // GTK gives the focus to a child of its window, whose id is the next.
+  const focused = all.find(({ id }) => id === focus) ?? all.find(({ id }) => id + 1 === focus)
+  return isAlive
+    ? { all, active: active?.[0] ?? focused?.id, workspace: workspace?.[0], isManaged: true, pids }
+    : { all, active: focused?.id, workspace: undefined, isManaged: false, pids }
+}
+
+/** Whether a process draws through this server, even if it has nothing on the screen now. */
+export const drawsHere = async (x: Server, { pids }: Clients, pid: number) => {
+  const own = [...pids].filter(([, each]) => each === pid)
+  const answers = await Promise.all(own.map(([base]) => x.connection.ask(Requests.hasWindows(x.resources, base))))
+  return answers.includes(true)
+}

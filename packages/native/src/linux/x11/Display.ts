@@ -1,0 +1,50 @@
+import { readFileSync } from "node:fs"
+import type { NetConnectOpts } from "node:net"
+import { hostname } from "node:os"
+
+export const cookieScheme = "MIT-MAGIC-COOKIE-1"
+const Family = { local: 256, any: 65_535 }
+
+export interface Display {
+  readonly number: string
+  readonly screen: number
+  readonly sockets: ReadonlyArray<NetConnectOpts>
+}
+
+/** Reads the value of DISPLAY. */
+export const parse = (name: string): Display => {
+  const [, host, number, screen = "0"] = /^(.*):(\d{1,5})(?:\.(\d+))?$/.exec(name) ?? []
+  if (host === undefined || number === undefined) throw new Error('it is not of the form ":0"')
+  const path = `/tmp/.X11-unix/X${number}`
+  const isLocal = host === "" || host === "unix"
+  return { number, screen: Number(screen), sockets: [isLocal ? { path } : { host, port: 6000 + Number(number) }] }
+}
+
+/** The cookie for a display in an Xauthority file. An entry for this host wins, since the file may be shared. */
+export const cookieIn = (file: Buffer, number: string) => {
+  let at = 0
+  let fallback: Buffer | undefined
+  const counted = () => {
+    const start = at + 2
+    at = start + (start <= file.length ? file.readUInt16BE(at) : 0)
+    return file.subarray(start, at)
+  }
+  while (at + 2 <= file.length) {
+    const family = file.readUInt16BE(at)
+    at += 2
+    const [host, display, scheme, cookie] = [`${counted()}`, `${counted()}`, `${counted()}`, counted()] as const
+    if (at > file.length || scheme !== cookieScheme || (display !== number && display !== "")) continue
+    if (family === Family.any || (family === Family.local && host === hostname())) return cookie
+    fallback ??= cookie
+  }
+  return fallback
+}
+
+export const cookie = (file: string | undefined, { number }: Display) => {
+  try {
+    return file === undefined ? undefined : cookieIn(readFileSync(file), number)
+  } catch {
+    // Many servers let their own user in without one.
+    return undefined
+  }
+}
