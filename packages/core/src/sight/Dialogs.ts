@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Elements from "../match/Elements.js"
 import * as Matcher from "../match/Matcher.js"
 import * as Transcript from "../match/Transcript.js"
-import type { DesktopError, Element, ElementRef, Reading, Role, WindowFacts } from "../port/index.js"
+import type { DesktopError, Element, ElementRef, Reading, Role, Tree, WindowFacts } from "../port/index.js"
 import type { Dialog } from "../request/Results.js"
 import * as Moment from "../wait/Moment.js"
 import type { Look } from "../wait/Probe.js"
@@ -18,6 +18,7 @@ export interface DialogArea extends Search.Area {
 
 const anyDialog = Matcher.compile({ role: "dialog", any: true })
 const describeMs = 1_000
+const treeWaitMs = 300
 const treeRetryMs = 10
 
 /** A dialog with no known owner could be any window's. */
@@ -87,6 +88,8 @@ export const shape = ({ root: ref, window }: DialogArea, root: Element | undefin
   }
 }
 
+const isUnbuilt = ({ root }: Tree) => root === undefined || (root.children.length === 0 && Boolean(root.gaps?.length))
+
 /** Reads what each dialog holds. A new one may be on screen a moment before its tree exists, so that is waited out. */
 export const describe = ({ reader }: Sight, look: Look, dialogs: ReadonlyArray<DialogArea>) =>
   Search.inEach(dialogs, (dialog) =>
@@ -95,8 +98,8 @@ export const describe = ({ reader }: Sight, look: Look, dialogs: ReadonlyArray<D
       const { key: _, ...area } = dialog
       const read = (each: Look) => Search.read(reader, each, area, { fields: ["title", "value", "bounds"] })
       let tree = yield* read(brief)
-      const giveUpAt = Math.min(look.deadline, (yield* Moment.millis) + describeMs / 2)
-      while (!tree.root?.children.length && look.stage === "waiting" && (yield* Moment.millis) < giveUpAt) {
+      const giveUpAt = Math.min(look.deadline, (yield* Moment.millis) + treeWaitMs)
+      while (isUnbuilt(tree) && look.stage === "waiting" && (yield* Moment.millis) < giveUpAt) {
         yield* Effect.sleep(treeRetryMs)
         tree = yield* read(yield* Reader.afresh(brief))
       }

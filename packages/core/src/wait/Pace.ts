@@ -69,12 +69,15 @@ export const make = <R>(schedule: Schedule.Schedule<unknown, void, R>, { deadlin
     Effect.gen(function* () {
       if (previous.ended.ms >= scheduledAt) yield* stepSchedule(previous.ended.ms)
       const askedAt = previous.lookAgainAt ?? Number.POSITIVE_INFINITY
-      const timer = Moment.sleepUntil(Math.min(scheduledAt, askedAt, deadline))
+      // A routine look must not still be running at the time that a verdict asked for.
+      const isInTheWay = scheduledAt + previous.ended.ms - previous.began.ms > askedAt
+      const dueAt = Math.min(isInTheWay ? askedAt : scheduledAt, deadline)
+      const timer = Moment.sleepUntil(dueAt)
       yield* Effect.raceFirst(Effect.interruptible(timer), Effect.interruptible(restedHint(previous)))
 
       const now = yield* Moment.millis
       const hint = hintSince(previous)
-      const isTimed = now >= Math.min(scheduledAt, askedAt, deadline)
+      const isTimed = now >= dueAt
       const base = hint !== undefined && !(isTimed && hint.order < previous.ended.order) ? hint : previous.ended
       const notBefore = [base.ms, now >= askedAt ? askedAt : 0, now >= deadline ? deadline - lastLookSlackMs : 0]
       const named = isTimed ? [] : [...(near ?? [])]

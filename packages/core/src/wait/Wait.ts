@@ -3,6 +3,7 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type * as Schedule from "effect/Schedule"
 import * as Scope from "effect/Scope"
+import type * as Types from "effect/Types"
 import type { DesktopError } from "../port/index.js"
 import * as Limits from "./Limits.js"
 import * as Loop from "./Loop.js"
@@ -117,7 +118,7 @@ export const explain = ({ description, elapsedMs, verdict }: Outcome<unknown>) =
 export const wait = <A, E, R, E2 = never, R2 = never, R3 = never>(
   condition: Condition<A, E, R>,
   options?: WaitOptions<E2, R2, R3>,
-): Effect.Effect<A, E | E2 | DesktopError | WaitTimeout, R | R2 | R3> =>
+): Effect.Effect<A, E | Types.NoInfer<E2> | DesktopError | WaitTimeout, R | Types.NoInfer<R2 | R3>> =>
   Effect.flatMap(observe(condition, options), (outcome) => {
     const { elapsedMs, polls, verdict } = outcome
     if (Verdict.isHolds(verdict)) return Effect.succeed(verdict.value)

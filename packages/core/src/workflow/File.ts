@@ -74,7 +74,7 @@ export const parse = (bytes: Uint8Array, capMs: number): Either.Either<Plan.Plan
       Either.left(invalid(`line ${Math.max(1, lineCounter.linePos(offset).line)}: ${message}`))
 
     const options = { schema: "failsafe", merge: true, uniqueKeys: false, prettyErrors: false, lineCounter }
-    const document = parseDocument(text, { ...options, customTags: ["null"], logLevel: "silent" })
+    const document = parseDocument(text, { ...options, customTags: ["null"], logLevel: "error" })
     const [error] = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")]
     if (error !== undefined) {
       const problem =

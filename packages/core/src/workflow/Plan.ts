@@ -90,7 +90,8 @@ const counted = (name: string, items: ReadonlyArray<unknown>, most: number): Che
 
 /** Checks steps in order, and remembers the names that a later `in` may use. */
 const checker = (rules: Rules, timeoutMs: number) => {
-  const taken = new Set<string>()
+  // Branches are kept by name in a plain object, which can't hold this key.
+  const taken = new Set(["__proto__"])
   const usable = new Set<string>()
 
   const claim = (name: string | undefined): Checked<void> => {

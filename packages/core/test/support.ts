@@ -1,0 +1,43 @@
+import { Desktop } from "deskwait"
+import { TestDesktop } from "deskwait/testing"
+import { Tools } from "deskwait/tools"
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as TestClock from "effect/TestClock"
+
+export const button = (title, more = {}) => ({ id: title, role: "button" as const, title, ...more })
+export const label = (id, title, more = {}) => ({ id, role: "static_text" as const, title, ...more })
+export const aButton = (title, more = {}) => ({ role: "button", title, ...more })
+
+export const editor = { app: "editor" }
+
+export const launch = (...children) =>
+  Effect.flatMap(TestDesktop, (desktop) =>
+    desktop.launch({ name: "editor", windows: [{ id: "main", title: "Notes", children }] }),
+  )
+
+/** Runs a test's generator on a scripted desktop. */
+export const scripted = (body, options?) => () => Effect.provide(Effect.gen(body), TestDesktop.layer(options))
+
+/** Replaces some of the Desktop's reads, for an effect. */
+export const tampered = (overrides) =>
+  Effect.updateService(Desktop, (desktop) => ({ ...desktop, ...overrides(desktop) }))
+
+/** Does something this long from now, in the background. */
+export const later = (ms, effect) => Effect.fork(Effect.delay(effect, ms))
+
+/** Runs an effect while a minute passes on the test clock. */
+export const finish = (effect, ms = 60_000) =>
+  Effect.gen(function* () {
+    const fiber = yield* Effect.fork(effect)
+    yield* TestClock.adjust(ms)
+    return yield* Fiber.join(fiber)
+  })
+
+export const call = (tool, args, options?) => Effect.map(Tools[tool].call(args, options), ({ result }) => result)
+
+export const waitFor = (request, options?) => call("desktop_wait", { ...editor, ...request }, options)
+
+export const reasons = ({ gaps }) => gaps.map(({ reason }) => reason)
+
+export const seeded = { fastCheck: { seed: 20_260_101, numRuns: 200 } }
