@@ -1,1 +1,52 @@
 #!/usr/bin/env node
+// Runs the bundle from a V8 code cache, because compiling it would take longer than most commands do.
+const fs = require("node:fs")
+const path = require("node:path")
+const { Script } = require("node:vm")
+
+const bundle = path.join(__dirname, "../../../dist/bin/deskwait.cjs")
+
+const orUndefined = (attempt) => {
+  try {
+    return attempt()
+  } catch {
+    return undefined
+  }
+}
+
+const source = orUndefined(() => fs.readFileSync(bundle, "latin1"))
+if (source === undefined) {
+  console.error("deskwait: this checkout is not built yet. Run: npm run build")
+  process.exit(70)
+}
+
+// V8 compares only the source's length, so a cache starts with the bundle's first line, which holds its hash.
+const stamp = source.slice(0, source.indexOf("\n")).padEnd(128)
+// A cache holds the functions that ran, so each command has its own.
+const command = /^[a-z]{1,12}$/.exec(process.argv[2] ?? "")?.[0] ?? "help"
+const { HOME = "", XDG_CACHE_HOME } = process.env
+const caches = XDG_CACHE_HOME || path.join(HOME, process.platform === "darwin" ? "Library/Caches" : ".cache")
+const cache = path.join(caches, "deskwait", `node-${process.version}-${process.arch}`, command)
+const canCache = path.isAbsolute(cache) && command !== "help"
+
+const readCache = () => {
+  // A cache is code: under sudo, the user's must not run as root.
+  if (fs.statSync(cache).uid !== process.geteuid()) return undefined
+  const bytes = fs.readFileSync(cache)
+  return bytes.toString("latin1", 0, stamp.length) === stamp ? bytes.subarray(stamp.length) : undefined
+}
+
+const writeCache = () => {
+  if (fs.statSync(XDG_CACHE_HOME ? path.dirname(caches) : HOME).uid !== process.geteuid()) return
+  const draft = `${cache}.${process.pid}`
+  fs.mkdirSync(path.dirname(cache), { recursive: true, mode: 0o700 })
+  fs.writeFileSync(draft, Buffer.concat([Buffer.from(stamp), script.createCachedData()]), { mode: 0o600 })
+  fs.renameSync(draft, cache)
+}
+
+const cachedData = canCache ? orUndefined(readCache) : undefined
+const script = new Script(source, { filename: bundle, cachedData })
+if (canCache && (cachedData === undefined || script.cachedDataRejected)) {
+  process.on("exit", (code) => code === 0 && orUndefined(writeCache))
+}
+script.runInThisContext()(require, bundle)

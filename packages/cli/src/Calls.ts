@@ -1,0 +1,110 @@
+/** Each command that is one call to core: what it sends, how its result reads, and its exit code. */
+import type { Actions, Desktop, DesktopError } from "deskwait/port"
+import type * as Results from "deskwait/tools"
+import { runWorkflowFile, Tools } from "deskwait/tools"
+import * as Effect from "effect/Effect"
+import type { CommandName } from "./Commands.js"
+import * as ExitCode from "./ExitCode.js"
+import * as Files from "./Files.js"
+import { type Invocation, invalid, request } from "./Invocation.js"
+import * as Launch from "./Launch.js"
+import * as Render from "./Render.js"
+
+interface Report {
+  readonly result: unknown
+  readonly code: ExitCode.ExitCode
+  /** Remarks go to stderr, so that a pipe gets only what was read. */
+  readonly describe: () => { readonly lines: ReadonlyArray<string>; readonly remarks?: ReadonlyArray<string> }
+}
+
+type Call<A> = (invocation: Invocation) => Effect.Effect<A, DesktopError, Desktop | Actions>
+
+const keepingImage =
+  <A>(call: Call<Results.Answer<A>>): Call<A> =>
+  (invocation) =>
+    Effect.flatMap(call(invocation), ({ image, result }) => {
+      const path = invocation.given.screenshot
+      return path === undefined || image === undefined
+        ? Effect.succeed(result)
+        : Effect.as(Files.saveScreenshot(path, image), result)
+    })
+
+const read =
+  <A extends Render.Remarks>(
+    call: Call<Results.Answer<A>>,
+    lines: (result: A) => ReadonlyArray<string>,
+  ): Call<Report> =>
+  (invocation) =>
+    Effect.map(keepingImage(call)(invocation), (result) => ({
+      result,
+      code: 0,
+      describe: () => ({ lines: lines(result), remarks: Render.remarks(result) }),
+    }))
+
+const inspection = (invocation: Invocation) => ({
+  ...request(invocation),
+  screenshot: invocation.given.screenshot !== undefined,
+})
+
+const wait: Call<Results.Answer<Results.WaitResult>> = (invocation) => {
+  const { given, operand: until = "", program } = invocation
+  // Core inspects after element_appears unless told not to, and no other condition takes the argument.
+  const inspect = given.screenshot !== undefined || (/^element.appears$/i.test(until.trim()) ? false : undefined)
+  const args = { until, ...request(invocation), inspect }
+  return program.length === 0
+    ? Tools.desktop_wait.call(args)
+    : Launch.during(program, (after) => Tools.desktop_wait.call(args, { after }))
+}
+
+const act =
+  (tool: "desktop_click" | "desktop_type", verb: string): Call<Report> =>
+  (invocation) =>
+    // Core's own refusal would offer snapshot ids, which don't outlive a process.
+    invocation.given.role === undefined
+      ? invalid(`Say what to ${invocation.command}: --role, with --label or another of the element's flags.`)
+      : Effect.map(Tools[tool].call(request(invocation)), ({ result }) => ({
+          result,
+          code: ExitCode.ofOutcome(result.expect),
+          describe: () => ({ lines: Render.action(verb, result) }),
+        }))
+
+export const calls: Readonly<Record<Exclude<CommandName, "doctor" | "mcp">, Call<Report>>> = {
+  wait: (invocation) =>
+    Effect.map(keepingImage(wait)(invocation), (result) => ({
+      result,
+      code: ExitCode.ofOutcome(result),
+      describe: () => ({ lines: Render.wait(result) }),
+    })),
+  apps: read(
+    (invocation) => Tools.desktop_apps.call(request(invocation)),
+    ({ apps }) => Render.apps(apps),
+  ),
+  windows: read(
+    (invocation) => Tools.desktop_windows.call(request(invocation)),
+    ({ windows }) => Render.windows(windows),
+  ),
+  dialog: read(
+    (invocation) => Tools.desktop_dialog.call(request(invocation)),
+    ({ dialogs }) => dialogs.flatMap(Render.dialog),
+  ),
+  read: read(
+    (invocation) => Tools.desktop_read.call(request(invocation)),
+    ({ text }) => Render.text(text),
+  ),
+  inspect: read(
+    (invocation) => Tools.desktop_inspect.call(inspection(invocation)),
+    ({ elements }) => Render.elements(elements),
+  ),
+  state: read(
+    (invocation) => Tools.get_app_state.call(inspection(invocation)),
+    ({ state }) => Render.text(state),
+  ),
+  click: act("desktop_click", "clicked"),
+  type: act("desktop_type", "typed into"),
+  run: ({ operand = "" }) =>
+    Effect.map(Effect.flatMap(Files.readWorkflow(operand), runWorkflowFile), ({ result }) => ({
+      result,
+      code: result.status === "matched" ? 0 : ExitCode.ofOutcome(result.steps.at(-1)) || 1,
+      describe: () => ({ lines: Render.workflow(result) }),
+    })),
+}

@@ -1,0 +1,80 @@
+import { Budget } from "deskwait"
+import type { DesktopError } from "deskwait/port"
+import type { Backend } from "deskwait/system"
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import manifest from "../../../package.json" with { type: "json" }
+import { calls } from "./Calls.js"
+import { isCommand } from "./Commands.js"
+import * as ExitCode from "./ExitCode.js"
+import { inFlags } from "./Flags.js"
+import * as Help from "./Help.js"
+import * as Invocation from "./Invocation.js"
+import * as LiveLine from "./LiveLine.js"
+import * as Render from "./Render.js"
+import * as Terminal from "./Terminal.js"
+
+const say = (text: string) => Effect.as(Terminal.print([text]), 0 as const)
+
+const complain = (isJson: boolean, code: string, message: string) =>
+  isJson
+    ? Terminal.print([Terminal.json({ error: { code, message } })])
+    : Terminal.printError([`deskwait: ${Terminal.oneLine(message)}`])
+
+const execute = (invocation: Invocation.Invocation, backend: Backend<never>) => {
+  const { command, given } = invocation
+  const isJson = given.json === "true"
+  const maxTimeout = given["max-timeout"] === undefined ? undefined : Number(given["max-timeout"])
+
+  if (command === "mcp") {
+    return Effect.promise(() => import("deskwait/mcp")).pipe(
+      Effect.flatMap(({ serve }) => serve({ allowActions: given["allow-actions"] === "true", maxTimeout })),
+      Effect.as(0 as const),
+    )
+  }
+  if (command === "doctor") {
+    return Effect.promise(() => import("./doctor/Doctor.js")).pipe(
+      Effect.flatMap(({ run }) => run(backend.diagnose, { isJson, isLive: given.live === "true" })),
+    )
+  }
+  const call = calls[command](invocation)
+  const capped = maxTimeout === undefined ? call : Effect.provide(call, Budget.maxTimeout(maxTimeout))
+  return isJson
+    ? Effect.flatMap(capped, ({ code, result }) => Effect.as(Terminal.print([Terminal.json(result)]), code))
+    : Effect.flatMap(LiveLine.showing(Render.step)(capped), ({ code, describe }) => {
+        const { lines, remarks = [] } = describe()
+        return Effect.as(Effect.zipRight(Terminal.print(lines), Terminal.printError(remarks)), code)
+      })
+}
+
+/** Carries out a command line, prints what came of it, and gives the exit code. */
+export const run = (
+  argv: ReadonlyArray<string>,
+  backend: Effect.Effect<Backend<never>>,
+): Effect.Effect<ExitCode.ExitCode> => {
+  const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv
+  const [first = "help"] = own
+  if (first === "--version" || first === "-v") return say(manifest.version)
+  if (first === "help" || own.includes("--help") || own.includes("-h")) {
+    const topic = own.find(isCommand)
+    return say(topic === undefined ? Help.overview() : Help.about(topic))
+  }
+
+  const isJson = own.includes("--json") || own.includes("--json=true")
+  // A workflow file is written in the arguments' own names.
+  const refuse = ({ message, reason }: DesktopError) =>
+    Effect.as(complain(isJson, reason, first === "run" ? message : inFlags(message)), ExitCode.ofError[reason])
+
+  return Effect.flatMap(
+    Effect.suspend(() => Invocation.parse(argv)),
+    (invocation) => Effect.flatMap(backend, (backend) => Effect.provide(execute(invocation, backend), backend.layer)),
+  ).pipe(
+    Effect.catchAll(refuse),
+    Effect.catchAllDefect((defect) =>
+      Effect.as(
+        complain(isJson, "internal", `An unexpected fault: ${Cause.prettyErrors(Cause.die(defect))[0]?.message}`),
+        70 as const,
+      ),
+    ),
+  )
+}

@@ -1,0 +1,99 @@
+import { Tools } from "deskwait/tools"
+import * as AST from "effect/SchemaAST"
+import { type FlagName, setting } from "./Flags.js"
+
+export interface Command {
+  readonly summary: string
+  /** The name of its one positional argument. */
+  readonly operand?: "CONDITION" | "FILE"
+  /** The tool whose arguments are its flags. */
+  readonly tool?: keyof typeof Tools
+  /** Its other flags. */
+  readonly flags: ReadonlyArray<FlagName>
+  readonly examples: ReadonlyArray<string>
+}
+
+const table = {
+  wait: {
+    summary: "Wait until a condition holds",
+    operand: "CONDITION",
+    tool: "desktop_wait",
+    flags: ["screenshot", "max-timeout", "json"],
+    examples: [
+      "wait window_appears --app mousepad --title-contains notes -- mousepad notes.txt",
+      "wait element_appears --app zenity --role button --label OK --enabled --timeout 30s",
+      'wait text_contains --app chromium --text "Upload complete" --json',
+    ],
+  },
+  apps: { summary: "List the running apps", tool: "desktop_apps", flags: ["json"], examples: ["apps"] },
+  windows: {
+    summary: "List windows",
+    tool: "desktop_windows",
+    flags: ["json"],
+    examples: ["windows --app mousepad"],
+  },
+  dialog: {
+    summary: "Show an app's dialogs, with their text, fields and buttons",
+    tool: "desktop_dialog",
+    flags: ["json"],
+    examples: ["dialog --app mousepad"],
+  },
+  read: {
+    summary: "Print a window's text",
+    tool: "desktop_read",
+    flags: ["json"],
+    examples: ["read --app mousepad --title-contains notes"],
+  },
+  inspect: {
+    summary: "List a window's elements, with their bounds",
+    tool: "desktop_inspect",
+    flags: ["screenshot", "json"],
+    examples: ["inspect --app mousepad --screenshot mousepad.png"],
+  },
+  state: {
+    summary: "Print a window as compact text, if asked once it has settled",
+    tool: "get_app_state",
+    flags: ["screenshot", "json"],
+    examples: ["state --app chromium --settle 300ms"],
+  },
+  click: {
+    summary: "Press the one enabled element that matches",
+    tool: "desktop_click",
+    flags: ["max-timeout", "json"],
+    examples: [`click --app mousepad --role button --label Cancel --expect '{"until":"dialog_gone"}'`],
+  },
+  type: {
+    summary: "Replace the value of the one enabled element that matches",
+    tool: "desktop_type",
+    flags: ["max-timeout", "json"],
+    examples: ['type --app mousepad --role text_area --any --text "Hello"'],
+  },
+  run: {
+    summary: "Run a workflow from a YAML or JSON file; - is stdin",
+    operand: "FILE",
+    flags: ["max-timeout", "json"],
+    examples: ["run save.yaml"],
+  },
+  doctor: {
+    summary: "Check this desktop, and print an MCP client's configuration",
+    flags: ["live", "json"],
+    examples: ["doctor", "doctor --live"],
+  },
+  mcp: {
+    summary: "Serve the tools to an MCP client over stdio",
+    flags: ["allow-actions", "max-timeout"],
+    examples: ["mcp --allow-actions"],
+  },
+} satisfies Record<string, Command>
+
+export type CommandName = keyof typeof table
+export const commands: Readonly<Record<CommandName, Command>> = table
+export const commandNames = Object.keys(commands) as ReadonlyArray<CommandName>
+
+export const isCommand = (name: string | undefined): name is CommandName => Object.hasOwn(commands, name ?? "")
+
+export const flagsOf = (name: CommandName): ReadonlyArray<FlagName> => {
+  const { tool, flags } = commands[name]
+  const fields = tool === undefined ? [] : AST.getPropertySignatures(Tools[tool].input.ast)
+  return [...setting(fields.map((field) => String(field.name))), ...flags, "help"]
+}

@@ -1,0 +1,74 @@
+export interface Flag {
+  /** The request's argument that it sets, if any: "title_contains", "element.title". */
+  readonly argument?: string
+  /** What it takes. A flag that takes nothing is a switch. */
+  readonly takes?: "DURATION" | "FILE" | "ID" | "JSON" | "NAME" | "ROLE" | "TEXT"
+  readonly help: string
+}
+
+const state = (name: string): Flag => ({
+  argument: `element.${name}`,
+  help: `It is ${name}; --no-${name} for the opposite`,
+})
+
+const table = {
+  app: { argument: "app", takes: "NAME", help: "The app's name or id, in any case" },
+  pid: { argument: "pid", takes: "ID", help: "The app's process id" },
+  "bundle-id": { argument: "bundle_id", takes: "ID", help: "The app's id" },
+  window: { argument: "window", takes: "ID", help: "A window's id, decimal or hex" },
+  title: { argument: "title", takes: "TEXT", help: "The window's exact title" },
+  "title-contains": { argument: "title_contains", takes: "TEXT", help: "Part of the window's title" },
+  role: { argument: "element.role", takes: "ROLE", help: "The element's role: button, text_field, link, row..." },
+  label: { argument: "element.title", takes: "TEXT", help: "Its exact label" },
+  "label-contains": { argument: "element.title_contains", takes: "TEXT", help: "Part of its label" },
+  value: { argument: "element.value", takes: "TEXT", help: "Its exact value" },
+  "value-contains": { argument: "element.value_contains", takes: "TEXT", help: "Part of its value" },
+  identifier: { argument: "element.identifier", takes: "ID", help: "Its accessibility or DOM id" },
+  "contains-text": { argument: "element.contains_text", takes: "TEXT", help: "Text anywhere inside it" },
+  any: { argument: "element.any", help: "Any element with that role" },
+  enabled: state("enabled"),
+  focused: state("focused"),
+  checked: state("checked"),
+  selected: state("selected"),
+  expanded: state("expanded"),
+  scope: { argument: "scope", takes: "JSON", help: 'One container to look in: {"role":"group","title":"Cart"}' },
+  text: { argument: "text", takes: "TEXT", help: "The text to compare, or to type" },
+  from: { argument: "from", takes: "TEXT", help: "The baseline for text_changes" },
+  expect: { argument: "expect", takes: "JSON", help: 'A wait armed before the action: {"until":"dialog_gone"}' },
+  timeout: { argument: "timeout_ms", takes: "DURATION", help: "10s by default, 45s at most; 0 is one look" },
+  stable: { argument: "stable_ms", takes: "DURATION", help: "The condition must keep holding this long" },
+  appear: { argument: "appear_ms", takes: "DURATION", help: "Absence counts once the thing was seen, or after this" },
+  settle: { argument: "settle_ms", takes: "DURATION", help: "How long the window must be quiet, 2s at most" },
+  "web-accessibility": { argument: "web_accessibility", help: "On macOS, allows switching on a browser's web tree" },
+  screenshot: { takes: "FILE", help: "Saves a PNG of the window" },
+  "max-timeout": { takes: "DURATION", help: "Replaces the 45s cap on timeouts" },
+  "allow-actions": { help: "Also offers desktop_click, desktop_type and `do` steps" },
+  live: { help: "Also runs real waits on a scratch document in the system's editor" },
+  json: { help: "Prints the result or error as one JSON object" },
+  help: { help: "Shows this help" },
+} satisfies Record<string, Flag>
+
+export type FlagName = keyof typeof table
+export const flags: Readonly<Record<FlagName, Flag>> = table
+const names = Object.keys(flags) as ReadonlyArray<FlagName>
+
+/** The flags that set these arguments. */
+export const setting = (args: ReadonlyArray<string>) =>
+  names.filter((name) => args.includes(flags[name].argument?.split(".")[0] ?? ""))
+
+const byArgument = new Map([
+  ...names.map((name) => [flags[name].argument, name] as const),
+  ["element", "role"],
+  ["inspect", "screenshot"],
+])
+
+/** Core names arguments in backticks; a person at the command line typed flags. */
+export const inFlags = (message: string) =>
+  // What follows "expect:" is about the JSON in that flag, whose names are the arguments' own.
+  /^`?expect`?:/.test(message)
+    ? message.replace(/^`?expect`?/, "--expect")
+    : message.replace(" (`until`)", "").replace(/`([\w.]+)`/g, (whole, argument: string) => {
+        const [, outer, inner] = /^(scope|expect)\.(.+)/.exec(argument) ?? []
+        if (inner !== undefined) return `"${inner}" in --${outer}`
+        return byArgument.has(argument) ? `--${byArgument.get(argument)}` : whole
+      })

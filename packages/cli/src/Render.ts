@@ -1,0 +1,137 @@
+/** Results as lines for people. Whatever an app wrote goes through `quote`, `inert` or `oneLine`. */
+import type { Bounds, Gap } from "deskwait/port"
+import type * as Results from "deskwait/tools"
+import { quote } from "deskwait/tools"
+import { inFlags } from "./Flags.js"
+import { columns, duration, inert, marks, oneLine, paint } from "./Terminal.js"
+
+const indent = (lines: ReadonlyArray<string>) => lines.map((line) => `  ${line}`)
+
+const words = (...parts: ReadonlyArray<string | false | null | undefined>) => parts.filter(Boolean).join(" ")
+
+const box = (bounds: Bounds | null) => (bounds ? `${bounds.width}x${bounds.height} at ${bounds.x},${bounds.y}` : "")
+
+const table = (head: ReadonlyArray<string>, rows: ReadonlyArray<ReadonlyArray<string>>) =>
+  rows.length === 0 ? [] : columns([head, ...rows]).map((line, index) => (index === 0 ? paint("dim", line) : line))
+
+export const apps = (list: ReadonlyArray<Results.App>) =>
+  table(
+    ["PID", "NAME", "ID", "STATE"],
+    list.map((app) => [String(app.pid), app.name, app.bundle_id ?? "", app.is_active ? "frontmost" : ""]),
+  )
+
+export const windows = (list: ReadonlyArray<Results.Window>) =>
+  table(
+    ["WINDOW", "PID", "BOUNDS", "STATE", "TITLE"],
+    list.map((window) => [
+      String(window.window_id),
+      String(window.pid),
+      box(window.bounds),
+      words(window.is_key && "key", window.is_minimized ? "minimized" : !window.is_on_screen && "off-screen"),
+      window.window_title === null ? "(unreadable)" : quote(window.window_title),
+    ]),
+  )
+
+const dialogHead = ({ is_file_dialog, is_modal, role, title, window_id }: Results.Dialog) =>
+  words(is_modal && "modal", is_file_dialog && "file", role, title && quote(title), `(window ${window_id})`)
+
+export const dialog = (shown: Results.Dialog) => [
+  dialogHead(shown),
+  ...indent([
+    ...shown.static_texts.map((text) => `text ${quote(text, 200)}`),
+    ...shown.text_fields.map(({ title, value }) => words("field", quote(title), value && `= ${quote(value, 200)}`)),
+    ...shown.buttons.map(({ is_default, is_enabled, title }) =>
+      words("button", quote(title), is_default && "default", !is_enabled && "disabled"),
+    ),
+  ]),
+]
+
+const element = (found: Omit<Results.FoundElement, "target">) =>
+  words(
+    found.role,
+    found.title && quote(found.title, 100),
+    found.value !== null && `= ${quote(found.value, 100)}`,
+    found.identifier && `identifier ${quote(found.identifier, 100)}`,
+    !found.is_enabled && "disabled",
+    found.is_focused && "focused",
+    found.is_checked && "checked",
+    found.is_selected && "selected",
+    found.is_expanded && "expanded",
+  )
+
+export const elements = (list: ReadonlyArray<Results.ListedElement>) =>
+  list.map((each) => "  ".repeat(each.depth) + words(element(each), each.bounds && paint("dim", box(each.bounds))))
+
+export const text = (content: string) => (content === "" ? [] : [inert(content)])
+
+export interface Remarks {
+  readonly gaps: ReadonlyArray<Gap>
+  readonly note?: string | undefined
+}
+
+export const remarks = ({ gaps, note }: Remarks) =>
+  [
+    ...(note === undefined ? [] : [inFlags(note)]),
+    ...gaps.map(({ detail, reason }) => (note?.includes(detail) ? `gap: ${reason}` : `gap: ${reason}: ${detail}`)),
+  ].map(oneLine)
+
+const found = (match: Results.Match) => {
+  const { apps = [], dialogs = [], matches = [], match_count = 0, windows = [] } = match
+  return [
+    ...apps.map(({ name, pid }) => `${oneLine(name)} (pid ${pid})`),
+    ...windows.map(
+      ({ pid, window_id, window_title }) => `${quote(window_title ?? "")} (window ${window_id}, pid ${pid})`,
+    ),
+    ...dialogs.map(dialogHead),
+    ...matches.map(element),
+    match_count > matches.length && `and ${match_count - matches.length} more`,
+    match.before !== undefined && `was ${quote(match.before, 200)}`,
+    match.text !== undefined && words(match.before !== undefined && "now", quote(match.text, 200)),
+    match.element_count !== undefined && `${match.element_count} elements`,
+    match.reason?.replaceAll("_", " "),
+  ].filter((line) => typeof line === "string")
+}
+
+const nearMiss = ({ role, title, why }: Results.NearMiss) =>
+  words("near miss:", role, quote(title, 100), `(${oneLine(why)})`)
+
+type Outcome = Omit<Results.StepResult, "step">
+
+const outcome = (what: string, result: Outcome): ReadonlyArray<string> => {
+  const { error, gaps, last_observation, match, status } = result
+  const isUnknown = status === "timed_out" && gaps.length > 0
+  const mark = status === "matched" ? marks.yes() : isUnknown ? marks.unknown() : marks.no()
+  const took = `${{ matched: "in", timed_out: "timed out after", failed: "failed after" }[status]} ${duration(result.elapsed_ms)}`
+  return [
+    `${mark} ${oneLine(what)} ${paint("dim", took)}`,
+    ...indent([
+      ...(result.element === undefined ? [] : [element(result.element)]),
+      ...found(match ?? {}),
+      ...(error === undefined ? [] : [oneLine(error.message)]),
+      ...remarks(result),
+      ...(last_observation?.near_misses ?? []).map(nearMiss),
+      ...(result.expect === undefined ? [] : wait(result.expect)),
+    ]),
+  ]
+}
+
+export const wait = (result: Results.WaitResult) => outcome(result.until, result)
+
+export const action = (verb: string, result: Results.ActionResult) => [
+  `${marks.yes()} ${verb} ${element(result.element)}`,
+  ...(result.expect === undefined ? [] : wait(result.expect)),
+]
+
+export const step = (result: Results.StepResult) => {
+  const kind = result.do ?? result.until ?? (result.branches === undefined ? "any" : "all")
+  return outcome(
+    words(`${result.step}.`, result.name && `${result.name}:`, kind, result.branch && `(${result.branch})`),
+    result,
+  )
+}
+
+export const workflow = ({ elapsed_ms, status, steps }: Results.WorkflowResult) => {
+  const last = steps.at(-1)?.step
+  const ending = { matched: "Done", timed_out: `Timed out at step ${last}`, failed: `Failed at step ${last}` }[status]
+  return [`${ending} after ${duration(elapsed_ms)}.`]
+}

@@ -1,0 +1,119 @@
+import type { Readable, Writable } from "node:stream"
+import { McpServer, type ServerContext } from "@modelcontextprotocol/server"
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio"
+import { Actions, Budget, type Desktop, DesktopError } from "deskwait"
+import type * as Results from "deskwait/tools"
+import { Tools } from "deskwait/tools"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as FiberSet from "effect/FiberSet"
+import * as Layer from "effect/Layer"
+import * as Logger from "effect/Logger"
+import manifest from "../../../package.json" with { type: "json" }
+import { catalog, type Entry, instructions, type ToolName } from "./Catalog.js"
+import * as Heartbeat from "./Heartbeat.js"
+import * as Reply from "./Reply.js"
+import * as ToolSchema from "./ToolSchema.js"
+
+export interface Options<AllowActions extends boolean = boolean> {
+  /** Offers `desktop_click`, `desktop_type` and `do` steps. Only then is the Actions service needed. */
+  readonly allowActions?: AllowActions | undefined
+  /** Replaces the 45 s cap on timeouts. Many clients give up on a call after 60 s. */
+  readonly maxTimeout?: Duration.DurationInput | undefined
+  /** The process's own by default. */
+  readonly stdin?: Readable | undefined
+  readonly stdout?: Writable | undefined
+}
+
+type Needs<AllowActions> = Desktop | (AllowActions extends true ? Actions : never)
+
+const mostWaits = 256
+
+const busy = new DesktopError({
+  reason: "busy",
+  message: `${mostWaits} waits are already running. Let one end, or cancel one, and try again.`,
+})
+
+/** Waits past the limit are refused, not queued: a queued wait would overstay. */
+const limiter = () => {
+  let running = 0
+  return <A, R>(self: Effect.Effect<A, DesktopError, R>) =>
+    Effect.acquireUseRelease(
+      Effect.suspend(() => (running < mostWaits ? Effect.succeed(running++) : busy)),
+      () => self,
+      () => Effect.sync(() => running--),
+    )
+}
+
+const refuse = () => new DesktopError({ reason: "invalid_request", message: "This server does not allow actions." })
+
+/** A server without actions does not hold the real service at all. */
+const noActions = Layer.succeed(Actions, { press: refuse, setValue: refuse })
+
+const logToStderr = Logger.replace(Logger.defaultLogger, Logger.withConsoleError(Logger.stringLogger))
+
+const listen = ({ allowActions = false, maxTimeout, stdin, stdout }: Options) =>
+  Effect.gen(function* () {
+    const run = yield* FiberSet.makeRuntimePromise<Desktop | Actions>()
+    const limited = limiter()
+    const capMs = maxTimeout === undefined ? undefined : Duration.toMillis(maxTimeout)
+
+    const handler = (name: ToolName, entry: Entry) => (args: unknown, context: ServerContext) => {
+      const call: Effect.Effect<Results.Answer<object>, DesktopError, Desktop | Actions> = Tools[name].call(args, {
+        allowActions,
+      })
+      const reply = Effect.match(Heartbeat.reporting(context)(entry.waits ? limited(call) : call), {
+        onSuccess: Reply.ofAnswer,
+        onFailure: Reply.ofError,
+      })
+      return run(Effect.raceFirst(reply, cancelled(context.mcpReq.signal)))
+    }
+
+    const makeServer = () => {
+      const capabilities = { tools: { listChanged: false } }
+      const server = new McpServer({ name: "deskwait", version: manifest.version }, { capabilities, instructions })
+      for (const [name, entry] of catalog(allowActions)) {
+        const { annotations, description, title } = entry
+        const schemas = ToolSchema.of(name, { allowActions, capMs })
+        server.registerTool(name, { title, description, annotations, ...schemas }, handler(name, entry))
+      }
+      return server
+    }
+
+    yield* Effect.async<void>((resume) => {
+      const transport = new StdioServerTransport(stdin, stdout)
+      const connection = serveStdio(makeServer, { transport })
+      // The SDK has just set its own, and offers no other word that the client has gone.
+      const { onclose } = transport
+      transport.onclose = () => {
+        onclose?.()
+        resume(Effect.void)
+      }
+      return Effect.promise(() => connection.close())
+    })
+  })
+
+const cancelled = (signal: AbortSignal) =>
+  Effect.async<never>((resume) => {
+    if (signal.aborted) resume(Effect.interrupt)
+    else signal.addEventListener("abort", () => resume(Effect.interrupt), { once: true })
+  })
+
+/** Serves the tools over stdio until the client closes it. Calls that are still running are then interrupted. */
+export const serve = <AllowActions extends boolean = false>(
+  options: Options<AllowActions> = {},
+): Effect.Effect<void, never, Needs<AllowActions>> => {
+  const { allowActions, maxTimeout } = options
+  const settings = Layer.mergeAll(
+    logToStderr,
+    allowActions ? Layer.empty : noActions,
+    maxTimeout === undefined ? Layer.empty : Budget.maxTimeout(maxTimeout),
+  )
+  return Effect.provide(Effect.scoped(listen(options)), settings) as Effect.Effect<void, never, Needs<AllowActions>>
+}
+
+/** Serves in the background for as long as the layer lives. */
+export const layer = <AllowActions extends boolean = false>(
+  options?: Options<AllowActions>,
+): Layer.Layer<never, never, Needs<AllowActions>> =>
+  Layer.scopedDiscard(Effect.forkScoped(Effect.interruptible(serve(options))))

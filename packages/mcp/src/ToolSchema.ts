@@ -1,0 +1,86 @@
+/** The tools' Schemas as JSON Schema that every client and model provider accepts, at the least cost in context. */
+import type { StandardSchemaWithJSON } from "@modelcontextprotocol/server"
+import { Tools } from "deskwait/tools"
+import * as JSONSchema from "effect/JSONSchema"
+import * as Option from "effect/Option"
+import * as Record from "effect/Record"
+import type * as AST from "effect/SchemaAST"
+import type { ToolName } from "./Catalog.js"
+
+type Node = {
+  readonly type?: string | undefined
+  readonly description?: string | undefined
+  readonly enum?: ReadonlyArray<unknown> | undefined
+  readonly items?: Node | undefined
+  readonly properties?: Readonly<Record<string, Node>> | undefined
+  readonly required?: ReadonlyArray<string> | undefined
+}
+
+const toJsonSchema = (ast: AST.AST) =>
+  JSONSchema.fromAST(ast, { definitions: {}, topLevelReferenceStrategy: "skip" }) as Node
+
+interface Pruning {
+  /** How many levels of objects keep their properties. */
+  readonly depth: number
+  /** Gives a field's description, or leaves the field out with `false`. */
+  readonly describe: (path: ReadonlyArray<string>, description: string | undefined) => string | undefined | false
+}
+
+/** Keeps only portable keywords. What it drops makes a schema wider, never wrong. */
+const prune = (node: Node, pruning: Pruning, path: ReadonlyArray<string> = []): Node => {
+  const fields = Record.filterMap(path.length < pruning.depth ? (node.properties ?? {}) : {}, (field, name) => {
+    const description = pruning.describe([...path, name], field.description)
+    return description === false
+      ? Option.none()
+      : Option.some({ ...prune(field, pruning, [...path, name]), description })
+  })
+  const hasFields = !Record.isEmptyRecord(fields)
+  return {
+    type: node.type,
+    enum: node.enum,
+    items: node.items && prune(node.items, pruning, path),
+    properties: hasFields ? fields : undefined,
+    required: hasFields && node.required?.length ? node.required : undefined,
+  }
+}
+
+/** Core decodes every call, sloppy ones included, so the SDK is given nothing to refuse. */
+const unchecked = (json: Node): StandardSchemaWithJSON => ({
+  "~standard": {
+    version: 1,
+    vendor: "deskwait",
+    validate: (value) => ({ value }),
+    jsonSchema: { input: () => json, output: () => json },
+  },
+})
+
+const descriptionsIn = (node: Node): ReadonlyArray<string | undefined> =>
+  Object.values(node.properties ?? {}).flatMap((field) => [field.description, ...descriptionsIn(field)])
+const explainedByWait = new Set(descriptionsIn(toJsonSchema(Tools.desktop_wait.input.ast)))
+
+/** These state rules that a name can't, and some clients show a model one tool at a time. */
+const worthRepeating = ["app", "scope", "element"]
+const stepActions = ["do", "snapshot", "element_id", "expect"]
+
+export interface Settings {
+  readonly allowActions: boolean
+  readonly capMs: number | undefined
+}
+
+export const of = (name: ToolName, { allowActions, capMs }: Settings) => {
+  const describe: Pruning["describe"] = (path, description) => {
+    const [outer = "", inner = ""] = path
+    // Only files need it, and some providers refuse an enum of numbers.
+    if (outer === "version") return false
+    if (!allowActions && outer === "steps" && path.length === 2 && stepActions.includes(inner)) return false
+    const isFirstUse =
+      name === "desktop_wait" ? outer !== "scope" || path.length === 1 : !explainedByWait.has(description)
+    if (path.length > 2 || !(isFirstUse || (path.length === 1 && worthRepeating.includes(outer)))) return undefined
+    return capMs === undefined ? description : description?.replace("at most 45000", `at most ${capMs}`)
+  }
+  const { input, output } = Tools[name]
+  return {
+    inputSchema: unchecked(prune(toJsonSchema(input.ast), { depth: 3, describe })),
+    outputSchema: unchecked(prune(toJsonSchema(output.ast), { depth: 1, describe: () => undefined })),
+  }
+}

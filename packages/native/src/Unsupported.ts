@@ -1,0 +1,25 @@
+import { Actions, Desktop, DesktopError } from "deskwait/port"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Stream from "effect/Stream"
+
+/** The layer builds, so that a server still lists its tools; each call then says what is wrong. */
+export const backend = (system: string) => {
+  const message = `deskwait runs on Linux and macOS, and this system is ${system === "win32" ? "Windows" : system}.`
+  const refusal = Effect.failSync(() => new DesktopError({ reason: "unsupported_platform", message }))
+  const refuse = () => refusal
+  const desktop = Layer.succeed(Desktop, {
+    ready: refusal,
+    apps: refuse,
+    processes: refuse,
+    windows: refuse,
+    tree: refuse,
+    capture: () => Effect.succeed({ value: undefined, gaps: [{ reason: "incomplete_read", detail: message }] }),
+    changes: () => Stream.never,
+    retain: () => Effect.void,
+  })
+  return {
+    layer: Layer.merge(desktop, Layer.succeed(Actions, { press: refuse, setValue: refuse })),
+    diagnose: Effect.succeed({ checks: [{ name: "System", ok: false, detail: message }], env: {} }),
+  }
+}

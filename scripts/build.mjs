@@ -1,0 +1,117 @@
+// Builds dist/: the library, its declarations and the bin. Name parts (`lib`, `types`, `bin`) to build only those.
+import { execFile } from "node:child_process"
+import { createHash } from "node:crypto"
+import * as fs from "node:fs"
+import { dirname, join, relative } from "node:path"
+import { promisify } from "node:util"
+import { build } from "esbuild"
+import { root } from "./lib/commands.mjs"
+
+const read = (path) => fs.readFileSync(path, "utf8")
+
+const filesIn = (folder) =>
+  fs
+    .readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
+
+const common = { absWorkingDir: root, bundle: true, platform: "node", target: "node20.19", logLevel: "warning" }
+
+/** Splitting gives the four entry points one copy of core. */
+const lib = (outdir) =>
+  build({
+    ...common,
+    entryPoints: {
+      index: "packages/core/src/index.ts",
+      testing: "packages/core/src/testing/index.ts",
+      mcp: "packages/mcp/src/index.ts",
+      native: "packages/native/src/index.ts",
+    },
+    outdir,
+    format: "esm",
+    splitting: true,
+    chunkNames: "chunks/[name]-[hash]",
+    packages: "external",
+  })
+
+/** tsc leaves the workspaces' names for each other as they are, and those mean nothing outside the checkout. */
+const types = async (outDir) => {
+  const tsc = (...args) =>
+    promisify(execFile)(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json", ...args], {
+      cwd: root,
+    })
+  const [config] = await Promise.all([tsc("--showConfig"), tsc("--outDir", outDir)])
+  const { paths } = JSON.parse(config.stdout).compilerOptions
+  for (const file of filesIn(outDir)) {
+    const relatively = (_, before, name) => {
+      const target = relative(dirname(file), relative("packages", paths[name][0]))
+      return `${before}"${target.replace(/^(?!\.)/, "./").replace(/\.ts$/, ".js")}"`
+    }
+    const text = read(join(outDir, file)).replace(/(from |import\()"(deskwait[^"]*)"/g, relatively)
+    fs.writeFileSync(join(outDir, file), text)
+  }
+}
+
+const licencesOf = (inputs) => {
+  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []))
+  return [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(read(join(root, folder, "package.json")))
+    const files = fs.readdirSync(join(root, folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file))
+    return [`${name} ${version} (${license})`, ...files.map((file) => read(join(root, folder, file)))].join("\n\n")
+  })
+}
+
+/** One function, which packages/cli/bin/deskwait.cjs calls. What is behind an `import()` runs only when asked for. */
+const bin = async (folder) => {
+  const { outputFiles, metafile } = await build({
+    ...common,
+    entryPoints: ["packages/cli/src/main.ts"],
+    format: "cjs",
+    mainFields: ["module", "main"],
+    minify: true,
+    legalComments: "none",
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "bundleUrl" },
+    banner: {
+      js: `(function (require, __filename) { "use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;`,
+    },
+    footer: { js: "})" },
+    write: false,
+    metafile: true,
+  })
+  // ASCII loads fastest, and esbuild escapes everything but regular expressions.
+  const code = outputFiles[0].text.replace(/[^\0-\x7f]/g, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`)
+  const hash = createHash("sha256").update(code).digest("hex")
+  fs.writeFileSync(join(folder, "deskwait.cjs"), `// ${hash}\n${code}`)
+  const bundled = Object.keys(Object.values(metafile.outputs)[0].inputs)
+  fs.writeFileSync(join(folder, "LICENSES.txt"), licencesOf(bundled).join("\n\n----\n\n"))
+}
+
+/** Each file is replaced in one step, after those that it imports, so a program that starts meanwhile still runs. */
+const publish = (draft, folder) => {
+  const files = filesIn(draft).sort((a, b) => b.split("/").length - a.split("/").length)
+  for (const file of files) {
+    fs.mkdirSync(dirname(join(folder, file)), { recursive: true })
+    fs.renameSync(join(draft, file), join(folder, file))
+  }
+  for (const file of filesIn(folder)) if (!files.includes(file)) fs.rmSync(join(folder, file), { force: true })
+}
+
+const parts = { lib, types, bin }
+
+const buildPart = async (name) => {
+  fs.mkdirSync(join(root, ".build"), { recursive: true })
+  const draft = fs.mkdtempSync(join(root, ".build", `${name}-`))
+  try {
+    await parts[name](draft)
+    publish(draft, join(root, "dist", name))
+  } catch (error) {
+    // esbuild has already printed its errors.
+    console.error(`Could not build dist/${name}. ${error.errors ? "" : error.stdout || error.stack}`)
+    process.exitCode = 1
+  } finally {
+    fs.rmSync(draft, { recursive: true })
+  }
+}
+
+await Promise.all((process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts)).map(buildPart))
