@@ -32,6 +32,14 @@ const nameless: ReadonlyArray<Role.Role> = ["paragraph", "canvas", "row_header"]
 
 const inChildren = (reason: Gap["reason"], detail: string): ElementGap => ({ reason, detail, hides: "children" })
 
+const isDialog = ({ node }: Branch) => Elements.roleOf(node, undefined) === "dialog"
+
+const holdsOnlyDialogs = (branch: Branch): boolean =>
+  isDialog(branch) || (branch.children.length > 0 && branch.children.every(holdsOnlyDialogs))
+
+/** A browser may not say that a dialog is modal, but it then leaves nothing else on the page. */
+const showsModal = (page: Branch) => holdsOnlyDialogs(page) || below(page).some(({ node }) => node.values.AXModal === 1)
+
 const gapsBelow = (branch: Branch): ReadonlyArray<ElementGap> => {
   const rowCount = branch.node.values.AXARIARowCount
   if (typeof rowCount === "number" && rowCount !== 0) {
@@ -39,7 +47,7 @@ const gapsBelow = (branch: Branch): ReadonlyArray<ElementGap> => {
     // A page gives -1 for "more than these".
     if (rowCount < 0 || rowCount > rows) return [inChildren("virtualized", `a table exposes only ${rows} of its rows`)]
   }
-  if (isWebArea(branch) && below(branch).some(({ node }) => node.values.AXModal === 1)) {
+  if (isWebArea(branch) && showsModal(branch)) {
     return [inChildren("obscured", "a modal dialog hides the page behind it")]
   }
   return []

@@ -9,30 +9,32 @@ import * as Protocol from "./Protocol.js"
 
 /** From the Dock's layer up there are menus, status items and tooltips. Modal dialogs are at 8. */
 const dockLayer = 20
-/** Thinner surfaces are strips, such as a full-screen window's toolbar. */
-const leastSide = 64
 
 const isShown = ({ isOnScreen, isOnSpace }: Surface) => isOnScreen || isOnSpace === true
 
-const looksLikeWindow = ({ frame: [, , width, height], isTransparent, layer }: Surface) =>
-  !isTransparent && layer >= 0 && layer < dockLayer && Math.min(width, height) >= leastSide
+/** Smaller ones are badges, such as the Caps Lock indicator, and strips, such as a full-screen window's toolbar. */
+const isSizable = ({ frame: [, , width, height] }: Surface) =>
+  Math.min(width, height) >= 64 && Math.max(width, height) >= 100
+
+const looksLikeWindow = (surface: Surface) =>
+  !surface.isTransparent && surface.layer >= 0 && surface.layer < dockLayer && isSizable(surface)
 
 const isExpected = (surface: Surface) => isShown(surface) && looksLikeWindow(surface)
 
-/** AXDialog also marks popups, which are neither modal nor have buttons. */
-const isDialog = ({ hasButtons, identifier, isModal, role, subrole }: Window) =>
+/** AXDialog also marks popups, which are neither modal nor have buttons, and it can mark a minimized window. */
+const isDialog = ({ hasButtons, identifier, isMinimized, isModal, role, subrole }: Window) =>
   isModal ||
   role === "AXSheet" ||
   isFilePanel(identifier) ||
-  (hasButtons && (subrole === "AXDialog" || subrole === "AXSystemDialog"))
+  (hasButtons && !isMinimized && (subrole === "AXDialog" || subrole === "AXSystemDialog"))
 
-const isOrdinary = (window: Window) => window.subrole === "AXStandardWindow" || isDialog(window)
-
+/** Electron's hidden windows and Outlook's dismissed reminders stay in AXWindows, on no Space or transparent. */
 const counts = (window: Window, surface: Surface | undefined, { isHidden }: Listing) => {
   if (window.isMinimized) return true
-  // Both lists can't be read at one moment, so one that the app lists counts even if the window server has yet to.
-  if (surface === undefined || !(isShown(surface) || isHidden)) return window.isListed && isOrdinary(window)
-  return isOrdinary(window) || looksLikeWindow(surface) || (window.role === "AXWindow" && Boolean(window.title))
+  if (surface === undefined || surface.isTransparent) return false
+  if (!isShown(surface) && !(isHidden && window.isListed)) return false
+  const isOrdinary = window.subrole === "AXStandardWindow" || isDialog(window) || window.isFocused
+  return isOrdinary || looksLikeWindow(surface) || (isSizable(surface) && Boolean(window.title))
 }
 
 /** A sheet that another process draws has no id of its own, so it is known by its frame. */
@@ -53,14 +55,13 @@ const factsOf = (app: AppFacts, id: number, surface: Surface | undefined, window
   }
 }
 
+const idOf = ({ id }: { readonly id: number }) => id
+
 const nameOf = ({ name, pid }: AppFacts) => `${name} (pid ${pid})`
 
-interface Found extends Reading<ReadonlyArray<WindowFacts>> {
-  /** A window opened or was restored between the two lists. */
-  readonly isTorn?: boolean
-}
+type Found = Reading<ReadonlyArray<WindowFacts>>
 
-export const combine = (app: AppFacts, surfaces: ReadonlyArray<Surface>, listing: Listing): Found => {
+const combine = (app: AppFacts, surfaces: ReadonlyArray<Surface>, listing: Listing): Found => {
   const surfaceOf = (window: Window) => surfaces.find(({ id }) => id === window.id)
   const reached = listing.windows.filter((window) => counts(window, surfaceOf(window), listing))
   const others = surfaces.filter(({ id }) => !listing.windows.some((window) => window.id === id))
@@ -82,23 +83,31 @@ export const combine = (app: AppFacts, surfaces: ReadonlyArray<Surface>, listing
       ...unreached.map((surface) => factsOf(app, surface.id, surface)),
     ],
     gaps: doubts.flatMap((detail): ReadonlyArray<Gap> => (detail ? [{ reason: "partial_inventory", detail }] : [])),
-    isTorn: reached.some((window) => {
-      const surface = surfaceOf(window)
-      return !window.isMinimized && !listing.isHidden && (surface === undefined || !isShown(surface))
-    }),
   }
 }
 
-const ofApp = (helper: Helper, app: AppFacts, all: ReadonlyArray<Surface>, withinMs: number) => {
-  const surfaces = all.filter(({ pid }) => pid === app.pid)
+/** Listed by its app but not shown, a window may have opened between the two lists. */
+const latecomers = (surfaces: ReadonlyArray<Surface>, { windows }: Listing) =>
+  windows
+    .filter(({ id, isListed, isMinimized }) => {
+      const surface = surfaces.find((each) => each.id === id)
+      return isListed && !isMinimized && (surface === undefined || !isShown(surface))
+    })
+    .map(idOf)
+
+const ofApp = (helper: Helper, app: AppFacts, all: ReadonlyArray<Surface>, left: Effect.Effect<number>) => {
+  const { pid } = app
+  const surfaces = all.filter((surface) => surface.pid === pid)
   const expected = surfaces.filter(isExpected)
-  const request = Protocol.windows({
-    pid: app.pid,
-    surfaces: surfaces.map(({ id }) => id),
-    expected: expected.map(({ id }) => id),
-  })
-  return helper.read(request, withinMs).pipe(
-    Effect.map((listing) => combine(app, surfaces, listing)),
+  const request = Protocol.windows({ pid, surfaces: surfaces.map(idOf), expected: expected.map(idOf) })
+  return Effect.gen(function* () {
+    const listing = yield* helper.read(request, yield* left)
+    const late = latecomers(surfaces, listing)
+    if (late.length === 0) return combine(app, surfaces, listing)
+    const again = yield* helper.read(Protocol.surfaces({ pids: [pid] }), yield* left)
+    const isLate = ({ id }: Surface) => late.includes(id)
+    return combine(app, [...again.surfaces.filter(isLate), ...surfaces.filter((each) => !isLate(each))], listing)
+  }).pipe(
     // The window server still knows what a hung app shows, and what lies behind a locked screen.
     Effect.catchTag("Fault", (fault) =>
       Effect.succeed<Found>({
@@ -113,28 +122,17 @@ export const list = (
   helper: Helper,
   apps: ReadonlyArray<AppFacts>,
   withinMs: number,
-): Effect.Effect<Reading<ReadonlyArray<WindowFacts>>, DesktopError> =>
+): Effect.Effect<Found, DesktopError> =>
   Effect.gen(function* () {
     const left = yield* countdown(withinMs)
-    const read = Effect.gen(function* () {
-      const { session, surfaces } = yield* helper.read(
-        Protocol.surfaces({ pids: apps.map(({ pid }) => pid) }),
-        yield* left,
-      )
-      const ms = yield* left
-      const found = yield* Effect.forEach(apps, (app) => ofApp(helper, app, surfaces, ms), { concurrency: 16 })
-      const rank = (window: WindowFacts) => surfaces.findIndex(({ id }) => id === window.id)
-      const gaps = found.flatMap((each) => each.gaps)
-      const isLocked = session === "locked" || gaps.includes(Gaps.locked)
-      return {
-        value: found.flatMap((each) => each.value).sort((a, b) => rank(a) - rank(b)),
-        gaps: isLocked ? [Gaps.locked] : gaps,
-        isTorn: gaps.length === 0 && found.some((each) => each.isTorn),
-      }
-    })
-    const first = yield* read
-    const { gaps, value } = first.isTorn ? yield* read : first
-    return { value, gaps }
+    const { session, surfaces } = yield* helper.read(Protocol.surfaces({ pids: apps.map(({ pid }) => pid) }), withinMs)
+    const found = yield* Effect.forEach(apps, (app) => ofApp(helper, app, surfaces, left), { concurrency: "unbounded" })
+    const rank = (window: WindowFacts) => surfaces.findIndex(({ id }) => id === window.id)
+    const gaps = found.flatMap((each) => each.gaps)
+    return {
+      value: found.flatMap((each) => each.value).sort((a, b) => rank(a) - rank(b)),
+      gaps: session === "locked" || gaps.includes(Gaps.locked) ? [Gaps.locked] : gaps,
+    }
   }).pipe(
     Effect.catchTag("Fault", (fault) =>
       Effect.succeed({ value: [], gaps: [Gaps.ofFault(fault, "the window server", "the list of windows")] }),

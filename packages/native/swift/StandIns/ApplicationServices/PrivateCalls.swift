@@ -13,9 +13,8 @@ private let copySpaces: @convention(c) (UInt32, Int, UnsafeMutableRawPointer) ->
   return Simulator.ask("spaces", ["ids": ids])?["spaces"].map { Unmanaged.passRetained(bridged($0)).toOpaque() }
 }
 
-/// Shadows the C library's, so that a test can take the private calls away.
-public func dlsym(_ handle: UnsafeMutableRawPointer!, _ name: UnsafePointer<CChar>!) -> UnsafeMutableRawPointer! {
-  let name = String(cString: name)
+/// Taking a String makes it a closer fit than the C library's. A test can thus take the private calls away.
+public func dlsym(_ handle: UnsafeMutableRawPointer!, _ name: String) -> UnsafeMutableRawPointer! {
   guard Simulator.ask("symbol", ["name": name])?["exists"] as? Bool == true else { return nil }
   switch name {
   case "_AXUIElementGetWindow": return cast(getWindow) as UnsafeMutableRawPointer
