@@ -194,6 +194,19 @@ describe("the desktop", () => {
   )
 
   it.effect(
+    "that lists no such app does not make its windows gone while its process lives",
+    scripted(function* () {
+      yield* launch()
+      const unlisted = tampered(() => ({
+        apps: () => Effect.succeed({ value: [], gaps: [] }),
+        windows: () => Effect.succeed({ value: [], gaps: [{ reason: "no_accessibility", detail: "it has no tree" }] }),
+      }))
+      const result = yield* unlisted(waitFor({ until: "window_gone", timeout_ms: 0 }))
+      expect([result.status, ...reasons(result)]).toEqual(["timed_out", "no_accessibility"])
+    }),
+  )
+
+  it.effect(
     "says in plain words that a frozen app could not be read",
     scripted(function* () {
       yield* (yield* launch(button("Save"))).setFrozen(true)

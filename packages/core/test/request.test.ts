@@ -40,6 +40,7 @@ describe("a bad request names the field and the fix", () => {
     [{ ...running, until: "window_apears" }, /^"window_apears" is not a condition .* window_appears,/],
     [{ ...running, title: "Notes" }, /^app_running does not use `title`\. It takes `app`, /],
     [{ ...running, timeout: 5 }, "`timeout` is not an argument here. Did you mean `timeout_ms`?"],
+    [{ ...appears, titel: "x" }, "`titel` is not an argument here. Did you mean `title`?"],
     [{ ...running, timeout_ms: -1 }, "`timeout_ms` must be a whole number of milliseconds, 0 or more."],
     [{ ...running, stable_ms: 10_000 }, /^`stable_ms` \(10000 ms\) can't fit in a timeout of 10000 ms/],
     [{ ...running, until: "settled", timeout_ms: 200 }, /^`settle_ms` \(300 ms\) can't fit/],

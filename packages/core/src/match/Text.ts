@@ -65,13 +65,20 @@ export const firstDifference = (a: string, b: string) => {
 export const fit = (text: string, bytes: number) =>
   text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read)
 
+/** The edit distance, except that two swapped letters are one slip. */
+const slips = (a: string, b: string) => {
+  const at = firstDifference(a, b)
+  const swapped = a.slice(0, at) + a.charAt(at + 1) + a.charAt(at) + a.slice(at + 2)
+  return Math.min(distance(a, b), 1 + distance(swapped, b))
+}
+
 /** Why `actual` could be what was meant by `sought`, with a rank (lower is closer); undefined if it is not close. */
 export const resemblance = (sought: string, actual: string): { why: string; rank: number } | undefined => {
   const [a, b] = [label(sought).toLowerCase(), label(actual).toLowerCase()]
   if (a === "" || b === "") return undefined
   if (a === b) return { why: label(sought) === label(actual) ? "other spacing" : "another case", rank: 1 }
   const allowed = Math.min(4, Math.max(1, Math.floor(a.length / 3)))
-  const edits = Math.abs(a.length - b.length) > allowed || a.length > 200 ? allowed + 1 : distance(a, b)
+  const edits = Math.abs(a.length - b.length) > allowed || a.length > 200 ? allowed + 1 : slips(a, b)
   if (edits <= allowed && edits < a.length) return { why: "a close spelling", rank: 2 + edits }
   if (b.includes(a)) return { why: "contains it", rank: 4 }
   return b.length > 2 && b.length * 2 >= a.length && a.includes(b) ? { why: "a part of it", rank: 8 } : undefined

@@ -5,7 +5,7 @@ import * as Matcher from "../match/Matcher.js"
 import { Desktop, type Element, type Gap, type WindowFacts } from "../port/index.js"
 import type { ElementMatcher, Place } from "../request/Arguments.js"
 import type * as ReadRequests from "../request/ReadRequests.js"
-import type { Answer, InspectResult, ListedElement, WindowTarget } from "../request/Results.js"
+import { type Answer, type InspectResult, type ListedElement, noted, type WindowTarget } from "../request/Results.js"
 import * as Paths from "../sight/Paths.js"
 import * as Search from "../sight/Search.js"
 import * as Shapes from "../sight/Shapes.js"
@@ -52,11 +52,6 @@ const screenshot = (window: WindowFacts | undefined) =>
     return value ? { image: value } : { note: `There is no screenshot: ${gaps[0]?.detail ?? "it could not be taken"}.` }
   })
 
-export const sentences = (...notes: ReadonlyArray<string | undefined>) => {
-  const note = notes.filter(Boolean).join(" ")
-  return note === "" ? {} : { note }
-}
-
 /** Lists a window or a scope, with ids to act on. */
 export const ofPlace = ({ screenshot: wantsPicture = true, ...place }: typeof ReadRequests.Inspect.Type) =>
   once(place, (sight, look) =>
@@ -76,7 +71,7 @@ export const ofPlace = ({ screenshot: wantsPicture = true, ...place }: typeof Re
       const listed = yield* snapshot(sight, area && tree?.root ? pick(area.window, tree.root, rows) : [])
       const picture = yield* screenshot(wantsPicture ? area?.window : undefined)
       const target = area === undefined ? null : Shapes.target(area.window)
-      const result = { ...listed, target, gaps, ...sentences(note, picture.note) }
+      const result = { ...listed, target, gaps, ...noted(note, picture.note) }
       return { result, image: picture.image } satisfies Answer<InspectResult>
     }),
   )

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import type * as ReadRequests from "../request/ReadRequests.js"
-import type { Answer, StateResult } from "../request/Results.js"
+import { type Answer, noted, type StateResult } from "../request/Results.js"
 import * as Inspection from "./Inspection.js"
 import * as Listing from "./Listing.js"
 import { bounded, once, required } from "./Once.js"
@@ -24,7 +24,7 @@ export const state = ({ screenshot, settle_ms = 0, ...place }: typeof ReadReques
         state: text.value,
         ...(settling && { settle: settling.settle }),
         gaps: [...gaps, ...text.gaps],
-        ...Inspection.sentences(settling?.note, note),
+        ...noted(settling?.note, note),
       },
     } satisfies Answer<StateResult>
   })

@@ -8,7 +8,7 @@ export const fields = {
   snapshot: optional(Arguments.SnapshotId, "A snapshot_id, with element_id. Or name the app and give element."),
   element_id: optional(Arguments.ElementId, "An element's id in that snapshot."),
   ...Arguments.place,
-  element: Schema.optional(Arguments.element),
+  element: Arguments.element,
   timeout_ms: optional(Arguments.Millis, "How long to wait for exactly one enabled match. Default 10000."),
   expect: optional(WaitRequest.Flat, "A desktop_wait request, armed before the action; on the same app by default."),
 }

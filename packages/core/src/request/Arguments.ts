@@ -1,5 +1,6 @@
 /** The arguments that requests share. Messages put names in backticks, which the CLI turns into its flags. */
 import * as Schema from "effect/Schema"
+import * as Struct from "effect/Struct"
 import * as Text from "../match/Text.js"
 import { Role } from "../port/index.js"
 
@@ -125,13 +126,15 @@ export const scope = {
   scope: optional(Scope, "One container to look in: {snapshot, element}, or a matcher like element."),
 }
 
-export const element = ElementMatcher.annotations({
-  description:
-    "A role, plus at least one of title, title_contains, value, value_contains, identifier, contains_text, any.",
-})
+export const element = optional(
+  ElementMatcher,
+  "A role, plus at least one of title, title_contains, value, value_contains, identifier, contains_text, any.",
+)
 
 export const place = { ...app, ...window, ...scope, ...web }
 export type Place = Schema.Struct.Type<typeof place>
+
+export const appOf = (value: Place) => Struct.pick(value, "app", "bundle_id", "pid")
 
 const atMostOne = (value: Given, names: ReadonlyArray<string>, noun: string) =>
   given(value, names).length > 1 && `Name the ${noun} once: ${list(given(value, names), "and")} were both given`

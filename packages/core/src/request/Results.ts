@@ -1,9 +1,18 @@
-import * as Schema from "effect/Schema"
+import {
+  Record as Dictionary,
+  Boolean as Flag,
+  Array as List,
+  Literal,
+  NullOr,
+  Number as Num,
+  optional,
+  Struct,
+  String as Text,
+  Unknown,
+} from "effect/Schema"
 import { gapReasons } from "../port/index.js"
 
-const { Array: List, Boolean: Flag, NullOr, Number: Num, String: Text, Struct, optional } = Schema
-
-const Gap = Struct({ reason: Schema.Literal(...gapReasons), detail: Text })
+const Gap = Struct({ reason: Literal(...gapReasons), detail: Text })
 const Bounds = NullOr(Struct({ x: Num, y: Num, width: Num, height: Num }))
 const WindowTarget = Struct({ pid: Num, window: Num })
 export type WindowTarget = typeof WindowTarget.Type
@@ -34,7 +43,7 @@ const Dialog = Struct({
   target: WindowTarget,
   title: NullOr(Text),
   /** "dialog" has a window of its own; "sheet" is drawn inside the window, as sheets and web dialogs are. */
-  role: Schema.Literal("dialog", "sheet"),
+  role: Literal("dialog", "sheet"),
   is_modal: Flag,
   is_file_dialog: Flag,
   bounds: Bounds,
@@ -83,7 +92,7 @@ const Observation = Struct({
   ...sightings,
   near_misses: optional(List(NearMiss)),
   /** For `any` and `all`: an observation for each part, by name. */
-  branches: optional(Schema.Record({ key: Text, value: Schema.Unknown })),
+  branches: optional(Dictionary({ key: Text, value: Unknown })),
 })
 export type Observation = typeof Observation.Type
 
@@ -104,7 +113,7 @@ const waitFields = {
   note: optional(Text),
 }
 
-export const WaitResult = Struct({ until: Text, status: Schema.Literal("matched", "timed_out"), ...waitFields })
+export const WaitResult = Struct({ until: Text, status: Literal("matched", "timed_out"), ...waitFields })
 export type WaitResult = typeof WaitResult.Type
 
 const readFields = { gaps: List(Gap), note: optional(Text) }
@@ -132,7 +141,7 @@ export type StateResult = typeof StateResult.Type
 export const ActionResult = Struct({ element: FoundElement, expect: optional(WaitResult) })
 export type ActionResult = typeof ActionResult.Type
 
-const Status = Schema.Literal("matched", "timed_out", "failed")
+const Status = Literal("matched", "timed_out", "failed")
 
 const StepResult = Struct({
   /** Counted from 1. */
@@ -144,7 +153,7 @@ const StepResult = Struct({
   /** The branch of `any` that won. */
   branch: optional(Text),
   /** The result of each part of `all`, by name. */
-  branches: optional(Schema.Record({ key: Text, value: Schema.Unknown })),
+  branches: optional(Dictionary({ key: Text, value: Unknown })),
   ...waitFields,
   element: optional(FoundElement),
   expect: optional(WaitResult),
@@ -159,4 +168,10 @@ export type WorkflowResult = typeof WorkflowResult.Type
 export interface Answer<A> {
   readonly result: A
   readonly image?: Uint8Array | undefined
+}
+
+/** A result's `note`, if there is anything to say. */
+export const noted = (...sentences: ReadonlyArray<string | undefined>) => {
+  const note = sentences.filter(Boolean).join(" ")
+  return note === "" ? {} : { note }
 }

@@ -58,7 +58,9 @@ export const track = (reader: Reader, place: Place, options: { readonly keeps: b
 
   return (look: Look): Effect.Effect<WindowsFound, DesktopError> =>
     Effect.gen(function* () {
-      const running = yield* apps.running(look)
+      // On Wayland an app can have windows and yet be in no list of apps, so its process must be absent too.
+      const mustProve = look.wants !== "presence" || look.stage === "last"
+      const running = yield* mustProve ? apps.alive(look) : apps.running(look)
       if (running.value.length === 0) {
         const observation = { windows: [], ...running.seen.observation }
         return { value: [], all: [], gaps: running.gaps, seen: { ...running.seen, observation } }

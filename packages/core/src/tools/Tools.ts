@@ -12,11 +12,11 @@ import * as Decode from "../request/Decode.js"
 import * as ReadRequests from "../request/ReadRequests.js"
 import * as Results from "../request/Results.js"
 import * as WaitRequest from "../request/WaitRequest.js"
+import { runWait } from "../run/RunWait.js"
 import * as Limits from "../wait/Limits.js"
 import * as Format from "../workflow/Format.js"
 import * as Plan from "../workflow/Plan.js"
 import * as Workflow from "../workflow/Run.js"
-import { runWait } from "./RunWait.js"
 
 export interface CallOptions {
   /** Arms desktop_wait. */

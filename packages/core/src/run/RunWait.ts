@@ -3,16 +3,14 @@ import * as Struct from "effect/Struct"
 import type { Desktop, DesktopError } from "../port/index.js"
 import * as Inspection from "../read/Inspection.js"
 import * as Settling from "../read/Settling.js"
-import type { Place } from "../request/Arguments.js"
-import type { Answer, Match, WaitResult } from "../request/Results.js"
+import { appOf, type Place } from "../request/Arguments.js"
+import { type Answer, type Match, noted, type WaitResult } from "../request/Results.js"
 import type { WaitRequest } from "../request/WaitRequest.js"
 import * as Limits from "../wait/Limits.js"
 import * as Moment from "../wait/Moment.js"
 import * as Verdict from "../wait/Verdict.js"
 import { explain, type Outcome, observe } from "../wait/Wait.js"
 import { compile } from "./Compile.js"
-
-export const appOf = (place: Place) => Struct.pick(place, "app", "bundle_id", "pid")
 
 /** Settles the window that matched; if the match was that it closed, the app's front one. */
 const settleAfter = (request: WaitRequest, { deadline }: Outcome<Match>, seen: Verdict.Seen) =>
@@ -47,7 +45,7 @@ const inspectAfter = (request: WaitRequest, { deadline }: Outcome<Match>, { matc
       Limits.cutOffAt(endsAt, Effect.succeed(unlisted)),
     )
     const advice = "The matches vanished or could not be listed in time: inspect with a scope before acting."
-    return { ...inspected, ...Inspection.sentences(inspected.listed.snapshot_id ? undefined : advice, inspected.note) }
+    return { ...inspected, ...noted(inspected.listed.snapshot_id ? undefined : advice, inspected.note) }
   })
 
 /** Something that was never there to go away may have been named wrongly. */
@@ -85,7 +83,7 @@ export const conclude = (
       ...(settling && { settle: settling.settle }),
       // What was found is certain, whatever else went unread. Only `settled` rests on the part that was read.
       gaps: until === "settled" ? Verdict.distinct(verdict.gaps) : [],
-      ...Inspection.sentences(neverSeen(verdict.value, verdict.seen), settling?.note, inspected?.note),
+      ...noted(neverSeen(verdict.value, verdict.seen), settling?.note, inspected?.note),
     }
     return { result, image: inspected?.image }
   })
