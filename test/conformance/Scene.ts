@@ -15,6 +15,10 @@ export interface Traits {
   readonly hiddenScreen?: boolean
   /** There is no keyboard, so no app is ever in front. */
   readonly noFocus?: boolean
+  /** The app draws its own title bars, so a dialog also holds its title and a button "Close". */
+  readonly ownTitleBars?: boolean
+  /** Check boxes offer no action, as in GTK 4.8. */
+  readonly inertCheckBoxes?: boolean
 }
 
 export const mainTitle = "Conformance stage"

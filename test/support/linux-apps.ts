@@ -35,10 +35,13 @@ const start = async (desktop: PrivateDesktop, toolkit: Toolkit, { env }: LaunchO
   if (toolkit === "chromium" || toolkit === "firefox") {
     const stdio = ["ignore", "ignore", "pipe"]
     const preferences = { "dom.disable_open_during_load": false, "privacy.reduceTimerPrecision": false }
+    // Chromium stops updating the tree of a window that is wholly covered, so each leaves a strip of the last.
+    const offset = 24 * (launches++ % 8)
+    const args = ["--disable-popup-blocking", `--window-position=${offset},${offset}`]
     const channel = await overLoopback((address) => {
       const page = `${source("page.html")}#${address}`
       return toolkit === "chromium"
-        ? openInChromium(desktop, page, { args: ["--disable-popup-blocking"], env, stdio })
+        ? openInChromium(desktop, page, { args, env, stdio })
         : openInFirefox(desktop, page, { preferences, env, stdio })
     })
     return { name: toolkit, channel }

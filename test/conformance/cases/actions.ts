@@ -49,11 +49,13 @@ export const actionCases = (scene: Scene) => {
     await pressed("b")
   })
 
-  it("toggles a check box with a click", async () => {
+  it("toggles a check box with a click, or says that the toolkit does not let it", async () => {
     await scene.show({ id: "agree", kind: "checkbox", label: "Agree" })
     const element = { role: "check_box", title: "Agree" }
-    await scene.ask("desktop_click", { element })
-    await scene.matches({ until: "element_appears", element: { ...element, checked: true }, inspect: false })
+    const checked = !scene.traits.inertCheckBoxes
+    if (checked) await scene.ask("desktop_click", { element })
+    else await expectRefusal({ element }, "action_failed", /nothing was sent/)
+    await scene.matches({ until: "element_appears", element: { ...element, checked }, inspect: false })
   })
 
   it("types by matcher and by id, replacing the value", async () => {

@@ -37,17 +37,19 @@ export const dialogCases = (scene: Scene) => {
   it("desktop_dialog gives the buttons, fields and text, and a target to act in", async () => {
     await openQuestion()
     const { dialogs } = await scene.ask("desktop_dialog")
+    const inTitleBar = <A>(piece: A) => (scene.traits.ownTitleBars ? [piece] : [])
     expect(dialogs).toMatchObject([
       {
         title: "Replace file",
         is_modal: true,
         is_file_dialog: false,
         buttons: [
+          ...inTitleBar({ title: "Close" }),
           { title: "Replace", is_enabled: true },
           { title: "Merge", is_enabled: false },
         ],
         text_fields: [{ title: "New name", value: "notes.txt" }],
-        static_texts: ["That name is taken."],
+        static_texts: [...inTitleBar("Replace file"), "That name is taken."],
       },
     ])
     const { windows } = await scene.ask("desktop_windows")
