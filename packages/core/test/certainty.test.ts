@@ -222,7 +222,7 @@ describe("the desktop", () => {
       yield* launch()
       expect(yield* waitFor({ until: "app_quit", app: "editr" })).toMatchObject({
         match: { reason: "app_not_running", seen: false },
-        note: 'editr was never seen, so the name may be a typo. The closest is "editor" (a close spelling).',
+        note: 'editr is not running. It was never seen, so the name may be a typo. The closest is "editor" (a close spelling).',
       })
     }),
   )

@@ -150,7 +150,7 @@ describe("a read's target", () => {
       ]
       const errors = yield* Effect.forEach(missing, (target) => Effect.flip(Read.text(target)))
       expect(errors.map(({ message, reason }) => `${reason}: ${message}`)).toEqual([
-        'not_found: Nothing to read: Editr is not running. Editr was never seen, so the name may be a typo. The closest is "editor" (a close spelling).',
+        'not_found: Nothing to read: Editr is not running. It was never seen, so the name may be a typo. The closest is "editor" (a close spelling).',
         'not_found: Nothing to read: editor has no window titled "notes", only "Notes".',
         "not_found: Nothing to read: the scope (list) can't be found.",
       ])

@@ -3,7 +3,7 @@ import * as Elements from "../match/Elements.js"
 import * as Fingerprint from "../match/Fingerprint.js"
 import * as Matcher from "../match/Matcher.js"
 import * as Text from "../match/Text.js"
-import { type Desktop, DesktopError, type Role } from "../port/index.js"
+import { type Desktop, DesktopError } from "../port/index.js"
 import { once } from "../read/Once.js"
 import type { ElementMatcher, Place } from "../request/Arguments.js"
 import * as Search from "../sight/Search.js"
@@ -19,8 +19,6 @@ type Locate = Effect.Effect<Search.Located, DesktopError, Desktop>
 export const failed = (message: string) => new DesktopError({ reason: "action_failed", message })
 
 const refused = (why: string) => failed(`Nothing was done. ${why}`)
-
-const menuRoles: ReadonlyArray<Role.Role> = ["menu", "menu_item", "list_item"]
 
 const soleEnabled = (place: Place, matcher: Matcher.Matcher, mayBeInMenu: boolean) =>
   define(`exactly one enabled ${matcher.description} is in ${Sight.describe(place)}`, Sight.open(place), (sight) => {
@@ -51,7 +49,7 @@ const soleEnabled = (place: Place, matcher: Matcher.Matcher, mayBeInMenu: boolea
 
 export const byMatcher = (place: Place, element: ElementMatcher, isClick: boolean, timeout?: number): Locate => {
   const matcher = Matcher.compile(element)
-  const mayBeInMenu = isClick && matcher.roles.some((role) => menuRoles.includes(role))
+  const mayBeInMenu = isClick && Matcher.mayBeInMenu(matcher)
   return Effect.flatMap(observe(soleEnabled(place, matcher, mayBeInMenu), { timeout }), (outcome) =>
     Verdict.isHolds(outcome.verdict) ? Effect.succeed(outcome.verdict.value) : refused(explain(outcome)),
   )

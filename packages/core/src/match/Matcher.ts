@@ -102,6 +102,9 @@ export const compile = (request: ElementMatcher): Matcher => {
   return { request, description: describe(request, roles[0] ?? request.role), roles, criteria, needs }
 }
 
+export const mayBeInMenu = ({ roles }: Matcher) =>
+  roles.some((role) => ["menu", "menu_item", "list_item"].includes(role))
+
 /** The elements that match, and only those gaps that could hide another. A scope is not searched for itself. */
 export const search = (matcher: Matcher, tree: Tree, isScope: boolean): Reading<ReadonlyArray<Element>> => {
   const { root, gaps: treeGaps } = Elements.trusted(tree)

@@ -37,7 +37,8 @@ const nearMiss = (matcher: Matcher, element: Element): ReadonlyArray<Ranked> => 
       : []
   }
   if (failed.length === wrongStates.length) {
-    return miss(wrongStates.map((state) => (request[state] ? `not ${state}` : state)).join(", ") || "it came late", 0)
+    const otherwise = Elements.is(element, "in_closed_menu") ? "in a closed menu" : "it came late"
+    return miss(wrongStates.map((state) => (request[state] ? `not ${state}` : state)).join(", ") || otherwise, 0)
   }
   const named = failed.some((name) => name === "title" || name === "title_contains")
     ? Text.resemblance(request.title ?? request.title_contains ?? "", element.title ?? "")

@@ -50,7 +50,9 @@ const inspectAfter = (request: WaitRequest, { deadline }: Outcome<Match>, { matc
 
 /** Something that was never there to go away may have been named wrongly. */
 const neverSeen = (match: Match, { advice, missing, summary }: Verdict.Seen) =>
-  match.seen === false && missing !== undefined ? (advice ?? `No look found such a window: ${summary}.`) : undefined
+  match.seen === false && missing !== undefined
+    ? `${summary}. ${advice ?? "It was never seen, so it may be misnamed."}`
+    : undefined
 
 export const timedOut = (outcome: Outcome<unknown>) => ({
   status: "timed_out" as const,

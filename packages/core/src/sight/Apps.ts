@@ -39,10 +39,13 @@ export const track = (reader: Reader, place: Place) => {
   const notRunning = (look: Look, others: ReadonlyArray<AppFacts>): Seen => {
     const seen = { summary: `${name} is not running`, observation: { apps: [] }, missing: "app" } as const
     if (known.size > 0) return seen
-    const names = look.stage === "arming" ? [] : others.flatMap((facts) => [facts.name, ...facts.ids])
+    const names =
+      look.stage === "arming"
+        ? []
+        : others.flatMap((facts) => [facts.name, ...facts.ids.filter((id) => fold(id) !== fold(facts.name))])
     const near_misses = NearMisses.among(place.app ?? place.bundle_id ?? "", names)
     const next = NearMisses.advise(near_misses) ?? "List the running apps with desktop_apps (CLI: deskwait apps)."
-    const advice = `${name} was never seen, so the ${place.pid === undefined ? "name" : "number"} may be a typo. ${next}`
+    const advice = `It was never seen, so the ${place.pid === undefined ? "name" : "number"} may be a typo. ${next}`
     return { ...seen, observation: { apps: [], near_misses }, advice }
   }
 

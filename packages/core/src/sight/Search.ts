@@ -92,7 +92,9 @@ export const nearMisses = (reader: Reader.Reader, look: Look, areas: ReadonlyArr
   Effect.gen(function* () {
     const brief = yield* Reader.briefly(look, diagnosisMs)
     const fields = [...new Set(["title" as const, ...matcher.needs.fields])]
-    const trees = yield* inEach(areas, (area) => read(reader, brief, area, { fields }))
+    const queries = [{ fields }, ...(Matcher.mayBeInMenu(matcher) ? [{ ...matcher.needs, closedMenus: true }] : [])]
+    const reads = areas.flatMap((area) => queries.map((query) => read(reader, brief, area, query)))
+    const trees = yield* inEach(reads, (tree) => tree)
     return NearMisses.ofElements(
       matcher,
       trees.map(({ root }) => root),
