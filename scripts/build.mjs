@@ -61,30 +61,38 @@ const licencesOf = (inputs) => {
   })
 }
 
-/** One function, which packages/cli/bin/deskwait.cjs calls. What is behind an `import()` runs only when asked for. */
-const bin = async (folder) => {
+/** One function, which packages/cli/bin/deskwait.cjs calls. Gives the files that went into it. */
+const bundle = async (file, external) => {
   const { outputFiles, metafile } = await build({
     ...common,
     entryPoints: ["packages/cli/src/main.ts"],
+    external,
     format: "cjs",
     mainFields: ["module", "main"],
     minify: true,
     legalComments: "none",
     supported: { "dynamic-import": false },
-    define: { "import.meta.url": "bundleUrl" },
-    banner: {
-      js: `(function (require, __filename) { "use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;`,
-    },
+    define: { "import.meta.url": "bundleModule.url" },
+    banner: { js: '(function (require, bundleModule) { "use strict";' },
     footer: { js: "})" },
     write: false,
     metafile: true,
   })
   // ASCII loads fastest, and esbuild escapes everything but regular expressions.
   const code = outputFiles[0].text.replace(/[^\0-\x7f]/g, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`)
-  const hash = createHash("sha256").update(code).digest("hex")
-  fs.writeFileSync(join(folder, "deskwait.cjs"), `// ${hash}\n${code}`)
-  const bundled = Object.keys(Object.values(metafile.outputs)[0].inputs)
-  fs.writeFileSync(join(folder, "LICENSES.txt"), licencesOf(bundled).join("\n\n----\n\n"))
+  fs.writeFileSync(file, `// ${createHash("sha256").update(code).digest("hex")}\n${code}`)
+  return Object.keys(Object.values(metafile.outputs)[0].inputs)
+}
+
+/** Code costs start-up time even if it never runs, so waits and reads on Linux get a bundle without these. */
+const notInLean = ["deskwait/mcp", "yaml", "./doctor/Doctor.js", "./macos/index.js", "./NodeHost.js"]
+
+const bin = async (folder) => {
+  const [inputs] = await Promise.all([
+    bundle(join(folder, "whole.cjs"), []),
+    bundle(join(folder, "lean.cjs"), notInLean),
+  ])
+  fs.writeFileSync(join(folder, "LICENSES.txt"), licencesOf(inputs).join("\n\n----\n\n"))
 }
 
 /** Each file is replaced in one step, after those that it imports, so a program that starts meanwhile still runs. */

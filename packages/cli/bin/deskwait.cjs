@@ -4,7 +4,10 @@ const fs = require("node:fs")
 const path = require("node:path")
 const { Script } = require("node:vm")
 
-const bundle = path.join(__dirname, "../../../dist/bin/deskwait.cjs")
+const command = /^[a-z]{1,12}$/.exec(process.argv[2] ?? "")?.[0] ?? "help"
+// See scripts/build.mjs for what the lean bundle leaves out.
+const isLean = process.platform === "linux" && !["doctor", "mcp", "run"].includes(command)
+const bundle = path.join(__dirname, "../../../dist/bin", isLean ? "lean.cjs" : "whole.cjs")
 
 const orUndefined = (attempt) => {
   try {
@@ -22,10 +25,9 @@ if (source === undefined) {
 
 // V8 compares only the source's length, so a cache starts with the bundle's first line, which holds its hash.
 const stamp = source.slice(0, source.indexOf("\n")).padEnd(128)
-// A cache holds the functions that ran, so each command has its own.
-const command = /^[a-z]{1,12}$/.exec(process.argv[2] ?? "")?.[0] ?? "help"
 const { HOME = "", XDG_CACHE_HOME } = process.env
 const caches = XDG_CACHE_HOME || path.join(HOME, process.platform === "darwin" ? "Library/Caches" : ".cache")
+// A cache holds the functions that ran, so each command has its own.
 const cache = path.join(caches, "deskwait", `node-${process.version}-${process.arch}`, command)
 const canCache = path.isAbsolute(cache) && command !== "help"
 
@@ -37,7 +39,8 @@ const readCache = () => {
 }
 
 const writeCache = () => {
-  if (fs.statSync(XDG_CACHE_HOME ? path.dirname(caches) : HOME).uid !== process.geteuid()) return
+  // Nor should root leave its files in the user's home.
+  if (fs.statSync(HOME).uid !== process.geteuid()) return
   const draft = `${cache}.${process.pid}`
   fs.mkdirSync(path.dirname(cache), { recursive: true, mode: 0o700 })
   fs.writeFileSync(draft, Buffer.concat([Buffer.from(stamp), script.createCachedData()]), { mode: 0o600 })
@@ -49,4 +52,8 @@ const script = new Script(source, { filename: bundle, cachedData })
 if (canCache && (cachedData === undefined || script.cachedDataRejected)) {
   process.on("exit", (code) => code === 0 && orUndefined(writeCache))
 }
-script.runInThisContext()(require, bundle)
+script.runInThisContext()(require, {
+  get url() {
+    return require("node:url").pathToFileURL(bundle).href
+  },
+})

@@ -26,6 +26,7 @@ const execute = (invocation: Invocation.Invocation, backend: Backend<never>) => 
   const isJson = given.json === "true"
   const maxTimeout = given["max-timeout"] === undefined ? undefined : Number(given["max-timeout"])
 
+  if (given.help) return say(Help.about(command))
   if (command === "mcp") {
     return Effect.promise(() => import("deskwait/mcp")).pipe(
       Effect.flatMap(({ serve }) => serve({ allowActions: given["allow-actions"] === "true", maxTimeout })),
@@ -52,14 +53,12 @@ export const run = (
   argv: ReadonlyArray<string>,
   backend: Effect.Effect<Backend<never>>,
 ): Effect.Effect<ExitCode.ExitCode> => {
-  const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv
-  const [first = "help"] = own
-  if (first === "--version" || first === "-v") return say(manifest.version)
-  if (first === "help" || own.includes("--help") || own.includes("-h")) {
-    const topic = own.find(isCommand)
-    return say(topic === undefined ? Help.overview() : Help.about(topic))
-  }
+  const [first = "help", topic] = argv
+  if (["--version", "-v"].includes(first)) return say(manifest.version)
+  if (["help", "--help", "-h"].includes(first)) return say(isCommand(topic) ? Help.about(topic) : Help.overview())
 
+  // Even a command line that can't be parsed is answered in the form that it asks for.
+  const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv
   const isJson = own.includes("--json") || own.includes("--json=true")
   // A workflow file is written in the arguments' own names.
   const refuse = ({ message, reason }: DesktopError) =>

@@ -101,6 +101,9 @@ export const parse = ([command = "", ...args]: ReadonlyArray<string>): Either.Ei
         operands.push(token.value)
         continue
       }
+      // Only as a flag: `--text -h` must not print help and exit with 0.
+      if (token.name === "help" || token.name === "h")
+        return { command, operand: undefined, given: { help: "true" }, program }
       const [flag, value] = yield* readFlag(command, token)
       if (flag in given) return yield* refuse(`--${flag} was given twice.`)
       given[flag] = value

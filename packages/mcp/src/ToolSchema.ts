@@ -54,13 +54,25 @@ const unchecked = (json: Node): StandardSchemaWithJSON => ({
   },
 })
 
-const descriptionsIn = (node: Node): ReadonlyArray<string | undefined> =>
-  Object.values(node.properties ?? {}).flatMap((field) => [field.description, ...descriptionsIn(field)])
-const explainedByWait = new Set(descriptionsIn(toJsonSchema(Tools.desktop_wait.input.ast)))
+const ofWait = toJsonSchema(Tools.desktop_wait.input.ast).properties ?? {}
 
 /** These state rules that a name can't, and some clients show a model one tool at a time. */
 const worthRepeating = ["app", "scope", "element"]
+
+/** An argument is explained where a model first meets it. */
+const isExplained = (tool: ToolName, path: ReadonlyArray<string>, description: string | undefined) => {
+  const [outer = "", inner] = path
+  const isNew = description !== ofWait[inner ?? outer]?.description
+  if (inner === undefined) return tool === "desktop_wait" || isNew || worthRepeating.includes(outer)
+  if (tool === "desktop_wait") return outer === "element" || inner === "element"
+  return outer === "steps" && path.length === 2 && isNew
+}
+
 const stepActions = ["do", "snapshot", "element_id", "expect"]
+
+const isOffered = ([outer, inner = ""]: ReadonlyArray<string>, allowActions: boolean) =>
+  // Only files need `version`, and some providers refuse an enum of numbers.
+  outer !== "version" && (allowActions || outer !== "steps" || !stepActions.includes(inner))
 
 export interface Settings {
   readonly allowActions: boolean
@@ -69,13 +81,8 @@ export interface Settings {
 
 export const of = (name: ToolName, { allowActions, capMs }: Settings) => {
   const describe: Pruning["describe"] = (path, description) => {
-    const [outer = "", inner = ""] = path
-    // Only files need it, and some providers refuse an enum of numbers.
-    if (outer === "version") return false
-    if (!allowActions && outer === "steps" && path.length === 2 && stepActions.includes(inner)) return false
-    const isFirstUse =
-      name === "desktop_wait" ? outer !== "scope" || path.length === 1 : !explainedByWait.has(description)
-    if (path.length > 2 || !(isFirstUse || (path.length === 1 && worthRepeating.includes(outer)))) return undefined
+    if (!isOffered(path, allowActions)) return false
+    if (!isExplained(name, path, description)) return undefined
     return capMs === undefined ? description : description?.replace("at most 45000", `at most ${capMs}`)
   }
   const { input, output } = Tools[name]

@@ -46,8 +46,8 @@ describe("the tool list", () => {
   })
 
   it("stays small", async () => {
-    expect(JSON.stringify((await connect()).tools).length).toBeLessThan(20_000)
-    expect(JSON.stringify((await connect({ allowActions: true })).tools).length).toBeLessThan(30_000)
+    expect(JSON.stringify((await connect()).tools).length).toBeLessThan(17_000)
+    expect(JSON.stringify((await connect({ allowActions: true })).tools).length).toBeLessThan(27_000)
   })
 
   it("teaches every condition", async () => {

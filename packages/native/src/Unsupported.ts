@@ -5,7 +5,7 @@ import * as Stream from "effect/Stream"
 
 /** The layer builds, so that a server still lists its tools; each call then says what is wrong. */
 export const backend = (system: string) => {
-  const message = `deskwait runs on Linux and macOS, and this system is ${system === "win32" ? "Windows" : system}.`
+  const message = `Only Linux and macOS are supported, and this system is ${system === "win32" ? "Windows" : system}.`
   const refusal = Effect.failSync(() => new DesktopError({ reason: "unsupported_platform", message }))
   const refuse = () => refusal
   const desktop = Layer.succeed(Desktop, {

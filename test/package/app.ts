@@ -1,0 +1,36 @@
+/** A stranger's app, which install.test.ts compiles and runs outside the checkout. It uses each of the four exports. */
+import { once } from "node:events"
+import { PassThrough } from "node:stream"
+import * as NodeContext from "@effect/platform-node/NodeContext"
+import { Until, WaitTimeout, wait } from "deskwait"
+import * as Mcp from "deskwait/mcp"
+import * as Native from "deskwait/native"
+import { TestDesktop } from "deskwait/testing"
+import * as Effect from "effect/Effect"
+
+const title: Effect.Effect<string | null, Error> = wait(Until.windowAppears({ pid: Number(process.argv[2]) }), {
+  timeout: "40 seconds",
+}).pipe(
+  Effect.map(([window]) => window.window_title),
+  Effect.provide(Native.layer),
+  Effect.provide(NodeContext.layer),
+)
+
+// @ts-expect-error: were the declarations to resolve to `any`, this would pass.
+void (() => Effect.runPromise(wait(Until.appRunning({ app: "without a Desktop" }))))
+
+const timeout = Effect.flip(wait(Until.appRunning({ app: "nothing" }), { timeout: 0 }))
+
+const [stdin, stdout] = [new PassThrough(), new PassThrough()]
+const served = Effect.promise(async () => {
+  const params = { name: "desktop_apps", arguments: {} }
+  stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params })}\n`)
+  return JSON.parse(String(await once(stdout, "data"))).result.structuredContent.apps[0].name
+}).pipe(Effect.provide(Mcp.layer({ stdin, stdout })))
+
+const scripted = Effect.gen(function* () {
+  yield* (yield* TestDesktop).launch({ name: "Scripted" })
+  return { timedOut: (yield* timeout) instanceof WaitTimeout, served: yield* served }
+}).pipe(Effect.provide(TestDesktop.layer()))
+
+console.log(JSON.stringify({ title: await Effect.runPromise(title), ...(await Effect.runPromise(scripted)) }))
