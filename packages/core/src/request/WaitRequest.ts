@@ -80,6 +80,14 @@ export const overrun = (request: typeof Flat.Type, timeoutMs: number): string | 
   return `${asked} can't fit in a timeout of ${timeoutMs} ms. Raise \`timeout_ms\`, or ask for less`
 }
 
+const schemas: Partial<Record<Until, Schema.Schema.Any>> = {}
+
+/** Built on first use, since a CLI call needs only one. */
+const schemaOf = (until: Until) => {
+  schemas[until] ??= Schema.Struct({ until: Schema.Literal(until), ...cases[until] })
+  return schemas[until] as Schema.Schema<WaitRequest>
+}
+
 const isUntil = (name: unknown): name is Until => conditions.some((until) => until === name)
 
 const unknownCondition = (name: unknown) =>
@@ -102,8 +110,7 @@ export const decode = (input: unknown, timeoutMs: number): Either.Either<WaitReq
     if (unused !== undefined) {
       return yield* refuse(`${until} does not use \`${unused}\`. It takes ${Arguments.list(used, "and")}`)
     }
-    const schema: Schema.Schema.Any = Schema.Struct({ until: Schema.Literal(until), ...cases[until] })
-    const request = yield* Decode.strictly(schema as Schema.Schema<WaitRequest>, given)
+    const request = yield* Decode.strictly(schemaOf(until), given)
     const problem = Arguments.targetProblem(request) || overrun(request, request.timeout_ms ?? timeoutMs)
     return problem ? yield* refuse(problem) : request
   })

@@ -18,8 +18,8 @@ const subscriptionsOf = perDesktop(() => new Map<string, Subscription>())
 
 export const keyOf = (topic: Topic) => (topic.kind === "desktop" ? topic.kind : `${topic.kind} ${topic.pid}`)
 
-/** Listens until interrupted. All listeners of a topic share one subscription, and one stamp for each hint. */
-export const listen = (desktop: DesktopService, topic: Topic, listener: Listener): Effect.Effect<never> => {
+/** Listens until the scope closes. All listeners of a topic share one subscription, and one stamp for each hint. */
+export const listen = (desktop: DesktopService, topic: Topic, listener: Listener) => {
   const subscriptions = subscriptionsOf(desktop)
   const key = keyOf(topic)
 
@@ -45,9 +45,9 @@ export const listen = (desktop: DesktopService, topic: Topic, listener: Listener
     listeners.delete(listener)
     if (listeners.size > 0 || fiber === undefined) return Effect.void
     subscriptions.delete(key)
-    // Not awaited: unsubscribing must not delay the result.
-    return Fiber.interruptFork(fiber)
+    // Tearing a stream down takes milliseconds, so the result goes out first.
+    return Effect.forkDaemon(Effect.delay(Fiber.interrupt(fiber), "1 millis"))
   }
 
-  return Effect.acquireUseRelease(join, () => Effect.never, leave)
+  return Effect.acquireRelease(join, leave)
 }

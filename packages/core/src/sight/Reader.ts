@@ -63,9 +63,7 @@ export const open = Effect.gen(function* () {
   return {
     watch,
     listen: (notify: (signal: Signal) => void) =>
-      Effect.forever(
-        Effect.flatMap(topics.take, (topic) => Effect.fork(Hints.listen(desktop, topic, (signal) => notify(signal)))),
-      ),
+      Effect.scoped(Effect.forever(Effect.flatMap(topics.take, (topic) => Hints.listen(desktop, topic, notify)))),
     apps: (look: Look) => shared.apps({ ...list(look, "all"), run: () => bounded(look, desktop.apps) }),
     processes: (look: Look, sought: { readonly pid: number } | { readonly name: string }) =>
       shared.apps({
