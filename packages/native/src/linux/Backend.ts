@@ -16,6 +16,7 @@ import type { Reference } from "./atspi/Protocol.js"
 import { capture } from "./Capture.js"
 import * as Changes from "./Changes.js"
 import { type Deadline, within } from "./Deadline.js"
+import * as Frozen from "./Frozen.js"
 import * as Input from "./Input.js"
 import { type Located, Locator } from "./Locator.js"
 import { type Session, variables } from "./Session.js"
@@ -53,8 +54,11 @@ export const make = (session: Session, options: { readonly hints: boolean }) => 
   const locator = new Locator(session, apps)
 
   const tree = async (window: WindowFacts, query: TreeQuery, deadline: Deadline): Promise<Tree> => {
-    const read = ({ frame, peer }: Located) =>
-      Errand.run(peer, deadline, (errand) => Trees.read(errand, frame, window, query))
+    const read = async ({ frame, peer }: Located) => {
+      const frozen = await Frozen.check(session, peer, window, deadline)
+      const found = await Errand.run(peer, deadline, (errand) => Trees.read(errand, frame, window, query))
+      return frozen && found.root ? { ...found, gaps: [frozen, ...found.gaps], isStale: true } : found
+    }
     const remembered = locator.recall(window)
     const first = remembered && (await read(remembered))
     if (first && (first.root !== undefined || first.gaps[0]?.reason !== "incomplete_read")) return first

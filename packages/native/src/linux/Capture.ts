@@ -21,8 +21,8 @@ const toRgb = (pixels: Buffer, isLittleEndian: boolean) => {
 }
 
 const photograph = async (x: Server, id: number): Promise<Picture> => {
-  const [place, screen = x] = await Promise.all([Window.measure(x, id), x.connection.ask(Requests.size(x.root))])
-  if (place === undefined) return none("incomplete_read", "the window has closed")
+  const [place, screen] = await Promise.all([Window.measure(x, id), x.connection.ask(Requests.geometry(x.root))])
+  if (place === undefined || screen === undefined) return none("incomplete_read", "the window has closed")
   // The server refuses an area that reaches past the edge of the screen.
   const { drawn, whole } = place
   const [left, top] = [Math.max(0, drawn.x), Math.max(0, drawn.y)]

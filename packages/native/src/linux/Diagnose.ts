@@ -1,9 +1,6 @@
 import type { Check, Diagnosis } from "../Diagnosis.js"
-import { Apps } from "./Apps.js"
 import type { Deadline } from "./Deadline.js"
-import * as Processes from "./Processes.js"
 import { type Session, variables } from "./Session.js"
-import * as Windows from "./Windows.js"
 import * as Clients from "./x11/Clients.js"
 
 const display = async (session: Session, deadline: Deadline): Promise<Check> => {
@@ -19,29 +16,18 @@ const display = async (session: Session, deadline: Deadline): Promise<Check> => 
 }
 
 export const diagnose = async (session: Session, deadline: Deadline): Promise<Diagnosis> => {
-  const [screen, bus, apps] = await Promise.all([
+  const [screen, bus] = await Promise.all([
     display(session, deadline),
-    session.bus.use(deadline, async (server) => ({ address: server.address, peers: await server.list(deadline) })),
-    new Apps(session).list(deadline),
+    session.bus.use(deadline, async ({ address }) => address),
   ])
-  const readable = apps.value.map(async (app): Promise<Check> => {
-    const name = `${app.name} (pid ${app.pid})`
-    const peer = bus.value?.peers.find(({ pid }) => pid === app.pid)
-    if (peer === undefined) return { name, ok: false, detail: Windows.noTree(app).detail }
-    if (Processes.isStopped(app.pid)) return { name, ok: false, detail: "it is stopped; resume it with SIGCONT" }
-    const [gap] = (await Windows.framesOf(peer, deadline)).gaps
-    const toolkit = [peer.identity?.toolkit, peer.identity?.version].filter(Boolean).join(" ")
-    return { name, ok: gap === undefined, detail: gap?.detail ?? `can be read${toolkit && ` (${toolkit})`}` }
-  })
   const next = "Set DBUS_SESSION_BUS_ADDRESS as in your desktop session; without the bus only windows can be waited on."
   const checks = [
     screen,
     {
       name: "accessibility bus",
       ok: bus.problem === undefined,
-      detail: bus.value?.address ?? `${bus.problem}. ${next}`,
+      detail: bus.value ?? `${bus.problem}. ${next}`,
     },
-    ...(await Promise.all(readable)),
   ]
   const env = Object.fromEntries(variables.flatMap((name) => (session.env[name] ? [[name, session.env[name]]] : [])))
   return { checks, env }

@@ -13,13 +13,14 @@ import {
   Value,
 } from "./atspi/Protocol.js"
 import { Refused } from "./dbus/Connection.js"
-import type { Method } from "./dbus/Message.js"
+import { Flag, type Method } from "./dbus/Message.js"
 import * as Processes from "./Processes.js"
+import { toolkitOf } from "./toolkits/index.js"
 
 type Problem = string | undefined
 
 const answerWithinMs = 500
-const focusWithinMs = 1_000
+const readyWithinMs = 1_500
 const backspace = 0xff08
 
 const notSent = (errand: Errand, why: string) => `${errand.gap?.detail ?? why}, so nothing was sent`
@@ -89,7 +90,7 @@ export const press = async (errand: Errand, at: Reference): Promise<Problem> => 
   return isChoice ? deliver(errand, parent, Selection.select(index)) : notSent(errand, "the element can't be pressed")
 }
 
-/** Chromium's fields can't be set, so keys are sent. They go wherever the focus is, so that is made sure of first. */
+/** Keys go wherever the focus is, so that is made sure of first, and none is sent that would move it. */
 const type = async (
   errand: Errand,
   at: Reference,
@@ -97,29 +98,31 @@ const type = async (
   isInFront: () => Promise<boolean>,
 ): Promise<Problem> => {
   const { deadline, peer } = errand
+  if (/\p{Cc}/u.test(text)) return notSent(errand, "the field takes only keys, and the text has a line break or a tab")
+  const hasFocus = async () => (await errand.ask(at, Accessible.states))?.has("focused") === true && isInFront()
   await errand.ask(at, Component.grabFocus)
-  const giveUpAt = performance.now() + focusWithinMs
-  const hasFocus = async () => (await errand.ask(at, Accessible.states))?.has("focused") && (await isInFront())
-  while (!(await hasFocus())) {
-    if (performance.now() > giveUpAt || !(await deadline.pause(20))) {
-      return notSent(errand, "the field takes only keys, and its window does not have the focus")
-    }
+  if (!(await errand.until(hasFocus, readyWithinMs))) {
+    return notSent(errand, "the field takes only keys, and its window does not have the focus")
   }
   const length = await errand.ask(at, Text.length)
-  if (length === undefined) return notSent(errand, "the element has gone")
-  if (length > 0) {
-    await errand.ask(at, Text.select(length))
-    await deadline.pause(50)
-  }
+  if (length === 0 && text === "") return undefined
+  const isSelected = async () => length === 0 || (await errand.ask(at, Text.selected)) === length
+  if (length) await errand.ask(at, Text.select(length))
+  if (!(await errand.until(isSelected, readyWithinMs))) return notSent(errand, "the old text could not be selected")
   if (!(await hasFocus())) return notSent(errand, "the field lost the focus")
-  const keys = text === "" ? Keyboard.key(backspace) : Keyboard.type(text)
-  const sent = peer.bus.call(registry, Keyboard.path, keys, 0).then(
-    () => true,
-    () => false,
+  const sent = peer.bus.call(
+    registry,
+    Keyboard.path,
+    text === "" ? Keyboard.key(backspace) : Keyboard.type(text),
+    Flag.none,
   )
-  return (await deadline.race(sent, deadline.leftMs))
-    ? undefined
-    : "the keys were not confirmed; some may have been delivered"
+  const isDone = await deadline
+    .race(
+      sent.then(() => true),
+      deadline.leftMs,
+    )
+    .catch(() => false)
+  return isDone ? undefined : "the keys were not confirmed; some may have been delivered"
 }
 
 export const setValue = async (
@@ -138,7 +141,9 @@ export const setValue = async (
   const isNumber = (role === "slider" || role === "spin_button") && text.trim() !== "" && Number.isFinite(Number(text))
   if (isNumber && interfaces.includes("Value")) return deliver(errand, at, Value.set(Number(text)))
   if (!states.has("editable") || states.has("readOnly")) return notSent(errand, "the element can't be edited")
-  if (interfaces.includes("EditableText")) return deliver(errand, at, Text.replace(text))
+  // Chromium's fields can't be set; Firefox's say that they have been, and stay as they were.
+  if (interfaces.includes("EditableText") && !toolkitOf(errand.peer).isBrowser)
+    return deliver(errand, at, Text.replace(text))
   return isInFront
     ? type(errand, at, text, isInFront)
     : notSent(errand, "the field takes only keys, which Wayland does not allow")

@@ -52,9 +52,13 @@ export const isStopped = (pid: number) => attempt(() => find(pid))?.isStopped ==
 const baseName = (path: string) => path.slice(path.lastIndexOf("/") + 1)
 const interpreter = /^(python|perl|ruby|gjs|node|lua|wish|java|mono)[\d.]*$/
 
+const commandLine = (pid: number) => attempt(() => readFileSync(`/proc/${pid}/cmdline`, "utf8")) ?? ""
+
+export const wasGiven = (pid: number, flag: string) => commandLine(pid).split(/[\0 ]/).includes(flag)
+
 /** The names that it was started by. A script goes by its own name before its interpreter's. */
 export const names = ({ pid, command }: Process) => {
-  const [program = "", ...args] = attempt(() => readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0")) ?? []
+  const [program = "", ...args] = commandLine(pid).split("\0")
   // Chromium rewrites its arguments as one string.
   const called = baseName(program.replace(/ -.*/s, ""))
   const script = interpreter.test(called) ? baseName(args.find((arg) => !arg.startsWith("-")) ?? "") : ""

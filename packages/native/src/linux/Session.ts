@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events"
 import { Bus } from "./atspi/Bus.js"
 import { Deadline, silenceMs } from "./Deadline.js"
 import { Connection } from "./dbus/Connection.js"
-import { method } from "./dbus/Message.js"
+import { Flag, method } from "./dbus/Message.js"
 import * as Types from "./dbus/Types.js"
 import { Link } from "./Link.js"
 import * as Server from "./x11/Server.js"
@@ -20,7 +20,6 @@ export const variables = [
 ] as const
 
 const getAddress = method("org.a11y.Bus", "GetAddress", Types.string)
-const mayStartService = 0
 
 /** The two servers of one desktop. Nothing is connected until it is used, and all of it ends with `close`. */
 export class Session {
@@ -55,7 +54,7 @@ export class Session {
     if (!address) throw new Error("DBUS_SESSION_BUS_ADDRESS is not set")
     const session = await Connection.toBus(address, this.life.signal)
     try {
-      return await session.call("org.a11y.Bus", "/org/a11y/bus", getAddress, mayStartService)
+      return await session.call("org.a11y.Bus", "/org/a11y/bus", getAddress, Flag.none)
     } catch (error) {
       throw new Error(`the session bus gave no address for it (${(error as Error).message}); install at-spi2-core`)
     } finally {

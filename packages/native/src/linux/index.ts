@@ -33,7 +33,7 @@ export const layer = (options: Options = {}): Layer.Layer<Desktop | Actions> =>
     }),
   )
 
-/** Checks the display and the bus, and says which running apps can be read. */
+/** Checks the display and the bus, and gives the variables that lead to them. */
 export const diagnose = (options: Options = {}): Effect.Effect<Diagnosis> =>
   Effect.scoped(
     Effect.flatMap(open(options), (session) =>

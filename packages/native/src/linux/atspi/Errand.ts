@@ -11,6 +11,7 @@ const mostInFlight = 128
 /** Calls to a hung app stay pending at the bus, which allows each of its clients 50,000. */
 const mostUnanswered = 4_096
 const checkEveryMs = 50
+const retryMs = 15
 /** A deadline that passes in this much silence is the app's fault, not the budget's. */
 const suspiciousMs = 500
 
@@ -70,6 +71,15 @@ export class Errand {
       if (this.inFlight.size < mostInFlight) this.send(call)
       else this.queue.push(call)
     })
+  }
+
+  /** Asks again and again until the answer is yes, and says whether that came in time. */
+  async until(isReady: () => Promise<boolean>, withinMs: number) {
+    const giveUpAt = performance.now() + withinMs
+    while (!(await isReady())) {
+      if (this.gap !== undefined || performance.now() > giveUpAt || !(await this.deadline.pause(retryMs))) return false
+    }
+    return true
   }
 
   onAnswer(call: Call<unknown>) {

@@ -1,10 +1,8 @@
 import { Connection } from "../dbus/Connection.js"
-import type { Message } from "../dbus/Message.js"
+import { Flag, type Message } from "../dbus/Message.js"
 import * as Types from "../dbus/Types.js"
 import type { Bus } from "./Bus.js"
 import { nullPath, type Reference, Registry, reference, registry, rootPath } from "./Protocol.js"
-
-const mayStartService = 0
 
 /** Not bounds or the caret: they change often, and no condition waits on them but `settled`, which polls. */
 export const ofElements = [
@@ -48,7 +46,7 @@ export const listen = async (bus: Bus, signal: AbortSignal, onSignal: (message: 
     /** Apps send only the events that someone has registered for. */
     register: (events: ReadonlyArray<string>, app = "") =>
       Promise.allSettled(
-        events.map((event) => connection.call(registry, Registry.path, Registry.register(event, app), mayStartService)),
+        events.map((event) => connection.call(registry, Registry.path, Registry.register(event, app), Flag.none)),
       ),
   }
 }

@@ -34,7 +34,7 @@ const rectangle: Decoder<Bounds> = {
   read: (body) => ({ x: body.align(8).int(), y: body.int(), width: body.int(), height: body.int() }),
 }
 
-export const Relation = { labelledBy: 2, controllerFor: 3, embeds: 13 } as const
+export const Relation = { labelledBy: 2, flowsTo: 10, flowsFrom: 11 } as const
 const relations = Types.array({
   signature: "(ua(so))",
   read: (body) => ({ type: body.uint(), targets: references.read(body) }),
@@ -72,6 +72,8 @@ export const Component = {
   onScreen: method(named("Component"), "GetExtents", rectangle, Types.ints("u", 0)),
   inWindow: method(named("Component"), "GetExtents", rectangle, Types.ints("u", 1)),
   contains: (x: number, y: number) => method(named("Component"), "Contains", Types.boolean, Types.ints("iiu", x, y, 1)),
+  childAt: (x: number, y: number) =>
+    method(named("Component"), "GetAccessibleAtPoint", reference, Types.ints("iiu", x, y, 1)),
   grabFocus: method(named("Component"), "GrabFocus", Types.boolean),
 }
 
@@ -80,6 +82,12 @@ export const Text = {
   all: method(named("Text"), "GetText", Types.string, Types.ints("ii", 0, -1)),
   upTo: (end: number) => method(named("Text"), "GetText", Types.string, Types.ints("ii", 0, end)),
   select: (end: number) => method(named("Text"), "SetSelection", Types.boolean, Types.ints("iii", 0, 0, end)),
+  selected: method(
+    named("Text"),
+    "GetSelection",
+    { signature: "ii", read: (body) => Math.abs(body.int() - body.int()) },
+    Types.ints("i", 0),
+  ),
   replace: (text: string) => method(named("EditableText"), "SetTextContents", Types.boolean, Types.strings(text)),
 }
 
@@ -106,7 +114,8 @@ export const Selection = {
 }
 
 export const Table = {
-  rows: Types.property(named("Table"), "NRows", Types.int),
+  cell: (row: number, column: number) =>
+    method(named("Table"), "GetAccessibleAt", reference, Types.ints("ii", row, column)),
 }
 
 const Match = { all: 1, any: 2 }

@@ -5,15 +5,6 @@ import type { Node, Presence } from "../tree/Node.js"
 import { shownIf, type Toolkit } from "./Toolkit.js"
 
 const wakeWithinMs = 1_000
-const retryMs = 20
-
-const eventually = async (errand: Errand, isReady: () => Promise<boolean>) => {
-  const giveUpAt = performance.now() + wakeWithinMs
-  while (!(await isReady())) {
-    if (errand.gap || performance.now() > giveUpAt || !(await errand.deadline.pause(retryMs))) return false
-  }
-  return true
-}
 
 /** What is scrolled out of view is visible but not showing. So may be the options of a closed drop-down. */
 const presence = ({ native, states }: Node, parent: Node): Presence => {
@@ -24,12 +15,12 @@ const presence = ({ native, states }: Node, parent: Node): Presence => {
 
 /** Until a client asks a frame for its attributes, the frame's one child is null. */
 const wake = ({ at }: Node, errand: Errand) =>
-  eventually(errand, async () => {
+  errand.until(async () => {
     const children = await errand.ask(at, Accessible.children)
     const isAwake = children?.some(({ path }) => path !== nullPath) === true
     if (!isAwake) await errand.ask(at, Accessible.attributes)
     return isAwake
-  })
+  }, wakeWithinMs)
 
 export const chromium: Toolkit = {
   presence,
@@ -37,7 +28,7 @@ export const chromium: Toolkit = {
   helper: ({ name, native }) => (native === "frame" && name === "" ? "ignored" : undefined),
   prepare: (node, errand) => (node.parent === undefined ? wake(node, errand) : undefined),
   isBrowser: true,
-  freezesOffScreen: true,
+  freezesUnseen: true,
 }
 
 const primed = new WeakSet<Peer>()
@@ -49,7 +40,10 @@ const primed = new WeakSet<Peer>()
 const prime = async ({ at }: Node, errand: Errand) => {
   const kinds = [Text.length, Accessible.name, Accessible.relations, Component.onScreen, Action.count]
   await Promise.all(kinds.map((method) => errand.ask<unknown>(at, method)))
-  const isReady = await eventually(errand, async () => !!(await errand.ask(at, Accessible.attributes))?.has("tag"))
+  const isReady = await errand.until(
+    async () => !!(await errand.ask(at, Accessible.attributes))?.has("tag"),
+    wakeWithinMs,
+  )
   if (isReady) primed.add(errand.peer)
   return isReady
 }
@@ -63,6 +57,11 @@ export const firefox: Toolkit = {
     return holdsPage && parent.states.has("showing") && !node.states.has("showing") ? "hidden" : presence(node, parent)
   },
   prepare: (node, errand) => (node.isPage && !primed.has(errand.peer) ? prime(node, errand) : undefined),
+  // alert() and its kin are a plain panel in a frame beside the page's.
+  isDialog: ({ isInPage, native, parent }) =>
+    native === "panel" && !isInPage && parent?.native === "internal frame" && parent.states.has("focusable"),
+  // A <label> is named after all that is in it, the value of its field included.
+  ownName: (name, { isInPage, native }) => (isInPage && native === "label" ? "" : name),
   ownsText: ({ isInPage, isPage, native }) => (isInPage || isPage || native === "label") && !named.test(native),
   isBrowser: true,
 }

@@ -2,6 +2,7 @@
 import type { Errand } from "../atspi/Errand.js"
 import { Component } from "../atspi/Protocol.js"
 import type { Node, Presence } from "../tree/Node.js"
+import * as Office from "./Office.js"
 import { shownIf, type Toolkit } from "./Toolkit.js"
 
 /** Being scrolled out of view looks the same as being on an inactive tab, folded away or not yet revealed. */
@@ -17,14 +18,22 @@ const outOfView = (node: Node, parent: Node, errand: Errand): Presence | Promise
 }
 
 export const gtk3: Toolkit = {
-  presence: (node, parent, errand) => {
+  presence: (node, parent, { errand }) => {
     const { native, states } = node
+    // Calc's formula bar calls itself defunct, and nothing else, for as long as it lives.
+    if (states.has("defunct")) return parent.presence
     if (states.has("showing") && states.has("visible")) return parent.presence
     // A drop-down's closed menu is not even visible; the items of any closed menu are.
     if (native === "menu" && parent.native === "combo box") return "closed"
     if (!states.has("visible")) return "hidden"
     return parent.native === "menu" || parent.presence === "closed" ? "closed" : outOfView(node, parent, errand)
   },
+  // 229 of Mousepad's 276 elements are in closed menus.
+  isClosedMenu: ({ native, parent, states }) =>
+    native === "menu" && parent?.native === "menu bar" && !states.has("selected"),
+  inView: Office.cellsInView,
+  withheld: (node, errand) =>
+    node.native === "document text" && node.isManaged ? Office.paragraphsOutOfView(node, errand) : undefined,
   // Context menus and tooltips are top-level objects with this role.
   helper: ({ native }) => (native === "window" || native === "tool tip" ? "popup" : undefined),
   // Writer's paragraphs have text, but no name.

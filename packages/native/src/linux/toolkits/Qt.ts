@@ -2,7 +2,7 @@ import { Component } from "../atspi/Protocol.js"
 import { shownIf, type Toolkit } from "./Toolkit.js"
 
 export const qt: Toolkit = {
-  presence: ({ at, native, states }, parent, errand) => {
+  presence: ({ at, native, states }, parent, { errand }) => {
     const hasArea = async () => ((await errand.ask(at, Component.onScreen))?.width ?? 1) > 0
     // A closed menu and its items have the states of hidden widgets.
     if (parent.presence === "closed") return "closed"

@@ -1,23 +1,36 @@
-import type { Gap } from "deskwait/port"
+import type { ElementGap, WindowFacts } from "deskwait/port"
 import type { Errand } from "../atspi/Errand.js"
 import type { Frame } from "../atspi/Frames.js"
+import type { Reference } from "../atspi/Protocol.js"
 import type { Node, Presence } from "../tree/Node.js"
+
+/** The read that a toolkit is asked about. */
+export interface Visit {
+  readonly errand: Errand
+  readonly window: WindowFacts
+}
 
 /** Where a toolkit departs from the plain reading of AT-SPI. */
 export interface Toolkit {
   /** Asked only when the parent is not hidden. */
-  readonly presence: (node: Node, parent: Node, errand: Errand) => Presence | Promise<Presence>
+  readonly presence: (node: Node, parent: Node, visit: Visit) => Presence | Promise<Presence>
+  /** Says that all of a node's children are "closed", which saves reading them. */
+  readonly isClosedMenu?: (node: Node) => boolean
+  /** A dialog inside a window that does not have the role of one. */
+  readonly isDialog?: (node: Node) => boolean
   /** A top-level object that is not a window to the user. A popup's content counts as the front window's. */
-  readonly helper?: (frame: Frame) => "popup" | "ignored" | undefined
+  readonly helper?: (frame: Pick<Frame, "name" | "native">) => "popup" | "ignored" | undefined
   /** Strips a name that the toolkit made up. */
   readonly ownName?: (name: string, node: Node) => string
-  /** Why a node may have more children than it lists. */
-  readonly withheld?: (node: Node, errand: Errand) => Promise<Gap | undefined> | undefined
+  /** The children worth reading, of a node that has too many to list. */
+  readonly inView?: (node: Node, errand: Errand) => Promise<ReadonlyArray<Reference> | undefined>
+  /** Why a node, whose children have been read, may have more than it lists. */
+  readonly withheld?: (node: Node, errand: Errand) => Promise<ElementGap | undefined> | undefined
   /** Makes a frame or a web document readable. False if it is not yet. */
   readonly prepare?: (node: Node, errand: Errand) => Promise<boolean> | undefined
-  readonly isBrowser?: boolean
   /** Whether a node's text is its own, with no child for each run of it. */
   readonly ownsText?: (node: Node) => boolean
+  readonly isBrowser?: boolean
   readonly labelsHaveText?: boolean
   readonly needsTextEnd?: boolean
   readonly hasNoScreenPositions?: boolean
@@ -28,8 +41,8 @@ export interface Toolkit {
   readonly namesChoice?: boolean
   /** Some changes bring no event, so they need a probe. */
   readonly isSilent?: boolean
-  /** The app stops updating its tree while it is minimized. */
-  readonly freezesOffScreen?: boolean
+  /** The app stops updating a window's tree while no part of the window can be seen. */
+  readonly freezesUnseen?: boolean
 }
 
 export const shownIf = (isShown: boolean): Presence => (isShown ? "shown" : "hidden")

@@ -3,9 +3,9 @@ import { chromium, firefox } from "./Browsers.js"
 import { gtk3 } from "./Gtk3.js"
 import { gtk4 } from "./Gtk4.js"
 import { qt } from "./Qt.js"
-import type { Toolkit } from "./Toolkit.js"
+import type { Toolkit, Visit } from "./Toolkit.js"
 
-export type { Toolkit }
+export type { Toolkit, Visit }
 
 export const toolkitOf = ({ identity }: Peer): Toolkit => {
   const name = identity?.toolkit.toLowerCase()

@@ -2,6 +2,7 @@
 import { type ElementGap, type Role, readLimits } from "deskwait/port"
 import type { Errand } from "../atspi/Errand.js"
 import { Accessible, Collection, type Reference } from "../atspi/Protocol.js"
+import type { Context } from "./Details.js"
 import { isSame, type Node } from "./Node.js"
 import * as Roles from "./Roles.js"
 
@@ -12,7 +13,7 @@ const endless = 2 ** 24
 
 const tooMany = ({ count, isManaged }: Node): ElementGap => ({
   ...(count >= endless
-    ? { reason: "virtualized", detail: "a sheet has more cells than can be read" }
+    ? { reason: "virtualized", detail: "only the cells of a sheet that are in view are read" }
     : {
         reason: "truncated_children",
         detail: `an element has ${count} children, and ${readLimits.children} are read`,
@@ -21,15 +22,14 @@ const tooMany = ({ count, isManaged }: Node): ElementGap => ({
   only: isManaged ? Roles.ofRows : undefined,
 })
 
-export const list = async (node: Node, errand: Errand): Promise<Listing> => {
+export const list = async (node: Node, { errand, toolkit }: Context): Promise<Listing> => {
   const { at, count } = node
   if (count <= 0) return []
   if (count <= readLimits.children) return errand.ask(at, Accessible.children)
   node.gap = tooMany(node)
-  const first = Array.from({ length: count >= endless ? 0 : readLimits.children }, (_, index) =>
-    Accessible.childAt(index),
-  )
-  const children = await Promise.all(first.map((method) => errand.ask(at, method)))
+  if (count >= endless) return toolkit.inView?.(node, errand) ?? []
+  const first = Array.from({ length: readLimits.children }, (_, index) => errand.ask(at, Accessible.childAt(index)))
+  const children = await Promise.all(first)
   return children.every((child) => child !== undefined) ? children : undefined
 }
 
@@ -41,14 +41,15 @@ export const search = (node: Node, errand: Errand, roles: ReadonlyArray<Role.Rol
   errand.ask(node.at, Collection.withRoles(Roles.nativeNumbers([...roles, ...landmarks]), readLimits.elements + 1))
 
 /** Lists them again, as cheaply as is safe. */
-export const relist = async (node: Node, errand: Errand): Promise<Listing> => {
+export const relist = async (node: Node, context: Context): Promise<Listing> => {
+  const { errand } = context
   const isPlain = node.count > 0 && node.count <= readLimits.children && !node.isManaged
   if (isPlain) return errand.ask(node.at, Accessible.children)
   const count = await errand.ask(node.at, Accessible.childCount)
   if (count === undefined) return undefined
   if (count === node.count && !node.isTorn) return node.listed
   node.count = count
-  return list(node, errand)
+  return list(node, context)
 }
 
 export const areSame = (a: Listing, b: Listing) =>

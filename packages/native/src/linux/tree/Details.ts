@@ -1,19 +1,15 @@
 /** The attributes that cost a call. Each reader says whether the object answered. */
-import type { Bounds, Field, Role } from "deskwait/port"
-import type { Errand } from "../atspi/Errand.js"
+import type { Field, Role } from "deskwait/port"
 import * as NativeRole from "../atspi/NativeRole.js"
 import { Accessible, Component, type Reference, Relation, Selection, Value } from "../atspi/Protocol.js"
-import type { Toolkit } from "../toolkits/index.js"
+import type { Toolkit, Visit } from "../toolkits/index.js"
 import type { Node } from "./Node.js"
 import * as Roles from "./Roles.js"
 import { embedded, type Texts } from "./Texts.js"
 
-export interface Context {
-  readonly errand: Errand
+export interface Context extends Visit {
   readonly toolkit: Toolkit
   readonly texts: Texts
-  /** Where the window is on the screen; null where that is hidden. */
-  readonly origin: Bounds | null
   /** The text of the whole tree is wanted, so it matters where each piece is shown. */
   readonly isWhole: boolean
 }
@@ -43,7 +39,7 @@ const labelled: ReadonlyArray<Role.Role> = [
 const labelOf = async (at: Reference, { errand }: Context) => {
   const labels = (await errand.ask(at, Accessible.relations))?.find(({ type }) => type === Relation.labelledBy)
   const names = await Promise.all((labels?.targets ?? []).slice(0, 8).map((each) => errand.ask(each, Accessible.name)))
-  return names.filter(Boolean).join(" ")
+  return labels && names.filter(Boolean).join(" ")
 }
 
 const labelInside = async (at: Reference, context: Context, depth = 3): Promise<string> => {
@@ -69,9 +65,12 @@ const title: Reader = async (node, context) => {
   if (!mayBeLabelled || (name !== "" && !labelled.includes(role))) return keep(node, "title", name, context)
 
   const label = await labelOf(at, context)
-  if (label !== "" && (name === "" || isChoice || label.includes(name))) {
+  // Chromium's <label> has no name of its own, but has given its text to the field.
+  if (
+    label === "" ? name !== "" && !isChoice : label !== undefined && (name === "" || isChoice || label.includes(name))
+  ) {
     node.details.titleSource = "label"
-    return keep(node, "title", name === "" || isChoice ? label : name, context)
+    return keep(node, "title", label && (name === "" || isChoice) ? label : name, context)
   }
   if (Roles.fields.includes(role)) {
     const attributes = await errand.ask(at, Accessible.attributes)
@@ -154,7 +153,7 @@ const identifier: Reader = async ({ at, details }, { errand, toolkit }) => {
 /** GTK 3 puts what is out of view here. */
 const nowhere = -(2 ** 30)
 
-const bounds: Reader = async ({ at, details }, { errand, origin, toolkit }) => {
+const bounds: Reader = async ({ at, details }, { errand, toolkit, window: { bounds: origin } }) => {
   const isRelative = origin === null || toolkit.hasNoScreenPositions
   const box = await errand.ask(at, isRelative ? Component.inWindow : Component.onScreen)
   if (box === undefined || box.x < nowhere || box.width < 0) return true

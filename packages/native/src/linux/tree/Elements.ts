@@ -10,10 +10,9 @@ const torn: ElementGap = {
   detail: "part of the window kept changing, or did not answer, while it was read",
   hides: "children",
 }
-const loading: ElementGap = { reason: "no_accessibility", detail: "the page has not been built yet", hides: "children" }
-export const behindDialog: ElementGap = {
-  reason: "obscured",
-  detail: "a modal dialog hides the page behind it",
+export const unbuilt: ElementGap = {
+  reason: "no_accessibility",
+  detail: "the web content has no tree yet; if that lasts, start the browser with --force-renderer-accessibility",
   hides: "children",
 }
 
@@ -50,9 +49,16 @@ export interface Conversion {
   readonly isCutShort: boolean
 }
 
+/** What was met below the root. */
+export interface Found {
+  page: boolean
+  dialog: boolean
+  modalDialog: boolean
+}
+
 export const from = (root: Node, { includes, isCutShort, peer }: Conversion) => {
   const seen = new Set<string>()
-  const found = { page: false, modalDialog: false }
+  const found: Found = { page: false, dialog: false, modalDialog: false }
 
   const convert = (node: Node, ref: string): Element => {
     const { details } = node
@@ -72,6 +78,7 @@ export const from = (root: Node, { includes, isCutShort, peer }: Conversion) => 
     for (let index = node.children.length; index < runs.length; index++) addRun(index)
 
     found.page ||= node.isPage
+    found.dialog ||= node !== root && node.role === "dialog"
     found.modalDialog ||= node !== root && node.role === "dialog" && node.states.has("modal")
     const isLoading = node.isPage && node.count === 0 && node.states.has("busy")
     const hasGaps = node.gap || details.gap || node.isTorn || isLoading
@@ -88,7 +95,7 @@ export const from = (root: Node, { includes, isCutShort, peer }: Conversion) => 
       states: statesOf(node),
       children,
       gaps: hasGaps
-        ? [node.gap, details.gap, node.isTorn && !isCutShort && torn, isLoading && loading].flatMap((gap) => gap || [])
+        ? [node.gap, details.gap, node.isTorn && !isCutShort && torn, isLoading && unbuilt].flatMap((gap) => gap || [])
         : undefined,
     }
   }

@@ -1,15 +1,15 @@
 import { readLimits } from "deskwait/port"
-import type { Errand } from "../atspi/Errand.js"
 import * as Frames from "../atspi/Frames.js"
 import { Accessible, type Reference, rootPath } from "../atspi/Protocol.js"
-import type { Toolkit } from "../toolkits/index.js"
+import type { Context } from "./Details.js"
 import { type Basics, basics, isSame, Node } from "./Node.js"
 
 /**
  * An object in its place, since whether it is shown depends on its ancestors. Undefined if it is dead or detached.
  * It climbs to `frame`, or if it lies elsewhere, to its own top-level object.
  */
-export const trace = async (errand: Errand, toolkit: Toolkit, from: Reference, frame: Reference) => {
+export const trace = async (context: Context, from: Reference, frame: Reference) => {
+  const { errand, toolkit } = context
   const line: Array<Promise<Basics | undefined>> = []
   for (let at: Reference | undefined = from; at.path !== rootPath; ) {
     line.unshift(basics(errand, at))
@@ -24,7 +24,7 @@ export const trace = async (errand: Errand, toolkit: Toolkit, from: Reference, f
     const parent: Node | undefined = node
     node = new Node(found, parent, toolkit)
     if (parent === undefined) node.presence = Frames.isOpen(node.states) ? "shown" : "hidden"
-    else node.presence = parent.presence === "hidden" ? "hidden" : await toolkit.presence(node, parent, errand)
+    else node.presence = parent.presence === "hidden" ? "hidden" : await toolkit.presence(node, parent, context)
   }
   return node
 }

@@ -35,7 +35,7 @@ export const basics = async (errand: Errand, at: Reference): Promise<Basics | un
     errand.ask(at, Accessible.states),
     errand.ask(at, Accessible.childCount),
   ])
-  if (!role || states === undefined || count === undefined || states.has("defunct")) return undefined
+  if (!role || states === undefined || count === undefined || (states.has("defunct") && count <= 0)) return undefined
   return { at, native: NativeRole.nameOf(role), states, count }
 }
 
@@ -78,7 +78,7 @@ export class Node implements Basics {
       (states.has("sensitive") || states.has("enabled")) &&
       (!toolkit.keepsChildrenEnabled || (parent?.isEnabled ?? true))
     this.ownsText = toolkit.ownsText?.(this) ?? false
-    this.role = Roles.of(this)
+    this.role = toolkit.isDialog?.(this) ? "dialog" : Roles.of(this)
   }
 
   get isPage() {

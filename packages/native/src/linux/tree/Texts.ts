@@ -19,7 +19,9 @@ export class Texts {
   ) {}
 
   /** Counts text against the budget, and cuts what is over. */
-  spend(text: string) {
+  spend(given: string) {
+    // Firefox pads each astral character, to make its offsets agree with ATK's.
+    const text = this.toolkit.isBrowser ? given.replace(/(?<=[\u{10000}-\u{10ffff}])\ufeff/gu, "") : given
     const bytes = Buffer.byteLength(text)
     const room = this.bytesLeft
     this.bytesLeft = Math.max(0, room - bytes)

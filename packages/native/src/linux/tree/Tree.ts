@@ -1,75 +1,144 @@
-import type { Element, Gap, Tree, TreeQuery, WindowFacts } from "deskwait/port"
+import type { Element, ElementGap, ElementRef, Gap, Tree, TreeQuery, WindowFacts } from "deskwait/port"
 import type { Errand } from "../atspi/Errand.js"
-import type { Reference } from "../atspi/Protocol.js"
+import * as NativeRole from "../atspi/NativeRole.js"
+import { Accessible, type Reference } from "../atspi/Protocol.js"
 import { toolkitOf } from "../toolkits/index.js"
+import type { Context } from "./Details.js"
 import * as Elements from "./Elements.js"
 import * as Lineage from "./Lineage.js"
-import type { Node } from "./Node.js"
+import { isSame, type Node } from "./Node.js"
 import * as Probe from "./Probe.js"
 import * as Refs from "./Refs.js"
 import { Texts } from "./Texts.js"
-import { Walk } from "./Walk.js"
+import { type Extent, Walk } from "./Walk.js"
 
 const mostNear = 32
 
 const gone: Gap = { reason: "incomplete_read", detail: "the element or its window has gone" }
-const frozen: Gap = { reason: "obscured", detail: "the window is minimized, and its app stops updating its tree then" }
-const noPage: Gap = {
-  reason: "no_accessibility",
-  detail: "the window shows no web content yet; if that lasts, start the browser with --force-renderer-accessibility",
+const behindDialog: ElementGap = {
+  reason: "obscured",
+  detail: "a modal dialog hides the page behind it",
+  hides: "children",
 }
+
+const containerRoles = ["group", "dialog", "alert", "unknown"]
 
 /** Toolkits give a top-level object all sorts of roles. */
 const asWindow = (root: Element, { dialog }: WindowFacts): Element => {
-  if (dialog === undefined)
-    return ["group", "dialog", "alert", "unknown"].includes(root.role) ? { ...root, role: "window" } : root
+  if (dialog === undefined) return containerRoles.includes(root.role) ? { ...root, role: "window" } : root
   const isModal = dialog.isModal && !root.states.includes("modal")
   return { ...root, role: "dialog", states: isModal ? [...root.states, "modal"] : root.states }
 }
 
-/** Reads a window whose frame is known. */
-export const read = async (errand: Errand, frame: Reference, window: WindowFacts, query: TreeQuery): Promise<Tree> => {
-  const { peer } = errand
-  const toolkit = toolkitOf(peer)
-  const isWhole = query.roles === undefined && !query.rootOnly && query.fields.includes("title")
-  const walk = new Walk({ errand, toolkit, texts: new Texts(errand, toolkit), origin: window.bounds, isWhole }, query)
-  const includes = (node: Node) => walk.includes(node)
-  const convert = (node: Node) => Elements.from(node, { peer, includes, isCutShort: errand.gap !== undefined })
-  const missing = (): Tree => ({ root: undefined, gaps: [errand.gap ?? gone] })
+/** Browsers drop a page from the tree while a dialog is over it, and before they have built it. */
+const pageGap = (found: Elements.Found, expectsPage: boolean) => {
+  if (found.modalDialog || (found.dialog && expectsPage && !found.page)) return behindDialog
+  return expectsPage && !found.page ? Elements.unbuilt : undefined
+}
 
-  const readFrom = async (at: Reference, extent: "alone" | "below") => {
-    const node = await Lineage.trace(errand, toolkit, at, frame)
-    return node && includes(node) && node.isWithin(at) && (await walk.fill(node, extent, true)) ? node : undefined
+/** One read of a window whose frame is known. */
+class Read {
+  private readonly context: Context
+  private readonly walk: Walk
+
+  constructor(
+    private readonly errand: Errand,
+    private readonly frame: Reference,
+    window: WindowFacts,
+    private readonly query: TreeQuery,
+  ) {
+    const toolkit = toolkitOf(errand.peer)
+    const isWhole = query.roles === undefined && !query.rootOnly && query.fields.includes("title")
+    this.context = { errand, window, toolkit, texts: new Texts(errand, toolkit), isWhole }
+    this.walk = new Walk(this.context, query)
   }
 
-  const start = query.root === undefined ? { at: frame, isRun: false } : Refs.parse(peer, query.root)
-  if (start === undefined) return missing()
-  const near =
-    query.mayMiss && query.root === undefined && (query.near?.length ?? 0) <= mostNear ? query.near : undefined
-  const [root, ...nearby] = await Promise.all([
-    readFrom(start.at, (query.rootOnly && !start.isRun) || near ? "alone" : "below"),
-    ...(near ?? []).flatMap((ref) => Refs.parse(peer, ref) ?? []).map(({ at }) => readFrom(at, "below")),
-  ])
-  if (root === undefined) return missing()
-  if (near) {
-    const inside = nearby.filter((node) => node?.isWithin(frame))
-    root.children = inside.flatMap((node) => (node?.parent === undefined ? (node?.children ?? []) : [node]))
-  } else {
-    await walk.mend()
-    if (toolkit.isSilent && !query.rootOnly) Probe.remember(peer, root, walk.containers)
+  /** The frame, with just these elements below it. */
+  async near(refs: ReadonlyArray<ElementRef>): Promise<Tree> {
+    const places = refs.flatMap((ref) => Refs.parse(this.errand.peer, ref)?.at ?? [])
+    const [root, ...nodes] = await Promise.all([
+      this.from(this.frame, "alone"),
+      ...places.map((at) => this.from(at, "below")),
+    ])
+    if (root === undefined) return this.missing()
+    root.children = nodes
+      .filter((node) => node?.isWithin(this.frame))
+      .flatMap((node) => (node?.parent ? [node] : node?.children))
+    return { ...this.tree(root, false), mayHaveMissed: true }
   }
 
-  const { element, found } = convert(root)
-  const isFrame = root.parent === undefined
-  const isStale = toolkit.freezesOffScreen && window.isMinimized
-  const lacksPage =
-    toolkit.isBrowser && isFrame && !found.page && !found.modalDialog && !window.dialog && !near && !query.rootOnly
-  const gaps = [errand.gap, isStale && frozen, lacksPage && !errand.gap && !element.gaps && noPage].flatMap(
-    (gap) => gap || [],
-  )
-  const obscured = toolkit.isBrowser && found.modalDialog && { gaps: [...(element.gaps ?? []), Elements.behindDialog] }
-  const top = { ...(isFrame ? asWindow(element, window) : element), ...obscured }
-  const sought = start.isRun ? top.children.find(({ ref }) => ref === query.root) : top
-  const mayHaveMissed = near !== undefined || (query.mayMiss && walk.wasSearched)
-  return sought === undefined ? missing() : { root: sought, gaps, isStale, mayHaveMissed }
+  async window(): Promise<Tree> {
+    const { toolkit, window } = this.context
+    const extent = this.query.rootOnly ? "alone" : "below"
+    const [root, popups] = await Promise.all([this.from(this.frame, extent), extent === "below" ? this.popups() : []])
+    if (root === undefined) return this.missing()
+    await this.finish(root)
+    root.children = [...root.children, ...popups]
+    return this.tree(root, toolkit.isBrowser === true && extent === "below" && window.dialog === undefined)
+  }
+
+  async element(ref: ElementRef): Promise<Tree> {
+    const place = Refs.parse(this.errand.peer, ref)
+    const root = place && (await this.from(place.at, this.query.rootOnly && !place.isRun ? "alone" : "below"))
+    if (root === undefined) return this.missing()
+    await this.finish(root)
+    const tree = this.tree(root, false)
+    const sought = place?.isRun ? tree.root?.children.find((run) => run.ref === ref) : tree.root
+    return sought === undefined ? this.missing() : { ...tree, root: sought }
+  }
+
+  private async from(at: Reference, extent: Extent) {
+    const node = await Lineage.trace(this.context, at, this.frame)
+    return node && this.walk.includes(node) && (await this.walk.fill(node, extent, true)) ? node : undefined
+  }
+
+  /** A context menu is a top-level object of its own, and belongs to the window that has the focus. */
+  private async popups() {
+    const { errand, toolkit, window } = this.context
+    const tops =
+      window.isKey && toolkit.helper && !toolkit.isBrowser
+        ? await errand.ask(errand.peer.root, Accessible.children)
+        : []
+    const popups = (tops ?? [])
+      .filter((at) => !isSame(at, this.frame))
+      .map(async (at) => {
+        const native = NativeRole.nameOf((await errand.ask(at, Accessible.role)) ?? 0)
+        return toolkit.helper?.({ native, name: "" }) === "popup" ? this.from(at, "below") : undefined
+      })
+    return Promise.all(popups)
+  }
+
+  private async finish(root: Node) {
+    await this.walk.mend()
+    if (this.context.toolkit.isSilent && !this.query.rootOnly)
+      Probe.remember(this.errand.peer, root, this.walk.containers)
+  }
+
+  private tree(root: Node, expectsPage: boolean): Tree {
+    const { errand, toolkit, window } = this.context
+    const includes = (node: Node) => this.walk.includes(node)
+    const { element, found } = Elements.from(root, {
+      peer: errand.peer,
+      includes,
+      isCutShort: errand.gap !== undefined,
+    })
+    const top = isSame(root.at, this.frame) ? asWindow(element, window) : element
+    const gap = toolkit.isBrowser && pageGap(found, expectsPage && !errand.gap && !element.gaps)
+    return {
+      root: gap ? { ...top, gaps: [...(top.gaps ?? []), gap] } : top,
+      gaps: errand.gap ? [errand.gap] : [],
+      mayHaveMissed: this.query.mayMiss && this.walk.wasSearched,
+    }
+  }
+
+  private missing(): Tree {
+    return { root: undefined, gaps: [this.errand.gap ?? gone] }
+  }
+}
+
+export const read = (errand: Errand, frame: Reference, window: WindowFacts, query: TreeQuery) => {
+  const { mayMiss, near, root } = query
+  const reading = new Read(errand, frame, window, query)
+  if (root !== undefined) return reading.element(root)
+  return mayMiss && near !== undefined && near.length <= mostNear ? reading.near(near) : reading.window()
 }

@@ -2,6 +2,7 @@ import { type ElementGap, type Role, readLimits, type TreeQuery } from "deskwait
 import { Accessible, type Reference } from "../atspi/Protocol.js"
 import * as Children from "./Children.js"
 import * as Details from "./Details.js"
+import { unbuilt } from "./Elements.js"
 import { basics, Node } from "./Node.js"
 import * as Roles from "./Roles.js"
 
@@ -26,10 +27,8 @@ const unsearchable: ReadonlyArray<Role.Role> = ["menu", "menu_item"]
 const limit = (reason: ElementGap["reason"], detail: string): ElementGap => ({ reason, detail, hides: "children" })
 const tooDeep = limit("truncated_depth", `the tree is more than ${readLimits.depth} deep, or holds itself`)
 const tooLarge = limit("truncated_count", `the window has more than ${readLimits.elements} elements`)
-const unbuilt = limit(
-  "no_accessibility",
-  "the web content has no tree yet; if that lasts, start the browser with --force-renderer-accessibility",
-)
+
+export type Extent = "alone" | "below"
 
 const keyOf = ({ owner, path }: Reference) => owner + path
 
@@ -59,7 +58,7 @@ export class Walk {
   }
 
   /** Reads a node whose presence is known, and what is below it. False if it died, or time ran out, meanwhile. */
-  async fill(node: Node, extent: "alone" | "below", isRoot = false) {
+  async fill(node: Node, extent: Extent, isRoot = false) {
     const { errand, toolkit } = this.context
     const preparing = extent === "below" ? toolkit.prepare?.(node, errand) : undefined
     if (preparing !== undefined && !(await preparing)) {
@@ -106,7 +105,7 @@ export class Walk {
     const found = await basics(errand, at)
     if (found === undefined) return undefined
     const node = new Node(found, parent, toolkit)
-    const presence = toolkit.presence(node, parent, errand)
+    const presence = toolkit.presence(node, parent, this.context)
     node.presence = typeof presence === "string" ? presence : await presence
     if (!this.includes(node)) return node
     if (errand.gap !== undefined) return undefined
@@ -130,16 +129,16 @@ export class Walk {
     const { errand, toolkit } = this.context
     if (node.role === "password_field" || (node.count <= 0 && !containers.includes(node.role))) return
     if (node.isManaged && node.role !== "document" && !this.wantsRows) return
+    if (!this.query.closedMenus && toolkit.isClosedMenu?.(node)) return
     if (node.depth >= readLimits.depth || node.parent?.isWithin(node.at)) {
       if (node.count > 0) node.gap = tooDeep
       return
     }
     this.opened.push(node)
     node.isSearched = this.maySearch && (node.isPage || (isRoot && node.isInPage))
+    await this.adopt(node, await (node.isSearched ? this.search(node) : Children.list(node, this.context)))
     const withheld = toolkit.withheld?.(node, errand)
-    await this.adopt(node, await (node.isSearched ? this.search(node) : Children.list(node, errand)))
-    const gap = withheld && (await withheld)
-    if (gap) node.gap = { ...gap, hides: "children" }
+    if (withheld) node.gap ??= await withheld
   }
 
   private search(node: Node) {
@@ -163,18 +162,24 @@ export class Walk {
   /** Whether the node's children have changed since they were read. If so, they are read again. */
   private async recheck(node: Node) {
     const { errand } = this.context
-    const hidden = node.children.filter((child) => child?.presence === "hidden")
-    const [listed, ...states] = await Promise.all([
-      node.isSearched ? this.search(node) : Children.relist(node, errand),
-      ...hidden.map((child) => child && errand.ask(child.at, Accessible.states)),
+    const hidden = node.children.flatMap((child) => (child?.presence === "hidden" ? [child] : []))
+    const [listed, ...areHidden] = await Promise.all([
+      node.isSearched ? this.search(node) : Children.relist(node, this.context),
+      ...hidden.map((child) => this.isStillHidden(child, node)),
     ])
     if (errand.gap !== undefined) return false
-    // One of two like elements may have been shown as the other was hidden.
-    const stirred = hidden.filter((child, index) => !child?.states.equals(states[index]))
+    const stirred: Array<Node | undefined> = hidden.filter((_, index) => !areHidden[index])
     if (!node.isTorn && stirred.length === 0 && Children.areSame(listed, node.listed)) return false
     node.children = node.children.map((child) => (stirred.includes(child) ? undefined : child))
     await Promise.all([this.adopt(node, listed), this.hasRuns(node) && Details.ownText(node, this.context)])
     return true
+  }
+
+  /** One of two like elements may have been shown as the other was hidden. */
+  private async isStillHidden(node: Node, parent: Node) {
+    const { errand, toolkit } = this.context
+    const isSame = node.states.equals(await errand.ask(node.at, Accessible.states))
+    return isSame && (await toolkit.presence(node, parent, this.context)) === "hidden"
   }
 }
 

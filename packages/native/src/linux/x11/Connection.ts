@@ -13,8 +13,6 @@ export interface Request<A> {
 
 export interface Screen {
   readonly root: number
-  readonly width: number
-  readonly height: number
   /** Clear these bits of an id to get the client that made it. */
   readonly idMask: number
   readonly isLittleEndian: boolean
@@ -55,8 +53,6 @@ const screenOf = (setup: Buffer, index: number): Screen => {
   }
   return {
     root: setup.readUInt32LE(at),
-    width: setup.readUInt16LE(at + 20),
-    height: setup.readUInt16LE(at + 22),
     idMask: setup.readUInt32LE(16),
     isLittleEndian: setup[30] === 0,
   }

@@ -56,10 +56,16 @@ export const attributes = (window: number) => ({
   }),
 })
 
-export const size = (window: number): Request<Pick<Bounds, "width" | "height">> => ({
+/** Within its parent. */
+export const geometry = (window: number): Request<Bounds> => ({
   opcode: 14,
   words: [window],
-  read: (reply) => ({ width: reply.readUInt16LE(16), height: reply.readUInt16LE(18) }),
+  read: (reply) => ({
+    x: reply.readInt16LE(12),
+    y: reply.readInt16LE(14),
+    width: reply.readUInt16LE(16),
+    height: reply.readUInt16LE(18),
+  }),
 })
 
 export const origin = (window: number, root: number): Request<Pick<Bounds, "x" | "y">> => ({
@@ -73,6 +79,18 @@ export const children = (window: number): Request<Array<number>> => ({
   opcode: 15,
   words: [window],
   read: (reply) => wordsAt(reply, 32, reply.readUInt16LE(16)),
+})
+
+export const parent = (window: number): Request<number> => ({
+  opcode: 15,
+  words: [window],
+  read: (reply) => reply.readUInt32LE(12),
+})
+
+export const selectionOwner = (name: number): Request<number> => ({
+  opcode: 23,
+  words: [name],
+  read: (reply) => reply.readUInt32LE(8),
 })
 
 export const focus: Request<number> = { opcode: 43, words: [], read: (reply) => reply.readUInt32LE(8) }

@@ -51,6 +51,7 @@ export interface Server extends Screen {
   readonly atoms: Readonly<Record<(typeof names)[number], number>>
   /** The opcode of the X-Resource extension, or 0. */
   readonly resources: number
+  readonly compositorSelection: number
   readonly isXwayland: boolean
   /** Null when the property is not set, and undefined when the window has gone. */
   readonly numbers: (window: number, name: Property) => Promise<Array<number> | null | undefined>
@@ -60,10 +61,13 @@ export interface Server extends Screen {
 export const connect = async (name: string, authority: string | undefined, signal: AbortSignal): Promise<Server> => {
   const display = Display.parse(name)
   const { connection, screen } = await Connection.open(display, Display.cookie(authority, display), signal)
-  const [resources = 0, xwayland = 0, ...ids] = await Promise.all(
-    [Requests.extension("X-Resource"), Requests.extension("XWAYLAND"), ...names.map(Requests.atom)].map((request) =>
-      connection.ask(request),
-    ),
+  const requests = [
+    Requests.extension("X-Resource"),
+    Requests.extension("XWAYLAND"),
+    ...[`_NET_WM_CM_S${display.screen}`, ...names].map(Requests.atom),
+  ]
+  const [resources = 0, xwayland = 0, compositorSelection = 0, ...ids] = await Promise.all(
+    requests.map((each) => connection.ask(each)),
   )
   const atoms = Object.fromEntries(names.map((name, index) => [name, ids[index] ?? 0])) as Server["atoms"]
   return {
@@ -71,6 +75,7 @@ export const connect = async (name: string, authority: string | undefined, signa
     connection,
     atoms,
     resources,
+    compositorSelection,
     isXwayland: xwayland !== 0,
     numbers: (window, name) => connection.ask(Requests.numbers(window, atoms[name])),
     text: (window, name) => connection.ask(Requests.text(window, atoms[name])),

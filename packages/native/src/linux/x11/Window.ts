@@ -21,10 +21,10 @@ const grown = ({ x, y, width, height }: Bounds, margins: ReadonlyArray<number> |
 export const measure = async (x: Server, id: number) => {
   const [origin, size, shadow] = await Promise.all([
     x.connection.ask(Requests.origin(id, x.root)),
-    x.connection.ask(Requests.size(id)),
+    x.connection.ask(Requests.geometry(id)),
     x.numbers(id, "_GTK_FRAME_EXTENTS"),
   ])
-  const whole = origin && size && { ...origin, ...size }
+  const whole = origin && size && { ...size, ...origin }
   return whole && { whole, drawn: grown(whole, shadow, -1) }
 }
 
