@@ -137,7 +137,7 @@ const checkMacRules = () => {
     run(tool(...swiftc, ...emit, ...declarationsOnly, ...swiftFiles(`StandIns/${name}`)))
   }
   // A capturing C callback is noticed only once the code is lowered.
-  const lower = [...swiftc, "-wmo", "-emit-sil", "-o", "/dev/null", "-module-name", "DeskwaitHelper"]
+  const lower = [...swiftc, "-O", "-wmo", "-emit-sil", "-o", "/dev/null", "-module-name", "DeskwaitHelper"]
   run(tool(...lower, "-warnings-as-errors", ...helperFiles))
   for (const file of swiftFiles("Tests/MacErrors")) {
     const [, expected] = /^\/\/ error: (.*)/.exec(readFileSync(join(sources, file), "utf8"))
@@ -161,7 +161,9 @@ const commands = {
     build()
     run(tool("swift", "format", "lint", "--strict", ...ownCode))
     checkMacRules()
-    run(tool("swift", "test"))
+    if (process.platform === "darwin" && output(["xcrun", "--find", "xctest"]) === "") {
+      console.error("The Swift unit tests were not run: on a Mac, XCTest comes only with Xcode.")
+    } else run(tool("swift", "test"))
   },
 }
 

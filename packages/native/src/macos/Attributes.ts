@@ -37,6 +37,7 @@ type Extra = readonly [roles: ReadonlyArray<Role.Role>, attributes: ReadonlyArra
 
 /** These say where a tree has gaps, so they are read whatever is sought. */
 const always: ReadonlyArray<Extra> = [
+  [["window"], ["AXTitleUIElement"]],
   [["dialog"], ["AXModal"]],
   [["table", "tree"], ["AXARIARowCount"]],
 ]

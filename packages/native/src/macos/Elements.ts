@@ -22,8 +22,10 @@ const number = ({ values }: Node, name: string) => {
 }
 
 /** In order of preference. */
-const titleAttributes = (role: Role.Role) =>
-  role === "static_text" ? ["AXValue", ...Attributes.ofField.title] : Attributes.ofField.title
+const titleAttributes = ({ role }: Node) => {
+  if (role === "AXWindow") return ["AXTitle"]
+  return Role.fromNative(role) === "static_text" ? ["AXValue", ...Attributes.ofField.title] : Attributes.ofField.title
+}
 
 const titleSources: Record<string, Element["titleSource"]> = {
   AXTitleUIElement: "label",
@@ -103,7 +105,7 @@ const cuts: Record<NonNullable<Node["cut"]>, (what: string) => Gap> = {
 
 const gapsOf = (node: Node, role: Role.Role, titleFrom: string | undefined): ReadonlyArray<ElementGap> => {
   const what = `an ${node.role}`
-  const titles = titleAttributes(role)
+  const titles = titleAttributes(node)
   const hiddenBy = (name: string): ReadonlyArray<ElementGap["hides"]> => {
     const isState = name === "AXValue" && [...Attributes.checkable, "tab"].includes(role)
     const sources: Record<ElementGap["hides"], ReadonlyArray<string>> = {
@@ -139,7 +141,7 @@ export interface Context {
 }
 
 export const make = (node: Node, { children, fields, isDefault, role, ...context }: Context): Element => {
-  const titleFrom = titleAttributes(role).find((name) => text(node, name))
+  const titleFrom = titleAttributes(node).find((name) => text(node, name))
   const gaps = [...gapsOf(node, role, titleFrom), ...context.gaps]
   const hasValue = fields.includes("value") && Attributes.valued.includes(role)
   return {

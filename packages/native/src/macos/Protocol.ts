@@ -139,7 +139,7 @@ export interface TreeQuery {
   readonly rootOnly: boolean
   readonly closedMenus: boolean
   readonly enableWeb: boolean
-  readonly limits: typeof readLimits
+  readonly limits: Readonly<Record<keyof typeof readLimits, number>>
 }
 
 /** Without a code, the app did not return from the call. */

@@ -53,12 +53,12 @@ const gapsBelow = (branch: Branch): ReadonlyArray<ElementGap> => {
   return []
 }
 
-/** The title is a child of its window too. */
-const isBare = ({ children, node }: Branch) => {
-  const content = children.filter((child) => !Elements.isTitleBarButton(child.node) && child.node.role !== "AXMenuBar")
-  const [only, ...more] = content
-  const isTitle = more.length === 0 && only?.node.role === "AXStaticText" && content.length < children.length
-  return (only === undefined || isTitle) && node.cut === undefined && !node.wasFuller
+/** A window that once had more was emptied, and then still has its title bar. */
+const isBare = ({ children, node: window }: Branch) => {
+  const isFrame = ({ node }: Branch) =>
+    Elements.isTitleBarButton(node) || node.ref === window.values.AXTitleUIElement || node.role === "AXMenuBar"
+  const wasEmptied = window.wasFuller === true && children.length > 0
+  return children.every(isFrame) && !wasEmptied && window.cut === undefined
 }
 
 const gapsOfWindow = (root: Branch, window: WindowFacts, query: TreeQuery, hasLazyWeb: boolean) => {

@@ -40,7 +40,8 @@ final class NodeReader {
       guard try Kind(more) == kind else { throw Fault(.failed) }
       for name in rest { slots.byName[name] = more[name] }
     }
-    if needed.contains("AXTitleUIElement"), let label = slots["AXTitleUIElement"].element {
+    // A window has its title already, so the client gets the ref of the text that shows it.
+    if kind.role != "AXWindow", needed.contains("AXTitleUIElement"), let label = slots["AXTitleUIElement"].element {
       let hasName = !(slots["AXTitle"].text ?? "").isEmpty
       slots.byName["AXTitleUIElement"] = hasName ? Slot.absent : try text(ofLabel: label)
     }

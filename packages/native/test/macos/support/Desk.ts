@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises"
-import { Desktop, type DesktopService, type TreeQuery, type WindowFacts } from "deskwait/port"
+import { Desktop, type DesktopService, type Element, type TreeQuery, type WindowFacts } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import { afterEach, beforeEach, expect } from "vitest"
 import { type Asker, asking, type Json, type ToolName } from "../../../../../test/support/ask.js"
@@ -11,6 +11,10 @@ import { standInPlatform } from "./platform.js"
 export const patience = 30_000
 
 export const aButton = (title: string) => ({ role: "button", title })
+export const appears = (element: object, more = {}) => ({ until: "element_appears", element, inspect: false, ...more })
+export const gone = (element: object) => ({ until: "element_gone", element })
+export const all = (root: Element | undefined): ReadonlyArray<Element> =>
+  root ? [root, ...root.children.flatMap(all)] : []
 
 export const isRunning = (pid: number) => {
   try {

@@ -16,7 +16,10 @@ type Argv = readonly [program: string, ...args: Array<string>]
 const script = fileURLToPath(new URL("../../../../../scripts/swift.mjs", import.meta.url))
 
 /** Starts the real helper, built against the stand-ins. It is built on import, where no test's clock runs. */
-const builtHelper: Argv = JSON.parse(execFileSync(process.execPath, [script, "build"], { encoding: "utf8" }))
+const built: Argv = JSON.parse(execFileSync(process.execPath, [script, "build"], { encoding: "utf8" }))
+
+/** A Mac gives its worker threads a stack of 512 KB, which the deepest walk must fit in. */
+const builtHelper: Argv = ["sh", "-c", 'ulimit -s 512 && exec "$@"', "sh", ...built]
 
 export const helperPath = "/stand-in/DeskwaitHelper"
 
