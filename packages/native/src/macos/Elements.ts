@@ -36,7 +36,9 @@ const shownValue = (node: Node, role: Role.Role) => {
   if (role !== "progress_bar") return text(node, "AXValue") ?? (Attributes.editable.includes(role) ? "" : undefined)
   const [value, least = 0, most = 1] = ["AXValue", "AXMinValue", "AXMaxValue"].map((name) => number(node, name))
   if (value === undefined || most <= least) return undefined
-  return String(Math.round(Math.min(1, Math.max(0, (value - least) / (most - least))) * 100))
+  const share = Math.min(1, Math.max(0, (value - least) / (most - least)))
+  // Rounded down, so that "100" means done; but 0.29 is a shade under 29% in binary.
+  return String(Math.floor(share * 100 + 1e-4))
 }
 
 /** The names that XCUITest gives the title bar's buttons, for those that do not report one. */

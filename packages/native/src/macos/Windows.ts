@@ -21,19 +21,19 @@ const looksLikeWindow = (surface: Surface) =>
 
 const isExpected = (surface: Surface) => isShown(surface) && looksLikeWindow(surface)
 
-/** AXDialog also marks popups, which are neither modal nor have buttons, and it can mark a minimized window. */
-const isDialog = ({ hasButtons, identifier, isMinimized, isModal, role, subrole }: Window) =>
+/** AXDialog also marks popups, which are neither modal nor have buttons, and windows that are minimized or hidden. */
+const isDialog = ({ hasButtons, identifier, isMinimized, isModal, role, subrole }: Window, { isHidden }: Listing) =>
   isModal ||
   role === "AXSheet" ||
   isFilePanel(identifier) ||
-  (hasButtons && !isMinimized && (subrole === "AXDialog" || subrole === "AXSystemDialog"))
+  (hasButtons && !isMinimized && !isHidden && (subrole === "AXDialog" || subrole === "AXSystemDialog"))
 
 /** Electron's hidden windows and Outlook's dismissed reminders stay in AXWindows, on no Space or transparent. */
-const counts = (window: Window, surface: Surface | undefined, { isHidden }: Listing) => {
+const counts = (window: Window, surface: Surface | undefined, listing: Listing) => {
   if (window.isMinimized) return true
   if (surface === undefined || surface.isTransparent) return false
-  if (!isShown(surface) && !(isHidden && window.isListed)) return false
-  const isOrdinary = window.subrole === "AXStandardWindow" || isDialog(window) || window.isFocused
+  if (!isShown(surface) && !(listing.isHidden && window.isListed)) return false
+  const isOrdinary = window.subrole === "AXStandardWindow" || isDialog(window, listing) || window.isFocused
   return isOrdinary || looksLikeWindow(surface) || (isSizable(surface) && Boolean(window.title))
 }
 
@@ -51,7 +51,6 @@ const factsOf = (app: AppFacts, id: number, surface: Surface | undefined, window
     isOnScreen: surface?.isOnScreen === true,
     isMinimized: window?.isMinimized === true,
     isKey: window?.isFocused === true && app.isActive === true,
-    dialog: window !== undefined && isDialog(window) ? { isModal: window.isModal } : undefined,
   }
 }
 
@@ -79,7 +78,10 @@ const combine = (app: AppFacts, surfaces: ReadonlyArray<Surface>, listing: Listi
   ]
   return {
     value: [
-      ...reached.map((window) => factsOf(app, window.id, surfaceOf(window), window)),
+      ...reached.map((window) => ({
+        ...factsOf(app, window.id, surfaceOf(window), window),
+        dialog: isDialog(window, listing) ? { isModal: window.isModal } : undefined,
+      })),
       ...unreached.map((surface) => factsOf(app, surface.id, surface)),
     ],
     gaps: doubts.flatMap((detail): ReadonlyArray<Gap> => (detail ? [{ reason: "partial_inventory", detail }] : [])),

@@ -1,8 +1,11 @@
+import { spawn } from "node:child_process"
+import { once } from "node:events"
 import { setTimeout as sleep } from "node:timers/promises"
 import type { Topic } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { beforeEach, describe, expect, it } from "vitest"
+import * as Protocol from "../../src/macos/Protocol.js"
 import { button, group, label, type Node } from "./support/App.js"
 import { aButton, Desk, isRunning, patience } from "./support/Desk.js"
 
@@ -86,6 +89,29 @@ describe("the helper", () => {
     const click = desk.ask("desktop_click", { snapshot: inspection.snapshot_id, element_id: inspection.elements[0].id })
     await expect(click).rejects.toMatchObject({ reason: "stale_snapshot" })
     expect(stop.isDead).toBe(false)
+  })
+
+  it("calls nothing once the waits have ended", async () => {
+    await desk.matches(stopIsGone, () => stop.destroy())
+    const callsInAWhile = async () => {
+      const before = desk.mac.callCount
+      await sleep(500)
+      return desk.mac.callCount - before
+    }
+    await expect.poll(callsInAWhile, soon).toBe(0)
+    expect(desk.mac.observations).toEqual([])
+  })
+
+  it("exits when its stdin ends, even while a call is blocked", async () => {
+    const [program, ...args] = desk.system.builtHelper
+    const child = spawn(program, args, { env: { ...process.env, DESKWAIT_SIMULATOR: desk.mac.socket } })
+    const reached = midRead(desk.app.root, never)
+    child.stdin.write(
+      Protocol.encode(1, Protocol.windows({ pid: desk.app.pid, surfaces: [], expected: [] }).body, patience),
+    )
+    await reached
+    child.stdin.end()
+    expect(await once(child, "exit")).toEqual([0, null])
   })
 
   it("stops a read that is cancelled", async () => {

@@ -59,11 +59,12 @@ describe("windows", () => {
     })
   })
 
-  it("the windows of a hidden app are still there", async () => {
-    const { node, surface } = desk.app.open("Notes")
+  it("the windows of a hidden app are still there, and no dialogs", async () => {
+    const { node, surface } = desk.app.open("Notes", [button("Save")], { AXSubrole: "AXDialog" })
     Object.assign(desk.app.root.attributes, { AXWindows: [node], AXHidden: true })
     surface.place = "nowhere"
     expect(await titles()).toEqual(["Notes"])
+    await desk.timesOut({ until: "dialog_appears" })
   })
 
   it("a window that opens between the two lists is found, with its place", async () => {

@@ -36,6 +36,8 @@ export class Mac {
   hasPrivateCalls = true
   /** The messages that apps were sent. */
   calls: Array<Call> = []
+  /** Those, and the calls to the system. */
+  callCount = 0
   /** Runs before an app takes each message, so that a test can change the desktop in the middle of a read. */
   beforeCall: ((call: Call, target: Node | undefined) => unknown) | undefined
   observations: Array<Call> = []
@@ -88,6 +90,7 @@ export class Mac {
     const lines = createInterface(socket).on("error", () => socket.destroy())
     lines.on("line", async (line) => {
       const call: Call = JSON.parse(line)
+      this.callCount++
       if (call.call === "listening") return this.channels.set(call.channel, socket)
       const answer = call.token === undefined ? this.askSystem(call) : await this.askApp(call)
       return socket.writable && socket.write(`${JSON.stringify(answer)}\n`)
