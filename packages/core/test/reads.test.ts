@@ -1,5 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Act, Actions, Read } from "deskwait"
+import { TestDesktop } from "deskwait/testing"
 import { Tools } from "deskwait/tools"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
@@ -139,6 +140,16 @@ describe("limits", () => {
 })
 
 describe("a read's target", () => {
+  it.effect(
+    "is the front window, but not a nameless popup over it",
+    scripted(function* () {
+      const app = yield* launch(label("body", "Document"))
+      yield* app.open({ title: "", children: [label("hint", "Completion")] })
+      yield* (yield* TestDesktop).launch({ name: "other" })
+      expect((yield* Read.text(editor)).text).toBe("Document")
+    }),
+  )
+
   it.effect(
     "is not_found when it is certainly missing, with the next step",
     scripted(function* () {

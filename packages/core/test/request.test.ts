@@ -1,6 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Role } from "deskwait/port"
-import { Tools } from "deskwait/tools"
+import { outputs, Tools } from "deskwait/tools"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as fc from "effect/FastCheck"
@@ -117,7 +117,7 @@ it.effect.prop(
       const timing = Tools[name].input.ast.toString().includes("timeout_ms") && { timeout_ms: 0 }
       const base = isPlausible ? { ...editor, ...(name === "desktop_wait" && { until: "window_appears" }) } : {}
       const answer = yield* Effect.either(Tools[name].call({ ...base, ...input, ...timing, settle_ms: undefined }))
-      if (Either.isRight(answer)) expect(Schema.is(Tools[name].output)(answer.right.result)).toBe(true)
+      if (Either.isRight(answer)) expect(Schema.is(outputs[name])(answer.right.result)).toBe(true)
       else expect(answer.left).toMatchObject({ _tag: "DesktopError", message: expect.stringMatching(/^\P{Cc}+$/u) })
     })(),
   { fastCheck: { ...seeded.fastCheck, numRuns: 1000 } },

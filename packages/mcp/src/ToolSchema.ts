@@ -1,6 +1,6 @@
 /** The tools' Schemas as JSON Schema that every client and model provider accepts, at the least cost in context. */
 import type { StandardSchemaWithJSON } from "@modelcontextprotocol/server"
-import { Tools } from "deskwait/tools"
+import { outputs, Tools } from "deskwait/tools"
 import * as JSONSchema from "effect/JSONSchema"
 import * as Option from "effect/Option"
 import * as Record from "effect/Record"
@@ -85,9 +85,8 @@ export const of = (name: ToolName, { allowActions, capMs }: Settings) => {
     if (!isExplained(name, path, description)) return undefined
     return capMs === undefined ? description : description?.replace("at most 45000", `at most ${capMs}`)
   }
-  const { input, output } = Tools[name]
   return {
-    inputSchema: unchecked(prune(toJsonSchema(input.ast), { depth: 3, describe })),
-    outputSchema: unchecked(prune(toJsonSchema(output.ast), { depth: 1, describe: () => undefined })),
+    inputSchema: unchecked(prune(toJsonSchema(Tools[name].input.ast), { depth: 3, describe })),
+    outputSchema: unchecked(prune(toJsonSchema(outputs[name].ast), { depth: 1, describe: () => undefined })),
   }
 }

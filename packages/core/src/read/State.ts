@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
+import { noted } from "../request/Note.js"
 import type * as ReadRequests from "../request/ReadRequests.js"
-import { type Answer, noted, type StateResult } from "../request/Results.js"
+import type { Answer, StateResult } from "../request/Results.js"
 import * as Inspection from "./Inspection.js"
 import * as Listing from "./Listing.js"
 import { bounded, once, required } from "./Once.js"

@@ -73,11 +73,13 @@ export const shape = ({ root: ref, window }: DialogArea, root: Element | undefin
     is_modal: (isNative && window.dialog?.isModal === true) || (root !== undefined && Elements.is(root, "modal")),
     is_file_dialog: root !== undefined && Elements.is(root, "file_dialog"),
     bounds: isNative ? window.bounds : Shapes.bounds(window, root),
-    buttons: withRole(["button"]).map((button) => ({
-      title: Shapes.label(button.title) ?? "",
-      is_enabled: Elements.is(button, "enabled"),
-      is_default: Elements.is(button, "default"),
-    })),
+    buttons: withRole(["button"])
+      .filter(({ title }) => Shapes.label(title))
+      .map((button) => ({
+        title: Shapes.label(button.title) ?? "",
+        is_enabled: Elements.is(button, "enabled"),
+        is_default: Elements.is(button, "default"),
+      })),
     text_fields: withRole(fieldRoles).map((field) => ({
       title: Shapes.label(field.title) ?? "",
       value: Shapes.value(field),

@@ -91,7 +91,10 @@ export const track = (reader: Reader, place: Place, options: { readonly keeps: b
 export const one = (place: Place, found: WindowsFound): WindowsFound => {
   if (found.value.length <= 1) return found
   if (!namesWindow(place)) {
-    const front = found.value.find((window) => window.isOnScreen) ?? found.value[0]
+    const onScreen = found.value.filter(({ isOnScreen }) => isOnScreen)
+    // A nameless popup, such as a completion list, is in front but is not what anyone means.
+    const front =
+      onScreen.find(({ dialog, isKey, title }) => dialog || isKey || title !== "") ?? onScreen[0] ?? found.value[0]
     return front === undefined
       ? found
       : { ...found, value: [front], seen: { ...found.seen, window: Shapes.target(front) } }

@@ -10,7 +10,7 @@ import * as ActionRequest from "../request/ActionRequest.js"
 import { Place } from "../request/Arguments.js"
 import * as Decode from "../request/Decode.js"
 import * as ReadRequests from "../request/ReadRequests.js"
-import * as Results from "../request/Results.js"
+import type * as Results from "../request/Results.js"
 import * as WaitRequest from "../request/WaitRequest.js"
 import { runWait } from "../run/RunWait.js"
 import * as Limits from "../wait/Limits.js"
@@ -30,17 +30,11 @@ type Call<A> = Effect.Effect<Results.Answer<A>, DesktopError, Desktop | Actions>
 /** All that an adapter needs. `call` takes arguments as they came, and checks them itself. */
 export interface Tool<A> {
   readonly input: Schema.Schema.AnyNoContext
-  readonly output: Schema.Schema<A>
   readonly call: (args: unknown, options?: CallOptions) => Call<A>
 }
 
-const tool = <Request, A>(
-  input: Schema.Schema<Request>,
-  output: Schema.Schema<A>,
-  run: (request: Request) => Call<A>,
-): Tool<A> => ({
+const tool = <Request, A>(input: Schema.Schema<Request>, run: (request: Request) => Call<A>): Tool<A> => ({
   input,
-  output,
   call: (args) =>
     Effect.flatMap(
       Effect.suspend(() => Decode.request(input, args)),
@@ -55,7 +49,6 @@ const pictureless =
 
 const desktop_wait: Tool<Results.WaitResult> = {
   input: WaitRequest.Flat,
-  output: Results.WaitResult,
   call: (args, options) =>
     Limits.defaultTimeout.pipe(
       Effect.flatMap((timeoutMs) => WaitRequest.decode(args, timeoutMs)),
@@ -65,7 +58,6 @@ const desktop_wait: Tool<Results.WaitResult> = {
 
 const desktop_workflow: Tool<Results.WorkflowResult> = {
   input: Format.Workflow.omit("$schema"),
-  output: Results.WorkflowResult,
   call: (args, options) =>
     Effect.gen(function* () {
       const rules = {
@@ -80,14 +72,14 @@ const desktop_workflow: Tool<Results.WorkflowResult> = {
 
 export const Tools = {
   desktop_wait,
-  desktop_apps: tool(ReadRequests.Apps, Results.AppsResult, pictureless(Contents.apps)),
-  desktop_windows: tool(ReadRequests.Windows, Results.WindowsResult, pictureless(Contents.windows)),
-  desktop_dialog: tool(ReadRequests.Dialogs, Results.DialogsResult, pictureless(Contents.dialogs)),
-  desktop_read: tool(Place, Results.TextResult, pictureless(Contents.text)),
-  desktop_inspect: tool(ReadRequests.Inspect, Results.InspectResult, Inspection.ofPlace),
-  get_app_state: tool(ReadRequests.State, Results.StateResult, State.state),
-  desktop_click: tool(ActionRequest.Click, Results.ActionResult, Action.perform),
-  desktop_type: tool(ActionRequest.Type, Results.ActionResult, Action.perform),
+  desktop_apps: tool(ReadRequests.Apps, pictureless(Contents.apps)),
+  desktop_windows: tool(ReadRequests.Windows, pictureless(Contents.windows)),
+  desktop_dialog: tool(ReadRequests.Dialogs, pictureless(Contents.dialogs)),
+  desktop_read: tool(Place, pictureless(Contents.text)),
+  desktop_inspect: tool(ReadRequests.Inspect, Inspection.ofPlace),
+  get_app_state: tool(ReadRequests.State, State.state),
+  desktop_click: tool(ActionRequest.Click, Action.perform),
+  desktop_type: tool(ActionRequest.Type, Action.perform),
   desktop_workflow,
 }
 
