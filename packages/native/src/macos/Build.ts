@@ -39,7 +39,7 @@ const findSources = Effect.gen(function* () {
 
 const noTools = () =>
   unavailable(
-    "deskwait compiles its macOS helper on first use, and the Command Line Tools are missing. Run `xcode-select --install`, or set DESKWAIT_MACOS_HELPER to a prebuilt helper.",
+    "The macOS helper is compiled on first use, and the Command Line Tools are missing. Run `xcode-select --install`, or set DESKWAIT_MACOS_HELPER to a prebuilt helper.",
   )
 
 /** The compiler's version. `xcode-select` is asked first, because without the tools `xcrun` opens an installer. */
