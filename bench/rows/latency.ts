@@ -3,7 +3,7 @@ import { type Figure, median, shareOf } from "../Figure.js"
 import type { Row } from "../Rig.js"
 import { smallWindow } from "../windows.js"
 
-const counts = { deskwait: 9, xa11y: 9, backoff: 9 }
+const counts = { deskwait: 9, xa11y: 7, backoff: 7 }
 
 export const announced: Row = async (rig) => {
   const figures: Array<Figure> = []

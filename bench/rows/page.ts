@@ -6,7 +6,7 @@ import type { Rig, Row } from "../Rig.js"
 import { lastButtonOf, pageOf } from "../windows.js"
 
 const window = pageOf(6500)
-const counts = { deskwait: 9, xa11y: 3, backoff: 5 }
+const counts = { deskwait: 9, xa11y: 3, backoff: 3 }
 
 /** Times waits that hold from the start, and what the browser itself spends on answering deskwait's. */
 const searches = async (rig: Rig, app: LinuxApp, until: Question["until"], title: string) => {

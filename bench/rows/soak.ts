@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises"
-import { holdingsOf } from "../../test/load/holdings.js"
+import { type Holdings, watchHoldings } from "../../test/load/holdings.js"
 import type { Server } from "../../test/load/server.js"
 import { soak as runWaits, soakWindow } from "../../test/load/soak.js"
 import { atMost, type Figure } from "../Figure.js"
@@ -9,21 +9,23 @@ import type { Rig, Row } from "../Rig.js"
 
 const idleMs = 10_000
 
-const stock = async ({ desktop }: Rig, { pid }: Server) => {
+const stock = async ({ desktop }: Rig, held: Holdings, { pid }: Server) => {
   // Cancelled waits end after their callers have moved on.
   await sleep(2000)
   const heap = await liveHeapMb(pid, desktop.home)
-  return { heap, resident: residentMb(pid, "VmRSS"), ...(await holdingsOf(desktop, pid)) }
+  return { heap, resident: residentMb(pid, "VmRSS"), ...(await held.of(pid)) }
 }
 
 const measure = async (rig: Rig, server: Server, pid: number): Promise<Array<Figure>> => {
   const [warmUp, waits] = rig.effort.isQuick ? [100, 300] : [1000, 5000]
+  const held = await watchHoldings(rig.desktop)
   await matched(server, { pid, until: "text_contains", text: "Ready" })
   // Compiled code and caches fill up at first, and are no leak.
   await runWaits(server, pid, warmUp)
-  const before = await stock(rig, server)
+  const before = await stock(rig, held, server)
   await runWaits(server, pid, waits)
-  const after = await stock(rig, server)
+  const after = await stock(rig, held, server)
+  held.stop()
   const { cpu } = await rig.cpuDuring([server.pid], () => sleep(idleMs))
 
   const figure = (work: string, key: keyof typeof after, unit: Figure["unit"], slack = 0): Figure => ({

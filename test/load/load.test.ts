@@ -2,7 +2,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from
 import { startPrivateDesktop } from "../../scripts/lib/private-desktop.mjs"
 import { procFile } from "../../scripts/lib/processes.mjs"
 import { type LinuxApp, launchApp, type PrivateDesktop } from "../support/linux-apps.js"
-import { holdingsOf } from "./holdings.js"
+import { type Holdings, watchHoldings } from "./holdings.js"
 import { type Server, startServer } from "./server.js"
 import { neverHolding, soak, soakWindow } from "./soak.js"
 
@@ -10,10 +10,11 @@ describe("a server under load", { timeout: 180_000 }, () => {
   let desktop: PrivateDesktop
   let app: LinuxApp
   let server: Server
+  let held: Holdings
 
   const wait = (request: object, signal?: AbortSignal) =>
     server.ask("desktop_wait", { pid: app.pid, timeout_ms: 45_000, ...request }, { signal })
-  const holdings = () => holdingsOf(desktop, server.pid)
+  const holdings = () => held.of(server.pid)
   const eventually = <A>(read: () => Promise<A>) => expect.poll(read, { timeout: 30_000, interval: 100 })
   const listensToNothing = () => eventually(holdings).toMatchObject({ matchRules: 0, registrations: 0 })
 
@@ -30,6 +31,7 @@ describe("a server under load", { timeout: 180_000 }, () => {
 
   beforeAll(async () => {
     desktop = await startPrivateDesktop()
+    held = await watchHoldings(desktop)
     app = await launchApp(desktop, "gtk3", soakWindow)
   })
   beforeEach(async () => {
