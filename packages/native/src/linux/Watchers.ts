@@ -91,14 +91,14 @@ const elements =
     const followed = new Map<string, Peer>()
     const { connection, match, register } = await Events.listen(bus, signal, (message) => {
       const peer = followed.get(message.sender)
-      if (peer !== undefined) hint(message.path.includes("/cache") ? undefined : Refs.of(peer, Events.subject(message)))
+      if (peer !== undefined) hint(Refs.of(peer, Events.subject(message)))
       else if (message.member === "ChildrenChanged") followNew().catch(ignore)
     })
 
     const follow = async (peer: Peer) => {
       followed.set(peer.name, peer)
       await Promise.all([
-        match(Events.Rules.from(peer.name)),
+        match(...Events.Rules.from(peer.name)),
         register(Events.ofElements, peer.name),
         peer.introduction,
       ])

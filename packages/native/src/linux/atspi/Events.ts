@@ -24,7 +24,10 @@ export const ofWindows = ["window:", "object:children-changed", "object:property
 const signals = (rule: string) => `type='signal',${rule}`
 
 export const Rules = {
-  from: (name: string) => signals(`sender='${name}'`),
+  from: (name: string) =>
+    ["Object", "Window", "Document"].map((kind) =>
+      signals(`sender='${name}',interface='org.a11y.atspi.Event.${kind}'`),
+    ),
   names: signals("sender='org.freedesktop.DBus',member='NameOwnerChanged'"),
   /** An app joining the registry, or a frame joining an app. */
   roots: signals(`path='${rootPath}',member='ChildrenChanged'`),

@@ -28,6 +28,8 @@ export const chromium: Toolkit = {
   helper: ({ name, native }) => (native === "frame" && name === "" ? "ignored" : undefined),
   prepare: (node, errand) => (node.parent === undefined ? wake(node, errand) : undefined),
   isBrowser: true,
+  // The address bar says that it is showing while its toolbar is hidden.
+  isSearchable: (roles) => !roles.includes("text_field"),
   freezesUnseen: true,
 }
 

@@ -1,4 +1,4 @@
-import type { ElementGap, WindowFacts } from "deskwait/port"
+import type { ElementGap, Role, WindowFacts } from "deskwait/port"
 import type { Errand } from "../atspi/Errand.js"
 import type { Frame } from "../atspi/Frames.js"
 import type { Reference } from "../atspi/Protocol.js"
@@ -31,6 +31,8 @@ export interface Toolkit {
   /** Whether a node's text is its own, with no child for each run of it. */
   readonly ownsText?: (node: Node) => boolean
   readonly isBrowser?: boolean
+  /** Whether a whole window can be searched as a page is: that needs each object's own states to say if it is shown. */
+  readonly isSearchable?: (roles: ReadonlyArray<Role.Role>) => boolean
   readonly labelsHaveText?: boolean
   readonly needsTextEnd?: boolean
   readonly hasNoScreenPositions?: boolean

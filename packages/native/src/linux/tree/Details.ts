@@ -24,7 +24,6 @@ const keep = (node: Node, field: "title" | "value" | "description", whole: strin
   return true
 }
 
-const controls: ReadonlyArray<Role.Role> = ["button", "toggle_button", "check_box", "radio_button", "tab", "menu_item"]
 const labelled: ReadonlyArray<Role.Role> = [
   ...Roles.fields,
   "combo_box",
@@ -78,7 +77,7 @@ const title: Reader = async (node, context) => {
     if (placeholder && (name === "" || name === placeholder)) node.details.titleSource = "placeholder"
     return keep(node, "title", name || placeholder || "", context)
   }
-  const looksInside = name === "" && toolkit.labelsInside && controls.includes(role)
+  const looksInside = name === "" && toolkit.labelsInside && Roles.controls.includes(role)
   return keep(node, "title", looksInside ? await labelInside(at, context) : name, context)
 }
 

@@ -27,16 +27,21 @@ export interface Basics {
 
 export const isSame = (a: Reference, b: Reference | undefined) => a.path === b?.path && a.owner === b.owner
 
+/** The natives whose number of children bears on what they are, even when the children are not read. */
+const counted = /^(label|static|caption|document web)$/
+
 /** What is asked of every object. Undefined if it is dead. */
-export const basics = async (errand: Errand, at: Reference): Promise<Basics | undefined> => {
+export const basics = async (errand: Errand, at: Reference, isAlone = false): Promise<Basics | undefined> => {
   if (at.path === nullPath || at.owner === "") return undefined
-  const [role, states, count] = await Promise.all([
+  const [role, states, early] = await Promise.all([
     errand.ask(at, Accessible.role),
     errand.ask(at, Accessible.states),
-    errand.ask(at, Accessible.childCount),
+    isAlone ? 0 : errand.ask(at, Accessible.childCount),
   ])
+  const native = NativeRole.nameOf(role ?? 0)
+  const count = isAlone && counted.test(native) ? await errand.ask(at, Accessible.childCount) : early
   if (!role || states === undefined || count === undefined || (states.has("defunct") && count <= 0)) return undefined
-  return { at, native: NativeRole.nameOf(role), states, count }
+  return { at, native, states, count }
 }
 
 /** An object as one read finds it, in its place. */
@@ -72,8 +77,9 @@ export class Node implements Basics {
     this.states = states
     this.count = count
     this.depth = parent === undefined ? 0 : parent.depth + 1
-    this.isInPage = parent !== undefined && (parent.isInPage || parent.isPage)
-    this.isInField = parent !== undefined && (parent.isInField || Roles.fields.includes(parent.role))
+    this.isInPage = parent !== undefined && (parent.isInPage || parent.isPage || parent.isSearched)
+    const isEdited = parent?.isSearched ? states.has("editable") : parent && Roles.fields.includes(parent.role)
+    this.isInField = parent?.isInField === true || isEdited === true
     this.isEnabled =
       (states.has("sensitive") || states.has("enabled")) &&
       (!toolkit.keepsChildrenEnabled || (parent?.isEnabled ?? true))

@@ -6,7 +6,7 @@ import { Deadline, silenceMs } from "../Deadline.js"
 import * as Children from "./Children.js"
 import type { Node } from "./Node.js"
 
-const shortestRestMs = 40
+const shortestRestMs = 50
 /** Resting this many times as long as a round took keeps the probe to a small share of a core. */
 const restPerCost = 15
 const longestRestMs = 2_000

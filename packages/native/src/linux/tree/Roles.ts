@@ -41,6 +41,15 @@ export const of = (node: Node) => choices[node.native]?.choose(node) ?? byName(n
 export const nativeNumbers = (roles: ReadonlyArray<Role.Role>) =>
   NativeRole.numbersOf((name) => (choices[name]?.roles ?? [byName(name)]).some((role) => roles.includes(role)))
 
+export const controls: ReadonlyArray<Role.Role> = [
+  "button",
+  "toggle_button",
+  "check_box",
+  "radio_button",
+  "tab",
+  "menu_item",
+]
+
 export const fields: ReadonlyArray<Role.Role> = ["text_field", "text_area", "password_field"]
 
 /** All that a container which manages its descendants can hold. */

@@ -3,6 +3,7 @@ import { Accessible, type Reference } from "../atspi/Protocol.js"
 import * as Children from "./Children.js"
 import * as Details from "./Details.js"
 import { unbuilt } from "./Elements.js"
+import { Leaves } from "./Leaves.js"
 import { basics, Node } from "./Node.js"
 import * as Roles from "./Roles.js"
 
@@ -30,6 +31,10 @@ const tooLarge = limit("truncated_count", `the window has more than ${readLimits
 
 export type Extent = "alone" | "below"
 
+/** GTK 4 gives each button a child for its label. */
+const isControl = ({ count, isInPage, role }: Node) =>
+  Roles.controls.includes(role) && role !== "tab" && role !== "menu_item" && count <= 2 && !isInPage
+
 const keyOf = ({ owner, path }: Reference) => owner + path
 
 /** One read of the objects below a root. Every object is asked at once, as soon as its parent names it. */
@@ -37,6 +42,7 @@ export class Walk {
   /** Every node whose children were listed. */
   private opened: Array<Node> = []
   private room: number = readLimits.elements - 1
+  private readonly leaves: Leaves
   private readonly maySearch: boolean
   private readonly wantsRuns: boolean
   private readonly wantsRows: boolean
@@ -47,6 +53,7 @@ export class Walk {
   ) {
     const { roles } = query
     const wants = (role: Role.Role) => roles?.includes(role) ?? true
+    this.leaves = new Leaves(context.errand.peer, roles)
     this.wantsRuns = wants("static_text")
     this.wantsRows = Roles.ofRows.some(wants)
     const needsEveryNode = unsearchable.some(wants) || (this.wantsRuns && context.toolkit.ownsText !== undefined)
@@ -78,7 +85,9 @@ export class Walk {
     let suspects = this.opened
     for (let round = 1; this.context.errand.gap === undefined; round++) {
       const known = this.opened.length
-      const checked = suspects.filter((node) => !node.isSearched || !this.query.mayMiss || node.isTorn)
+      const checked = suspects.filter(
+        (node) => node.isTorn || (node.isSearched ? !this.query.mayMiss : !isControl(node)),
+      )
       const changes = await Promise.all(checked.map((node) => this.recheck(node)))
       const changed = checked.filter((_, index) => changes[index])
       if (changed.length === 0) return
@@ -97,14 +106,15 @@ export class Walk {
 
   /** The nodes whose children were listed and that are still in the tree. */
   get containers() {
-    return this.opened.filter(isAttached)
+    return this.opened.filter((node) => !isControl(node) && isAttached(node))
   }
 
   private async visit(at: Reference, parent: Node) {
     const { errand, toolkit } = this.context
-    const found = await basics(errand, at)
+    const found = await basics(errand, at, parent.isSearched)
     if (found === undefined) return undefined
     const node = new Node(found, parent, toolkit)
+    this.leaves.note(node)
     const presence = toolkit.presence(node, parent, this.context)
     node.presence = typeof presence === "string" ? presence : await presence
     if (!this.includes(node)) return node
@@ -135,7 +145,9 @@ export class Walk {
       return
     }
     this.opened.push(node)
-    node.isSearched = this.maySearch && (node.isPage || (isRoot && node.isInPage))
+    node.isSearched =
+      this.maySearch &&
+      (node.isPage || (isRoot && (node.isInPage || toolkit.isSearchable?.(this.query.roles ?? []) === true)))
     await this.adopt(node, await (node.isSearched ? this.search(node) : Children.list(node, this.context)))
     const withheld = toolkit.withheld?.(node, errand)
     if (withheld) node.gap ??= await withheld
@@ -151,8 +163,9 @@ export class Walk {
     if (listed === undefined) return
     const before = node.listed && new Map(node.children.flatMap((child) => (child ? [[keyOf(child.at), child]] : [])))
     this.room += node.children.length
-    if (listed.length > this.room) node.gap = tooLarge
-    const taken = listed.length > this.room ? listed.slice(0, this.room) : listed
+    const worth = this.hasRuns(node) ? listed : this.leaves.worthReading(listed)
+    if (worth.length > this.room) node.gap = tooLarge
+    const taken = worth.length > this.room ? worth.slice(0, this.room) : worth
     this.room -= taken.length
     node.listed = listed
     node.children = await Promise.all(taken.map((at) => before?.get(keyOf(at)) ?? this.visit(at, node)))

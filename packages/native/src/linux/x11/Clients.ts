@@ -43,46 +43,57 @@ const stillShows = async (x: Server, id: number) => {
   return managed || attributes?.isMapped === true
 }
 
-const identify = async (x: Server, id: number, pids: Clients["pids"]): Promise<Array<Client>> => {
-  const [claimed, types, gtkId, kdeId, classes] = await Promise.all([
+/** Undefined for a window that has gone, or is only a helper. The pid is the one that it claims. */
+const identify = async (x: Server, id: number): Promise<Client | undefined> => {
+  const [pid, types, gtkId, kdeId, classes] = await Promise.all([
     x.numbers(id, "_NET_WM_PID"),
     x.numbers(id, "_NET_WM_WINDOW_TYPE"),
     x.text(id, "_GTK_APPLICATION_ID"),
     x.text(id, "_KDE_NET_WM_DESKTOP_FILE"),
     x.text(id, "WM_CLASS"),
   ])
-  if (classes === undefined || helperTypes.some((type) => types?.[0] === x.atoms[type])) return []
-  // A sandboxed app claims the pid that it has inside its sandbox, so the server's word comes first.
-  const pid = pids.get(id & ~x.idMask) ?? claimed?.[0]
+  if (classes === undefined || helperTypes.some((type) => types?.[0] === x.atoms[type])) return undefined
   // Chromium adds its profile's folder to the first part of its class.
   const ids = [gtkId, kdeId, ...(classes?.replace(/ \(.*\)/, "").split("\0") ?? [])].flatMap((each) => each || [])
-  return [{ id, pid, ids, types: types ?? [] }]
+  return { id, pid: pid?.[0], ids, types: types ?? [] }
 }
 
-const lastSeen = new WeakMap<Server, ReadonlyArray<number>>()
+/** A manager that was killed leaves its lists behind, but not the window that vouches for them. */
+const vouches = async (x: Server, id: number | undefined) =>
+  id !== undefined && (await x.numbers(id, "_NET_SUPPORTING_WM_CHECK"))?.[0] === id
 
+const lastSeen = new WeakMap<Server, { readonly voucher: number | undefined; readonly ids: ReadonlyArray<number> }>()
+
+/** What was there last time is asked about along with the lists, so a desktop that has not changed takes one trip. */
 export const list = async (x: Server): Promise<Clients> => {
-  const [check, stacked, listed, active, workspace, focus, pids = new Map<number, number>()] = await Promise.all([
-    x.numbers(x.root, "_NET_SUPPORTING_WM_CHECK"),
-    x.numbers(x.root, "_NET_CLIENT_LIST_STACKING"),
-    x.numbers(x.root, "_NET_CLIENT_LIST"),
-    x.numbers(x.root, "_NET_ACTIVE_WINDOW"),
-    x.numbers(x.root, "_NET_CURRENT_DESKTOP"),
-    x.connection.ask(Requests.focus),
-    x.resources === 0 ? undefined : x.connection.ask(Requests.clientPids(x.resources)),
-  ])
-  // A manager that was killed leaves its lists behind, but not the window that vouches for them.
+  const last = lastSeen.get(x) ?? { voucher: undefined, ids: [] }
+  const [check, stacked, listed, active, workspace, focus, pids = new Map<number, number>(), stillVouches, again] =
+    await Promise.all([
+      x.numbers(x.root, "_NET_SUPPORTING_WM_CHECK"),
+      x.numbers(x.root, "_NET_CLIENT_LIST_STACKING"),
+      x.numbers(x.root, "_NET_CLIENT_LIST"),
+      x.numbers(x.root, "_NET_ACTIVE_WINDOW"),
+      x.numbers(x.root, "_NET_CURRENT_DESKTOP"),
+      x.connection.ask(Requests.focus),
+      x.resources === 0 ? undefined : x.connection.ask(Requests.clientPids(x.resources)),
+      vouches(x, last.voucher),
+      Promise.all(last.ids.map((id) => identify(x, id))),
+    ])
   const [voucher] = check ?? []
-  const isAlive = voucher !== undefined && (await x.numbers(voucher, "_NET_SUPPORTING_WM_CHECK"))?.[0] === voucher
+  const isAlive = voucher === last.voucher ? stillVouches : await vouches(x, voucher)
   const named = isAlive && (stacked ?? listed) ? [...(stacked ?? []), ...(listed ?? [])] : await search(x, x.root, 1)
 
   // A manager that is starting has yet to list the windows that it is taking over.
-  const dropped = (lastSeen.get(x) ?? []).filter((id) => !named.includes(id))
+  const dropped = last.ids.filter((id) => !named.includes(id))
   const kept = await Promise.all(dropped.map(async (id) => ((await stillShows(x, id)) ? [id] : [])))
   const ids = [...new Set([...kept.flat(), ...named])]
-  lastSeen.set(x, ids)
+  lastSeen.set(x, { voucher, ids })
 
-  const all = (await Promise.all(ids.toReversed().map((id) => identify(x, id, pids)))).flat()
+  const found = await Promise.all(ids.toReversed().map((id) => again[last.ids.indexOf(id)] ?? identify(x, id)))
+  // A sandboxed app claims the pid that it has inside its sandbox, so the server's word comes first.
+  const all = found.flatMap((client) =>
+    client ? { ...client, pid: pids.get(client.id & ~x.idMask) ?? client.pid } : [],
+  )
   // GTK gives the focus to a child of its window, whose id is the next.
   const focused = all.find(({ id }) => id === focus) ?? all.find(({ id }) => id + 1 === focus)
   return isAlive
