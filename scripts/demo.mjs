@@ -74,10 +74,18 @@ if (pid === undefined) {
 }
 const app = ["--pid", String(pid)]
 const expecting = (until) => ["--expect", JSON.stringify({ until })]
+const textArea = ["--role", "text_area", "--any"]
 const menuItem = (label) => ["--role", "menu_item", "--label", label]
 
-show("Type, then wait for the text.", ["type", ...app, "--role", "text_area", "--any", "--text", "Buy milk"])
-show("It is there already, so this is one look.", ["wait", "text_contains", ...app, "--text", "milk"])
+show("Type into it.", ["type", ...app, ...textArea, "--text", "Buy milk"])
+show("The text is there already, so this is one look.", [
+  "wait",
+  "text_contains",
+  ...app,
+  ...textArea,
+  "--text",
+  "milk",
+])
 show("Click, with the wait armed first.", ["click", ...app, ...menuItem("Save As..."), ...expecting("dialog_appears")])
 show(
   "A timeout says what it saw instead, and exits with 1.",
@@ -89,7 +97,7 @@ show("Now spelt right.", ["click", ...app, "--role", "button", "--label", "Cance
 process.kill(pid, "SIGSTOP")
 show(
   "The editor is now frozen. That is not gone but unknown: exit 3, and on time.",
-  ["wait", "element_gone", ...app, "--role", "text_area", "--any", "--timeout", "1s"],
+  ["wait", "element_gone", ...app, ...textArea, "--timeout", "1s"],
   3,
 )
 show("End it, and wait until it has gone.", ["wait", "app_quit", ...app, "--", "kill", "-9", String(pid)])

@@ -40,7 +40,7 @@ describe("wait", () => {
   it("exits with 1 on a timeout, and shows the near misses", async () => {
     const { code, stdout } = await run(`wait element_appears ${pid} --role button --label save --timeout 0`)
     expect(code).toBe(1)
-    expect(stdout).toContain('near miss: button "Save"')
+    expect(stdout).toMatch(/^✗ element_appears after .*button "Save" \(another case\)/s)
   })
 
   it("exits with 3 when it could not tell", async () => {
@@ -123,7 +123,8 @@ describe("reads and actions", () => {
     await run(`wait element_appears ${pid} --role button --label Yes --timeout ${patience}`)
     expect((await run("dialog", pid)).stdout).toMatch(/^modal dialog "Really\?" .*\n {2}button "Yes"/)
     await app.close("ask")
-    expect(await run(`wait dialog_gone ${pid} --timeout ${patience}`)).toMatchObject({ code: 0 })
+    await run(`wait dialog_gone ${pid} --timeout ${patience}`)
+    expect(await run("dialog", pid)).toMatchObject({ code: 0, stdout: "", stderr: "None.\n" })
   })
 
   it.each(["read", "inspect", "state", "read --json", "inspect --json", "wait text_contains --text Evil"])(

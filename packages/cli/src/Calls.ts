@@ -13,7 +13,6 @@ import * as Render from "./Render.js"
 interface Report {
   readonly result: unknown
   readonly code: ExitCode.ExitCode
-  /** Remarks go to stderr, so that a pipe gets only what was read. */
   readonly describe: () => { readonly lines: ReadonlyArray<string>; readonly remarks?: ReadonlyArray<string> }
 }
 
@@ -38,7 +37,7 @@ const read =
     Effect.map(keepingImage(call)(invocation), (result) => ({
       result,
       code: 0,
-      describe: () => ({ lines: lines(result), remarks: Render.remarks(result) }),
+      describe: () => Render.reading(lines(result), result),
     }))
 
 const inspection = (invocation: Invocation) => ({

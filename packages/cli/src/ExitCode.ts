@@ -6,7 +6,7 @@ export const meanings = {
   2: "A bad request",
   3: "Timed out and could not tell",
   4: "No desktop, no permission, an unsupported system, or busy",
-  70: "A fault in deskwait itself",
+  70: "An unexpected fault",
 } as const
 
 export type ExitCode = keyof typeof meanings

@@ -4,16 +4,21 @@ import { quote } from "deskwait/tools"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 
+type OnExit = (code: number | null, signal: string | null) => void
+
 const excuses: Readonly<Record<string, string>> = { ENOENT: "it was not found", EACCES: "it is not executable" }
 
 const failed = (message: string) => new DesktopError({ reason: "action_failed", message })
 
 /** Starts a program without a shell, in a session of its own so that it outlives us, and gives its process. */
-export const start = ([program = "", ...args]: ReadonlyArray<string>, env = process.env) =>
+export const start = (
+  [program = "", ...args]: ReadonlyArray<string>,
+  { env, onExit = () => {} }: { readonly env?: NodeJS.ProcessEnv; readonly onExit?: OnExit },
+) =>
   Effect.tryPromise({
     try: async () => {
       const { spawn } = await import("node:child_process")
-      const child = spawn(program, args, { detached: true, stdio: "ignore", env })
+      const child = spawn(program, args, { detached: true, stdio: "ignore", env }).once("exit", onExit)
       await once(child, "spawn")
       return child
     },
@@ -30,12 +35,11 @@ export const during = <A, E, R>(
 ) =>
   Effect.flatMap(Deferred.make<never, DesktopError>(), (failure) => {
     // Ending well is no failure: many launchers hand over to an app that is already running.
-    const onExit = (code: number | null, signal: string | null) => {
+    const onExit: OnExit = (code, signal) => {
       if (code === 0) return
       const how = signal === null ? `exited with code ${code}` : `was ended by ${signal}`
       const message = `${quote(command[0] ?? "", 80)} ${how} before the condition held. Run it alone to see its output.`
       Deferred.unsafeDone(failure, Effect.fail(failed(message)))
     }
-    const after = Effect.map(start(command), (child) => child.once("exit", onExit))
-    return Effect.raceFirst(wait(after), Deferred.await(failure))
+    return Effect.raceFirst(wait(start(command, { onExit })), Deferred.await(failure))
   })

@@ -69,11 +69,17 @@ export interface Remarks {
   readonly note?: string | undefined
 }
 
-export const remarks = ({ gaps, note }: Remarks) =>
+const remarks = ({ gaps, note }: Remarks) =>
   [
     ...(note === undefined ? [] : [inFlags(note)]),
     ...gaps.map(({ detail, reason }) => (note?.includes(detail) ? `gap: ${reason}` : `gap: ${reason}: ${detail}`)),
   ].map(oneLine)
+
+/** Remarks go to stderr, so that a pipe gets only what was read. */
+export const reading = (lines: ReadonlyArray<string>, result: Remarks) => ({
+  lines,
+  remarks: lines.length === 0 && result.gaps.length === 0 ? ["None.", ...remarks(result)] : remarks(result),
+})
 
 const found = (match: Results.Match) => {
   const { apps = [], dialogs = [], matches = [], match_count = 0, windows = [] } = match
@@ -97,19 +103,22 @@ const nearMiss = ({ role, title, why }: Results.NearMiss) =>
 
 type Outcome = Omit<Results.StepResult, "step">
 
+const headline = (what: string, { elapsed_ms, gaps, status }: Outcome) => {
+  const mark = status === "matched" ? marks.yes : status === "timed_out" && gaps.length > 0 ? marks.unknown : marks.no
+  return `${mark()} ${oneLine(what)} ${paint("dim", `${status === "matched" ? "in" : "after"} ${duration(elapsed_ms)}`)}`
+}
+
 const outcome = (what: string, result: Outcome): ReadonlyArray<string> => {
-  const { error, gaps, last_observation, match, status } = result
-  const isUnknown = status === "timed_out" && gaps.length > 0
-  const mark = status === "matched" ? marks.yes() : isUnknown ? marks.unknown() : marks.no()
-  const took = `${{ matched: "in", timed_out: "timed out after", failed: "failed after" }[status]} ${duration(result.elapsed_ms)}`
+  const { error, last_observation, match, note = "" } = result
+  const nearMisses = last_observation?.near_misses ?? []
   return [
-    `${mark} ${oneLine(what)} ${paint("dim", took)}`,
+    headline(what, result),
     ...indent([
       ...(result.element === undefined ? [] : [element(result.element)]),
       ...found(match ?? {}),
       ...(error === undefined ? [] : [oneLine(error.message)]),
       ...remarks(result),
-      ...(last_observation?.near_misses ?? []).map(nearMiss),
+      ...nearMisses.filter(({ title, why }) => !note.includes(`${quote(title)} (${why})`)).map(nearMiss),
       ...(result.expect === undefined ? [] : wait(result.expect)),
     ]),
   ]

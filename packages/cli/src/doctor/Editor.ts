@@ -5,6 +5,9 @@ export interface Editor {
   /** Keeps its settings, session and recent files in the scratch folder. */
   readonly env: (folder: string) => NodeJS.ProcessEnv
   readonly closeItem: string
+  /** The process that the command starts is not the editor itself. */
+  readonly isLaunchedByProxy?: true
+  readonly outlivesWindows?: true
 }
 
 const mousepad: Editor = {
@@ -27,6 +30,8 @@ const textEdit: Editor = {
   command: (file) => ["open", "-n", "-F", "-a", "TextEdit", file, "--args", "-AppleLanguages", "(en)"],
   env: () => ({}),
   closeItem: "Close",
+  isLaunchedByProxy: true,
+  outlivesWindows: true,
 }
 
 export const editor = process.platform === "darwin" ? textEdit : mousepad

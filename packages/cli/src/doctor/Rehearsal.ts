@@ -54,7 +54,7 @@ const script = (step: Step) =>
     let endEditor = () => {}
     yield* Effect.addFinalizer(() => Effect.ignore(Effect.try(() => endEditor())))
     const launch = Effect.map(
-      Launch.start(editor.command(file), { ...process.env, ...editor.env(folder) }),
+      Launch.start(editor.command(file), { env: { ...process.env, ...editor.env(folder) } }),
       (child) => {
         endEditor = () => child.kill("SIGKILL")
       },
@@ -66,7 +66,7 @@ const script = (step: Step) =>
       if (target === undefined || before.result.apps.some(({ pid }) => pid === target.pid)) {
         return yield* fail("The scratch document opened in an editor that was already running. Quit it, and try again.")
       }
-      endEditor = () => process.kill(target.pid, "SIGKILL")
+      if (editor.isLaunchedByProxy) endEditor = () => process.kill(target.pid, "SIGKILL")
       return target
     })
 
@@ -102,8 +102,7 @@ const script = (step: Step) =>
       ),
     )
     const quit = Effect.gen(function* () {
-      // Mousepad quits with its last window; TextEdit has to be told.
-      if (process.platform === "darwin") yield* Effect.ignore(Effect.try(() => process.kill(pid, "SIGTERM")))
+      if (editor.outlivesWindows) yield* Effect.ignore(Effect.try(() => process.kill(pid, "SIGTERM")))
       yield* wait({ until: "app_quit", pid })
       endEditor = () => {}
     })
