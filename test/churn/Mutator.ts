@@ -25,6 +25,9 @@ export const churnWindow: WindowSpec = {
   ],
 }
 
+/** Comes and goes beside the main window. No wait asks about it: it is there to disturb the list of windows. */
+const sideWindow: WindowSpec = { id: "side", title: "Side", widgets: [{ id: "aside", kind: "label", label: "Aside" }] }
+
 /** The full stop keeps "Item 1." from being part of "Item 12." */
 export const itemLabel = (item: number) => `Item ${item}.`
 
@@ -47,11 +50,13 @@ export class Mutator {
   /** When the app began to set the counter to each value. */
   readonly countedAt = [0]
   lastItem = 0
+  private isSideOpen = false
   private readonly items = new Map<number, Item>()
 
   constructor(
     private readonly app: LinuxApp,
     private readonly random: Random,
+    private readonly opensWindows: boolean,
   ) {
     for (const fact of [facts.fixtures, facts.counterAt(0)])
       this.truth.record({ fact, holds: true }, { at: 0, doneAt: 0 })
@@ -67,7 +72,7 @@ export class Mutator {
     const rebuildFixture = () => app.rebuild(random.pick(Object.keys(fixtures)), random.below(5))
     return random.pick<() => Promise<unknown>>([
       () => app.rebuild(fixtures.anchor.id, random.below(5)),
-      rebuildFixture,
+      () => (this.opensWindows && random.below(3) === 0 ? this.toggleSideWindow() : rebuildFixture()),
       () => app.rebuild(random.pick(shelves), 1 + random.below(shelves.length)),
       () => app.retitle("main", `Churn ${random.below(1000)}`),
       () => this.advanceCounter(),
@@ -83,6 +88,11 @@ export class Mutator {
     this.truth.record({ fact: facts.counterAt(next - 1), holds: false }, timing)
     this.truth.record({ fact: facts.counterAt(next), holds: true }, timing)
     this.countedAt.push(timing.at)
+  }
+
+  private toggleSideWindow() {
+    this.isSideOpen = !this.isSideOpen
+    return this.isSideOpen ? this.app.open(sideWindow) : this.app.close(sideWindow.id)
   }
 
   private async add() {

@@ -3,14 +3,13 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { describe, expect, it } from "vitest"
-import { toolkits } from "../support/linux-apps.js"
-import { allowedOverrunMs, type ChurnOptions, churn } from "./churn.js"
+import { allowedOverrunMs, type ChurnOptions, churn, settings } from "./churn.js"
 import { fixtures } from "./Mutator.js"
 import { Truth } from "./Truth.js"
 
 describe("waits on an app that changes at random", { timeout: 180_000 }, () => {
-  it.each(toolkits)("are never wrong or late on %s, and are certain once it is still", async (toolkit) => {
-    const report = await churn(toolkit, { seed: 1, verdicts: 120 })
+  it.each(settings)("are never wrong or late on %s, and are certain once it is still", async (setting) => {
+    const report = await churn(setting, { seed: 1, verdicts: 120 })
     expect(report).toMatchObject({ verdicts: 120, falseMatches: [], falseTimeouts: [], unknownWhenStill: [] })
     expect(report.matches).toBeGreaterThan(0)
     // A look that is cut off at the limit still has to be handed back, on a machine that other tests are loading.

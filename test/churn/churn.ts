@@ -1,10 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises"
 import { type Asker, asking, type Json } from "../support/ask.js"
 import { now } from "../support/clock.js"
-import { type LinuxStage, linuxStage, type Toolkit } from "../support/linux-stage.js"
+import { type LinuxStage, linuxStage, toolkits } from "../support/linux-stage.js"
 import { type Random, seeded } from "../support/random.js"
 import { churnWindow, Mutator } from "./Mutator.js"
-import { counter, nextQuestion, type Question } from "./questions.js"
+import { counter, inMainWindow, nextQuestion, type Question } from "./questions.js"
+
+/** Each toolkit under X11, and GTK 3 under Wayland. */
+export const settings = [...toolkits, "wayland"] as const
+export type Setting = (typeof settings)[number]
 
 export interface ChurnOptions {
   readonly seed: number
@@ -70,7 +74,8 @@ class Run {
   async catchUp() {
     await this.mutator.advanceCounter()
     const text = String(this.mutator.count)
-    const result = await this.wait({ until: "text_equals", element: counter, text, stable_ms: 300, timeout_ms: 45_000 })
+    const request = { until: "text_equals", ...inMainWindow, element: counter, text }
+    const result = await this.wait({ ...request, stable_ms: 300, timeout_ms: 45_000 })
     if (result.status !== "matched") throw new Error(`The still window could not be read: ${JSON.stringify(result)}`)
     this.publishedAt = now()
   }
@@ -123,13 +128,14 @@ const judge = (verdicts: ReadonlyArray<Verdict>, { truth }: Mutator) => {
 }
 
 /** Runs waits against an app that keeps changing, then holds each verdict against the app's own log. */
-export const churn = async (toolkit: Toolkit, { seed, verdicts, tamper = (layer) => layer }: ChurnOptions) => {
-  const stage = await linuxStage(toolkit)
+export const churn = async (setting: Setting, { seed, verdicts, tamper = (layer) => layer }: ChurnOptions) => {
+  const stage = await (setting === "wayland" ? linuxStage("gtk3", { display: "wayland" }) : linuxStage(setting))
   const asker = asking(tamper(stage.layer))
   try {
     const app = await stage.launch(churnWindow)
-    const mutator = new Mutator(app, seeded(`${seed} changes`))
-    const isBrowser = toolkit === "chromium" || toolkit === "firefox"
+    const isBrowser = setting === "chromium" || setting === "firefox"
+    // A browser takes so long over a new window that little else would change.
+    const mutator = new Mutator(app, seeded(`${seed} changes`), !isBrowser)
     const run = new Run(asker, app.pid, mutator, seeded(`${seed} questions`), isBrowser)
     const pauses = seeded(`${seed} pauses`)
     await run.catchUp()

@@ -1,16 +1,15 @@
 import { parseArgs } from "node:util"
-import { type Toolkit, toolkits } from "../support/linux-apps.js"
-import { churn } from "./churn.js"
+import { churn, type Setting, settings } from "./churn.js"
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { verdicts: { type: "string", default: "5000" }, seed: { type: "string", default: "1" } },
+  options: { verdicts: { type: "string", default: "6000" }, seed: { type: "string", default: "1" } },
 })
-const chosen = positionals.length > 0 ? (positionals as Array<Toolkit>) : toolkits
+const chosen = positionals.length > 0 ? (positionals as Array<Setting>) : settings
 const seed = Number(values.seed)
 const verdicts = Math.ceil(Number(values.verdicts) / chosen.length)
-if (!(verdicts > 0 && Number.isInteger(seed) && chosen.every((name) => toolkits.includes(name)))) {
-  console.error(`Usage: npm run churn -- [--verdicts N] [--seed N] [${toolkits.join(" | ")}]...`)
+if (!(verdicts > 0 && Number.isInteger(seed) && chosen.every((name) => settings.includes(name)))) {
+  console.error(`Usage: npm run churn -- [--verdicts N] [--seed N] [${settings.join(" | ")}]...`)
   process.exit(2)
 }
 
@@ -33,11 +32,11 @@ printRow(headings.map((heading) => "-".repeat(heading.length)))
 
 const faults: Array<string> = []
 const reasons = new Map<string, number>()
-for (const toolkit of chosen) {
-  const report = await churn(toolkit, { seed, verdicts })
+for (const setting of chosen) {
+  const report = await churn(setting, { seed, verdicts })
   const { falseMatches, falseTimeouts, overstays, unknownUnderChurn, unknownWhenStill, underChurn } = report
   printRow([
-    toolkit,
+    setting,
     report.verdicts,
     falseMatches.length,
     falseTimeouts.length,
@@ -49,7 +48,7 @@ for (const toolkit of chosen) {
   for (const verdict of [falseMatches, falseTimeouts, overstays, unknownWhenStill].flatMap((each) =>
     each.slice(0, 5),
   )) {
-    faults.push(`${toolkit}: ${JSON.stringify(verdict)}`)
+    faults.push(`${setting}: ${JSON.stringify(verdict)}`)
   }
   for (const { result } of unknownUnderChurn)
     reasons.set(result.gaps[0].reason, 1 + (reasons.get(result.gaps[0].reason) ?? 0))

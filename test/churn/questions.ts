@@ -8,6 +8,8 @@ export interface Question {
   readonly claim: Claim
 }
 
+/** For the conditions that would otherwise take whichever window is in front. */
+export const inMainWindow = { title_contains: "Churn" }
 export const counter = { role: "text_field", title: "Counter" }
 const anchor = { role: "button", title: fixtures.anchor.label }
 const constant = { role: "text_field", title: fixtures.constant.label }
@@ -33,12 +35,17 @@ export const nextQuestion = (random: Random, { lastItem, count }: Mutator): Ques
     when(facts.shown(item), false, { until: "element_gone", element }),
     when(facts.shown(item), true, { until: "text_contains", text }),
     when(facts.shown(item), false, { until: "text_gone", text }),
-    when(facts.counterAt(value), true, { until: "text_equals", element: counter, text: String(value) }),
+    when(facts.counterAt(value), true, {
+      until: "text_equals",
+      ...inMainWindow,
+      element: counter,
+      text: String(value),
+    }),
     always({ until: "element_appears", element: anchor, inspect: false }),
     never({ until: "element_gone", element: anchor }),
     never({ until: "element_gone", element: anchor }),
     never({ until: "text_gone", text: fixtures.motto.label }),
-    never({ until: "text_changes", element: constant, from: fixtures.constant.value }),
-    random.pick([never({ until: "window_gone" }), never({ until: "dialog_appears" })]),
+    never({ until: "text_changes", ...inMainWindow, element: constant, from: fixtures.constant.value }),
+    random.pick([never({ until: "window_gone", ...inMainWindow }), never({ until: "dialog_appears" })]),
   ])
 }
