@@ -60,16 +60,29 @@ export class Apps {
 
   async processes(sought: { readonly pid: number } | { readonly name: string }, deadline: Deadline) {
     if ("name" in sought) return { value: this.named(sought.name.toLowerCase()), gaps: [] }
-    if (Processes.find(sought.pid) === undefined) return { value: [], gaps: [] }
-    const { describe, pids } = await this.survey(deadline)
     const process = Processes.find(sought.pid)
-    if (process === undefined) return { value: [], gaps: [] }
-    return { value: [pids.includes(sought.pid) ? await describe(sought.pid) : this.offDesktop(process)], gaps: [] }
+    return { value: process === undefined ? [] : [await this.one(process, deadline)], gaps: [] }
   }
 
   /** What an app is called, for messages. */
   factsOf(pid: number) {
     return factsOf(pid, this.known.get(pid) ?? learn(Processes.find(pid)), undefined)
+  }
+
+  private async one(process: Processes.Process, deadline: Deadline) {
+    const { pid, startedAt } = process
+    const known = this.known.get(pid)
+    // The bus has no more to say of it, and is at its busiest just after a change.
+    if (known?.startedAt === startedAt && known.busNames.length > 0 && known.windowIds.length > 0) {
+      const { value } = await this.session.x.use(deadline, Clients.list)
+      return factsOf(
+        pid,
+        known,
+        value?.all.some((client) => client.pid === pid && client.id === value.active),
+      )
+    }
+    const { describe, pids } = await this.survey(deadline)
+    return pids.includes(pid) ? describe(pid) : this.offDesktop(process)
   }
 
   private offDesktop(process: Processes.Process) {

@@ -1,5 +1,6 @@
 import type { Gap, Reading, WindowFacts } from "deskwait/port"
 import type { Deadline } from "./Deadline.js"
+import * as Png from "./Png.js"
 import type { Session } from "./Session.js"
 import * as Requests from "./x11/Requests.js"
 import type { Server } from "./x11/Server.js"
@@ -8,17 +9,6 @@ import * as Window from "./x11/Window.js"
 type Picture = Reading<Uint8Array | undefined>
 
 const none = (reason: Gap["reason"], detail: string): Picture => ({ value: undefined, gaps: [{ reason, detail }] })
-
-const toRgb = (pixels: Buffer, isLittleEndian: boolean) => {
-  const rgb = new Uint8Array((pixels.length / 4) * 3)
-  for (let from = 0, to = 0; from < pixels.length; from += 4) {
-    const pixel = isLittleEndian ? pixels.readUInt32LE(from) : pixels.readUInt32BE(from)
-    rgb[to++] = pixel >> 16
-    rgb[to++] = pixel >> 8
-    rgb[to++] = pixel
-  }
-  return rgb
-}
 
 const photograph = async (x: Server, id: number): Promise<Picture> => {
   const [place, screen] = await Promise.all([Window.measure(x, id), x.connection.ask(Requests.geometry(x.root))])
@@ -34,9 +24,7 @@ const photograph = async (x: Server, id: number): Promise<Picture> => {
   if (![24, 32].includes(image.depth) || image.pixels.length !== 4 * width * height) {
     return none("incomplete_read", `a screen of ${image.depth} bits a pixel can't be captured`)
   }
-  const { encode } = await import("fast-png")
-  const data = toRgb(image.pixels, x.isLittleEndian)
-  return { value: encode({ width, height, data, channels: 3 }, { zlib: { level: 1 } }), gaps: [] }
+  return { value: await Png.encode(image.pixels, width, height, x.isLittleEndian), gaps: [] }
 }
 
 export const capture = async (session: Session, window: WindowFacts, deadline: Deadline): Promise<Picture> => {

@@ -95,13 +95,11 @@ const elements =
       else if (message.member === "ChildrenChanged") followNew().catch(ignore)
     })
 
+    let registration: Promise<unknown> | undefined
     const follow = async (peer: Peer) => {
       followed.set(peer.name, peer)
-      await Promise.all([
-        match(...Events.Rules.from(peer.name)),
-        register(Events.ofElements, peer.name),
-        peer.introduction,
-      ])
+      registration ??= register(Events.ofElements)
+      await Promise.all([match(...Events.Rules.from(peer.name)), registration, peer.introduction])
       if (toolkitOf(peer).isSilent) Probe.run(peer, (at) => hint(Refs.of(peer, at)), signal).catch(ignore)
       // The app hears of the registration before this call, so its answer shows that events will come.
       await connection.call(peer.name, rootPath, Accessible.role).catch(ignore)

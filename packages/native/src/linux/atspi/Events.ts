@@ -1,3 +1,4 @@
+import { Deadline, silenceMs } from "../Deadline.js"
 import { Connection } from "../dbus/Connection.js"
 import { Flag, type Message } from "../dbus/Message.js"
 import * as Types from "../dbus/Types.js"
@@ -46,11 +47,11 @@ export const listen = async (bus: Bus, signal: AbortSignal, onSignal: (message: 
     connection,
     match: (...rules: Array<string>) =>
       Promise.all(rules.map((rule) => connection.askBus("AddMatch", Types.nothing, rule))),
-    /** Apps send only the events that someone has registered for. */
-    register: (events: ReadonlyArray<string>, app = "") =>
-      Promise.allSettled(
-        events.map((event) => connection.call(registry, Registry.path, Registry.register(event, app), Flag.none)),
-      ),
+    /** Apps send only the events that someone has registered for. A registry that hangs must not stop the other hints. */
+    register: (events: ReadonlyArray<string>) => {
+      const calls = events.map((event) => connection.call(registry, Registry.path, Registry.register(event), Flag.none))
+      return new Deadline(silenceMs, signal).race(Promise.allSettled(calls))
+    },
   }
 }
 

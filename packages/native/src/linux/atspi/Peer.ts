@@ -50,10 +50,11 @@ export class Peer {
       ask(Accessible.name),
       ask(Application.toolkit),
       ask(Application.version),
-    ]).then(([role, name = "", toolkit = "", version = ""]) => {
+      ask(Application.oldVersion),
+    ]).then(([role, name = "", toolkit = "", version, oldVersion = ""]) => {
       if (role === undefined) this.kind = "refused"
       else this.kind = NativeRole.nameOf(role) === "application" ? "app" : "other"
-      if (this.kind === "app") this.identity = { name, toolkit, version }
+      if (this.kind === "app") this.identity = { name, toolkit, version: version ?? oldVersion }
     })
   }
 

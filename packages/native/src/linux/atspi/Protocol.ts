@@ -64,7 +64,8 @@ export const Accessible = {
 
 export const Application = {
   toolkit: Types.property(named("Application"), "ToolkitName", Types.string),
-  version: Types.property(named("Application"), "Version", Types.string),
+  version: Types.property(named("Application"), "ToolkitVersion", Types.string),
+  oldVersion: Types.property(named("Application"), "Version", Types.string),
   address: method(named("Application"), "GetApplicationBusAddress", Types.string),
 }
 
@@ -143,12 +144,8 @@ export const Collection = {
 
 export const Registry = {
   path: "/org/a11y/atspi/registry",
-  /** `app` narrows the registration to one connection, on registries that are new enough; "" is all of them. */
-  register: (event: string, app: string) =>
-    method(registry, "RegisterEvent", Types.nothing, {
-      signature: "sass",
-      write: (body) => body.string(event).int(0).string(app),
-    }),
+  /** In its oldest form, which every registry takes. */
+  register: (event: string) => method(registry, "RegisterEvent", Types.nothing, Types.strings(event)),
 }
 
 const generate = (code: number, text: string, kind: number) =>

@@ -103,9 +103,7 @@ export const read = (buffer: Buffer, start: number, end: number): Message => {
   const message = { type, flags, serial, replyTo: 0, path: "", member: "", error: "", sender: "", signature: "", body }
   body.array(8, () => {
     const code = body.byte()
-    body.byte()
-    const kind = String.fromCharCode(body.byte())
-    body.byte()
+    const kind = body.signature()
     if (code === Field.replyTo && kind === "u") message.replyTo = body.uint()
     else if (code === Field.signature && kind === "g") message.signature = body.signature()
     else if (code === Field.path && kind === "o") message.path = body.path()

@@ -82,6 +82,18 @@ export class Writer {
 
 const fixedSizes: Record<string, number> = { y: 1, n: 2, q: 2, b: 4, i: 4, u: 4, h: 4, x: 8, t: 8, d: 8 }
 
+const deepest = 64
+
+const endOfType = (signature: string, start: number) => {
+  let open = 0
+  for (let at = start; at < signature.length; at++) {
+    const type = signature.charAt(at)
+    open += Number("({".includes(type)) - Number(")}".includes(type))
+    if (open === 0 && type !== "a") return at + 1
+  }
+  throw new Malformed("a signature is not valid")
+}
+
 /** Reads one message. Every method throws `Malformed` rather than pass its end. */
 export class Reader {
   private readonly isLittleEndian: boolean
@@ -151,7 +163,9 @@ export class Reader {
   }
 
   signature() {
-    return this.text(this.byte())
+    const size = this.byte()
+    if (size !== 1) return this.text(size)
+    return String.fromCharCode(this.buffer.readUInt8(this.take(2, 1)))
   }
 
   array<A>(alignment: number, read: () => A) {
@@ -165,12 +179,24 @@ export class Reader {
     return items
   }
 
-  /** Passes over a value of a basic type. */
-  skip(type: string) {
+  /** Passes over the value whose type starts at `at` in `signature`, and says where the next type starts. */
+  skip(signature: string, at = 0, depth = 0): number {
+    const type = signature[at] ?? ""
     const size = fixedSizes[type]
+    if (depth > deepest) throw new Malformed("a value is nested too deeply")
     if (size !== undefined) this.take(size, size)
     else if (type === "g") this.signature()
     else if (type === "s" || type === "o") this.take(this.uint() + 1, 1)
-    else throw new Malformed("a header field has a container type")
+    else if (type === "v") this.skip(this.signature(), 0, depth + 1)
+    else if (type === "a") {
+      this.take(this.uint(), /[({xtd]/.test(signature[at + 1] ?? "") ? 8 : 1)
+      return endOfType(signature, at)
+    } else if (type === "(") {
+      this.align(8)
+      let next = at + 1
+      while (signature[next] !== ")") next = this.skip(signature, next, depth + 1)
+      return next + 1
+    } else throw new Malformed("a signature is not valid")
+    return at + 1
   }
 }

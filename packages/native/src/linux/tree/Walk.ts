@@ -3,6 +3,7 @@ import { Accessible, type Reference } from "../atspi/Protocol.js"
 import * as Children from "./Children.js"
 import * as Details from "./Details.js"
 import { unbuilt } from "./Elements.js"
+import { inTurns } from "./InTurns.js"
 import { Leaves } from "./Leaves.js"
 import { basics, Node } from "./Node.js"
 import * as Roles from "./Roles.js"
@@ -37,7 +38,7 @@ const isControl = ({ count, isInPage, role }: Node) =>
 
 const keyOf = ({ owner, path }: Reference) => owner + path
 
-/** One read of the objects below a root. Every object is asked at once, as soon as its parent names it. */
+/** One read of the objects below a root. Objects are asked side by side, as soon as their parent names them. */
 export class Walk {
   /** Every node whose children were listed. */
   private opened: Array<Node> = []
@@ -88,7 +89,7 @@ export class Walk {
       const checked = suspects.filter(
         (node) => node.isTorn || (node.isSearched ? !this.query.mayMiss : !isControl(node)),
       )
-      const changes = await Promise.all(checked.map((node) => this.recheck(node)))
+      const changes = await inTurns(checked, (node) => this.recheck(node))
       const changed = checked.filter((_, index) => changes[index])
       if (changed.length === 0) return
       if (round === mendingRounds) {
@@ -168,7 +169,7 @@ export class Walk {
     const taken = worth.length > this.room ? worth.slice(0, this.room) : worth
     this.room -= taken.length
     node.listed = listed
-    node.children = await Promise.all(taken.map((at) => before?.get(keyOf(at)) ?? this.visit(at, node)))
+    node.children = await inTurns(taken, (at) => before?.get(keyOf(at)) ?? this.visit(at, node))
     node.isTorn = node.children.includes(undefined)
   }
 

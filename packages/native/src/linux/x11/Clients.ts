@@ -1,6 +1,6 @@
 /** Which top-level windows there are, and whose. */
 import * as Requests from "./Requests.js"
-import { helperTypes, type Server } from "./Server.js"
+import type { Kind, Server } from "./Server.js"
 
 export interface Client {
   readonly id: number
@@ -8,7 +8,8 @@ export interface Client {
   readonly pid: number | undefined
   /** The app's ids, the most specific first. */
   readonly ids: ReadonlyArray<string>
-  readonly types: ReadonlyArray<number>
+  /** Undefined if it has no type. */
+  readonly kind: Kind | undefined
 }
 
 export interface Clients {
@@ -52,10 +53,12 @@ const identify = async (x: Server, id: number): Promise<Client | undefined> => {
     x.text(id, "_KDE_NET_WM_DESKTOP_FILE"),
     x.text(id, "WM_CLASS"),
   ])
-  if (classes === undefined || helperTypes.some((type) => types?.[0] === x.atoms[type])) return undefined
+  // Types are listed in order of preference, and may begin with a desktop's own.
+  const kind = types?.map((type) => x.kinds.get(type)).find(Boolean)
+  if (classes === undefined || kind === "helper") return undefined
   // Chromium adds its profile's folder to the first part of its class.
   const ids = [gtkId, kdeId, ...(classes?.replace(/ \(.*\)/, "").split("\0") ?? [])].flatMap((each) => each || [])
-  return { id, pid: pid?.[0], ids, types: types ?? [] }
+  return { id, pid: pid?.[0], ids, kind }
 }
 
 /** A manager that was killed leaves its lists behind, but not the window that vouches for them. */

@@ -2,16 +2,25 @@ import { Connection, type Screen } from "./Connection.js"
 import * as Display from "./Display.js"
 import * as Requests from "./Requests.js"
 
-/** The window types that are parts of the desktop or of another window. */
-export const helperTypes = [
-  "_NET_WM_WINDOW_TYPE_DESKTOP",
-  "_NET_WM_WINDOW_TYPE_DOCK",
-  "_NET_WM_WINDOW_TYPE_DROPDOWN_MENU",
-  "_NET_WM_WINDOW_TYPE_POPUP_MENU",
-  "_NET_WM_WINDOW_TYPE_TOOLTIP",
-  "_NET_WM_WINDOW_TYPE_COMBO",
-  "_NET_WM_WINDOW_TYPE_DND",
-] as const
+/** EWMH's basic window types. A helper is part of the desktop, or of another window. */
+const kinds = {
+  NORMAL: "window",
+  UTILITY: "window",
+  TOOLBAR: "window",
+  MENU: "window",
+  SPLASH: "window",
+  NOTIFICATION: "window",
+  DIALOG: "dialog",
+  DESKTOP: "helper",
+  DOCK: "helper",
+  DROPDOWN_MENU: "helper",
+  POPUP_MENU: "helper",
+  TOOLTIP: "helper",
+  COMBO: "helper",
+  DND: "helper",
+} as const
+
+export type Kind = (typeof kinds)[keyof typeof kinds]
 
 /** The properties whose change can alter what is read. */
 export const properties = [
@@ -36,19 +45,15 @@ export const properties = [
   "_NET_WM_WINDOW_TYPE",
 ] as const
 
-const names = [
-  ...properties,
-  ...helperTypes,
-  "_NET_WM_STATE_HIDDEN",
-  "_NET_WM_STATE_MODAL",
-  "_NET_WM_WINDOW_TYPE_DIALOG",
-] as const
+const names = [...properties, "_NET_WM_STATE_HIDDEN", "_NET_WM_STATE_MODAL"] as const
 
 type Property = (typeof properties)[number]
 
 export interface Server extends Screen {
   readonly connection: Connection
   readonly atoms: Readonly<Record<(typeof names)[number], number>>
+  /** By the atom of a window type. */
+  readonly kinds: ReadonlyMap<number, Kind>
   /** The opcode of the X-Resource extension, or 0. */
   readonly resources: number
   readonly compositorSelection: number
@@ -61,19 +66,20 @@ export interface Server extends Screen {
 export const connect = async (name: string, authority: string | undefined, signal: AbortSignal): Promise<Server> => {
   const display = Display.parse(name)
   const { connection, screen } = await Connection.open(display, Display.cookie(authority, display), signal)
-  const requests = [
-    Requests.extension("X-Resource"),
-    Requests.extension("XWAYLAND"),
-    ...[`_NET_WM_CM_S${display.screen}`, ...names].map(Requests.atom),
-  ]
-  const [resources = 0, xwayland = 0, compositorSelection = 0, ...ids] = await Promise.all(
-    requests.map((each) => connection.ask(each)),
-  )
+  const intern = (all: ReadonlyArray<string>) => Promise.all(all.map((each) => connection.ask(Requests.atom(each))))
+  const [resources = 0, xwayland = 0, [compositorSelection = 0], ids, types] = await Promise.all([
+    connection.ask(Requests.extension("X-Resource")),
+    connection.ask(Requests.extension("XWAYLAND")),
+    intern([`_NET_WM_CM_S${display.screen}`]),
+    intern(names),
+    intern(Object.keys(kinds).map((type) => `_NET_WM_WINDOW_TYPE_${type}`)),
+  ])
   const atoms = Object.fromEntries(names.map((name, index) => [name, ids[index] ?? 0])) as Server["atoms"]
   return {
     ...screen,
     connection,
     atoms,
+    kinds: new Map(Object.values(kinds).map((kind, index) => [types[index] ?? 0, kind])),
     resources,
     compositorSelection,
     isXwayland: xwayland !== 0,

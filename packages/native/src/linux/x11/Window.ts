@@ -30,7 +30,7 @@ export const measure = async (x: Server, id: number) => {
 
 /** Undefined if the window has gone, or is only a helper. */
 export const describe = async (x: Server, clients: Clients, client: Client): Promise<Window | undefined> => {
-  const { id, pid = 0, types } = client
+  const { id, kind, pid = 0 } = client
   const [place, attributes, title, oldTitle, state, flags, workspace, transientFor, decoration] = await Promise.all([
     measure(x, id),
     x.connection.ask(Requests.attributes(id)),
@@ -53,7 +53,7 @@ export const describe = async (x: Server, clients: Clients, client: Client): Pro
   const isMinimized = clients.isManaged && isHidden
   const isModal = flags?.includes(x.atoms._NET_WM_STATE_MODAL) === true
   // EWMH: a transient window with no type is a dialog.
-  const isDialog = isModal || types.includes(x.atoms._NET_WM_WINDOW_TYPE_DIALOG) || (!types.length && !!transientFor)
+  const isDialog = isModal || kind === "dialog" || (kind === undefined && !!transientFor)
   const owner = clients.all.find((other) => other.id === transientFor?.[0])?.id
   return {
     facts: {
