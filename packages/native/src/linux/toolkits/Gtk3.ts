@@ -38,6 +38,7 @@ export const gtk3: Toolkit = {
   helper: ({ native }) => (native === "window" || native === "tool tip" ? "popup" : undefined),
   // Writer's paragraphs have text, but no name.
   ownsText: ({ native }) => native === "paragraph" || native === "heading",
+  keepsPaths: true,
   labelsHaveText: true,
   namesChoice: true,
 }

@@ -66,6 +66,7 @@ export const gtk4: Toolkit = {
     if (count < recycledRows || !["list", "table", "tree"].includes(role)) return undefined
     return errand.ask(at, Accessible.name).then((name) => (name === "GtkListBox" ? undefined : virtualized(count)))
   },
+  keepsPaths: true,
   labelsHaveText: true,
   labelsInside: true,
   // GetText gives "" for an end of -1.

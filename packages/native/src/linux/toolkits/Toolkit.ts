@@ -33,6 +33,8 @@ export interface Toolkit {
   readonly isBrowser?: boolean
   /** Whether a whole window can be searched as a page is: that needs each object's own states to say if it is shown. */
   readonly isSearchable?: (roles: ReadonlyArray<Role.Role>) => boolean
+  /** A path is never given to another object. Qt gives a deleted widget's to the next one made. */
+  readonly keepsPaths?: boolean
   readonly labelsHaveText?: boolean
   readonly needsTextEnd?: boolean
   readonly hasNoScreenPositions?: boolean

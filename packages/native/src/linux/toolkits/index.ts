@@ -7,12 +7,16 @@ import type { Toolkit, Visit } from "./Toolkit.js"
 
 export type { Toolkit, Visit }
 
+/** Read as GTK 3 is, but with no shortcut, and with a probe in case it announces nothing. */
+const unknown: Toolkit = { ...gtk3, keepsPaths: false, labelsHaveText: false, isSilent: true }
+
 export const toolkitOf = ({ identity }: Peer): Toolkit => {
   const name = identity?.toolkit.toLowerCase()
   if (name === "chromium") return chromium
   if (name === "gecko") return firefox
   if (name === "qt") return qt
-  return name === "gtk" && Number.parseInt(identity?.version ?? "", 10) >= 4 ? gtk4 : gtk3
+  if (name !== "gtk") return unknown
+  return Number.parseInt(identity?.version ?? "", 10) >= 4 ? gtk4 : gtk3
 }
 
 /** How to get an app onto the accessibility bus, going by its names. */

@@ -4,7 +4,7 @@ import type { Peer } from "../atspi/Peer.js"
 import type { Reference } from "../atspi/Protocol.js"
 import type { Node } from "./Node.js"
 
-/** Outside web pages these keep their role, and their paths are not reused. */
+/** Outside web pages these keep their role, and gain no children. */
 const plain: ReadonlyArray<Role.Role> = ["static_text", "separator", "image", "scroll_bar", "progress_bar"]
 
 const remembered = new WeakMap<Peer, Map<string, Role.Role>>()

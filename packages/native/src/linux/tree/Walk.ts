@@ -43,7 +43,7 @@ export class Walk {
   /** Every node whose children were listed. */
   private opened: Array<Node> = []
   private room: number = readLimits.elements - 1
-  private readonly leaves: Leaves
+  private readonly leaves: Leaves | undefined
   private readonly maySearch: boolean
   private readonly wantsRuns: boolean
   private readonly wantsRows: boolean
@@ -54,7 +54,7 @@ export class Walk {
   ) {
     const { roles } = query
     const wants = (role: Role.Role) => roles?.includes(role) ?? true
-    this.leaves = new Leaves(context.errand.peer, roles)
+    this.leaves = context.toolkit.keepsPaths ? new Leaves(context.errand.peer, roles) : undefined
     this.wantsRuns = wants("static_text")
     this.wantsRows = Roles.ofRows.some(wants)
     const needsEveryNode = unsearchable.some(wants) || (this.wantsRuns && context.toolkit.ownsText !== undefined)
@@ -115,7 +115,7 @@ export class Walk {
     const found = await basics(errand, at, parent.isSearched)
     if (found === undefined) return undefined
     const node = new Node(found, parent, toolkit)
-    this.leaves.note(node)
+    this.leaves?.note(node)
     const presence = toolkit.presence(node, parent, this.context)
     node.presence = typeof presence === "string" ? presence : await presence
     if (!this.includes(node)) return node
@@ -164,7 +164,7 @@ export class Walk {
     if (listed === undefined) return
     const before = node.listed && new Map(node.children.flatMap((child) => (child ? [[keyOf(child.at), child]] : [])))
     this.room += node.children.length
-    const worth = this.hasRuns(node) ? listed : this.leaves.worthReading(listed)
+    const worth = this.leaves === undefined || this.hasRuns(node) ? listed : this.leaves.worthReading(listed)
     if (worth.length > this.room) node.gap = tooLarge
     const taken = worth.length > this.room ? worth.slice(0, this.room) : worth
     this.room -= taken.length
