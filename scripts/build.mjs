@@ -84,8 +84,8 @@ const bundle = async (file, external) => {
   return Object.keys(Object.values(metafile.outputs)[0].inputs)
 }
 
-/** Code costs start-up time even if it never runs, so waits and reads on Linux get a bundle without these. */
-const notInLean = ["deskwait/mcp", "yaml", "./doctor/Doctor.js", "./macos/index.js", "./NodeHost.js"]
+/** Code costs start-up time even if it never runs, so plain waits and reads on Linux get a bundle without these. */
+const notInLean = ["deskwait/mcp", "yaml", "fast-png", "./doctor/Doctor.js", "./macos/index.js", "./NodeHost.js"]
 
 const bin = async (folder) => {
   const [inputs] = await Promise.all([

@@ -40,9 +40,9 @@ export const deskwait = (env: Env, ...args: ReadonlyArray<string | ReadonlyArray
 
 /** One private desktop for the file. */
 export const usingDesktop = () => {
-  const stage = {} as { desktop: PrivateDesktop }
+  const stage = {} as { desktop: PrivateDesktop & { home: string } }
   beforeAll(async () => {
-    stage.desktop = await startPrivateDesktop()
+    Object.assign(stage, { desktop: await startPrivateDesktop() })
   })
   afterAll(() => stage.desktop?.stop())
   return stage

@@ -8,7 +8,7 @@ const stage = usingDesktop()
 
 const leftovers = async () => ({
   apps: JSON.parse((await deskwait(stage.desktop.env, "apps --json")).stdout).apps,
-  files: readdirSync(stage.desktop.env.TMPDIR).filter((name) => name.startsWith("deskwait")),
+  files: readdirSync(String(stage.desktop.env.TMPDIR)).filter((name) => name.startsWith("deskwait")),
 })
 
 it("doctor says what is missing when there is no desktop", async () => {

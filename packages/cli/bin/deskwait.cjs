@@ -6,7 +6,10 @@ const { Script } = require("node:vm")
 
 const command = /^[a-z]{1,12}$/.exec(process.argv[2] ?? "")?.[0] ?? "help"
 // See scripts/build.mjs for what the lean bundle leaves out.
-const isLean = process.platform === "linux" && !["doctor", "mcp", "run"].includes(command)
+const isLean =
+  process.platform === "linux" &&
+  ["wait", "apps", "windows", "dialog", "read", "inspect", "state"].includes(command) &&
+  !process.argv.some((word) => word.startsWith("--screenshot"))
 const bundle = path.join(__dirname, "../../../dist/bin", isLean ? "lean.cjs" : "whole.cjs")
 
 const orUndefined = (attempt) => {

@@ -3,7 +3,7 @@ import type { Bounds, Gap } from "deskwait/port"
 import type * as Results from "deskwait/tools"
 import { quote } from "deskwait/tools"
 import { inFlags } from "./Flags.js"
-import { columns, duration, inert, marks, oneLine, paint } from "./Terminal.js"
+import { columns, duration, inert, marks, oneLine, paint, wrap } from "./Terminal.js"
 
 const indent = (lines: ReadonlyArray<string>) => lines.map((line) => `  ${line}`)
 
@@ -73,7 +73,7 @@ const remarks = ({ gaps, note }: Remarks) =>
   [
     ...(note === undefined ? [] : [inFlags(note)]),
     ...gaps.map(({ detail, reason }) => (note?.includes(detail) ? `gap: ${reason}` : `gap: ${reason}: ${detail}`)),
-  ].map(oneLine)
+  ].flatMap((line) => wrap(oneLine(line), 4))
 
 /** Remarks go to stderr, so that a pipe gets only what was read. */
 export const reading = (lines: ReadonlyArray<string>, result: Remarks) => ({

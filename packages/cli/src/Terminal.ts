@@ -27,6 +27,12 @@ export const columns = (rows: ReadonlyArray<ReadonlyArray<string>>) => {
 
 export const isInteractive = (stream: NodeJS.WriteStream) => stream.isTTY === true && process.env.TERM !== "dumb"
 
+/** Breaks a sentence between words to fit a terminal, less `margin` columns. A pipe gets it on one line. */
+export const wrap = (text: string, margin: number): ReadonlyArray<string> => {
+  const width = isInteractive(process.stdout) ? process.stdout.columns - margin : 0
+  return width < 20 ? [text] : (text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, "g")) ?? [])
+}
+
 const colours = { green: 32, red: 31, yellow: 33, dim: 2 }
 
 /** For stdout, and only where it is a terminal. */

@@ -3,11 +3,19 @@ import * as System from "deskwait/system"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
+import * as Scope from "effect/Scope"
 import * as Cli from "./Cli.js"
 
 const host = Layer.unwrapEffect(Effect.promise(async () => (await import("./NodeHost.js")).layer))
 
-const fiber = Effect.runFork(Cli.run(process.argv.slice(2), System.backend(host)))
+// The Linux layer holds only sockets, which exiting closes sooner than it can. On macOS there is a subprocess to stop.
+const backend = Effect.zipWith(System.backend(host), Scope.make(), (backend, neverClosed) =>
+  process.platform === "linux"
+    ? { ...backend, layer: Layer.effectContext(Layer.buildWithScope(backend.layer, neverClosed)) }
+    : backend,
+)
+
+const fiber = Effect.runFork(Cli.run(process.argv.slice(2), backend))
 
 let stoppedBy: NodeJS.Signals | undefined
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
