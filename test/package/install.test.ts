@@ -75,6 +75,13 @@ describe.each([
     expect(files.filter((file) => /(^|\/)(tests?|StandIns|fixtures)(\/|$)|\.test\./i.test(file))).toEqual([])
   })
 
+  it("told that it is on a Mac, finds those sources and gets as far as the compiler", async () => {
+    const asMac = 'data:text/javascript,Object.defineProperty(process, "platform", { value: "darwin" })'
+    await expect(stage.desktop.run(process.execPath, ["--import", asMac, command, "apps"])).rejects.toThrow(
+      /code 4\n.*xcode-select --install/,
+    )
+  })
+
   it("shares the project's one copy of effect", async () => {
     expect(await npm(project, "ls", "effect", "--parseable")).toBe(`${join(project, "node_modules/effect")}\n`)
   })

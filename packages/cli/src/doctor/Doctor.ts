@@ -6,6 +6,7 @@ import type * as Results from "deskwait/tools"
 import { Tools } from "deskwait/tools"
 import * as Effect from "effect/Effect"
 import manifest from "../../../../package.json" with { type: "json" }
+import { type ExitCode, ofError } from "../ExitCode.js"
 import * as Terminal from "../Terminal.js"
 import * as Rehearsal from "./Rehearsal.js"
 
@@ -21,11 +22,6 @@ const checkApp = ({ name, pid }: Results.App): Effect.Effect<Check, never, Rehea
       reason === "not_found" ? { ok: true, detail: "has no window to read" } : { ok: false, detail: message },
   }).pipe(Effect.map((check) => ({ name: `${name} (pid ${pid})`, ...check })))
 
-const checkApps = Tools.desktop_apps.call({}).pipe(
-  Effect.flatMap(({ result }) => Effect.forEach(result.apps, checkApp, { concurrency: 8 })),
-  Effect.option,
-)
-
 /** Absolute paths, because a client starts its servers with a PATH of its own. */
 const clientConfiguration = (env: Diagnosis["env"]) => ({
   mcpServers: { deskwait: { command: process.execPath, args: [realpathSync(process.argv[1] ?? "."), "mcp"], env } },
@@ -34,41 +30,53 @@ const clientConfiguration = (env: Diagnosis["env"]) => ({
 const line = ({ detail, name, ok }: Check) =>
   `  ${ok ? Terminal.marks.yes() : Terminal.marks.no()} ${Terminal.oneLine(`${name}: ${detail}`)}`
 
+type Show = (...lines: ReadonlyArray<string>) => Effect.Effect<void>
+
+interface Findings {
+  readonly code: ExitCode
+  readonly details?: object
+}
+
+const isOk = ({ ok }: Check) => ok
+
 /** An app that can't be read is reported, but is no fault of the desktop: it leaves the exit code alone. */
-export const run = (diagnose: Effect.Effect<Diagnosis>, { isJson, isLive }: { isJson: boolean; isLive: boolean }) =>
+const survey = (running: ReadonlyArray<Results.App>, { checks, env }: Diagnosis, show: Show) =>
   Effect.gen(function* () {
-    const show = (...lines: ReadonlyArray<string>) => (isJson ? Effect.void : Terminal.print(lines))
-    const versions = {
-      deskwait: manifest.version,
-      node: process.version,
-      system: `${process.platform} ${release()} ${process.arch}`,
-    }
-    yield* show(`deskwait ${versions.deskwait}, Node ${versions.node}, ${versions.system}`)
-    const { checks, env } = yield* diagnose
-    yield* show("", "Desktop", ...checks.map(line))
-
-    const apps = yield* isLive ? Effect.option(Effect.as(Tools.desktop_apps.call({}), [])) : checkApps
-    const finish = <Code>(code: Code, more: object) =>
-      Effect.as(isJson ? Terminal.print([Terminal.json({ ...versions, checks, ...more })]) : Effect.void, code)
-    if (apps._tag === "None") return yield* finish(4 as const, {})
-
-    // The live report is for a bug tracker, so it says nothing of the user's own apps.
-    if (isLive) {
-      yield* show("", "Live checks")
-      const live = yield* Rehearsal.run((check) => show(line(check)))
-      const failed = live.find((check) => !check.ok)
-      yield* show(
-        "",
-        failed ? `Stopped at "${failed.name}". Please report it with this output.` : "All of them passed.",
-      )
-      return yield* finish(failed ? (1 as const) : (0 as const), { live })
-    }
+    const apps = yield* Effect.forEach(running, checkApp, { concurrency: 8 })
     const mcp = clientConfiguration(env)
-    yield* show("", "Apps", ...(apps.value.length === 0 ? ["  None is running."] : apps.value.map(line)))
+    yield* show("", "Apps", ...(apps.length === 0 ? ["  None is running."] : apps.map(line)))
+    yield* show("", 'For an MCP client (add "--allow-actions" to args to let it act):', Terminal.json(mcp, 2))
+    return { code: checks.every(isOk) ? 0 : 1, details: { apps, mcp } } satisfies Findings
+  })
+
+/** This report is for a bug tracker, so it says nothing of the user's own apps. */
+const rehearse = ({ checks }: Diagnosis, show: Show) =>
+  Effect.gen(function* () {
+    if (!checks.every(isOk))
+      return yield* Effect.as(show("", "Mend that before the live checks."), { code: 1 } as const)
+    yield* show("", "Live checks")
+    const live = yield* Rehearsal.run((check) => show(line(check)))
     yield* show(
       "",
-      'For an MCP client (add "--allow-actions" to args to let it click and type):',
-      Terminal.json(mcp, 2),
+      live.every(isOk) ? "All of them passed." : "They stopped there. Please report it, with this output.",
     )
-    return yield* finish(checks.every((check) => check.ok) ? (0 as const) : (1 as const), { apps: apps.value, mcp })
+    return { code: live.every(isOk) ? 0 : 1, details: { live } } satisfies Findings
+  })
+
+export const run = (diagnose: Effect.Effect<Diagnosis>, { isJson, isLive }: { isJson: boolean; isLive: boolean }) =>
+  Effect.gen(function* () {
+    const show: Show = (...lines) => (isJson ? Effect.void : Terminal.print(lines))
+    const system = `${process.platform} ${release()} ${process.arch}`
+    yield* show(`deskwait ${manifest.version}, Node ${process.version}, ${system}`)
+    const diagnosis = yield* diagnose
+    yield* show("", "Desktop", ...diagnosis.checks.map(line))
+
+    const { code, details }: Findings = yield* Effect.matchEffect(Tools.desktop_apps.call({}), {
+      onSuccess: ({ result }): Effect.Effect<Findings, never, Rehearsal.Services> =>
+        isLive ? rehearse(diagnosis, show) : survey(result.apps, diagnosis, show),
+      onFailure: ({ reason }) => Effect.succeed({ code: ofError[reason] }),
+    })
+    const report = { deskwait: manifest.version, node: process.version, system, checks: diagnosis.checks, ...details }
+    if (isJson) yield* Terminal.print([Terminal.json(report)])
+    return code
   })
