@@ -128,7 +128,7 @@ export const all = <const All extends ReadonlyArray<Any> | Record<string, Any>>(
     const look = (look: Probe.Look) =>
       Effect.gen(function* () {
         // Older readings could each hold at a different time.
-        const joint = { ...look, since: yield* Moment.now }
+        const joint = { ...look, since: yield* Moment.now, hintedAt: undefined }
         const verdicts = yield* Effect.forEach(parts, (part) => part.look(joint), { concurrency: "unbounded" })
         return Verdict.map(Verdict.every(verdicts), reshape)
       })

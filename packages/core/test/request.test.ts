@@ -54,7 +54,7 @@ describe("a bad request names the field and the fix", () => {
     [{ ...appears, element: { role: "button" } }, /^`element` needs more than a role: add `element.title`/],
     [{ ...appears, element: aButton("\u200e") }, /^`element.title` has no visible character/],
     [{ ...appears, element: aButton("OK"), scope: { snapshot: "s1" } }, /^`scope` must be either/],
-    [{ ...running, until: "text_contains", text: "" }, "`text` is missing."],
+    [{ ...running, until: "text_contains", text: "" }, /^`text` is missing\./],
     ["wait", "The request must be an object."],
   ])("%#", (input, message) =>
     expect(decoded(input)).toEqual(typeof message === "string" ? message : expect.stringMatching(message)),

@@ -83,6 +83,13 @@ describe("a bad file gets its line and the cause", () => {
     ],
     ["a tab", "version: 1\nsteps:\n\t- until: settled", /^line 3: this is not valid YAML or JSON: Tabs/],
     ["a colon in text", "version: 1\nsteps:\n- text: Error: no\n", /^line 3: .* in quotes/],
+    ["a Markdown fence", `\`\`\`yaml\n${version1}\`\`\``, /^line 1: this is a Markdown fence/],
+    [
+      "a JavaScript comment",
+      '// note\n{"version": 1, "steps": []}',
+      /^line 1: neither YAML nor JSON has such comments/,
+    ],
+    ["a no-break space", version1.replace("version: ", "version:\u00a0"), /^line 2: this line has a no-break/],
     ["two documents", `${version1}---\n${version1}`, /a second document starts here/],
     ["Latin-1", Buffer.from("version: 1\n# café\n", "latin1"), /^line 2: .*Save it as UTF-8/],
     ["nothing", "# only a comment\n", /^The file is empty/],

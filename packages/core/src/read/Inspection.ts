@@ -1,6 +1,5 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
-import * as Elements from "../match/Elements.js"
 import * as Matcher from "../match/Matcher.js"
 import { Desktop, type Element, type Gap, type WindowFacts } from "../port/index.js"
 import type { ElementMatcher, Place } from "../request/Arguments.js"
@@ -10,8 +9,8 @@ import type { Answer, InspectResult, ListedElement, WindowTarget } from "../requ
 import * as Paths from "../sight/Paths.js"
 import * as Search from "../sight/Search.js"
 import * as Shapes from "../sight/Shapes.js"
-import type { Sight } from "../sight/Sight.js"
 import * as Snapshots from "../sight/Snapshots.js"
+import * as Views from "../sight/Views.js"
 import * as Listing from "./Listing.js"
 import { caveats, once, required } from "./Once.js"
 
@@ -31,9 +30,8 @@ const pick = (window: WindowFacts, root: Element, rows: ReadonlyArray<Listing.Ro
   })
 }
 
-const snapshot = (sight: Sight, picked: ReadonlyArray<Picked>) => {
-  const entry = ({ id, path, window }: Picked) =>
-    [id, { target: Shapes.target(window), base: sight.locator, path }] as const
+const snapshot = (base: Snapshots.Locator | undefined, picked: ReadonlyArray<Picked>) => {
+  const entry = ({ id, path, window }: Picked) => [id, { target: Shapes.target(window), base, path }] as const
   const listed = ({ depth, element, id, window }: Picked): ListedElement => ({
     id,
     depth,
@@ -54,27 +52,28 @@ const screenshot = (window: WindowFacts | undefined) =>
   })
 
 /** Lists a window or a scope, with ids to act on. */
-export const ofPlace = ({ screenshot: wantsPicture = true, ...place }: typeof ReadRequests.Inspect.Type) =>
-  once(place, (sight, look) =>
-    Effect.gen(function* () {
-      const areas = yield* Effect.flatMap(sight.areas(look, "one"), required)
-      const [area] = areas.value
-      const tree =
-        area && Elements.trusted(yield* Search.read(sight.reader, look, area, { fields: Elements.allFields }))
-      const all = tree?.root === undefined ? [] : Listing.rows(tree.root)
-      const worth = all.filter(({ isWorthListing }) => isWorthListing)
-      const rows = place.scope === undefined ? worth.slice(0, mostUnscoped) : worth
-      const detail = `only the first ${rows.length} of ${worth.length} elements are listed; give a scope to see the rest`
-      const cut: ReadonlyArray<Gap> = rows.length < worth.length ? [{ reason: "truncated_count", detail }] : []
-      const unread = [...areas.gaps, ...(tree?.gaps ?? []), ...Elements.gapsOf(all.map(({ element }) => element))]
-      const { gaps, note } = caveats([...unread, ...cut])
+export const ofView = ({ locator, root, window, ...view }: Views.View, wantsPicture = true) =>
+  Effect.gen(function* () {
+    const worth = (root === undefined ? [] : Listing.rows(root)).filter(({ isWorthListing }) => isWorthListing)
+    const rows = locator === undefined ? worth.slice(0, mostUnscoped) : worth
+    const detail = `only the first ${rows.length} of ${worth.length} elements are listed; give a scope to see the rest`
+    const cut: ReadonlyArray<Gap> = rows.length < worth.length ? [{ reason: "truncated_count", detail }] : []
+    const { gaps, note } = caveats([...view.gaps, ...cut])
 
-      const listed = yield* snapshot(sight, area && tree?.root ? pick(area.window, tree.root, rows) : [])
-      const picture = yield* screenshot(wantsPicture ? area?.window : undefined)
-      const target = area === undefined ? null : Shapes.target(area.window)
-      const result = { ...listed, target, gaps, ...noted(note, picture.note) }
-      return { result, image: picture.image } satisfies Answer<InspectResult>
-    }),
+    const listed = yield* snapshot(locator, window && root ? pick(window, root, rows) : [])
+    const picture = yield* screenshot(wantsPicture ? window : undefined)
+    const target = window === undefined ? null : Shapes.target(window)
+    const result = { ...listed, target, gaps, ...noted(note, picture.note) }
+    return { result, image: picture.image } satisfies Answer<InspectResult>
+  })
+
+export const ofPlace = ({ screenshot: wantsPicture, ...place }: typeof ReadRequests.Inspect.Type) =>
+  once(place, (sight, look) =>
+    sight.areas(look, "one").pipe(
+      Effect.flatMap(required),
+      Effect.flatMap((areas) => Views.read(sight, look, areas)),
+      Effect.flatMap((view) => ofView(view, wantsPicture)),
+    ),
   )
 
 /** Lists just what a matcher finds in these windows, however far down. */
@@ -101,7 +100,7 @@ export const ofMatches = (place: Place, element: ElementMatcher, windows: Readon
         }
         const full = yield* Search.inFull(sight.reader, look, picked)
         const listed = yield* snapshot(
-          sight,
+          sight.locator,
           picked.map((row, index) => ({ ...row, ...full[index] })),
         )
         return { listed, ...(yield* screenshot(picked[0]?.window ?? areas[0]?.window)) }

@@ -15,7 +15,9 @@ export const state = ({ screenshot, settle_ms = 0, ...place }: typeof ReadReques
     // A mistyped name should not cost the whole ceiling.
     if (settle_ms > 0) yield* once(place, (sight, look) => Effect.flatMap(sight.areas(look, "one"), required))
     const settling = settle_ms > 0 ? yield* Settling.settle(place, settle_ms, settleCeilingMs) : undefined
-    const { image, result } = yield* Inspection.ofPlace({ ...place, screenshot })
+    const { image, result } = yield* settling?.view
+      ? Inspection.ofView(settling.view, screenshot)
+      : Inspection.ofPlace({ ...place, screenshot })
     const { elements, gaps, note, ...snapshot } = result
     const text = bounded(Listing.asText(elements))
     return {

@@ -49,7 +49,7 @@ const explain = (issue: ParseResult.ParseIssue, path: ReadonlyArray<PropertyKey>
     case "Transformation":
       return explain(issue.issue, path, parent)
     case "Missing":
-      return say("is missing")
+      return say(path.at(-1) === "text" ? 'is missing. To type or to equal nothing, give ""' : "is missing")
     case "Unexpected":
       return unknownArgument(path, [...Sloppy.fieldsOf(parent).keys()])
     default:

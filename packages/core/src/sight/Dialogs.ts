@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Elements from "../match/Elements.js"
 import * as Matcher from "../match/Matcher.js"
 import * as Transcript from "../match/Transcript.js"
-import type { DesktopError, Element, ElementRef, Reading, Role, Tree, WindowFacts } from "../port/index.js"
+import type { Element, ElementRef, Role, Tree, WindowFacts } from "../port/index.js"
 import type { Dialog } from "../request/Results.js"
 import * as Moment from "../wait/Moment.js"
 import type { Look } from "../wait/Probe.js"
@@ -34,19 +34,19 @@ const belongsTo = (windows: ReadonlyArray<WindowFacts>, all: ReadonlyArray<Windo
   return isOwnerless || windows.some((window) => line.has(window))
 }
 
+/** The dialogs that have windows of their own. The list of windows already shows them. */
+export const native = ({ windows: { all, value: meant } }: AreasFound): ReadonlyArray<DialogArea> =>
+  all.filter((window) => window.dialog && belongsTo(meant, all, window)).map((window) => ({ window, key: window.id }))
+
+/** Also finds those drawn inside a window, which takes a search of each. */
 export const finder = ({ reader }: Sight) => {
   const search = Search.make(reader, anyDialog)
-  return (look: Look, areas: AreasFound): Effect.Effect<Reading<ReadonlyArray<DialogArea>>, DesktopError> => {
-    const { all, value: meant } = areas.windows
-    const native = all.filter((window) => window.dialog !== undefined && belongsTo(meant, all, window))
+  return (look: Look, areas: AreasFound) => {
     const hosts = areas.value.filter(({ window }) => window.dialog === undefined)
-    return Effect.map(search(look, hosts), (inside) => ({
-      gaps: [...areas.gaps, ...inside.gaps],
-      value: [
-        ...native.map((window) => ({ window, key: window.id })),
-        ...inside.value.map(({ element: { ref }, window }) => ({ window, root: ref, key: ref })),
-      ],
-    }))
+    return Effect.map(search(look, hosts), ({ gaps, lookAgainAt, value }) => {
+      const inside = value.map(({ element: { ref }, window }): DialogArea => ({ window, root: ref, key: ref }))
+      return { gaps: [...areas.gaps, ...gaps], value: [...native(areas), ...inside], lookAgainAt }
+    })
   }
 }
 

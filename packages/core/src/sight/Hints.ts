@@ -22,19 +22,20 @@ export const keyOf = (topic: Topic) => (topic.kind === "desktop" ? topic.kind : 
 export const listen = (desktop: DesktopService, topic: Topic, listener: Listener) => {
   const subscriptions = subscriptionsOf(desktop)
   const key = keyOf(topic)
+  const about = topic.kind === "elements" ? "trees" : "lists"
 
   const join = Effect.gen(function* () {
     const subscription: Subscription = subscriptions.get(key) ?? { listeners: new Set() }
     subscriptions.set(key, subscription)
     subscription.listeners.add(listener)
     // A newcomer's first look may have begun before the latest hint.
-    if (subscription.latest !== undefined) listener({ at: subscription.latest })
+    if (subscription.latest !== undefined) listener({ at: subscription.latest, about })
     if (subscription.listeners.size > 1) return subscription
 
     const pump = Stream.runForEachChunk(desktop.changes(topic), (hints) =>
       Effect.map(Moment.now, (at) => {
         subscription.latest = at
-        for (const { near } of hints) for (const each of subscription.listeners) each({ at, near })
+        for (const { near } of hints) for (const each of subscription.listeners) each({ at, about, near })
       }),
     )
     subscription.fiber = yield* Effect.forkDaemon(Effect.interruptible(pump))

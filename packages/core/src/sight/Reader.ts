@@ -5,7 +5,7 @@ import type { AppFacts, DesktopError, Reading, Topic, Tree, TreeQuery, WindowFac
 import { Desktop } from "../port/index.js"
 import * as Limits from "../wait/Limits.js"
 import * as Moment from "../wait/Moment.js"
-import type { Look, Signal } from "../wait/Probe.js"
+import type { Look, Signal, Subject } from "../wait/Probe.js"
 import * as Hints from "./Hints.js"
 import { perDesktop } from "./PerDesktop.js"
 import * as SharedReads from "./SharedReads.js"
@@ -41,6 +41,9 @@ const treeKey = (window: WindowFacts, { fields: _, roles, ...options }: Query) =
     [options.mayMiss, options.rootOnly, options.closedMenus, options.enableWeb].map(Boolean),
   ])
 
+/** To find something, it is enough to read again what was hinted at. Absence always takes a read of everything. */
+const sinceFor = (look: Look, subject: Subject) => (look.wants === "presence" && look.hintedAt?.[subject]) || look.since
+
 /** One probe's access to the desktop: reads bounded by its look, shared with other waits, and hints on what it read. */
 export const open = Effect.gen(function* () {
   const desktop = yield* Desktop
@@ -58,7 +61,7 @@ export const open = Effect.gen(function* () {
   const bounded = <A>(look: Look, read: (withinMs: number) => Effect.Effect<A, DesktopError>) =>
     Effect.flatMap(Moment.millis, (now) => read(Math.max(1, Math.round(look.deadline + Limits.readGraceMs - now))))
 
-  const list = (look: Look, key: string) => ({ key, query: undefined, since: look.since })
+  const list = (look: Look, key: string) => ({ key, query: undefined, since: sinceFor(look, "lists") })
 
   return {
     watch,
@@ -75,13 +78,15 @@ export const open = Effect.gen(function* () {
         ...list(look, apps.map(({ pid, startedAt }) => `${pid} ${startedAt}`).join()),
         run: () => bounded(look, (ms) => desktop.windows(apps, ms)),
       }),
-    tree: (look: Look, window: WindowFacts, query: Query) =>
-      shared.trees({
-        key: treeKey(window, query),
-        query,
-        since: look.since,
-        run: (wide) => bounded(look, (withinMs) => desktop.tree(window, { ...wide, withinMs })),
-      }),
+    tree: (look: Look, window: WindowFacts, query: Query) => {
+      const run = (wide: Query) => bounded(look, (withinMs) => desktop.tree(window, { ...wide, withinMs }))
+      const read = (since: Moment.Moment) => shared.trees({ key: treeKey(window, query), query, since, run })
+      const since = sinceFor(look, "trees")
+      // What ends a gap, such as a window being restored, is hinted at as a change of the lists.
+      return Effect.flatMap(read(since), (tree) =>
+        tree.gaps.length > 0 && since !== look.since ? read(look.since) : Effect.succeed(tree),
+      )
+    },
   }
 })
 
@@ -95,7 +100,7 @@ export const briefly = (look: Look, ms: number) =>
   )
 
 /** The same look, with readings of its own. */
-export const afresh = (look: Look) => Effect.map(Moment.now, (since): Look => ({ ...look, since }))
+export const afresh = (look: Look) => Effect.map(Moment.now, (since): Look => ({ ...look, since, hintedAt: undefined }))
 
 /** A look outside any wait, whose reads end within `ms`. */
 export const single = (ms: number) =>

@@ -19,9 +19,12 @@ export interface Located {
   readonly element: Element
 }
 
-export type Found = Reading<ReadonlyArray<Located>>
+export interface Found extends Reading<ReadonlyArray<Located>> {
+  /** Set when only the hinted elements were searched: when to search the rest. */
+  readonly lookAgainAt?: number | undefined
+}
 
-const slowReadMs = 40
+const followUpMs = 100
 const detailMs = 500
 const diagnosisMs = 300
 
@@ -33,34 +36,46 @@ export const read = (reader: Reader.Reader, look: Look, { window, ...area }: Are
 /** One wait's search for a matcher's elements. It tries the cheap reads first, and pays for proof only when needed. */
 export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Partial<Reader.Query> = {}) => {
   const query = { ...matcher.needs, ...extra }
-  let lastCostMs = 0
+  let previous = { wholeMs: 0, wasEmpty: false }
+  let followUpAt: number | undefined
 
-  const attempts = (look: Look, area: Area): ReadonlyArray<Partial<Reader.Query>> => {
-    if (query.roles === undefined || look.wants === "both") return [{}]
-    // A hint's element need not lie in the scope.
-    const nearby = look.near.length > 0 && lastCostMs > slowReadMs && area.root === undefined
-    const mustProve = look.wants === "absence" || look.stage === "last"
-    return [...(nearby ? [{ mayMiss: true, near: look.near }] : []), { mayMiss: true }, ...(mustProve ? [{}] : [])]
-  }
-
-  const searchArea = (look: Look, area: Area): Effect.Effect<Found, DesktopError> =>
+  const searchArea = (look: Look, area: Area, attempts: ReadonlyArray<Partial<Reader.Query>>) =>
     Effect.gen(function* () {
       let found: Reading<ReadonlyArray<Element>> = { value: [], gaps: [] }
-      for (const attempt of attempts(look, area)) {
-        const began = yield* Moment.millis
+      for (const attempt of attempts) {
         const tree = yield* read(reader, look, area, { ...query, ...attempt })
-        if (attempt.near === undefined) lastCostMs = (yield* Moment.millis) - began
         found = Matcher.search(matcher, tree, area.root !== undefined)
         if (found.value.length > 0 || !tree.mayHaveMissed) break
       }
       return { gaps: found.gaps, value: found.value.map((element) => ({ window: area.window, element })) }
     })
 
+  const attemptsFor = ({ stage, wants }: Look) => {
+    if (query.roles === undefined || wants === "both") return [{}]
+    return [{ mayMiss: true }, ...(wants === "absence" || stage === "last" ? [{}] : [])]
+  }
+
+  /** What was not there before is most likely where the hints point. A hint's element need not lie in a scope. */
+  const mayLookNear = (look: Look, areas: ReadonlyArray<Area>) =>
+    previous.wasEmpty &&
+    look.near.length > 0 &&
+    look.wants === "presence" &&
+    query.roles &&
+    areas.every(({ root }) => !root)
+
   return (look: Look, areas: ReadonlyArray<Area>): Effect.Effect<Found, DesktopError> =>
-    Effect.map(
-      inEach(areas, (area) => searchArea(look, area)),
-      merge,
-    )
+    Effect.gen(function* () {
+      const isNear = mayLookNear(look, areas)
+      const attempts = isNear ? [{ mayMiss: true, near: look.near }] : attemptsFor(look)
+      const began = yield* Moment.millis
+      const found = merge(yield* inEach(areas, (area) => searchArea(look, area, attempts)))
+      const wasEmpty = found.value.length === 0
+      previous = { wholeMs: isNear ? previous.wholeMs : (yield* Moment.millis) - began, wasEmpty }
+      // In whole steps from the hint, so that waits on one window share the follow-up.
+      const steps = Math.max(1, Math.ceil((4 * previous.wholeMs) / followUpMs))
+      followUpAt = isNear && wasEmpty ? (followUpAt ?? look.since.ms + steps * followUpMs) : undefined
+      return { ...found, lookAgainAt: followUpAt }
+    })
 }
 
 /** Side by side, without the cost of fibers in the usual case of one. */

@@ -20,9 +20,14 @@ export const appears = (place: Place) =>
     return (look) =>
       Effect.gen(function* () {
         const areas = yield* sight.areas(look, "every")
+        const natives = look.stage === "waiting" ? onlyNew(look, Dialogs.native(areas), false) : []
         // A shortcut could miss an old dialog, which would then pass for a new one.
-        const { gaps, value } = yield* find(look.stage === "arming" ? { ...look, wants: "both" } : look, areas)
-        const fresh = onlyNew(look, value, gaps.length === 0)
+        const found =
+          natives.length > 0
+            ? undefined
+            : yield* find(look.stage === "arming" ? { ...look, wants: "both" } : look, areas)
+        const { gaps = [], lookAgainAt, value = natives } = found ?? {}
+        const fresh = found ? onlyNew(look, value, gaps.length === 0) : natives
         const listed = fresh.length === 0 && look.stage === "last" ? value : fresh
         const dialogs = needsDetail(look)
           ? (yield* Dialogs.describe(sight, look, listed)).value
@@ -30,7 +35,7 @@ export const appears = (place: Place) =>
         const isOld = fresh.length === 0 && value.length > 0
         const summary = `${Sight.describe(place)} shows ${isOld ? "no new dialog" : named(dialogs)}`
         const seen = Sight.seenIn(areas, { summary, observation: { dialogs }, window: dialogs[0]?.target })
-        return yield* sight.confirm(look, areas, Verdict.found(isOld ? [] : dialogs, seen, gaps))
+        return yield* sight.confirm(look, areas, { ...Verdict.found(isOld ? [] : dialogs, seen, gaps), lookAgainAt })
       })
   })
 

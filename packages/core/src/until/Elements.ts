@@ -35,11 +35,8 @@ export const appears = (place: Place, element: ElementMatcher) => {
         const found = yield* search(look, areas.value)
         const gaps = [...areas.gaps, ...found.gaps]
         if (found.value.length === 0) {
-          return yield* sight.confirm<never>(
-            look,
-            areas,
-            Verdict.missed(yield* noneSeen(sight, look, areas, matcher), gaps),
-          )
+          const miss = Verdict.missed(yield* noneSeen(sight, look, areas, matcher), gaps)
+          return yield* sight.confirm<never>(look, areas, { ...miss, lookAgainAt: found.lookAgainAt })
         }
         const first = found.value.slice(0, mostListed)
         const matches = (needsDetail(look) ? yield* Search.inFull(sight.reader, look, first) : first).map(Shapes.found)

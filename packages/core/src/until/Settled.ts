@@ -4,8 +4,8 @@ import * as Elements from "../match/Elements.js"
 import * as Fingerprint from "../match/Fingerprint.js"
 import type { GapReason } from "../port/index.js"
 import type { Place } from "../request/Arguments.js"
-import * as Search from "../sight/Search.js"
 import * as Sight from "../sight/Sight.js"
+import * as Views from "../sight/Views.js"
 import * as Moment from "../wait/Moment.js"
 import * as Stability from "../wait/Stability.js"
 import * as Verdict from "../wait/Verdict.js"
@@ -31,13 +31,12 @@ const fingerprinted = (place: Place) =>
       Effect.gen(function* () {
         const began = yield* Moment.millis
         const areas = yield* sight.areas(look, "one")
-        const [area] = areas.value
-        if (area === undefined) return Verdict.missed(areas.seen, areas.gaps)
+        if (areas.value.length === 0) return Verdict.missed(areas.seen, areas.gaps)
 
-        const tree = Elements.trusted(yield* Search.read(sight.reader, look, area, { fields: Elements.allFields }))
-        const fingerprint = tree.root && Fingerprint.of(tree.root)
+        const view = yield* Views.read(sight, look, areas)
+        const { gaps, root } = view
+        const fingerprint = root && Fingerprint.of(root)
         const elements = fingerprint?.elements ?? []
-        const gaps = [...areas.gaps, ...tree.gaps, ...Elements.gapsOf(elements)]
         lastChange = (previous && fingerprint && Fingerprint.difference(previous, fingerprint)) ?? lastChange
         previous = fingerprint ?? previous
 
@@ -46,7 +45,7 @@ const fingerprinted = (place: Place) =>
         const summary = busy === undefined ? stillness : `${Fingerprint.name(busy)} is busy`
         const seen = { ...areas.seen, summary, observation: { element_count: elements.length } }
         const failures = fingerprint === undefined ? gaps : gaps.filter(({ reason }) => !steadyGaps.includes(reason))
-        if (fingerprint && !busy && failures.length === 0) return Verdict.holds(fingerprint, seen, gaps)
+        if (fingerprint && !busy && failures.length === 0) return Verdict.holds({ view, ...fingerprint }, seen, gaps)
         const now = yield* Moment.millis
         return {
           ...Verdict.missed(seen, failures),
@@ -55,8 +54,11 @@ const fingerprinted = (place: Place) =>
       })
   })
 
-export const settled = (place: Place, quietMs: number) =>
+/** Yields the very reading that completed the quiet period. */
+export const still = (place: Place, quietMs: number) =>
   fingerprinted(place).pipe(
     Condition.stableFor(quietMs, { by: ({ lines }: Fingerprint.Fingerprint) => lines.join("\n") }),
-    Condition.map(({ elements }) => ({ element_count: elements.length })),
   )
+
+export const settled = (place: Place, quietMs: number) =>
+  still(place, quietMs).pipe(Condition.map(({ elements }) => ({ element_count: elements.length })))

@@ -4,7 +4,7 @@ import * as ScheduleDecision from "effect/ScheduleDecision"
 import * as ScheduleIntervals from "effect/ScheduleIntervals"
 import type { ElementRef } from "../port/index.js"
 import * as Moment from "./Moment.js"
-import type { Look, Signal, Timing } from "./Probe.js"
+import type { Look, Signal, Subject, Timing } from "./Probe.js"
 
 export const defaultSchedule: Schedule.Schedule<unknown> = Schedule.union(
   Schedule.exponential("200 millis", 1.5),
@@ -19,6 +19,10 @@ const mostNear = 8
 /** Waits that end at almost the same time share their last read. */
 const lastLookSlackMs = 50
 
+const subjects: ReadonlyArray<Subject> = ["lists", "trees"]
+
+const later = (a: Moment.Moment, b: Moment.Moment | undefined) => (b !== undefined && b.order > a.order ? b : a)
+
 export interface Previous {
   readonly since: Moment.Moment
   readonly began: Moment.Moment
@@ -31,13 +35,18 @@ export const make = <R>(schedule: Schedule.Schedule<unknown, void, R>, { deadlin
   const hinted = Effect.unsafeMakeLatch()
   let latest: Moment.Moment | undefined
   let near: Set<ElementRef> | undefined = new Set()
+  const hintedAt: Partial<Record<Subject, Moment.Moment>> = {}
+  /** The `since` of the latest look that read everything again. */
+  let baseline: Moment.Moment | undefined
   let streak = 0
   // The schedule is stepped by hand, only once its time has come, so that hints don't advance the backoff.
   let state: unknown = schedule.initial
   let scheduledAt = Number.NEGATIVE_INFINITY
 
   const notify = (signal: Signal) => {
-    if (latest === undefined || signal.at.order > latest.order) latest = signal.at
+    latest = later(signal.at, latest)
+    for (const subject of signal.about ? [signal.about] : subjects)
+      hintedAt[subject] = later(signal.at, hintedAt[subject])
     if (signal.near === undefined || (near?.size ?? 0) >= mostNear) near = undefined
     else near?.add(signal.near)
     hinted.unsafeOpen()
@@ -65,7 +74,7 @@ export const make = <R>(schedule: Schedule.Schedule<unknown, void, R>, { deadlin
       if (streak > burstLooks) yield* Moment.sleepUntil(previous.ended.ms + restMs)
     })
 
-  const next = (previous: Previous): Effect.Effect<Pick<Look, "near" | "since" | "stage">, never, R> =>
+  const next = (previous: Previous): Effect.Effect<Pick<Look, "hintedAt" | "near" | "since" | "stage">, never, R> =>
     Effect.gen(function* () {
       if (previous.ended.ms >= scheduledAt) yield* stepSchedule(previous.ended.ms)
       const askedAt = previous.lookAgainAt ?? Number.POSITIVE_INFINITY
@@ -80,13 +89,13 @@ export const make = <R>(schedule: Schedule.Schedule<unknown, void, R>, { deadlin
       const isTimed = now >= dueAt
       const base = hint !== undefined && !(isTimed && hint.order < previous.ended.order) ? hint : previous.ended
       const notBefore = [base.ms, now >= askedAt ? askedAt : 0, now >= deadline ? deadline - lastLookSlackMs : 0]
-      const named = isTimed ? [] : [...(near ?? [])]
+      const since = { order: base.order, ms: Math.max(...notBefore) }
+      const named = [...(near ?? [])]
       near = new Set()
-      return {
-        stage: now >= deadline ? "last" : "waiting",
-        since: { order: base.order, ms: Math.max(...notBefore) },
-        near: named,
-      }
+      baseline = isTimed ? since : (baseline ?? previous.since)
+      if (isTimed) return { stage: now >= deadline ? "last" : "waiting", since, near: [], hintedAt: undefined }
+      const bySubject = { lists: later(baseline, hintedAt.lists), trees: later(baseline, hintedAt.trees) }
+      return { stage: "waiting", since, near: named, hintedAt: bySubject }
     })
 
   return { notify, next }

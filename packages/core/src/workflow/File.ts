@@ -52,6 +52,16 @@ const offsetOf = (document: Document, { message, path }: Plan.Mistake) => {
   return offset ?? 0
 }
 
+/** Slips that the parser describes only by their effect. */
+const commonSlips: ReadonlyArray<readonly [RegExp, string]> = [
+  [/^ *```/m, "this is a Markdown fence. Remove it"],
+  [/^[ \t]*\/[/*]/m, "neither YAML nor JSON has such comments. Start a comment with #"],
+  [
+    /^[ -]*(?:\w+:)?[\u00a0\u2000-\u200b]/m,
+    "this line has a no-break or invisible space where a plain one belongs. Retype it",
+  ],
+]
+
 const deepest = 64
 
 /** The parser recurses, and slows down badly long before it overflows. Brackets inside text only overcount. */
@@ -77,6 +87,8 @@ export const parse = (bytes: Uint8Array, capMs: number): Either.Either<Plan.Plan
     const document = parseDocument(text, { ...options, customTags: ["null"], logLevel: "error" })
     const [error] = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")]
     if (error !== undefined) {
+      const [pattern, slip] = commonSlips.find(([each]) => each.test(text)) ?? []
+      if (pattern && slip) return yield* mistakeAt(text.search(pattern), slip)
       const problem =
         error.code === "MULTIPLE_DOCS" ? "a second document starts here" : Text.quote(error.message, 200).slice(1, -1)
       return yield* mistakeAt(
