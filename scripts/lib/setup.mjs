@@ -40,6 +40,8 @@ export const systemPackages = {
   tests: {
     git: "git",
     procps: "ps",
+    // Writes /etc/hosts where there is none, without which Vitest cannot look up localhost.
+    netbase: undefined,
     zenity: "zenity",
     featherpad: "featherpad",
     xterm: "xterm",
