@@ -82,7 +82,10 @@ const tool = (...command) => {
   if (onPath) return command
   const mounts = ["--ro-bind", root, "/", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/root"]
   const env = ["--clearenv", "--setenv", "PATH", "/usr/bin", "--setenv", "HOME", "/tmp"]
-  return ["bwrap", "--die-with-parent", ...mounts, "--bind", sources, "/mnt", "--chdir", "/mnt", ...env, ...command]
+  // SwiftPM links tests wrongly for a user whom the root's /etc/passwd does not know.
+  const user = isRoot ? [] : ["--unshare-user", "--uid", "0", "--gid", "0"]
+  const folder = ["--bind", sources, "/mnt", "--chdir", "/mnt"]
+  return ["bwrap", "--die-with-parent", ...user, ...mounts, ...folder, ...env, ...command]
 }
 
 const swiftFiles = (folder) =>

@@ -53,18 +53,22 @@ export interface Probe<A, E = never, R = never> {
 
 export const start: unique symbol = Symbol.for("deskwait/Condition")
 
+/** One probe for each alternative. A wait runs a loop for each, and ends when any holds. */
+type Probes<A, E, R> = Effect.Effect<NonEmptyReadonlyArray<Probe<A, E, R>>, E, R | Scope.Scope>
+
+declare const types: unique symbol
+
 /** A description of something to wait for, which yields an `A` when it holds. Each wait starts it afresh. */
 export interface Condition<out A, out E = never, out R = never> extends Pipeable {
   /** A clause: `button "Save" is shown`. */
   readonly description: string
-  /** One probe for each alternative. A wait runs a loop for each, and ends when any holds. */
-  readonly [start]: Effect.Effect<NonEmptyReadonlyArray<Probe<A, E, R>>, E, R | Scope.Scope>
+  /** Never set. It carries the types in the published declarations, which leave the probes out. */
+  readonly [types]?: readonly [A, E, R]
+  /** @internal */
+  readonly [start]: Probes<A, E, R>
 }
 
-export const condition = <A, E, R>(
-  description: string,
-  probes: Condition<A, E, R>[typeof start],
-): Condition<A, E, R> => ({
+export const condition = <A, E, R>(description: string, probes: Probes<A, E, R>): Condition<A, E, R> => ({
   description,
   [start]: probes,
   pipe() {
