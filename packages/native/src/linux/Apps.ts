@@ -2,7 +2,7 @@ import type { AppFacts, Gap, Reading } from "deskwait/port"
 import { Errand } from "./atspi/Errand.js"
 import * as Frames from "./atspi/Frames.js"
 import type { Peer } from "./atspi/Peer.js"
-import { Deadline, silenceMs } from "./Deadline.js"
+import { type Deadline, silenceMs } from "./Deadline.js"
 import * as Processes from "./Processes.js"
 import type { Session } from "./Session.js"
 import * as Clients from "./x11/Clients.js"
@@ -37,13 +37,9 @@ const factsOf = (pid: number, known: Known, isActive: boolean | undefined): AppF
   return { pid, startedAt: known.startedAt, name, ids, isActive }
 }
 
-const hasActiveFrame = async (peer: Peer, { leftMs, signal }: Deadline) => {
+const hasActiveFrame = async (peer: Peer, deadline: Deadline) => {
   if (peer.kind !== "app" || peer.silentMs > activeWithinMs) return undefined
-  const { frames, isWhole } = await Errand.run(
-    peer,
-    new Deadline(Math.min(leftMs, activeWithinMs), signal),
-    Frames.list,
-  )
+  const { frames, isWhole } = await Errand.run(peer, deadline.atMost(activeWithinMs), Frames.list)
   return frames.some(({ states }) => states.has("active")) || (isWhole ? false : undefined)
 }
 
@@ -66,7 +62,7 @@ export class Apps {
 
   /** What an app is called, for messages. */
   factsOf(pid: number) {
-    return factsOf(pid, this.known.get(pid) ?? learn(Processes.find(pid)), undefined)
+    return factsOf(pid, this.known.get(pid) ?? learn(undefined), undefined)
   }
 
   private async one(process: Processes.Process, deadline: Deadline) {

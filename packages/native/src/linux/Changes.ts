@@ -11,7 +11,7 @@ const retryMs = { first: 100, longest: 2_000 }
 
 /** Starts a watcher again whenever its connection is lost, or can't be made. The loss is itself a hint. */
 const persist = async (watcher: Watcher, session: Session, hint: Emit, signal: AbortSignal) => {
-  const forever = new Deadline(Number.POSITIVE_INFINITY, signal)
+  const forever = Deadline.none(signal)
   let restMs = retryMs.first
   do {
     const attempt = new AbortController()

@@ -15,8 +15,18 @@ export class Deadline {
     this.at = performance.now() + ms
   }
 
+  /** For what lasts until it is interrupted. */
+  static none(signal: AbortSignal) {
+    return new Deadline(Number.POSITIVE_INFINITY, signal)
+  }
+
   get leftMs() {
     return this.signal.aborted ? 0 : Math.max(0, this.at - performance.now())
+  }
+
+  /** For a part of the read that must not hold up the rest. */
+  atMost(ms: number) {
+    return new Deadline(Math.min(ms, this.leftMs), this.signal)
   }
 
   /** What `work` gives, or undefined if it takes longer than `atMostMs` or than is left. The work is not stopped. */

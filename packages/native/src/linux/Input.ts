@@ -1,6 +1,7 @@
 /** Presses and types. Each function gives undefined when it has acted, and otherwise what went wrong. */
 import type { Element } from "deskwait/port"
 import type { Errand } from "./atspi/Errand.js"
+import * as NativeRole from "./atspi/NativeRole.js"
 import {
   Accessible,
   Action,
@@ -21,7 +22,7 @@ type Problem = string | undefined
 
 const answerWithinMs = 500
 const readyWithinMs = 1_500
-const backspace = 0xff08
+const Key = { backspace: 0xff08, enter: 0xff0d }
 
 const notSent = (errand: Errand, why: string) => `${errand.gap?.detail ?? why}, so nothing was sent`
 
@@ -77,10 +78,19 @@ const pressIndex = async (errand: Errand, at: Reference) => {
   return presses.map((wanted) => names.findIndex((name) => name?.toLowerCase() === wanted)).find((index) => index >= 0)
 }
 
+const isInDropDown = async (errand: Errand, at: Reference) => {
+  const list = await errand.ask(at, Accessible.parent)
+  const holder = list?.owner ? await errand.ask(list, Accessible.parent) : undefined
+  return !!holder?.owner && NativeRole.nameOf((await errand.ask(holder, Accessible.role)) ?? 0) === "combo box"
+}
+
 export const press = async (errand: Errand, at: Reference): Promise<Problem> => {
   const interfaces = await errand.ask(at, Accessible.interfaces)
   if (interfaces === undefined) return notSent(errand, "the element has gone")
-  const action = interfaces.includes("Action") ? await pressIndex(errand, at) : undefined
+  const { choosing } = toolkitOf(errand.peer)
+  const way = choosing !== undefined && (await isInDropDown(errand, at)) ? choosing : "by action"
+  if (way === "impossible") return notSent(errand, "this toolkit does not let a drop-down's item be chosen")
+  const action = way === "by action" && interfaces.includes("Action") ? await pressIndex(errand, at) : undefined
   if (action !== undefined) return deliver(errand, at, Action.perform(action))
 
   // GTK's tabs and rows have no action; they are chosen through their parent.
@@ -98,7 +108,10 @@ const type = async (
   isInFront: () => Promise<boolean>,
 ): Promise<Problem> => {
   const { deadline, peer } = errand
-  if (/\p{Cc}/u.test(text)) return notSent(errand, "the field takes only keys, and the text has a line break or a tab")
+  // Return sends a form, or a message from a rich editor; only in a <textarea> is it sure to be a line break.
+  const lines = (await errand.ask(at, Accessible.attributes))?.get("tag") === "textarea" ? text.split("\n") : [text]
+  if (lines.some((line) => /\p{Cc}/u.test(line)))
+    return notSent(errand, "the field takes only keys, and the text has a line break or a tab")
   const hasFocus = async () => (await errand.ask(at, Accessible.states))?.has("focused") === true && isInFront()
   await errand.ask(at, Component.grabFocus)
   if (!(await errand.until(hasFocus, readyWithinMs))) {
@@ -110,18 +123,14 @@ const type = async (
   if (length) await errand.ask(at, Text.select(length))
   if (!(await errand.until(isSelected, readyWithinMs))) return notSent(errand, "the old text could not be selected")
   if (!(await hasFocus())) return notSent(errand, "the field lost the focus")
-  const sent = peer.bus.call(
-    registry,
-    Keyboard.path,
-    text === "" ? Keyboard.key(backspace) : Keyboard.type(text),
-    Flag.none,
+  const strokes = lines.flatMap((line, index) => [
+    ...(index > 0 ? [Keyboard.key(Key.enter)] : []),
+    ...(line === "" ? [] : [Keyboard.type(line)]),
+  ])
+  const sent = (text === "" ? [Keyboard.key(Key.backspace)] : strokes).map((keys) =>
+    peer.bus.call(registry, Keyboard.path, keys, Flag.none),
   )
-  const isDone = await deadline
-    .race(
-      sent.then(() => true),
-      deadline.leftMs,
-    )
-    .catch(() => false)
+  const isDone = await deadline.race(Promise.all(sent), deadline.leftMs).catch(() => undefined)
   return isDone ? undefined : "the keys were not confirmed; some may have been delivered"
 }
 

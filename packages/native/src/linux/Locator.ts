@@ -1,14 +1,15 @@
-import type { Gap, WindowFacts } from "deskwait/port"
+import type { AppFacts, Gap, WindowFacts } from "deskwait/port"
 import type { Apps } from "./Apps.js"
 import * as Frames from "./atspi/Frames.js"
 import type { Peer } from "./atspi/Peer.js"
 import type { Reference } from "./atspi/Protocol.js"
-import { Deadline } from "./Deadline.js"
+import type { Deadline } from "./Deadline.js"
 import * as Pairing from "./Pairing.js"
 import * as Processes from "./Processes.js"
 import type { Session } from "./Session.js"
 import * as Windows from "./Windows.js"
 import * as Clients from "./x11/Clients.js"
+import type { Server } from "./x11/Server.js"
 
 export interface Located {
   readonly peer: Peer
@@ -19,6 +20,76 @@ const mostRemembered = 256
 const strangerWithinMs = 300
 
 const keyOf = ({ id, pid }: WindowFacts) => `${pid} ${id}`
+
+const labelOf = ({ name, pid }: AppFacts) => `${name} (pid ${pid})`
+
+interface Search {
+  readonly app: AppFacts
+  readonly window: WindowFacts
+  readonly peers: ReadonlyArray<Peer>
+  readonly deadline: Deadline
+}
+
+type Found = (Located & { readonly isLasting: boolean }) | Gap
+
+const framesOf = async (peers: ReadonlyArray<Peer>, deadline: Deadline) => {
+  const owners = new Map<Frames.Frame, Peer>()
+  const readings = peers.map(async (peer) => {
+    const { gaps, value } = await Windows.framesOf(peer, deadline)
+    for (const frame of value) owners.set(frame, peer)
+    return gaps
+  })
+  return { owners, gap: (await Promise.all(readings)).flat()[0] }
+}
+
+const unpublished = ({ app, peers }: Search): Gap =>
+  peers.some(({ pid }) => pid === app.pid)
+    ? { reason: "no_accessibility", detail: `${labelOf(app)} has published no tree for this window yet` }
+    : Windows.noTree(app)
+
+/** A Wayland window's id is derived from its frame. */
+const byId = async (search: Search): Promise<Found> => {
+  const { deadline, peers, window } = search
+  const { gap, owners } = await framesOf(
+    peers.filter(({ pid }) => pid === window.pid),
+    deadline,
+  )
+  const [frame, peer] = [...owners].find(([{ at }]) => Frames.windowId(at) === window.id) ?? []
+  return frame && peer ? { peer, frame: frame.at, isLasting: true } : (gap ?? unpublished(search))
+}
+
+/**
+ * A sandboxed app reaches the bus through a proxy. Its window then competes with all others that have no app on the
+ * bus, for the frames of the connections that draw nothing themselves.
+ */
+const contestants = async (x: Server, { peers, window }: Search) => {
+  const clients = await Clients.list(x)
+  const own = peers.filter(({ pid }) => pid === window.pid)
+  if (own.length > 0)
+    return { windows: await Windows.describe(x, clients, (pid) => pid === window.pid), peers: own, isSandboxed: false }
+  const windows = await Windows.describe(x, clients, (pid) => !peers.some((peer) => peer.pid === pid))
+  const draws = await Promise.all(peers.map(({ pid }) => Clients.drawsHere(x, clients, pid)))
+  return { windows, peers: peers.filter(({ kind }, index) => kind === "app" && !draws[index]), isSandboxed: true }
+}
+
+const byLikeness = async (session: Session, search: Search): Promise<Found> => {
+  const { app, deadline, window } = search
+  const x = await session.x.use(deadline, (server) => contestants(server, search))
+  if (x.problem !== undefined) return { reason: "incomplete_read", detail: x.problem }
+  const { isSandboxed, peers, windows } = x.value
+  const self = windows.find(({ facts }) => facts.id === window.id)
+  if (self === undefined) return { reason: "incomplete_read", detail: "the window has closed" }
+
+  const { gap, owners } = await framesOf(peers, isSandboxed ? deadline.atMost(strangerWithinMs) : deadline)
+  if (gap !== undefined && !isSandboxed) return gap
+  const frames = [...owners.keys()].filter((frame) => !isSandboxed || Pairing.areOne(self, frame))
+  const { hasRivals, pairs } = Pairing.pair(windows, frames)
+  const pair = pairs.get(window.id)
+  const peer = pair && owners.get(pair.frame)
+  if (pair && peer) return { peer, frame: pair.frame.at, isLasting: pair.isLasting }
+  const detail = `${labelOf(app)} has windows of the same title and size that can't be told apart; focus the one to read`
+  return hasRivals(self) ? { reason: "ambiguous", detail } : unpublished(search)
+}
 
 /** Finds the accessible frame behind a window. */
 export class Locator {
@@ -32,7 +103,7 @@ export class Locator {
   /** Where the window's frame was last found for certain. It may have died since. */
   recall(window: WindowFacts) {
     const located = this.remembered.get(keyOf(window))
-    return located?.peer.bus.isOpen ? located : undefined
+    return located?.peer.hasLeft ? undefined : located
   }
 
   /** Who serves this process's windows, which for a sandboxed app is another process. */
@@ -41,67 +112,19 @@ export class Locator {
   }
 
   async find(window: WindowFacts, deadline: Deadline): Promise<Located | Gap> {
-    const { id, pid } = window
-    this.remembered.delete(keyOf(window))
-    const app = this.apps.factsOf(pid)
-    const label = `${app.name} (pid ${pid})`
-    if (Processes.isStopped(pid)) return { reason: "unresponsive", detail: `${label} is stopped` }
-
-    const [bus, x] = await Promise.all([
-      this.session.bus.use(deadline, (server) => server.list(deadline)),
-      window.bounds === null ? undefined : this.neighbours(pid, deadline),
-    ])
+    for (const [key, { peer }] of this.remembered)
+      if (peer.hasLeft || key === keyOf(window)) this.remembered.delete(key)
+    const app = this.apps.factsOf(window.pid)
+    if (Processes.isStopped(app.pid)) return { reason: "unresponsive", detail: `${labelOf(app)} is stopped` }
+    const bus = await this.session.bus.use(deadline, (server) => server.list(deadline))
     if (bus.problem !== undefined) return { reason: "no_accessibility", detail: bus.problem }
-    if (x?.problem !== undefined) return { reason: "incomplete_read", detail: x.problem }
 
-    // A sandboxed app reaches the bus through a proxy, which is no client of X.
-    const own = bus.value.filter((peer) => peer.pid === pid)
-    const isSandboxed = own.length === 0 && x !== undefined
-    const peers = isSandboxed ? bus.value.filter((peer) => peer.kind === "app" && !x.value.pids.has(peer.pid)) : own
-    const patience = isSandboxed ? new Deadline(Math.min(deadline.leftMs, strangerWithinMs), deadline.signal) : deadline
-    const readings = await Promise.all(peers.map((peer) => Windows.framesOf(peer, patience)))
-    const frames = readings.flatMap(({ value }) => value)
-    const settle = ({ at }: Frames.Frame, isLasting: boolean) => {
-      const peer = peers[readings.findIndex(({ value }) => value.some((frame) => frame.at === at))]
-      return peer && this.keep(window, { peer, frame: at }, isLasting)
-    }
-    const [unread] = isSandboxed ? [] : readings.flatMap(({ gaps }) => gaps)
-    const unpublished: Gap = {
-      reason: "no_accessibility",
-      detail: `${label} has published no tree for this window yet`,
-    }
-    const missing = unread ?? (own.length === 0 ? Windows.noTree(app) : unpublished)
-
-    if (x === undefined) {
-      const frame = frames.find(({ at }) => Frames.windowId(at) === id)
-      return (frame && settle(frame, true)) ?? missing
-    }
-    const { windows } = x.value
-    const self = windows.find(({ facts }) => facts.id === id)
-    if (self === undefined) return { reason: "incomplete_read", detail: "the window has closed" }
-    if (unread !== undefined) return unread
-    const { hasRivals, pairs } = Pairing.pair(
-      windows,
-      isSandboxed ? frames.filter((each) => Pairing.areOne(self, each)) : frames,
-    )
-    const pair = pairs.get(id)
-    const detail = `${label} has windows of the same title and size that can't be told apart; focus the one to read`
-    return (pair && settle(pair.frame, pair.isLasting)) ?? (hasRivals(self) ? { reason: "ambiguous", detail } : missing)
-  }
-
-  private neighbours(pid: number, deadline: Deadline) {
-    return this.session.x.use(deadline, async (server) => {
-      const clients = await Clients.list(server)
-      const windows = await Windows.describe(server, clients, (each) => each === pid)
-      return { windows, pids: new Set([...clients.pids.values(), ...clients.all.map((client) => client.pid)]) }
-    })
-  }
-
-  private keep(window: WindowFacts, located: Located, isLasting: boolean) {
-    located.peer.goDirect()
-    if (isLasting) this.remembered.set(keyOf(window), located)
-    const [oldest] = this.remembered.keys()
-    if (this.remembered.size > mostRemembered && oldest !== undefined) this.remembered.delete(oldest)
-    return located
+    const search = { app, window, peers: bus.value, deadline }
+    const found = await (window.bounds === null ? byId(search) : byLikeness(this.session, search))
+    if (!("peer" in found)) return found
+    found.peer.goDirect()
+    if (found.isLasting) this.remembered.set(keyOf(window), found)
+    for (const oldest of [...this.remembered.keys()].slice(0, -mostRemembered)) this.remembered.delete(oldest)
+    return found
   }
 }

@@ -3,7 +3,7 @@ import type { ElementRef, Topic } from "deskwait/port"
 import type { Bus } from "./atspi/Bus.js"
 import * as Events from "./atspi/Events.js"
 import type { Peer } from "./atspi/Peer.js"
-import { Accessible, rootPath } from "./atspi/Protocol.js"
+import { Accessible, registry, rootPath } from "./atspi/Protocol.js"
 import { Deadline, silenceMs } from "./Deadline.js"
 import * as Processes from "./Processes.js"
 import type { Session } from "./Session.js"
@@ -93,6 +93,8 @@ const elements =
       const peer = followed.get(message.sender)
       if (peer !== undefined) hint(Refs.of(peer, Events.subject(message)))
       else if (message.member === "ChildrenChanged") followNew().catch(ignore)
+      // The registrations have gone with it.
+      else if (Events.departed(message) === registry) connection.close()
     })
 
     let registration: Promise<unknown> | undefined
@@ -110,7 +112,7 @@ const elements =
       const own = peers.filter((peer) => (peer.pid === pid || peer === peerBehind()) && !followed.has(peer.name))
       await Promise.all(own.map(follow))
     }
-    await match(Events.Rules.roots)
+    await match(Events.Rules.roots, Events.Rules.name(registry))
     await followNew()
     if (followed.size === 0) hint()
     await connection.closed
@@ -123,7 +125,7 @@ const processExit =
   (pid: number): Watcher =>
   async (session, hint, signal) => {
     const startedAt = Processes.find(pid)?.startedAt
-    const forever = new Deadline(Number.POSITIVE_INFINITY, signal)
+    const forever = Deadline.none(signal)
     const leaves = async () => {
       const bus = await session.bus.get()
       const peer = (await listPeers(bus, signal)).find((each) => each.pid === pid && each.kind === "app")
@@ -131,7 +133,7 @@ const processExit =
       const { connection, match } = await Events.listen(bus, signal, (message) => {
         if (Events.departed(message) === peer.name) connection.close()
       })
-      await match(`${Events.Rules.names},arg0='${peer.name}'`)
+      await match(Events.Rules.name(peer.name))
       if (!(await listPeers(bus, signal)).includes(peer)) connection.close()
       await connection.closed
     }

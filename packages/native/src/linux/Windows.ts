@@ -2,13 +2,15 @@ import type { AppFacts, Gap, Reading, WindowFacts } from "deskwait/port"
 import { Errand } from "./atspi/Errand.js"
 import * as Frames from "./atspi/Frames.js"
 import type { Peer } from "./atspi/Peer.js"
-import { Deadline } from "./Deadline.js"
+import type { Deadline } from "./Deadline.js"
 import * as Pairing from "./Pairing.js"
 import type { Session } from "./Session.js"
 import { howToTurnOn, toolkitOf } from "./toolkits/index.js"
 import * as Clients from "./x11/Clients.js"
 import type { Server } from "./x11/Server.js"
 import * as Window from "./x11/Window.js"
+
+const oneOfManyMs = 500
 
 export const describe = async (x: Server, clients: Clients.Clients, isWanted: (pid: number) => boolean) => {
   const wanted = clients.all.filter(({ pid }) => pid !== undefined && isWanted(pid))
@@ -69,7 +71,7 @@ export const list = async (
   const bus = await session.bus.use(deadline, (server) => server.list(deadline))
   const gaps: Array<Gap> = hasWayland && bus.problem ? [{ reason: "partial_inventory", detail: bus.problem }] : []
   // One app that hangs must not hold back the windows of many.
-  const patience = elsewhere.length > 1 ? new Deadline(Math.min(deadline.leftMs, 500), deadline.signal) : deadline
+  const patience = elsewhere.length > 1 ? deadline.atMost(oneOfManyMs) : deadline
   const native = elsewhere.map(async (app) => {
     const peers = bus.value?.filter(({ pid }) => pid === app.pid) ?? []
     if (hasWayland && bus.value && peers.length === 0) gaps.push(noTree(app))

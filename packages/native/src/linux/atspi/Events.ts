@@ -23,13 +23,15 @@ export const ofElements = [
 export const ofWindows = ["window:", "object:children-changed", "object:property-change:accessible-name"]
 
 const signals = (rule: string) => `type='signal',${rule}`
+const names = signals("sender='org.freedesktop.DBus',member='NameOwnerChanged'")
 
 export const Rules = {
   from: (name: string) =>
     ["Object", "Window", "Document"].map((kind) =>
       signals(`sender='${name}',interface='org.a11y.atspi.Event.${kind}'`),
     ),
-  names: signals("sender='org.freedesktop.DBus',member='NameOwnerChanged'"),
+  names,
+  name: (name: string) => `${names},arg0='${name}'`,
   /** An app joining the registry, or a frame joining an app. */
   roots: signals(`path='${rootPath}',member='ChildrenChanged'`),
   windows: signals("interface='org.a11y.atspi.Event.Window'"),

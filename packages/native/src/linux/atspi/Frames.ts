@@ -33,11 +33,14 @@ const read = async (errand: Errand, at: Reference): Promise<Frame | undefined> =
 /** The open frames, oldest first, and whether that is all of them. */
 export const list = async (errand: Errand) => {
   for (let attempt = 1; ; attempt++) {
-    const listed = (await errand.ask(errand.peer.root, Accessible.children))?.filter(({ path }) => path !== nullPath)
-    const frames = await Promise.all((listed ?? []).slice(0, mostFrames).map((at) => read(errand, at)))
+    const listed = await errand.ask(errand.peer.root, Accessible.children)
+    const real = listed?.filter(({ path }) => path !== nullPath) ?? []
+    const frames = await Promise.all(real.slice(0, mostFrames).map((at) => read(errand, at)))
     const found = frames.filter((frame) => frame !== undefined)
-    const isWhole = found.length === listed?.length
-    if (isWhole || attempt === attempts) return { frames: found.filter(({ states }) => isOpen(states)), isWhole }
+    // A null is a frame that is being made or destroyed, unless it stays beside real ones.
+    const isLast = attempt === attempts
+    const isWhole = found.length === (isLast && found.length > 0 ? real : listed)?.length
+    if (isWhole || isLast) return { frames: found.filter(({ states }) => isOpen(states)), isWhole }
   }
 }
 

@@ -15,6 +15,7 @@ export class Peer {
   kind: "asked" | "app" | "other" | "refused" = "asked"
   identity: Identity | undefined
   isRegistered = false
+  hasLeft = false
   introduction: Promise<void> = Promise.resolve()
   askedAt = 0
   unanswered = 0
@@ -86,6 +87,7 @@ export class Peer {
   }
 
   close() {
+    this.hasLeft = true
     this.direct?.close()
   }
 }

@@ -1,11 +1,14 @@
 import type { NetConnectOpts } from "node:net"
 
+const unescapeBytes = (text: string) =>
+  text.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll("%", ""), "hex").toString())
+
 /** Where to connect for each of an address's alternatives. Only local sockets are used. */
 export const sockets = (address: string): Array<NetConnectOpts> =>
   address.split(";").flatMap((alternative) => {
     const [, kind, escaped] = /^unix:(?:.*,)?(path|abstract)=([^,]+)/.exec(alternative) ?? []
     if (escaped === undefined) return []
-    const name = decodeURIComponent(escaped)
+    const name = unescapeBytes(escaped)
     return [{ path: kind === "path" ? name : `\0${name}` }]
   })
 

@@ -2,6 +2,7 @@ import type { Errand } from "../atspi/Errand.js"
 import type { Peer } from "../atspi/Peer.js"
 import { Accessible, Action, Component, nullPath, Text } from "../atspi/Protocol.js"
 import type { Node, Presence } from "../tree/Node.js"
+import * as Aria from "./Aria.js"
 import { shownIf, type Toolkit } from "./Toolkit.js"
 
 const wakeWithinMs = 1_000
@@ -12,6 +13,9 @@ const presence = ({ native, states }: Node, parent: Node): Presence => {
   if (native === "menu" && parent.native === "combo box") return parent.states.has("expanded") ? "shown" : "closed"
   return shownIf(states.has("visible"))
 }
+
+const withheld: Toolkit["withheld"] = (node, errand) =>
+  node.isInPage && Aria.mayHoldMore(node.native) ? Aria.undrawnRows(node, errand) : undefined
 
 /** Until a client asks a frame for its attributes, the frame's one child is null. */
 const wake = ({ at }: Node, errand: Errand) =>
@@ -24,6 +28,7 @@ const wake = ({ at }: Node, errand: Errand) =>
 
 export const chromium: Toolkit = {
   presence,
+  withheld,
   // The address bar's popups are nameless frames that always say they are showing.
   helper: ({ name, native }) => (native === "frame" && name === "" ? "ignored" : undefined),
   prepare: (node, errand) => (node.parent === undefined ? wake(node, errand) : undefined),
@@ -64,6 +69,9 @@ export const firefox: Toolkit = {
     native === "panel" && !isInPage && parent?.native === "internal frame" && parent.states.has("focusable"),
   // A <label> is named after all that is in it, the value of its field included.
   ownName: (name, { isInPage, native }) => (isInPage && native === "label" ? "" : name),
+  // An option says that it has been pressed, and nothing happens.
+  choosing: "by selection",
+  withheld,
   ownsText: ({ isInPage, isPage, native }) => (isInPage || isPage || native === "label") && !named.test(native),
   isBrowser: true,
 }

@@ -15,6 +15,8 @@ export const qt: Toolkit = {
     return parent.isManaged ? hasArea().then(shownIf) : "hidden"
   },
   namesChoice: true,
+  // Pressing an item only highlights it.
+  choosing: "impossible",
   // Removing or moving a widget, and changing or adding a row, bring no event.
   isSilent: true,
 }

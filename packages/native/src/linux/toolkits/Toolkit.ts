@@ -43,6 +43,8 @@ export interface Toolkit {
   readonly labelsInside?: boolean
   /** A drop-down's name is its current choice. */
   readonly namesChoice?: boolean
+  /** How an item of a drop-down is chosen, where pressing it does not do that. */
+  readonly choosing?: "by selection" | "impossible"
   /** Some changes bring no event, so they need a probe. */
   readonly isSilent?: boolean
   /** The app stops updating a window's tree while no part of the window can be seen. */

@@ -1,7 +1,9 @@
 /** Lists a node's children without ever making the app produce more of them than a read can use. */
 import { type ElementGap, type Role, readLimits } from "deskwait/port"
 import type { Errand } from "../atspi/Errand.js"
+import * as NativeRole from "../atspi/NativeRole.js"
 import { Accessible, Collection, type Reference } from "../atspi/Protocol.js"
+import { mayHoldMore } from "../toolkits/Aria.js"
 import type { Context } from "./Details.js"
 import { isSame, type Node } from "./Node.js"
 import * as Roles from "./Roles.js"
@@ -34,11 +36,11 @@ export const list = async (node: Node, { errand, toolkit }: Context): Promise<Li
 }
 
 /** What is searched for besides, since it bears on what a page can prove. */
-const landmarks: ReadonlyArray<Role.Role> = ["dialog", "document"]
+const landmarks = [...Roles.nativeNumbers(["dialog", "document"]), ...NativeRole.numbersOf(mayHoldMore)]
 
 /** Only a web page is safe to search: the same call holds up GTK 3 for seconds on a long table, and Calc for good. */
 export const search = (node: Node, errand: Errand, roles: ReadonlyArray<Role.Role>): Promise<Listing> =>
-  errand.ask(node.at, Collection.withRoles(Roles.nativeNumbers([...roles, ...landmarks]), readLimits.elements + 1))
+  errand.ask(node.at, Collection.withRoles([...Roles.nativeNumbers(roles), ...landmarks], readLimits.elements + 1))
 
 /** Lists them again, as cheaply as is safe. */
 export const relist = async (node: Node, context: Context): Promise<Listing> => {

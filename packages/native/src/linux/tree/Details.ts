@@ -51,6 +51,12 @@ const labelInside = async (at: Reference, context: Context, depth = 3): Promise<
   return (await Promise.all(texts)).find(Boolean) ?? ""
 }
 
+/** GTK 4 calls a button with a mnemonic "_OK OK". */
+const nameFromInside = async (at: Reference, name: string, context: Context) => {
+  const inside = await labelInside(at, context)
+  return name === "" || (inside !== "" && name.replace("_", "").startsWith(inside)) ? inside : name
+}
+
 const title: Reader = async (node, context) => {
   const { errand, toolkit } = context
   const { at, role } = node
@@ -59,6 +65,8 @@ const title: Reader = async (node, context) => {
   const given = text ?? (await errand.ask(at, Accessible.name))
   if (given === undefined) return false
   const name = text ?? toolkit.ownName?.(given, node) ?? given
+  const looksInside = toolkit.labelsInside && Roles.controls.includes(role)
+  if (looksInside && name.includes("_")) return keep(node, "title", await nameFromInside(at, name, context), context)
   const isChoice = role === "combo_box" && toolkit.namesChoice
   const mayBeLabelled = name === "" ? !node.isInPage && role !== "static_text" : isChoice || context.isWhole
   if (!mayBeLabelled || (name !== "" && !labelled.includes(role))) return keep(node, "title", name, context)
@@ -77,8 +85,7 @@ const title: Reader = async (node, context) => {
     if (placeholder && (name === "" || name === placeholder)) node.details.titleSource = "placeholder"
     return keep(node, "title", name || placeholder || "", context)
   }
-  const looksInside = name === "" && toolkit.labelsInside && Roles.controls.includes(role)
-  return keep(node, "title", looksInside ? await labelInside(at, context) : name, context)
+  return keep(node, "title", looksInside && name === "" ? await labelInside(at, context) : name, context)
 }
 
 const percentage = async ({ at, states }: Node, { errand }: Context) => {

@@ -41,7 +41,7 @@ export const run = async (peer: Peer, onChange: (near: Reference) => void, signa
   const roots = new Map<string, ReadonlyArray<Node>>()
   const listeners = watched.get(peer) ?? new Set()
   watched.set(peer, listeners.add(roots))
-  const forever = new Deadline(Number.POSITIVE_INFINITY, signal)
+  const forever = Deadline.none(signal)
 
   const round = (errand: Errand) =>
     Promise.all(

@@ -75,6 +75,8 @@ export class Walk {
     }
     const isAlive = this.describe(node, isRoot)
     if (extent === "below") await this.open(node, isRoot)
+    const withheld = extent === "below" || !isRoot ? toolkit.withheld?.(node, errand) : undefined
+    if (withheld !== undefined) node.gap ??= await withheld
     return isAlive
   }
 
@@ -137,7 +139,7 @@ export class Walk {
   }
 
   private async open(node: Node, isRoot: boolean) {
-    const { errand, toolkit } = this.context
+    const { toolkit } = this.context
     if (node.role === "password_field" || (node.count <= 0 && !containers.includes(node.role))) return
     if (node.isManaged && node.role !== "document" && !this.wantsRows) return
     if (!this.query.closedMenus && toolkit.isClosedMenu?.(node)) return
@@ -150,8 +152,6 @@ export class Walk {
       this.maySearch &&
       (node.isPage || (isRoot && (node.isInPage || toolkit.isSearchable?.(this.query.roles ?? []) === true)))
     await this.adopt(node, await (node.isSearched ? this.search(node) : Children.list(node, this.context)))
-    const withheld = toolkit.withheld?.(node, errand)
-    if (withheld) node.gap ??= await withheld
   }
 
   private search(node: Node) {

@@ -1,0 +1,91 @@
+import { writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { expect, it } from "vitest"
+import { openInChromium, openInFirefox } from "../../../../scripts/lib/private-desktop.mjs"
+import { aButton, appears, button, fixture, gone, patiently, Room } from "./Room.js"
+
+const room = new Room()
+const gallery = fixture("gallery.html")
+
+const page = (html: string) => {
+  const file = join(room.desktop.home, "page.html")
+  writeFileSync(file, `<!doctype html><title>Page</title>${html}`)
+  return file
+}
+
+it("a dormant Chromium is woken by reading it, and nothing in it is gone meanwhile", async () => {
+  const app = room.own(openInChromium(room.desktop, gallery, { dormant: true }))
+  await room.matches({ ...app, until: "window_appears", title_contains: "Gallery" })
+  expect((await room.wait({ ...app, ...gone(aButton("Last")), timeout_ms: 1_500 })).status).toBe("timed_out")
+  await room.matches({ ...app, ...appears(aButton("Last")) })
+  await room.matches({ ...app, until: "text_contains", text: "Read the terms first" })
+})
+
+it("a Chromium with accessibility off has windows, and says how to turn its tree on", async () => {
+  const app = room.own(
+    openInChromium(room.desktop, gallery, {
+      env: { ACCESSIBILITY_ENABLED: undefined, GNOME_ACCESSIBILITY: undefined },
+    }),
+  )
+  await room.matches({ ...app, until: "window_appears", title_contains: "Gallery" })
+  const { note } = await room.timesOut({ ...app, ...gone(aButton("Last")) }, ["no_accessibility"])
+  expect(note).toContain("ACCESSIBILITY_ENABLED=1")
+  await room.timesOut({ ...app, until: "settled", settle_ms: 50 }, ["no_accessibility"])
+})
+
+it("a minimized Chromium is obscured, and is read afresh once it is restored", async () => {
+  const app = await room.launch("chromium", "Shy", [button("Old")])
+  const { pid } = app
+  const [{ window_id }] = (await room.ask("desktop_windows", { pid })).windows
+  await room.desktop.run("xdotool", ["windowminimize", `${window_id}`])
+  await expect
+    .poll(async () => (await room.ask("desktop_windows", { pid })).windows[0].is_minimized, patiently)
+    .toBe(true)
+  await app.remove("Old")
+  await app.add("main", button("New"))
+  await room.timesOut({ pid, ...appears(aButton("Old")) }, ["obscured"])
+  await room.timesOut({ pid, ...gone(aButton("New")) }, ["obscured"])
+  await room.desktop.run("wmctrl", ["-i", "-a", `${window_id}`])
+  await room.matches({ pid, ...appears(aButton("New")) })
+})
+
+it("a long page is searched to its end, and proves an absence", async () => {
+  const rows = Array.from({ length: 1_000 }, (_, row) => `<p>Order ${row} <button>Open ${row}</button></p>`)
+  const app = room.own(openInChromium(room.desktop, page(rows.join(""))))
+  await room.matches({ ...app, ...appears(aButton("Open 999")) })
+  await room.matches({ ...app, ...gone(aButton("Open 1000")) })
+  await room.matches({ ...app, until: "text_contains", text: "Order 999" })
+})
+
+it.each([
+  ["Chromium", openInChromium],
+  ["Firefox", openInFirefox],
+])("in %s, a grid or a list box that says it has more rows than it draws is virtualized", async (_, open) => {
+  const section = (name: string, html: string) => `<div role="group" aria-label="${name}">${html}</div>`
+  const grid = (rows: number) =>
+    `<div role="grid" aria-rowcount="${rows}"><div role="row"><div role="gridcell">A</div></div></div>`
+  const box = (rows: number) =>
+    `<div role="listbox"><div role="option" aria-posinset="1" aria-setsize="${rows}">A</div></div>`
+  const html = section("Grid", grid(9_000)) + section("Box", box(9_000)) + section("Whole", grid(1) + box(1))
+  const app = room.own(open(room.desktop, page(`${html}<button>Last</button>`)))
+  await room.matches({ ...app, ...appears(aButton("Last")) })
+  const scope = (title: string) => ({ ...app, scope: { role: "group", title } })
+  await room.matches({ ...scope("Whole"), until: "text_gone", text: "Z" })
+  await room.timesOut({ ...scope("Box"), until: "text_gone", text: "Z" }, ["virtualized"])
+  await room.timesOut({ ...scope("Grid"), until: "text_gone", text: "Z" }, ["virtualized"])
+  await room.timesOut({ ...app, ...gone({ role: "cell", title: "Z" }) }, ["virtualized"])
+})
+
+it("Firefox's first read has all the page's text and values, and a background tab is not shown", async () => {
+  const app = room.own(openInFirefox(room.desktop, gallery))
+  await room.matches({ ...app, until: "window_appears", title_contains: "Gallery" })
+  const hasPage = async () => {
+    const { gaps, text } = await room.ask("desktop_read", app)
+    if (gaps.length > 0 || !text.includes("Last")) return false
+    for (const piece of ["Heading", "Read the terms first", "Ada", "40"]) expect(text).toContain(piece)
+    return true
+  }
+  while (!(await hasPage()));
+  await room.desktop.run("xdotool", ["key", "ctrl+t"])
+  await room.matches({ ...app, ...gone(aButton("Last")) })
+})
