@@ -37,10 +37,8 @@ export const windowCases = (scene: Scene) => {
     const { close, window } = await openReport()
     const request = { until: "window_gone", ...window.target }
     expect((await scene.timesOut(request)).last_observation.windows).toMatchObject([{ window_id: window.window_id }])
-    const [{ match }] = await Promise.all([
-      scene.matches(request, close),
-      scene.matches({ until: "element_gone", element: aButton("Print report"), ...window.target }, close),
-    ])
+    const buttonGone = { until: "element_gone", element: aButton("Print report"), ...window.target }
+    const { match } = await scene.matches(request, () => scene.matches(buttonGone, close))
     expect(match.reason).toBe("window_closed")
   })
 }

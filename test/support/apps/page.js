@@ -52,6 +52,8 @@ const commands = {
   /** The first window is this page, which has to stay open to take commands; the others are pop-ups. */
   open(spec) {
     const view = windows.size === 0 ? window : window.open("", "", "popup,width=480,height=400")
+    // Chromium gives a pop-up the size on its command line, at which it would hide the first window.
+    if (view !== window) view.resizeTo(480, 400)
     windows.set(spec.id, view)
     view.document.title = spec.title
     fill(view.document.body, spec)
