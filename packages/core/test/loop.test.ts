@@ -232,6 +232,31 @@ describe("sharing", () => {
   )
 
   it.effect(
+    "a wait is neither hurried nor held up by the read of another",
+    scripted(function* () {
+      yield* launch(button("Open"))
+      const cut = { root: undefined, gaps: [{ reason: "truncated_deadline", detail: "too slow" }] }
+      const slowWhole = (costMs) =>
+        tampered((desktop) => ({
+          tree: (window, query) => {
+            if (query.roles) return desktop.tree(window, query)
+            return Effect.delay(
+              query.withinMs < costMs ? Effect.succeed(cut) : desktop.tree(window, query),
+              Math.min(costMs, query.withinMs),
+            )
+          },
+        }))
+      const text = (timeout_ms) => waitFor({ until: "text_contains", text: "Save", timeout_ms })
+      const impatient = waitFor({ ...saveAppears, timeout_ms: 0 })
+      const race = (costMs, ...waits) => finish(slowWhole(costMs)(Effect.all(waits, { concurrency: 2 })))
+      for (const results of [yield* race(1000, impatient, text(0)), yield* race(5000, text(10_000), impatient)]) {
+        expect(results.filter(({ until }) => until === "element_appears")).toMatchObject([{ gaps: [] }])
+      }
+      expect((yield* race(1000, impatient, text(0)))[1].gaps).toEqual([])
+    }),
+  )
+
+  it.effect(
     "cancelling a wait stops its read and its listening",
     scripted(function* () {
       yield* launch()

@@ -112,6 +112,20 @@ describe("snapshots", () => {
   )
 })
 
+it.effect(
+  "a scope from a snapshot is gone with its window, but not for another app",
+  scripted(function* () {
+    const app = yield* launch({ role: "toolbar", children: [button("Save")] })
+    const scope = { snapshot: (yield* Read.inspect(editor)).snapshot_id, element: 2 }
+    const saveGone = { ...saveAppears, until: "element_gone", scope, timeout_ms: 0 }
+    yield* (yield* TestDesktop).launch({ name: "other", windows: [{ title: "Other" }] })
+    expect(reasons(yield* waitFor({ ...saveGone, app: "other" }))).toEqual(["scope_missing"])
+    yield* app.open({ title: "Second" })
+    yield* app.remove("main")
+    expect((yield* waitFor(saveGone)).match.reason).toBe("window_closed")
+  }),
+)
+
 describe("limits", () => {
   it.effect(
     "a read's text is cut at 96,000 bytes, with a gap, and never inside a character",

@@ -1,7 +1,8 @@
 import { describe, expect, it } from "@effect/vitest"
+import { Actions } from "deskwait"
 import { Progress } from "deskwait/tools"
 import * as Effect from "effect/Effect"
-import { aButton, button, call, editor, finish, label, later, launch, scripted } from "./support.js"
+import { aButton, button, call, editor, finish, label, later, launch, scripted, tampered } from "./support.js"
 
 const run = (steps, more = {}) => finish(call("desktop_workflow", { steps, ...more }))
 const open = { name: "editor", until: "window_appears", ...editor }
@@ -53,6 +54,26 @@ describe("a workflow", () => {
         steps: [{ status: "matched" }, { status: "timed_out", last_observation: { text: "Save\nDraft" } }],
       })
       expect(yield* app.presses).toEqual([])
+    }),
+  )
+
+  it.effect(
+    "starts no step once its time is up, and ends within 10 s of that whatever hangs",
+    scripted(function* () {
+      const app = yield* whenSaving(() => Effect.void)
+      const slow = tampered((desktop) => ({ tree: (w, q) => Effect.delay(desktop.tree(w, q), 900) }))
+      const drafts = Array(50).fill({ until: "text_contains", in: "editor", text: "Draft" })
+      const late = yield* slow(run([open, ...drafts, clickSave], { timeout_ms: 2000 }))
+      expect(late).toMatchObject({ status: "timed_out", elapsed_ms: 2700 })
+      expect([late.steps.at(-1).note, yield* app.presses]).toEqual([
+        expect.stringMatching(/^The workflow's 2.0 s ran out/),
+        [],
+      ])
+
+      const stuck = Effect.provideService(run([open, clickSave], { timeout_ms: 2000 }), Actions, {
+        press: () => Effect.never,
+      })
+      expect(yield* stuck).toMatchObject({ status: "timed_out", elapsed_ms: 12_000, steps: [{}, { do: "click" }] })
     }),
   )
 

@@ -35,7 +35,7 @@ const inspectAfter = (request: WaitRequest, { deadline }: Outcome<Match>, { matc
   Effect.gen(function* () {
     if (request.until !== "element_appears" || request.inspect === false) return undefined
     const now = yield* Moment.millis
-    const endsAt = Math.min(now, deadline) + Limits.overtimeMs - 100
+    const endsAt = (yield* Limits.endOfOvertime(Math.min(now, deadline))) - 100
     // The title that picked the window may have changed since.
     const place = { ...appOf(request), ...Struct.pick(request, "scope", "web_accessibility") }
     const windows = matches.map(({ target }) => target)

@@ -44,6 +44,10 @@ const treeKey = (window: WindowFacts, { fields: _, roles, ...options }: Query) =
 /** To find something, it is enough to read again what was hinted at. Absence always takes a read of everything. */
 const sinceFor = (look: Look, subject: Subject) => (look.wants === "presence" && look.hintedAt?.[subject]) || look.since
 
+const worthRetryingMs = 100
+
+export const endOfReads = (look: Look) => look.deadline + Limits.readGraceMs
+
 /** One probe's access to the desktop: reads bounded by its look, shared with other waits, and hints on what it read. */
 export const open = Effect.gen(function* () {
   const desktop = yield* Desktop
@@ -59,7 +63,7 @@ export const open = Effect.gen(function* () {
   watch({ kind: "desktop" })
 
   const bounded = <A>(look: Look, read: (withinMs: number) => Effect.Effect<A, DesktopError>) =>
-    Effect.flatMap(Moment.millis, (now) => read(Math.max(1, Math.round(look.deadline + Limits.readGraceMs - now))))
+    Effect.flatMap(Moment.millis, (now) => read(Math.max(1, Math.round(endOfReads(look) - now))))
 
   const list = (look: Look, key: string) => ({ key, query: undefined, since: sinceFor(look, "lists") })
 
@@ -82,10 +86,16 @@ export const open = Effect.gen(function* () {
       const run = (wide: Query) => bounded(look, (withinMs) => desktop.tree(window, { ...wide, withinMs }))
       const read = (since: Moment.Moment) => shared.trees({ key: treeKey(window, query), query, since, run })
       const since = sinceFor(look, "trees")
-      // What ends a gap, such as a window being restored, is hinted at as a change of the lists.
-      return Effect.flatMap(read(since), (tree) =>
-        tree.gaps.length > 0 && since !== look.since ? read(look.since) : Effect.succeed(tree),
-      )
+      return Effect.flatMap(read(since), (tree) => {
+        if (tree.gaps.length === 0) return Effect.succeed(tree)
+        return Effect.flatMap(Moment.now, (now) => {
+          // The read may have been another wait's, with less time than this one has.
+          const wasHurried = tree.gaps.some(({ reason }) => reason === "truncated_deadline")
+          if (wasHurried && now.ms < endOfReads(look) - worthRetryingMs) return read(now)
+          // What ends a gap, such as a window being restored, is hinted at as a change of the lists.
+          return since === look.since ? Effect.succeed(tree) : read(look.since)
+        })
+      })
     },
   }
 })

@@ -3,6 +3,7 @@ import * as Elements from "../match/Elements.js"
 import * as Matcher from "../match/Matcher.js"
 import * as NearMisses from "../match/NearMisses.js"
 import type { DesktopError, Element, ElementRef, Reading, WindowFacts } from "../port/index.js"
+import * as Limits from "../wait/Limits.js"
 import * as Moment from "../wait/Moment.js"
 import type { Look } from "../wait/Probe.js"
 import * as Reader from "./Reader.js"
@@ -109,7 +110,10 @@ export const nearMisses = (reader: Reader.Reader, look: Look, areas: ReadonlyArr
     const fields = [...new Set(["title" as const, ...matcher.needs.fields])]
     const queries = [{ fields }, ...(Matcher.mayBeInMenu(matcher) ? [{ ...matcher.needs, closedMenus: true }] : [])]
     const reads = areas.flatMap((area) => queries.map((query) => read(reader, brief, area, query)))
-    const trees = yield* inEach(reads, (tree) => tree)
+    // A read that is shared with a more patient wait can outlast this one's time, and must not cost it its verdict.
+    const trees = yield* inEach(reads, (tree) => tree).pipe(
+      Limits.cutOffAt(Reader.endOfReads(brief) + 100, Effect.succeed([])),
+    )
     return NearMisses.ofElements(
       matcher,
       trees.map(({ root }) => root),

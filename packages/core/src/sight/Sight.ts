@@ -55,6 +55,11 @@ export const open = (place: Place): Effect.Effect<Sight, DesktopError, Desktop |
     let first: number | undefined
 
     const choose = (listed: Windows.WindowsFound, need: Need) => {
+      // A scope from a snapshot is gone with its window, whatever other windows the app has.
+      const home = locator && "target" in locator ? locator.target : undefined
+      if (home && listed.all.some(({ pid }) => pid === home.pid) && !listed.all.some(({ id }) => id === home.window)) {
+        return Windows.only(home.window, listed)
+      }
       if (need === "every" || narrow !== undefined) return listed
       const chosen = Windows.one(place, first === undefined ? listed : Windows.only(first, listed))
       if (need === "same") first ??= chosen.value[0]?.id

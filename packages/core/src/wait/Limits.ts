@@ -48,10 +48,9 @@ export const sharing =
       ),
     )
 
-/** What is left of the shared deadline; infinite outside any. */
-export const remainingMs = Effect.zipWith(SharedDeadline, Moment.millis, ({ deadline }, now) =>
-  Math.max(0, deadline - now),
-)
+/** When the extra time of a wait that ended at `endedAt` is over. */
+export const endOfOvertime = (endedAt: number) =>
+  Effect.map(SharedDeadline, ({ deadline }) => Math.min(endedAt, deadline) + overtimeMs)
 
 /** The deadline of a wait that starts at `now`. */
 export const deadlineFor = (now: number, timeoutMs: number | undefined) =>

@@ -75,11 +75,26 @@ export const run = (
         })
       })
 
+    /** Ends the step that is running, or that would be next. */
+    const outOfTime = Effect.flatMap(Moment.millis, (now) => {
+      const elapsed_ms = Math.round(now - stepBegan)
+      const note = `The workflow's ${Moment.format(plan.timeoutMs)} ran out. Raise \`timeout_ms\`, or split it in two.`
+      const step = plan.steps[steps.length]
+      return step
+        ? record(step, { result: { status: "timed_out", elapsed_ms, polls: 0, gaps: [], note } })
+        : Effect.void
+    })
+
+    // Even a timeout of zero leaves time for each step's one look.
+    const lastStartAt = startedAt + Math.max(plan.timeoutMs, Limits.readGraceMs)
+    const ensureTime = Effect.flatMap(Moment.millis, (now) => (now > lastStartAt ? outOfTime : Effect.void))
+
     const runAll = Effect.gen(function* () {
       let unsent: Deferred | undefined
       for (const step of plan.steps) {
+        if (unsent === undefined) yield* ensureTime
         if (step.kind === "do") {
-          if (unsent !== undefined) yield* unsent
+          if (unsent !== undefined) yield* Effect.zipRight(unsent, ensureTime)
           unsent = yield* prepare(step)
         } else {
           const inspects = options.inspectsLast && step === plan.steps.at(-1)
@@ -92,6 +107,7 @@ export const run = (
 
     yield* runAll.pipe(
       Limits.sharing(plan.timeoutMs, { replacesDefault: true }),
+      Limits.cutOffAt(startedAt + plan.timeoutMs + Limits.overtimeMs, outOfTime),
       Effect.catchTag("Stopped", () => Effect.void),
     )
     return {
