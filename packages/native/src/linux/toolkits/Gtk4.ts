@@ -21,8 +21,9 @@ const drawing = async (at: Reference, errand: Errand) => {
   if (box?.width === 0 && box.height === 0) return "sizeless"
   if (box === undefined || box.width < 2 || box.height < 2) return "drawn"
   const middle = Component.contains(box.x + (box.width >> 1), box.y + (box.height >> 1))
-  const [contains, after] = await Promise.all([errand.ask(at, middle), errand.ask(at, Component.inWindow)])
-  return contains === false && isSameBox(box, after) ? "undrawn" : "drawn"
+  if ((await errand.ask(at, middle)) !== false) return "drawn"
+  // It may only have moved between the two calls.
+  return isSameBox(box, await errand.ask(at, Component.inWindow)) ? "undrawn" : "drawn"
 }
 
 const sizelessSince = new WeakMap<Peer, Map<string, number>>()

@@ -36,11 +36,17 @@ export const list = async (node: Node, { errand, toolkit }: Context): Promise<Li
 }
 
 /** What is searched for besides, since it bears on what a page can prove. */
-const landmarks = [...Roles.nativeNumbers(["dialog", "document"]), ...NativeRole.numbersOf(mayHoldMore)]
+const landmarks: ReadonlyArray<Role.Role> = ["dialog", "document"]
 
 /** Only a web page is safe to search: the same call holds up GTK 3 for seconds on a long table, and Calc for good. */
 export const search = (node: Node, errand: Errand, roles: ReadonlyArray<Role.Role>): Promise<Listing> =>
-  errand.ask(node.at, Collection.withRoles([...Roles.nativeNumbers(roles), ...landmarks], readLimits.elements + 1))
+  errand.ask(
+    node.at,
+    Collection.withRoles(
+      [...Roles.nativeNumbers([...roles, ...landmarks]), ...NativeRole.numbersOf(mayHoldMore)],
+      readLimits.elements + 1,
+    ),
+  )
 
 /** Lists them again, as cheaply as is safe. */
 export const relist = async (node: Node, context: Context): Promise<Listing> => {

@@ -27,12 +27,12 @@ choice(["alert"], ["alert", "dialog"], ({ states }) => (states.has("modal") ? "d
 choice(["file chooser", "color chooser", "font chooser"], ["group"], () => "group")
 choice(["animation"], ["spinner", "image"], ({ isInPage }) => (isInPage ? "image" : "spinner"))
 
-const plain = new Map<string, Role.Role>()
+let plain: Map<string, Role.Role> | undefined
 
+/** The first role that lists a name is its default. */
 const byName = (name: string) => {
-  const role = plain.get(name) ?? Role.all.find((each) => Role.nativeNames(each).atspi.includes(name)) ?? "unknown"
-  plain.set(name, role)
-  return role
+  plain ??= new Map(Role.all.toReversed().flatMap((role) => Role.nativeNames(role).atspi.map((each) => [each, role])))
+  return plain.get(name) ?? "unknown"
 }
 
 export const of = (node: Node) => choices[node.native]?.choose(node) ?? byName(node.native)
