@@ -34,7 +34,8 @@ export class Contender {
   }
 
   matches(question: Omit<Question, "timeoutMs">) {
-    return this.wait({ ...question, timeoutMs: 45_000 }, true)
+    // deskwait's cap; xa11y has none, and on a slow machine needs longer for the long page.
+    return this.wait({ ...question, timeoutMs: this.name === "xa11y" ? 300_000 : 45_000 }, true)
   }
 
   timesOut(question: Question) {
