@@ -1,57 +1,62 @@
-import type { AppFacts, Gap, Reading } from "deskwait/port"
-import { Errand } from "./atspi/Errand.js"
-import * as Frames from "./atspi/Frames.js"
-import type { Peer } from "./atspi/Peer.js"
-import { type Deadline, silenceMs } from "./Deadline.js"
+import type { AppFacts, Reading } from "deskwait/port"
+import type { Deadline } from "./Deadline.js"
 import * as Processes from "./Processes.js"
 import type { Session } from "./Session.js"
+import * as Survey from "./Survey.js"
 import * as Clients from "./x11/Clients.js"
 
-/** Only a native Wayland app knows whether it is in front, and one that is slow to say must not hold up the list. */
-const activeWithinMs = 150
+const mostIds = 16
 
-interface Known {
+/** All that a process has been called. No one source gives an app's id. */
+class Names {
+  /** Empty for a window whose process is out of sight, in another pid namespace. */
   readonly startedAt: string
-  readonly desktopIds: ReadonlyArray<string>
-  readonly processNames: ReadonlyArray<string>
-  windowIds: ReadonlyArray<string>
-  busNames: ReadonlyArray<string>
-  wasOnBus: boolean
+  wasOnBus = false
+  private readonly desktopIds: ReadonlyArray<string>
+  private readonly ofProcess: ReadonlyArray<string>
+  private readonly ofWindows = new Set<string>()
+  private readonly onBus = new Set<string>()
+
+  constructor(
+    private readonly pid: number,
+    process?: Processes.Process,
+  ) {
+    this.startedAt = process?.startedAt ?? ""
+    this.desktopIds = process ? Processes.desktopIds(process) : []
+    this.ofProcess = process ? Processes.names(process) : []
+  }
+
+  get areComplete() {
+    return this.ofWindows.size > 0 && this.onBus.size > 0
+  }
+
+  learnFrom({ peersOf, windowsOf }: Survey.Survey) {
+    for (const id of windowsOf(this.pid).flatMap(({ ids }) => ids))
+      if (this.ofWindows.size < mostIds) this.ofWindows.add(id)
+    for (const { identity } of peersOf(this.pid)) {
+      this.wasOnBus = true
+      if (identity?.name && this.onBus.size < mostIds) this.onBus.add(identity.name)
+    }
+    return this
+  }
+
+  facts(isActive?: boolean): AppFacts {
+    const { desktopIds, ofProcess, ofWindows, onBus, pid, startedAt } = this
+    const name = [...onBus][0] ?? [...ofWindows].at(-1) ?? ofProcess[0] ?? `pid ${pid}`
+    return { pid, startedAt, name, ids: [...new Set([...desktopIds, ...ofWindows, ...onBus, ...ofProcess])], isActive }
+  }
 }
 
-const partial = (detail: string): Gap => ({ reason: "partial_inventory", detail })
-
-const learn = (process: Processes.Process | undefined): Known => ({
-  // A window's process may be out of sight, in another pid namespace.
-  startedAt: process?.startedAt ?? "",
-  desktopIds: process ? Processes.desktopIds(process) : [],
-  processNames: process ? Processes.names(process) : [],
-  windowIds: [],
-  busNames: [],
-  wasOnBus: false,
-})
-
-const factsOf = (pid: number, known: Known, isActive: boolean | undefined): AppFacts => {
-  const ids = [...new Set([...known.desktopIds, ...known.windowIds, ...known.busNames, ...known.processNames])]
-  const name = known.busNames[0] ?? known.windowIds.at(-1) ?? known.processNames[0] ?? `pid ${pid}`
-  return { pid, startedAt: known.startedAt, name, ids, isActive }
-}
-
-const hasActiveFrame = async (peer: Peer, deadline: Deadline) => {
-  if (peer.kind !== "app" || peer.silentMs > activeWithinMs) return undefined
-  const { frames, isWhole } = await Errand.run(peer, deadline.atMost(activeWithinMs), Frames.list)
-  return frames.some(({ states }) => states.has("active")) || (isWhole ? false : undefined)
-}
-
-/** The apps of one desktop. An app keeps its ids while it lives, so that losing a window or a bus is not quitting. */
+/** The apps of one desktop. An app keeps its names while it lives, so that losing a window or a bus is not quitting. */
 export class Apps {
-  private readonly known = new Map<number, Known>()
+  private readonly known = new Map<number, Names>()
 
   constructor(private readonly session: Session) {}
 
   async list(deadline: Deadline): Promise<Reading<ReadonlyArray<AppFacts>>> {
-    const { describe, gaps, pids } = await this.survey(deadline)
-    return { value: await Promise.all(pids.map(describe)), gaps }
+    const { gaps, isActive, pids } = await this.survey(deadline)
+    const listed = [...this.known].filter(([pid, { wasOnBus }]) => wasOnBus || pids.has(pid))
+    return { value: await Promise.all(listed.map(async ([pid, names]) => names.facts(await isActive(pid)))), gaps }
   }
 
   async processes(sought: { readonly pid: number } | { readonly name: string }, deadline: Deadline) {
@@ -62,96 +67,40 @@ export class Apps {
 
   /** What an app is called, for messages. */
   factsOf(pid: number) {
-    return factsOf(pid, this.known.get(pid) ?? learn(undefined), undefined)
+    return (this.known.get(pid) ?? new Names(pid)).facts()
+  }
+
+  private namesOf(process: Processes.Process) {
+    const names = this.known.get(process.pid)
+    return names?.startedAt === process.startedAt ? names : new Names(process.pid, process)
   }
 
   private async one(process: Processes.Process, deadline: Deadline) {
-    const { pid, startedAt } = process
-    const known = this.known.get(pid)
+    const { pid } = process
+    const names = this.namesOf(process)
     // The bus has no more to say of it, and is at its busiest just after a change.
-    if (known?.startedAt === startedAt && known.busNames.length > 0 && known.windowIds.length > 0) {
+    if (names.areComplete) {
       const { value } = await this.session.x.use(deadline, Clients.list)
-      return factsOf(
-        pid,
-        known,
-        value?.all.some((client) => client.pid === pid && client.id === value.active),
-      )
+      return names.facts(value?.all.some((client) => client.pid === pid && client.id === value.active))
     }
-    const { describe, pids } = await this.survey(deadline)
-    return pids.includes(pid) ? describe(pid) : this.offDesktop(process)
-  }
-
-  private offDesktop(process: Processes.Process) {
-    const known = this.known.get(process.pid)
-    return factsOf(process.pid, known?.startedAt === process.startedAt ? known : learn(process), undefined)
+    const { isActive } = await this.survey(deadline)
+    return this.namesOf(process).facts(await isActive(pid))
   }
 
   private named(name: string) {
     return Processes.own()
-      .map((process) => this.offDesktop(process))
+      .map((process) => this.namesOf(process).facts())
       .filter(({ ids }) => ids.some((id) => id.toLowerCase() === name))
   }
 
   private async survey(deadline: Deadline) {
-    const { session } = this
-    const [x, bus] = await Promise.all([
-      session.x.use(deadline, async (server) => ({ server, ...(await Clients.list(server)) })),
-      session.bus.use(deadline, (server) => server.list(deadline)),
-    ])
-    const clients = x.value?.all ?? []
-    const peers = bus.value ?? []
-    const hasWayland = session.hasWayland(x.value?.server)
-    const windowsOf = (pid: number) => clients.filter((client) => client.pid === pid)
-    const peersOf = (pid: number) =>
-      peers.filter((peer) => peer.pid === pid && (peer.kind === "app" || peer.isRegistered))
-
-    const present = new Set(
-      [...clients, ...peers.filter((peer) => peersOf(peer.pid).length > 0)].flatMap(({ pid }) => pid ?? []),
-    )
-    for (const pid of new Set([...present, ...this.known.keys()])) {
+    const survey = await Survey.take(this.session, deadline)
+    for (const pid of new Set([...survey.pids, ...this.known.keys()])) {
       const process = Processes.find(pid)
-      const earlier = this.known.get(pid)
-      const known = earlier?.startedAt === (process?.startedAt ?? "") ? earlier : undefined
-      if (present.has(pid)) this.known.set(pid, update(known ?? learn(process), windowsOf(pid), peersOf(pid)))
-      else if (known === undefined || process === undefined) this.known.delete(pid)
+      const names = process === undefined ? new Names(pid) : this.namesOf(process)
+      if (survey.pids.has(pid)) this.known.set(pid, names.learnFrom(survey))
+      else if (names !== this.known.get(pid)) this.known.delete(pid)
     }
-
-    const unnamed = peers.filter(
-      (peer) =>
-        peer.kind === "asked" &&
-        (peer.isRegistered || hasWayland) &&
-        performance.now() - peer.askedAt < silenceMs &&
-        windowsOf(peer.pid).length === 0 &&
-        !Processes.isStopped(peer.pid),
-    )
-    const gaps = [
-      ...(session.env.DISPLAY && x.problem ? [x.problem] : []),
-      ...(hasWayland && bus.problem ? [bus.problem] : []),
-      ...unnamed.map(({ pid }) => `the app with pid ${pid} has yet to say its name`),
-    ].map(partial)
-
-    const isActive = async (pid: number) => {
-      if (x.value && (!hasWayland || windowsOf(pid).length > 0))
-        return windowsOf(pid).some(({ id }) => id === x.value.active)
-      const answers = await Promise.all(peersOf(pid).map((peer) => hasActiveFrame(peer, deadline)))
-      return answers.includes(true) || (answers.length > 0 && !answers.includes(undefined) ? false : undefined)
-    }
-    const listed = new Map([...this.known].filter(([pid, { wasOnBus }]) => wasOnBus || present.has(pid)))
-    const describe = async (pid: number) => factsOf(pid, listed.get(pid) ?? learn(undefined), await isActive(pid))
-    return { pids: [...listed.keys()], describe, gaps }
+    return survey
   }
-}
-
-const update = (known: Known, windows: ReadonlyArray<Clients.Client>, peers: ReadonlyArray<Peer>) => {
-  const add = (old: ReadonlyArray<string>, more: ReadonlyArray<string>) => [...new Set([...old, ...more])].slice(0, 16)
-  known.windowIds = add(
-    known.windowIds,
-    windows.flatMap(({ ids }) => ids),
-  )
-  known.busNames = add(
-    known.busNames,
-    peers.flatMap(({ identity }) => identity?.name || []),
-  )
-  known.wasOnBus ||= peers.length > 0
-  return known
 }

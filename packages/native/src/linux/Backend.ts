@@ -54,9 +54,9 @@ export const make = (session: Session, options: { readonly hints: boolean }) => 
   const locator = new Locator(session, apps)
 
   const tree = async (window: WindowFacts, query: TreeQuery, deadline: Deadline): Promise<Tree> => {
-    const read = async ({ frame, peer }: Located) => {
+    const read = async ({ frame, peer, scale }: Located) => {
       const frozen = await Frozen.check(session, peer, window, deadline)
-      const found = await Errand.run(peer, deadline, (errand) => Trees.read(errand, frame, window, query))
+      const found = await Errand.run(peer, deadline, (errand) => Trees.read({ errand, window, scale }, frame, query))
       return frozen && found.root ? { ...found, gaps: [frozen, ...found.gaps], isStale: true } : found
     }
     const remembered = locator.recall(window)

@@ -14,6 +14,8 @@ import type { Server } from "./x11/Server.js"
 export interface Located {
   readonly peer: Peer
   readonly frame: Reference
+  /** How many of the screen's pixels make one of the toolkit's. */
+  readonly scale: number
 }
 
 const mostRemembered = 256
@@ -55,7 +57,7 @@ const byId = async (search: Search): Promise<Found> => {
     deadline,
   )
   const [frame, peer] = [...owners].find(([{ at }]) => Frames.windowId(at) === window.id) ?? []
-  return frame && peer ? { peer, frame: frame.at, isLasting: true } : (gap ?? unpublished(search))
+  return frame && peer ? { peer, frame: frame.at, scale: 1, isLasting: true } : (gap ?? unpublished(search))
 }
 
 /**
@@ -86,7 +88,8 @@ const byLikeness = async (session: Session, search: Search): Promise<Found> => {
   const { hasRivals, pairs } = Pairing.pair(windows, frames)
   const pair = pairs.get(window.id)
   const peer = pair && owners.get(pair.frame)
-  if (pair && peer) return { peer, frame: pair.frame.at, isLasting: pair.isLasting }
+  if (pair && peer)
+    return { peer, frame: pair.frame.at, scale: Pairing.scaleOf(self, pair.frame), isLasting: pair.isLasting }
   const detail = `${labelOf(app)} has windows of the same title and size that can't be told apart; focus the one to read`
   return hasRivals(self) ? { reason: "ambiguous", detail } : unpublished(search)
 }

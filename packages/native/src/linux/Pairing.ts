@@ -28,6 +28,10 @@ const score = (window: Window, frame: Frame) =>
 export const areOne = (window: Window, frame: Frame) =>
   frame.name !== "" && frame.name === window.facts.title && geometry(window, frame) > 0
 
+/** How many of X's pixels make one of the frame's. */
+export const scaleOf = ({ outlines }: Window, { extents }: Frame) =>
+  scales.find((scale) => extents && outlines.some((outline) => overlap(extents, outline, scale) > 0)) ?? 1
+
 export interface Pair {
   readonly frame: Frame
   /** It does not rest on the focus, which X and the app report at different moments, or on there being no other. */

@@ -85,6 +85,18 @@ describe("with a window manager", () => {
     },
   )
 
+  it.each(["gtk3", "gtk4"] as const)(
+    "on a scaled screen, %s elements are placed in the window's pixels",
+    async (toolkit) => {
+      const { pid } = await room.launch(toolkit, "Scaled", undefined, { env: { GDK_SCALE: "2" } })
+      const share = async () => {
+        const { match } = await room.matches({ pid, ...appears(aButton("Ready")) })
+        return match.matches[0].bounds.width / (await windowOf(pid)).bounds.width
+      }
+      await expect.poll(share, patiently).toBeGreaterThan(0.85)
+    },
+  )
+
   it("an app that reaches the bus through a proxy gets its own tree, and lends it to no other", async () => {
     const path = join(room.desktop.home, "proxy")
     const [, bus = ""] = /path=([^,]+)/.exec(room.desktop.accessibilityBusAddress) ?? []

@@ -8,6 +8,8 @@ import type { Node, Presence } from "../tree/Node.js"
 export interface Visit {
   readonly errand: Errand
   readonly window: WindowFacts
+  /** How many of the screen's pixels make one of the toolkit's. */
+  readonly scale: number
 }
 
 /** Where a toolkit departs from the plain reading of AT-SPI. */

@@ -159,11 +159,12 @@ const identifier: Reader = async ({ at, details }, { errand, toolkit }) => {
 /** GTK 3 puts what is out of view here. */
 const nowhere = -(2 ** 30)
 
-const bounds: Reader = async ({ at, details }, { errand, toolkit, window: { bounds: origin } }) => {
-  const isRelative = origin === null || toolkit.hasNoScreenPositions
+const bounds: Reader = async ({ at, details }, { errand, scale, toolkit, window }) => {
+  const isRelative = window.bounds === null || toolkit.hasNoScreenPositions
   const box = await errand.ask(at, isRelative ? Component.inWindow : Component.onScreen)
   if (box === undefined || box.x < nowhere || box.width < 0) return true
-  details.bounds = isRelative && origin ? { ...box, x: box.x + origin.x, y: box.y + origin.y } : box
+  const { x, y } = (isRelative && window.bounds) || { x: 0, y: 0 }
+  details.bounds = { x: x + box.x * scale, y: y + box.y * scale, width: box.width * scale, height: box.height * scale }
   return true
 }
 

@@ -2,7 +2,7 @@ import type { Element, ElementGap, ElementRef, Gap, Tree, TreeQuery, WindowFacts
 import type { Errand } from "../atspi/Errand.js"
 import * as NativeRole from "../atspi/NativeRole.js"
 import { Accessible, type Reference } from "../atspi/Protocol.js"
-import { toolkitOf } from "../toolkits/index.js"
+import { toolkitOf, type Visit } from "../toolkits/index.js"
 import type { Context } from "./Details.js"
 import * as Elements from "./Elements.js"
 import * as Lineage from "./Lineage.js"
@@ -38,18 +38,20 @@ const pageGap = (found: Elements.Found, expectsPage: boolean) => {
 
 /** One read of a window whose frame is known. */
 class Read {
+  private readonly errand: Errand
   private readonly context: Context
   private readonly walk: Walk
 
   constructor(
-    private readonly errand: Errand,
+    visit: Visit,
     private readonly frame: Reference,
-    window: WindowFacts,
     private readonly query: TreeQuery,
   ) {
+    const { errand } = visit
     const toolkit = toolkitOf(errand.peer)
     const isWhole = query.roles === undefined && !query.rootOnly && query.fields.includes("title")
-    this.context = { errand, window, toolkit, texts: new Texts(errand, toolkit), isWhole }
+    this.errand = errand
+    this.context = { ...visit, toolkit, texts: new Texts(errand, toolkit), isWhole }
     this.walk = new Walk(this.context, query)
   }
 
@@ -136,9 +138,9 @@ class Read {
   }
 }
 
-export const read = (errand: Errand, frame: Reference, window: WindowFacts, query: TreeQuery) => {
+export const read = (visit: Visit, frame: Reference, query: TreeQuery) => {
   const { mayMiss, near, root } = query
-  const reading = new Read(errand, frame, window, query)
+  const reading = new Read(visit, frame, query)
   if (root !== undefined) return reading.element(root)
   return mayMiss && near !== undefined && near.length <= mostNear ? reading.near(near) : reading.window()
 }
