@@ -17,10 +17,12 @@ export const appears = (place: Place) =>
   define(`${Sight.describe(place)} shows a dialog`, Sight.open(place), (sight) => {
     const find = Dialogs.finder(sight)
     const onlyNew = newcomers((dialog: Dialogs.DialogArea) => dialog.key)
+    let hasSearched = false
     return (look) =>
       Effect.gen(function* () {
         const areas = yield* sight.areas(look, "every")
-        const natives = look.stage === "waiting" ? onlyNew(look, Dialogs.native(areas), false) : []
+        // Sheets take a search. Once one has come up empty, a dialog with a window of its own need not wait for another.
+        const natives = hasSearched && look.stage === "waiting" ? onlyNew(look, Dialogs.native(areas), false) : []
         // A shortcut could miss an old dialog, which would then pass for a new one.
         const found =
           natives.length > 0
@@ -28,6 +30,7 @@ export const appears = (place: Place) =>
             : yield* find(look.stage === "arming" ? { ...look, wants: "both" } : look, areas)
         const { gaps = [], lookAgainAt, value = natives } = found ?? {}
         const fresh = found ? onlyNew(look, value, gaps.length === 0) : natives
+        hasSearched = found === undefined || fresh.length === 0
         const listed = fresh.length === 0 && look.stage === "last" ? value : fresh
         const dialogs = needsDetail(look)
           ? (yield* Dialogs.describe(sight, look, listed)).value
