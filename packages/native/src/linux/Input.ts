@@ -1,5 +1,5 @@
 /** Presses and types. Each function gives undefined when it has acted, and otherwise what went wrong. */
-import type { Element } from "deskwait/port"
+import { type Element, readLimits } from "deskwait/port"
 import type { Errand } from "./atspi/Errand.js"
 import * as NativeRole from "./atspi/NativeRole.js"
 import {
@@ -9,6 +9,7 @@ import {
   Keyboard,
   type Reference,
   registry,
+  rootPath,
   Selection,
   Text,
   Value,
@@ -78,17 +79,25 @@ const pressIndex = async (errand: Errand, at: Reference) => {
   return presses.map((wanted) => names.findIndex((name) => name?.toLowerCase() === wanted)).find((index) => index >= 0)
 }
 
-const isInDropDown = async (errand: Errand, at: Reference) => {
-  const list = await errand.ask(at, Accessible.parent)
-  const holder = list?.owner ? await errand.ask(list, Accessible.parent) : undefined
-  return !!holder?.owner && NativeRole.nameOf((await errand.ask(holder, Accessible.role)) ?? 0) === "combo box"
+/** The native roles of an object's ancestors, nearest first. */
+const ancestry = async (errand: Errand, at: Reference, depth = 0): Promise<Array<string>> => {
+  const parent = await errand.ask(at, Accessible.parent)
+  if (!parent?.owner || parent.path === rootPath || depth === readLimits.depth) return []
+  const [role = 0, above] = await Promise.all([
+    errand.ask(parent, Accessible.role),
+    ancestry(errand, parent, depth + 1),
+  ])
+  return [NativeRole.nameOf(role), ...above]
 }
 
 export const press = async (errand: Errand, at: Reference): Promise<Problem> => {
   const interfaces = await errand.ask(at, Accessible.interfaces)
   if (interfaces === undefined) return notSent(errand, "the element has gone")
-  const { choosing } = toolkitOf(errand.peer)
-  const way = choosing !== undefined && (await isInDropDown(errand, at)) ? choosing : "by action"
+  const { choosing, dialogGuardMs } = toolkitOf(errand.peer)
+  const above = choosing || dialogGuardMs ? await ancestry(errand, at) : []
+  const isInOwnDialog = !above.includes("document web") && above.some((role) => role === "dialog" || role === "alert")
+  if (dialogGuardMs && isInOwnDialog) await errand.deadline.pause(dialogGuardMs)
+  const way = choosing !== undefined && above[1] === "combo box" ? choosing : "by action"
   if (way === "impossible") return notSent(errand, "this toolkit does not let a drop-down's item be chosen")
   const action = way === "by action" && interfaces.includes("Action") ? await pressIndex(errand, at) : undefined
   if (action !== undefined) return deliver(errand, at, Action.perform(action))

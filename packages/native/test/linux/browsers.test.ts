@@ -77,12 +77,14 @@ it.each([
 })
 
 it("Firefox's first read has all the page's text and values, and a background tab is not shown", async () => {
-  const app = room.own(openInFirefox(room.desktop, gallery))
-  await room.matches({ ...app, until: "window_appears", title_contains: "Gallery" })
+  const html =
+    '<div><p>Read the terms first</p><input value="Ada"><progress max="100" value="40"></progress><button>Last</button></div>'
+  const app = room.own(openInFirefox(room.desktop, page(html)))
+  await room.matches({ ...app, until: "window_appears", title_contains: "Page" })
   const hasPage = async () => {
     const { gaps, text } = await room.ask("desktop_read", app)
     if (gaps.length > 0 || !text.includes("Last")) return false
-    for (const piece of ["Heading", "Read the terms first", "Ada", "40"]) expect(text).toContain(piece)
+    for (const piece of ["Read the terms first", "Ada", "40"]) expect(text).toContain(piece)
     return true
   }
   while (!(await hasPage()));

@@ -26,6 +26,19 @@ describe("with a window manager", () => {
     expect((await waiting).match.reason).toBe("window_closed")
   })
 
+  it.each(["gtk3", "gtk4", "qt", "firefox"] as const)("a minimized %s window is read as it is now", async (toolkit) => {
+    const app = await room.launch(toolkit, "Shy", [button("Kept"), button("Old")])
+    const { pid } = app
+    await room.desktop.run("xdotool", ["windowminimize", `${(await windowOf(pid)).window_id}`])
+    await expect.poll(() => windowOf(pid), patiently).toMatchObject({ is_minimized: true })
+    await app.add("main", button("New"))
+    await app.remove("Old")
+    const asker = room.newcomer()
+    await room.matches({ pid, ...appears(aButton("New")) }, asker)
+    await room.matches({ pid, ...gone(aButton("Old")) }, asker)
+    await room.timesOut({ pid, ...gone(aButton("Kept")), timeout_ms: 500 }, [], asker)
+  })
+
   it("xterm has a window, a picture and an exit, but no tree", async () => {
     const { hints } = await room.listen({ kind: "desktop" })
     const xterm = room.desktop.spawn("xterm", [

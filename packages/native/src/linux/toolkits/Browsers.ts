@@ -1,8 +1,9 @@
 import type { Errand } from "../atspi/Errand.js"
-import type { Peer } from "../atspi/Peer.js"
-import { Accessible, Action, Component, nullPath, Text } from "../atspi/Protocol.js"
+import * as NativeRole from "../atspi/NativeRole.js"
+import { Accessible, nullPath, type Reference } from "../atspi/Protocol.js"
 import type { Node, Presence } from "../tree/Node.js"
 import * as Aria from "./Aria.js"
+import { prime } from "./Priming.js"
 import { shownIf, type Toolkit } from "./Toolkit.js"
 
 const wakeWithinMs = 1_000
@@ -35,24 +36,22 @@ export const chromium: Toolkit = {
   isBrowser: true,
   // The address bar says that it is showing while its toolbar is hidden.
   isSearchable: (roles) => !roles.includes("text_field"),
+  // Its own dialogs drop a click that comes within half a second of their opening.
+  dialogGuardMs: 600,
   freezesUnseen: true,
 }
 
-const primed = new WeakSet<Peer>()
+const deepestDialog = 16
 
-/**
- * Firefox fetches each kind of attribute from its pages only after a client has asked for it, and until then answers
- * with nothing. They arrive in the order asked, so the last shows that all have.
- */
-const prime = async ({ at }: Node, errand: Errand) => {
-  const kinds = [Text.length, Accessible.name, Accessible.relations, Component.onScreen, Action.count]
-  await Promise.all(kinds.map((method) => errand.ask<unknown>(at, method)))
-  const isReady = await errand.until(
-    async () => !!(await errand.ask(at, Accessible.attributes))?.has("tag"),
-    wakeWithinMs,
-  )
-  if (isReady) primed.add(errand.peer)
-  return isReady
+/** Firefox 140 drops the page behind a modal <dialog> without marking the dialog, which is then all that there is. */
+const isAloneOnPage = async (at: Reference, errand: Errand, depth = 0): Promise<boolean> => {
+  const parent = await errand.ask(at, Accessible.parent)
+  if (!parent?.owner || depth === deepestDialog) return false
+  const [count, role] = await Promise.all([
+    errand.ask(parent, Accessible.childCount),
+    errand.ask(parent, Accessible.role),
+  ])
+  return count === 1 && (NativeRole.nameOf(role ?? 0) === "document web" || isAloneOnPage(parent, errand, depth + 1))
 }
 
 const named = /button|menu|check box|combo box|page tab|image|table$|list$/
@@ -63,10 +62,11 @@ export const firefox: Toolkit = {
     const holdsPage = !node.isInPage && node.native === "scroll pane"
     return holdsPage && parent.states.has("showing") && !node.states.has("showing") ? "hidden" : presence(node, parent)
   },
-  prepare: (node, errand) => (node.isPage && !primed.has(errand.peer) ? prime(node, errand) : undefined),
+  prepare: prime,
   // alert() and its kin are a plain panel in a frame beside the page's.
   isDialog: ({ isInPage, native, parent }) =>
     native === "panel" && !isInPage && parent?.native === "internal frame" && parent.states.has("focusable"),
+  isModal: async ({ at, isInPage }, errand) => isInPage && isAloneOnPage(at, errand),
   // A <label> is named after all that is in it, the value of its field included.
   ownName: (name, { isInPage, native }) => (isInPage && native === "label" ? "" : name),
   // An option says that it has been pressed, and nothing happens.

@@ -20,6 +20,8 @@ export interface Toolkit {
   readonly isClosedMenu?: (node: Node) => boolean
   /** A dialog inside a window that does not have the role of one. */
   readonly isDialog?: (node: Node) => boolean
+  /** Asked of a dialog that does not say it is modal. */
+  readonly isModal?: (dialog: Node, errand: Errand) => Promise<boolean>
   /** A top-level object that is not a window to the user. A popup's content counts as the front window's. */
   readonly helper?: (frame: Pick<Frame, "name" | "native">) => "popup" | "ignored" | undefined
   /** Strips a name that the toolkit made up. */
@@ -28,7 +30,7 @@ export interface Toolkit {
   readonly inView?: (node: Node, errand: Errand) => Promise<ReadonlyArray<Reference> | undefined>
   /** Why a node, whose children have been read, may have more than it lists. */
   readonly withheld?: (node: Node, errand: Errand) => Promise<ElementGap | undefined> | undefined
-  /** Makes a frame or a web document readable. False if it is not yet. */
+  /** Makes a node readable, where that takes a first call. False if it is not yet. */
   readonly prepare?: (node: Node, errand: Errand) => Promise<boolean> | undefined
   /** Whether a node's text is its own, with no child for each run of it. */
   readonly ownsText?: (node: Node) => boolean
@@ -47,6 +49,8 @@ export interface Toolkit {
   readonly namesChoice?: boolean
   /** How an item of a drop-down is chosen, where pressing it does not do that. */
   readonly choosing?: "by selection" | "impossible"
+  /** How long a dialog that is not a page's must have been open before it takes a click. */
+  readonly dialogGuardMs?: number
   /** Some changes bring no event, so they need a probe. */
   readonly isSilent?: boolean
   /** The app stops updating a window's tree while no part of the window can be seen. */

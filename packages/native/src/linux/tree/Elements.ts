@@ -25,7 +25,7 @@ const statesOf = (node: Node) => {
   if (states.has("selected")) found.push("selected")
   if (states.has("expanded")) found.push("expanded")
   if (states.has("busy")) found.push("busy")
-  if (states.has("modal")) found.push("modal")
+  if (node.isModal) found.push("modal")
   if (states.has("isDefault")) found.push("default")
   if (native === "file chooser") found.push("file_dialog")
   if (node.details.isInline || (node.isInPage && role === "static_text")) found.push("inline")
@@ -79,7 +79,7 @@ export const from = (root: Node, { includes, isCutShort, peer }: Conversion) => 
 
     found.page ||= node.isPage
     found.dialog ||= node !== root && node.role === "dialog"
-    found.modalDialog ||= node !== root && node.role === "dialog" && node.states.has("modal")
+    found.modalDialog ||= node !== root && node.role === "dialog" && node.isModal
     const isLoading = node.isPage && node.count === 0 && node.states.has("busy")
     const hasGaps = node.gap || details.gap || node.isTorn || isLoading
     return {

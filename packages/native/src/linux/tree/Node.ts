@@ -56,6 +56,7 @@ export class Node implements Basics {
   readonly ownsText: boolean
   readonly role: Role.Role
   count: number
+  isModal: boolean
   presence: Presence = "shown"
   details: Details = {}
   /** Its children as the app listed them, once it has; or with `isSearched`, the descendants that are sought. */
@@ -76,6 +77,7 @@ export class Node implements Basics {
     this.native = native
     this.states = states
     this.count = count
+    this.isModal = states.has("modal")
     this.depth = parent === undefined ? 0 : parent.depth + 1
     this.isInPage = parent !== undefined && (parent.isInPage || parent.isPage || parent.isSearched)
     const isEdited = parent?.isSearched ? states.has("editable") : parent && Roles.fields.includes(parent.role)

@@ -11,6 +11,8 @@ import * as Roles from "./Roles.js"
 const mendingRounds = 5
 /** Up to this many containers, all are checked again in every round; beyond it, only those just read. */
 const fewContainers = 200
+/** A longer list or table is read only when its rows are sought. */
+const fewRows = 16
 
 /** What can gain its first child. */
 const containers: ReadonlyArray<Role.Role> = [
@@ -68,13 +70,14 @@ export class Walk {
   /** Reads a node whose presence is known, and what is below it. False if it died, or time ran out, meanwhile. */
   async fill(node: Node, extent: Extent, isRoot = false) {
     const { errand, toolkit } = this.context
-    const preparing = extent === "below" ? toolkit.prepare?.(node, errand) : undefined
+    const preparing = toolkit.prepare?.(node, errand)
     if (preparing !== undefined && !(await preparing)) {
       node.gap = unbuilt
       return errand.gap === undefined
     }
     const isAlive = this.describe(node, isRoot)
     if (extent === "below") await this.open(node, isRoot)
+    if (node.role === "dialog" && toolkit.isModal) node.isModal ||= await toolkit.isModal(node, errand)
     const withheld = extent === "below" || !isRoot ? toolkit.withheld?.(node, errand) : undefined
     if (withheld !== undefined) node.gap ??= await withheld
     return isAlive
@@ -141,7 +144,7 @@ export class Walk {
   private async open(node: Node, isRoot: boolean) {
     const { toolkit } = this.context
     if (node.role === "password_field" || (node.count <= 0 && !containers.includes(node.role))) return
-    if (node.isManaged && node.role !== "document" && !this.wantsRows) return
+    if (node.isManaged && node.count > fewRows && node.role !== "document" && !this.wantsRows) return
     if (!this.query.closedMenus && toolkit.isClosedMenu?.(node)) return
     if (node.depth >= readLimits.depth || node.parent?.isWithin(node.at)) {
       if (node.count > 0) node.gap = tooDeep
