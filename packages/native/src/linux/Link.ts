@@ -1,6 +1,6 @@
 import { type Deadline, silenceMs } from "./Deadline.js"
 
-export type Outcome<A> =
+type Outcome<A> =
   { readonly value: A; readonly problem?: undefined } | { readonly value?: undefined; readonly problem: string }
 
 /** What a server that has already been silent for too long is given to show that it is back. */

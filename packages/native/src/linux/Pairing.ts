@@ -32,7 +32,7 @@ export const areOne = (window: Window, frame: Frame) =>
 export const scaleOf = ({ outlines }: Window, { extents }: Frame) =>
   scales.find((scale) => extents && outlines.some((outline) => overlap(extents, outline, scale) > 0)) ?? 1
 
-export interface Pair {
+interface Pair {
   readonly frame: Frame
   /** It does not rest on the focus, which X and the app report at different moments, or on there being no other. */
   readonly isLasting: boolean

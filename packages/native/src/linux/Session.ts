@@ -48,7 +48,7 @@ export class Session {
   }
 
   /** Asks the session bus, which starts the accessibility bus if need be, as it does for any app. */
-  async askLauncher() {
+  private async askLauncher() {
     const { DBUS_SESSION_BUS_ADDRESS: given, XDG_RUNTIME_DIR: folder } = this.env
     const address = given || (folder && `unix:path=${encodeURIComponent(folder)}/bus`)
     if (!address) throw new Error("DBUS_SESSION_BUS_ADDRESS is not set")

@@ -2,7 +2,7 @@ import { Connection, type Pending } from "../dbus/Connection.js"
 import * as NativeRole from "./NativeRole.js"
 import { Accessible, Application, type Reference, rootPath } from "./Protocol.js"
 
-export interface Identity {
+interface Identity {
   readonly name: string
   readonly toolkit: string
   readonly version: string

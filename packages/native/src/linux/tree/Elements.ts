@@ -42,7 +42,7 @@ const run = (holder: string, index: number, title: string, { isEnabled }: Node):
   children: [],
 })
 
-export interface Conversion {
+interface Conversion {
   readonly peer: Peer
   readonly includes: (node: Node) => boolean
   /** The read was cut short, which the tree's own gap explains better than one on each element. */
