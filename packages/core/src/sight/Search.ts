@@ -23,6 +23,8 @@ export interface Located {
 export interface Found extends Reading<ReadonlyArray<Located>> {
   /** Set when only the hinted elements were searched: when to search the rest. */
   readonly lookAgainAt?: number | undefined
+  /** So few elements are read near a hint that it is quicker to read them in full than to come back. */
+  readonly hasAllFields?: boolean | undefined
 }
 
 const followUpMs = 100
@@ -67,7 +69,7 @@ export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Par
   return (look: Look, areas: ReadonlyArray<Area>): Effect.Effect<Found, DesktopError> =>
     Effect.gen(function* () {
       const isNear = mayLookNear(look, areas)
-      const attempts = isNear ? [{ mayMiss: true, near: look.near }] : attemptsFor(look)
+      const attempts = isNear ? [{ mayMiss: true, near: look.near, fields: Elements.allFields }] : attemptsFor(look)
       const began = yield* Moment.millis
       const found = merge(yield* inEach(areas, (area) => searchArea(look, area, attempts)))
       const wasEmpty = found.value.length === 0
@@ -75,7 +77,7 @@ export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Par
       // In whole steps from the hint, so that waits on one window share the follow-up.
       const steps = Math.max(1, Math.ceil((4 * previous.wholeMs) / followUpMs))
       followUpAt = isNear && wasEmpty ? (followUpAt ?? look.since.ms + steps * followUpMs) : undefined
-      return { ...found, lookAgainAt: followUpAt }
+      return { ...found, lookAgainAt: followUpAt, hasAllFields: Boolean(isNear) }
     })
 }
 

@@ -39,7 +39,8 @@ export const appears = (place: Place, element: ElementMatcher) => {
           return yield* sight.confirm<never>(look, areas, { ...miss, lookAgainAt: found.lookAgainAt })
         }
         const first = found.value.slice(0, mostListed)
-        const matches = (needsDetail(look) ? yield* Search.inFull(sight.reader, look, first) : first).map(Shapes.found)
+        const isSparse = needsDetail(look) && !found.hasAllFields
+        const matches = (isSparse ? yield* Search.inFull(sight.reader, look, first) : first).map(Shapes.found)
         const match_count = found.value.length
         const summary = match_count === 1 ? "it is shown" : `${match_count} are shown`
         const seen = { summary, observation: { matches, match_count }, window: matches[0]?.target }

@@ -1,8 +1,42 @@
 import { readLimits } from "deskwait/port"
+import type { Errand } from "../atspi/Errand.js"
 import * as Frames from "../atspi/Frames.js"
+import type { Peer } from "../atspi/Peer.js"
 import { Accessible, type Reference, rootPath } from "../atspi/Protocol.js"
 import type { Context } from "./Details.js"
 import { type Basics, basics, isSame, Node } from "./Node.js"
+
+const mostRemembered = 4_096
+
+/** Each container's parent when it was last seen, by path. It only says what is worth asking ahead of time. */
+const likelyParents = new WeakMap<Peer, Map<string, Reference>>()
+
+export const note = (peer: Peer, { at, parent }: Node) => {
+  const parents = likelyParents.get(peer) ?? new Map<string, Reference>()
+  if (parents.size >= mostRemembered) parents.clear()
+  if (parent !== undefined) likelyParents.set(peer, parents.set(at.path, parent.at))
+}
+
+interface Rung {
+  readonly found: Promise<Basics | undefined>
+  readonly parent: Promise<Reference | undefined> | undefined
+}
+
+/** Asks about an object and its likely ancestors at once, since an app that is drawing makes each round trip slow. */
+const climber = (errand: Errand, frame: Reference) => {
+  const rungs = new Map<string, Rung>()
+  const reach = (at: Reference): Rung => {
+    const known = rungs.get(at.owner + at.path)
+    if (known !== undefined) return known
+    const isTop = isSame(at, frame)
+    const rung = { found: basics(errand, at), parent: isTop ? undefined : errand.ask(at, Accessible.parent) }
+    rungs.set(at.owner + at.path, rung)
+    const likely = isTop ? undefined : likelyParents.get(errand.peer)?.get(at.path)
+    if (likely !== undefined && rungs.size < readLimits.depth) reach(likely)
+    return rung
+  }
+  return reach
+}
 
 /**
  * An object in its place, since whether it is shown depends on its ancestors. Undefined if it is dead or detached.
@@ -10,11 +44,13 @@ import { type Basics, basics, isSame, Node } from "./Node.js"
  */
 export const trace = async (context: Context, from: Reference, frame: Reference) => {
   const { errand, toolkit } = context
+  const reach = climber(errand, frame)
   const line: Array<Promise<Basics | undefined>> = []
   for (let at: Reference | undefined = from; at.path !== rootPath; ) {
-    line.unshift(basics(errand, at))
-    if (isSame(at, frame)) break
-    at = await errand.ask(at, Accessible.parent)
+    const rung = reach(at)
+    line.unshift(rung.found)
+    if (rung.parent === undefined) break
+    at = await rung.parent
     if (!at?.owner || line.length > readLimits.depth) return undefined
   }
 
@@ -23,6 +59,7 @@ export const trace = async (context: Context, from: Reference, frame: Reference)
     if (found === undefined) return undefined
     const parent: Node | undefined = node
     node = new Node(found, parent, toolkit)
+    note(errand.peer, node)
     if (parent === undefined) node.presence = Frames.isOpen(node.states) ? "shown" : "hidden"
     else node.presence = parent.presence === "hidden" ? "hidden" : await toolkit.presence(node, parent, context)
   }

@@ -5,6 +5,7 @@ import * as Details from "./Details.js"
 import { unbuilt } from "./Elements.js"
 import { inTurns } from "./InTurns.js"
 import { Leaves } from "./Leaves.js"
+import * as Lineage from "./Lineage.js"
 import { basics, Node } from "./Node.js"
 import * as Roles from "./Roles.js"
 
@@ -151,6 +152,7 @@ export class Walk {
       return
     }
     this.opened.push(node)
+    Lineage.note(this.context.errand.peer, node)
     node.isSearched =
       this.maySearch &&
       (node.isPage || (isRoot && (node.isInPage || toolkit.isSearchable?.(this.query.roles ?? []) === true)))
