@@ -4,7 +4,7 @@ import { startPrivateDesktop } from "../scripts/lib/private-desktop.mjs"
 import { now } from "../test/support/clock.js"
 import { publish } from "./publish.js"
 import { Rig, type Row } from "./Rig.js"
-import { machine, type Section, table, tally } from "./report.js"
+import { machine, measureSteal, type Section, table, tally } from "./report.js"
 import { cpu } from "./rows/cpu.js"
 import { announced, silent } from "./rows/latency.js"
 import { page } from "./rows/page.js"
@@ -53,6 +53,7 @@ if (!/^[1-9]\d*$/.test(repeat)) refuse("--repeat takes a whole number.")
 if (write && (quick || only)) refuse("--write takes one full run, so it goes with neither --quick nor --only.")
 
 const began = now()
+const stolen = measureSteal()
 const sections: Array<Section> = []
 const desktop = await startPrivateDesktop()
 try {
@@ -70,7 +71,7 @@ try {
 
 const command = ["npm run bench", ...(repeat === "1" ? [] : [`-- --repeat ${repeat}`])].join(" ")
 const minutes = Math.ceil((now() - began) / 60_000)
-const provenance = `Measured by \`${command}\` in ${minutes} min, on ${machine()}.`
+const provenance = `Measured by \`${command}\` in ${minutes} min, on ${machine()}. ${stolen()}`
 console.log(
   quick ? "A quick run takes one sample of each, so it judges no target." : `${provenance} ${tally(sections)}`,
 )

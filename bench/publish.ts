@@ -1,6 +1,5 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { succeeds } from "../scripts/lib/commands.mjs"
 import { chart } from "./chart.js"
 import { type Section, table, tally } from "./report.js"
 
@@ -17,5 +16,4 @@ export const publish = (docs: string, provenance: string, sections: ReadonlyArra
   mkdirSync(join(docs, "images"), { recursive: true })
   writeFileSync(join(docs, "images/benchmark.svg"), chart(sections))
   writeFileSync(page, old.slice(0, from) + body + old.slice(to))
-  succeeds(["npx", "biome", "format", "--write", "--no-errors-on-unmatched", page])
 }

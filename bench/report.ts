@@ -57,3 +57,21 @@ export const machine = () => {
   const hardware = `${availableParallelism()} cores (${cpus()[0]?.model}), ${Math.round(totalmem() / 2 ** 30)} GiB`
   return `${hardware}, ${system}, Node ${process.versions.node} and xa11y ${peer.version}`
 }
+
+const ticks = () => {
+  const [user = 0, nice = 0, system = 0, , , irq = 0, soft = 0, stolen = 0] = readFileSync("/proc/stat", "utf8")
+    .split(/\s+/)
+    .slice(1)
+    .map(Number)
+  return { wanted: user + nice + system + irq + soft + stolen, stolen }
+}
+
+/** A virtual machine's host can withhold the CPU, which lengthens every latency. Gives a sentence on how much it did. */
+export const measureSteal = () => {
+  const before = ticks()
+  return () => {
+    const { stolen, wanted } = ticks()
+    const share = Math.round((100 * (stolen - before.stolen)) / (wanted - before.wanted))
+    return `The host withheld ${share}% of the CPU time that the machine asked for (steal).`
+  }
+}

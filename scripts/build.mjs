@@ -85,7 +85,14 @@ const bundle = async (file, external) => {
 }
 
 /** Code costs start-up time even if it never runs, so plain waits and reads on Linux get a bundle without these. */
-const notInLean = ["deskwait/mcp", "yaml", "fast-png", "./doctor/Doctor.js", "./macos/index.js", "./NodeHost.js"]
+const notInLean = [
+  "deskwait/mcp",
+  "../workflow/File.js",
+  "./Acting.js",
+  "./doctor/Doctor.js",
+  "./macos/index.js",
+  "./NodeHost.js",
+]
 
 const bin = async (folder) => {
   const [inputs] = await Promise.all([

@@ -1,7 +1,7 @@
 /** Each command that is one call to core: what it sends, how its result reads, and its exit code. */
 import type { Actions, Desktop, DesktopError } from "deskwait/port"
 import type * as Results from "deskwait/tools"
-import { runWorkflowFile, Tools } from "deskwait/tools"
+import { Watching } from "deskwait/tools"
 import * as Effect from "effect/Effect"
 import type { CommandName } from "./Commands.js"
 import * as ExitCode from "./ExitCode.js"
@@ -51,9 +51,11 @@ const wait: Call<Results.Answer<Results.WaitResult>> = (invocation) => {
   const inspect = given.screenshot !== undefined || (/^element.appears$/i.test(until.trim()) ? false : undefined)
   const args = { until, ...request(invocation), inspect }
   return program.length === 0
-    ? Tools.desktop_wait.call(args)
-    : Launch.during(program, (after) => Tools.desktop_wait.call(args, { after }))
+    ? Watching.desktop_wait.call(args)
+    : Launch.during(program, (after) => Watching.desktop_wait.call(args, { after }))
 }
+
+const acting = Effect.promise(() => import("./Acting.js"))
 
 const act =
   (tool: "desktop_click" | "desktop_type", verb: string): Call<Report> =>
@@ -61,11 +63,14 @@ const act =
     // Core's own refusal would offer snapshot ids, which don't outlive a process.
     invocation.given.role === undefined
       ? invalid(`Say what to ${invocation.command}: --role, with --label or another of the element's flags.`)
-      : Effect.map(Tools[tool].call(request(invocation)), ({ result }) => ({
-          result,
-          code: ExitCode.ofOutcome(result.expect),
-          describe: () => ({ lines: Render.action(verb, result) }),
-        }))
+      : Effect.map(
+          Effect.flatMap(acting, ({ Tools }) => Tools[tool].call(request(invocation))),
+          ({ result }) => ({
+            result,
+            code: ExitCode.ofOutcome(result.expect),
+            describe: () => ({ lines: Render.action(verb, result) }),
+          }),
+        )
 
 export const calls: Readonly<Record<Exclude<CommandName, "doctor" | "mcp">, Call<Report>>> = {
   wait: (invocation) =>
@@ -75,35 +80,40 @@ export const calls: Readonly<Record<Exclude<CommandName, "doctor" | "mcp">, Call
       describe: () => ({ lines: Render.wait(result) }),
     })),
   apps: read(
-    (invocation) => Tools.desktop_apps.call(request(invocation)),
+    (invocation) => Watching.desktop_apps.call(request(invocation)),
     ({ apps }) => Render.apps(apps),
   ),
   windows: read(
-    (invocation) => Tools.desktop_windows.call(request(invocation)),
+    (invocation) => Watching.desktop_windows.call(request(invocation)),
     ({ windows }) => Render.windows(windows),
   ),
   dialog: read(
-    (invocation) => Tools.desktop_dialog.call(request(invocation)),
+    (invocation) => Watching.desktop_dialog.call(request(invocation)),
     ({ dialogs }) => dialogs.flatMap(Render.dialog),
   ),
   read: read(
-    (invocation) => Tools.desktop_read.call(request(invocation)),
+    (invocation) => Watching.desktop_read.call(request(invocation)),
     ({ text }) => Render.text(text),
   ),
   inspect: read(
-    (invocation) => Tools.desktop_inspect.call(inspection(invocation)),
+    (invocation) => Watching.desktop_inspect.call(inspection(invocation)),
     ({ elements }) => Render.elements(elements),
   ),
   state: read(
-    (invocation) => Tools.get_app_state.call(inspection(invocation)),
+    (invocation) => Watching.get_app_state.call(inspection(invocation)),
     ({ state }) => Render.text(state),
   ),
   click: act("desktop_click", "clicked"),
   type: act("desktop_type", "typed into"),
   run: ({ operand = "" }) =>
-    Effect.map(Effect.flatMap(Files.readWorkflow(operand), runWorkflowFile), ({ result }) => ({
-      result,
-      code: result.status === "matched" ? 0 : ExitCode.ofOutcome(result.steps.at(-1)) || 1,
-      describe: () => ({ lines: Render.workflow(result) }),
-    })),
+    Effect.map(
+      Effect.flatMap(Effect.zip(acting, Files.readWorkflow(operand)), ([{ runWorkflowFile }, file]) =>
+        runWorkflowFile(file),
+      ),
+      ({ result }) => ({
+        result,
+        code: result.status === "matched" ? 0 : ExitCode.ofOutcome(result.steps.at(-1)) || 1,
+        describe: () => ({ lines: Render.workflow(result) }),
+      }),
+    ),
 }

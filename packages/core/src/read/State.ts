@@ -13,8 +13,9 @@ const settleCeilingMs = 5_000
 export const state = ({ screenshot, settle_ms = 0, ...place }: typeof ReadRequests.State.Type) =>
   Effect.gen(function* () {
     // A mistyped name should not cost the whole ceiling.
-    if (settle_ms > 0) yield* once(place, (sight, look) => Effect.flatMap(sight.areas(look, "one"), required))
-    const settling = settle_ms > 0 ? yield* Settling.settle(place, settle_ms, settleCeilingMs) : undefined
+    const exists = once(place, (sight, look) => Effect.flatMap(sight.areas(look, "one"), required))
+    const settle = Effect.zipLeft(Settling.settle(place, settle_ms, settleCeilingMs), exists, { concurrent: true })
+    const settling = settle_ms > 0 ? yield* settle : undefined
     const { image, result } = yield* settling?.view
       ? Inspection.ofView(settling.view, screenshot)
       : Inspection.ofPlace({ ...place, screenshot })

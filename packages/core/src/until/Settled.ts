@@ -23,7 +23,7 @@ const steadyGaps: ReadonlyArray<GapReason> = [
 ]
 
 /** Holds, with the fingerprint, whenever the place can be read and nothing in it is busy. */
-const fingerprinted = (place: Place) =>
+const fingerprinted = (place: Place, onLook: (view: Views.View) => void) =>
   define(`${Sight.describe(place)} is still`, Sight.open(place), (sight) => {
     let previous: Fingerprint.Fingerprint | undefined
     let lastChange: string | undefined
@@ -31,9 +31,10 @@ const fingerprinted = (place: Place) =>
       Effect.gen(function* () {
         const began = yield* Moment.millis
         const areas = yield* sight.areas(look, "one")
+        const view = yield* Views.read(sight, look, areas)
+        onLook(view)
         if (areas.value.length === 0) return Verdict.missed(areas.seen, areas.gaps)
 
-        const view = yield* Views.read(sight, look, areas)
         const { gaps, root } = view
         const fingerprint = root && Fingerprint.of(root)
         const elements = fingerprint?.elements ?? []
@@ -45,7 +46,7 @@ const fingerprinted = (place: Place) =>
         const summary = busy === undefined ? stillness : `${Fingerprint.name(busy)} is busy`
         const seen = { ...areas.seen, summary, observation: { element_count: elements.length } }
         const failures = fingerprint === undefined ? gaps : gaps.filter(({ reason }) => !steadyGaps.includes(reason))
-        if (fingerprint && !busy && failures.length === 0) return Verdict.holds({ view, ...fingerprint }, seen, gaps)
+        if (fingerprint && !busy && failures.length === 0) return Verdict.holds(fingerprint, seen, gaps)
         const now = yield* Moment.millis
         return {
           ...Verdict.missed(seen, failures),
@@ -54,11 +55,9 @@ const fingerprinted = (place: Place) =>
       })
   })
 
-/** Yields the very reading that completed the quiet period. */
-export const still = (place: Place, quietMs: number) =>
-  fingerprinted(place).pipe(
+/** `onLook` is given what each look read. */
+export const settled = (place: Place, quietMs: number, onLook: (view: Views.View) => void = () => {}) =>
+  fingerprinted(place, onLook).pipe(
     Condition.stableFor(quietMs, { by: ({ lines }: Fingerprint.Fingerprint) => lines.join("\n") }),
+    Condition.map(({ elements }) => ({ element_count: elements.length })),
   )
-
-export const settled = (place: Place, quietMs: number) =>
-  still(place, quietMs).pipe(Condition.map(({ elements }) => ({ element_count: elements.length })))

@@ -1,0 +1,2 @@
+/** What only `click`, `type` and `run` need. The lean bundle leaves it out. */
+export { runWorkflowFile, Tools } from "deskwait/tools"

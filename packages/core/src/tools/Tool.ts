@@ -1,0 +1,29 @@
+import * as Effect from "effect/Effect"
+import type * as Schema from "effect/Schema"
+import type { Actions, Desktop, DesktopError } from "../port/index.js"
+import * as Decode from "../request/Decode.js"
+import type * as Results from "../request/Results.js"
+
+export interface CallOptions {
+  /** Arms desktop_wait. */
+  readonly after?: Effect.Effect<unknown, DesktopError> | undefined
+  /** With `false`, desktop_workflow refuses `do` steps. */
+  readonly allowActions?: boolean | undefined
+}
+
+export type Call<A> = Effect.Effect<Results.Answer<A>, DesktopError, Desktop | Actions>
+
+/** All that an adapter needs. `call` takes arguments as they came, and checks them itself. */
+export interface Tool<A> {
+  readonly input: Schema.Schema.AnyNoContext
+  readonly call: (args: unknown, options?: CallOptions) => Call<A>
+}
+
+export const tool = <Request, A>(input: Schema.Schema<Request>, run: (request: Request) => Call<A>): Tool<A> => ({
+  input,
+  call: (args) =>
+    Effect.flatMap(
+      Effect.suspend(() => Decode.request(input, args)),
+      run,
+    ),
+})
