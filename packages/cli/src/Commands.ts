@@ -1,4 +1,4 @@
-import { Tools } from "deskwait/tools"
+import { Click, Type, Watching } from "deskwait/tools"
 import * as AST from "effect/SchemaAST"
 import { type FlagName, setting } from "./Flags.js"
 
@@ -6,8 +6,8 @@ export interface Command {
   readonly summary: string
   /** The name of its one positional argument. */
   readonly operand?: "CONDITION" | "FILE"
-  /** The tool whose arguments are its flags. */
-  readonly tool?: keyof typeof Tools
+  /** The request whose arguments are its flags. */
+  readonly request?: { readonly ast: AST.AST }
   /** Its other flags. */
   readonly flags: ReadonlyArray<FlagName>
   readonly examples: ReadonlyArray<string>
@@ -17,7 +17,7 @@ const table = {
   wait: {
     summary: "Wait until a condition holds",
     operand: "CONDITION",
-    tool: "desktop_wait",
+    request: Watching.desktop_wait.input,
     flags: ["screenshot", "max-timeout", "json"],
     examples: [
       "wait window_appears --app mousepad --title-contains notes -- mousepad notes.txt",
@@ -25,46 +25,46 @@ const table = {
       'wait text_contains --app chromium --text "Upload complete" --json',
     ],
   },
-  apps: { summary: "List the running apps", tool: "desktop_apps", flags: ["json"], examples: ["apps"] },
+  apps: { summary: "List the running apps", request: Watching.desktop_apps.input, flags: ["json"], examples: ["apps"] },
   windows: {
     summary: "List windows",
-    tool: "desktop_windows",
+    request: Watching.desktop_windows.input,
     flags: ["json"],
     examples: ["windows --app mousepad"],
   },
   dialog: {
     summary: "Show an app's dialogs, with their text, fields and buttons",
-    tool: "desktop_dialog",
+    request: Watching.desktop_dialog.input,
     flags: ["json"],
     examples: ["dialog --app mousepad"],
   },
   read: {
     summary: "Print a window's text",
-    tool: "desktop_read",
+    request: Watching.desktop_read.input,
     flags: ["json"],
     examples: ["read --app mousepad --title-contains notes"],
   },
   inspect: {
     summary: "List a window's elements, with their bounds",
-    tool: "desktop_inspect",
+    request: Watching.desktop_inspect.input,
     flags: ["screenshot", "json"],
     examples: ["inspect --app mousepad --screenshot mousepad.png"],
   },
   state: {
     summary: "Print a window as compact text, if asked once it has settled",
-    tool: "get_app_state",
+    request: Watching.get_app_state.input,
     flags: ["screenshot", "json"],
     examples: ["state --app chromium --settle 300ms"],
   },
   click: {
     summary: "Press the one enabled element that matches",
-    tool: "desktop_click",
+    request: Click,
     flags: ["max-timeout", "json"],
     examples: [`click --app mousepad --role button --label Cancel --expect '{"until":"dialog_gone"}'`],
   },
   type: {
     summary: "Replace the value of the one enabled element that matches",
-    tool: "desktop_type",
+    request: Type,
     flags: ["max-timeout", "json"],
     examples: ['type --app mousepad --role text_area --any --text "Hello"'],
   },
@@ -93,7 +93,7 @@ export const commandNames = Object.keys(commands) as ReadonlyArray<CommandName>
 export const isCommand = (name: string | undefined): name is CommandName => Object.hasOwn(commands, name ?? "")
 
 export const flagsOf = (name: CommandName): ReadonlyArray<FlagName> => {
-  const { tool, flags } = commands[name]
-  const fields = tool === undefined ? [] : AST.getPropertySignatures(Tools[tool].input.ast)
+  const { request, flags } = commands[name]
+  const fields = request === undefined ? [] : AST.getPropertySignatures(request.ast)
   return [...setting(fields.map((field) => String(field.name))), ...flags, "help"]
 }

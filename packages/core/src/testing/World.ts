@@ -1,6 +1,5 @@
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import { encode } from "fast-png"
 import {
   type ActionsService,
   type AppFacts,
@@ -35,6 +34,9 @@ export const change = (world: World, mutate: () => void) =>
     mutate()
     for (const listener of world.listeners) listener()
   })
+
+/** A PNG, in base64. */
+const onePixel = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAACklEQVR4XmMAAQAABQABmzsGegAAAABJRU5ErkJggg=="
 
 const nodeOf = (world: World, { id, pid }: WindowFacts) => {
   const process = world.processes.find((each) => each.pid === pid)
@@ -91,7 +93,8 @@ export const desktopOf = (world: World, hints: boolean): DesktopService => {
         const gaps = [...lockGaps(world), ...(process?.isFrozen ? [unresponsive(process)] : [])]
         return { root: gaps.length === 0 && window !== undefined ? Model.read(window, query) : undefined, gaps }
       }),
-    capture: () => Effect.sync(() => ({ value: encode({ width: 1, height: 1, data: new Uint8Array(4) }), gaps: [] })),
+    capture: () =>
+      Effect.sync(() => ({ value: Uint8Array.from(atob(onePixel), (byte) => byte.charCodeAt(0)), gaps: [] })),
     changes: () =>
       hints
         ? Stream.asyncPush<Hint>((emit) => {

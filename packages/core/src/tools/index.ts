@@ -1,5 +1,6 @@
 /** What the adapters call. It is not a package export. */
 export { quote } from "../match/Text.js"
+export { Click, Type } from "../request/ActionRequest.js"
 export { largestRequestBytes } from "../request/Decode.js"
 export type * from "../request/Results.js"
 export { cases } from "../request/WaitRequest.js"
