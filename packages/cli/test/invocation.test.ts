@@ -1,4 +1,3 @@
-import { Tools } from "deskwait/tools"
 import * as Either from "effect/Either"
 import * as AST from "effect/SchemaAST"
 import { describe, expect, it } from "vitest"
@@ -51,8 +50,8 @@ describe("flags", () => {
       )
     const elsewhere = ["until", "inspect", "screenshot", "snapshot", "element_id"]
     for (const command of commandNames) {
-      const { tool } = commands[command]
-      const wanted = tool === undefined ? [] : names(Tools[tool].input.ast).filter((name) => !elsewhere.includes(name))
+      const schema = commands[command].request
+      const wanted = schema === undefined ? [] : names(schema.ast).filter((name) => !elsewhere.includes(name))
       expect(
         flagsOf(command)
           .flatMap((flag) => flags[flag].argument ?? [])

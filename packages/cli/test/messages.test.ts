@@ -124,7 +124,7 @@ describe("help", () => {
   })
 
   // With no desktop, a request that is in order gets as far as exit code 4.
-  it.each(commandNames.flatMap((name) => (commands[name].tool ? commands[name].examples : [])))(
+  it.each(commandNames.flatMap((name) => (commands[name].request ? commands[name].examples : [])))(
     "has a valid example: %s",
     async (example) => {
       expect(await run(example, Unsupported.backend("win32"))).toMatchObject({ code: 4 })
