@@ -28,7 +28,7 @@ const clientConfiguration = (env: Diagnosis["env"]) => ({
 })
 
 const line = ({ detail, name, ok }: Check) =>
-  `  ${ok ? Terminal.marks.yes() : Terminal.marks.no()} ${Terminal.oneLine(`${name}: ${detail}`)}`
+  `  ${ok ? Terminal.marks.yes() : Terminal.marks.no()} ${Terminal.oneLine(`${name}: ${detail.replace(`${name} is `, "is ")}`)}`
 
 type Show = (...lines: ReadonlyArray<string>) => Effect.Effect<void>
 
