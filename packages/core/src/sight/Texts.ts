@@ -45,7 +45,8 @@ export const ofElement = (reader: Reader, matcher: Matcher.Matcher): ReadTexts =
   const find = (look: Look, areas: ReadonlyArray<Search.Area>): Effect.Effect<Search.Found, DesktopError> =>
     Effect.gen(function* () {
       if (kept !== undefined) {
-        const { value } = yield* searchRole({ ...look, wants: "presence", near: [] }, areas)
+        // A shortcut would not notice the element dying while its text is read, which a change must not rest on.
+        const { value } = yield* searchRole({ ...look, wants: "both" }, areas)
         const same = value.filter(({ element }) => element.ref === kept)
         if (same.length > 0) return { value: same, gaps: [] }
       }

@@ -91,3 +91,15 @@ it("Firefox's first read has all the page's text and values, and a background ta
   await room.desktop.run("xdotool", ["key", "ctrl+t"])
   await room.matches({ ...app, ...gone(aButton("Last")) })
 })
+
+it("a field that Chromium rebuilds while it is read never looks emptied", async () => {
+  const script = `setInterval(() => (box.innerHTML = '<input aria-label="Code" value="constant">'), 25)`
+  const app = room.own(openInChromium(room.desktop, page(`<div id="box"></div><script>${script}</script>`)))
+  const element = { role: "text_field", title: "Code" }
+  await room.matches({ ...app, ...appears(element) })
+  const results = await Promise.all([
+    room.wait({ ...app, until: "text_changes", element, from: "constant", timeout_ms: 6_000 }),
+    room.wait({ ...app, ...appears({ ...element, value: "" }), timeout_ms: 6_000 }),
+  ])
+  expect(results).toMatchObject([{ status: "timed_out" }, { status: "timed_out" }])
+})

@@ -140,6 +140,11 @@ const value: Reader = async (node, context) => {
   const isInSheet = node.role === "cell" && node.isBelow("document spreadsheet")
   if (!valued.includes(node.role) && !isInSheet) return true
   const found = await readValue(node, context)
+  // Chromium answers for an object that has just died, with nothing or zero and no error.
+  if (context.toolkit.isBrowser && (!found || found === "0")) {
+    const states = await context.errand.ask(node.at, Accessible.states)
+    if (states === undefined || states.has("defunct")) return false
+  }
   return found === null || keep(node, "value", found, context)
 }
 
