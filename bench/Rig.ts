@@ -7,7 +7,7 @@ import { seeded } from "../test/support/random.js"
 import type { WindowSpec } from "../test/support/Stage.js"
 import { Contender, type ContenderName, contenderNames } from "./Contender.js"
 import type { Figure, Results } from "./Figure.js"
-import { type Probe, startProbe } from "./Probe.js"
+import { type Floor, startFloor } from "./Floor.js"
 import { lastButtonOf } from "./windows.js"
 
 export type Row = (rig: Rig) => Promise<ReadonlyArray<Figure>>
@@ -32,7 +32,7 @@ export class Rig {
   private constructor(
     readonly desktop: PrivateDesktop,
     readonly effort: Effort,
-    readonly probe: Probe,
+    readonly floor: Floor,
     readonly contenders: ReadonlyArray<Contender>,
   ) {}
 
@@ -40,7 +40,7 @@ export class Rig {
     const contenders: Array<Contender> = []
     for (const name of Object.keys(contenderNames))
       contenders.push(await Contender.start(desktop, name as ContenderName))
-    return new Rig(desktop, effort, startProbe(desktop), contenders)
+    return new Rig(desktop, effort, startFloor(desktop), contenders)
   }
 
   /** Runs `use` on an app that has finished starting, and that each of `readers` has read once. */
@@ -99,9 +99,9 @@ export class Rig {
 
   /** The CPU, in milliseconds, that these processes and their descendants use while `work` runs. */
   async cpuDuring<A>(pids: ReadonlyArray<number>, work: () => Promise<A>) {
-    const before = await this.probe.cpu(withDescendants(pids))
+    const before = await this.floor.cpu(withDescendants(pids))
     const value = await work()
-    const after = await this.probe.cpu(withDescendants(pids))
+    const after = await this.floor.cpu(withDescendants(pids))
     const cpu = Object.entries(after).reduce((sum, [pid, used]) => sum + used - (before[Number(pid)] ?? 0), 0)
     return { cpu, value }
   }

@@ -51,17 +51,17 @@ export const latencies = (rig: Rig, app: LinuxApp, change: Change, counts: Recor
 
 /** From the same moment to the event's reaching a listener that does nothing else. */
 export const eventFloor = async (rig: Rig, app: LinuxApp, change: Change): Promise<Figure["floor"]> => {
-  await rig.probe.listen()
+  await rig.floor.listen()
   await rig.quiet(app)
   const samples = await rig.samples(5, () =>
     around(rig, app, change, async () => {
       const { at } = await change.make(app)
       await rig.quiet(app)
-      const heardAt = await rig.probe.firstEventAfter(at)
+      const heardAt = await rig.floor.firstEventAfter(at)
       if (heardAt === null) throw new Error(`${app.name} did not announce its change`)
       return heardAt - at
     }),
   )
-  await rig.probe.stopListening()
+  await rig.floor.stopListening()
   return [median(samples), "the event"]
 }

@@ -31,7 +31,7 @@ export const silent: Row = async (rig) => {
     ["Qt removes a button", "qt", changes.removeButton],
   ] as const) {
     const figure = await rig.withApp(toolkit, smallWindow, async (app): Promise<Figure> => {
-      const oneCall = median(await rig.samples(21, () => rig.probe.roundTrip(app.pid)))
+      const oneCall = median(await rig.samples(21, () => rig.floor.roundTrip(app.pid)))
       const results = await latencies(rig, app, change, counts)
       return { work, unit: "ms", results, floor: [oneCall, "one call"], targets: [shareOf(results, "xa11y", 1)] }
     })

@@ -22,8 +22,8 @@ const searches = async (rig: Rig, app: LinuxApp, until: Question["until"], title
 
 export const page: Row = async (rig) => {
   return rig.withApp("chromium", window, async (app): Promise<Array<Figure>> => {
-    const { count } = await rig.probe.search(app.pid, false)
-    const ownSearch = median(await rig.samples(5, async () => (await rig.probe.search(app.pid, true)).ms))
+    const { count } = await rig.floor.search(app.pid, false)
+    const ownSearch = median(await rig.samples(5, async () => (await rig.floor.search(app.pid, true)).ms))
     const found = await searches(rig, app, "button_appears", lastButtonOf(window))
     const absent = await searches(rig, app, "button_gone", "Absent")
     const event = await eventFloor(rig, app, changes.addButton)

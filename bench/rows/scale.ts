@@ -16,7 +16,7 @@ const absenceIn = async (rig: Rig, server: Server, app: LinuxApp): Promise<Omit<
   })
   // Reading all the text holds more at once than a search does, so the peak of memory should include it.
   await matched(server, { pid, until: "text_gone", text: "Absent" })
-  const { count } = await rig.probe.search(pid, false)
+  const { count } = await rig.floor.search(pid, false)
   return {
     work: `Prove absence among ${count.toLocaleString("en")} elements`,
     unit: "ms",

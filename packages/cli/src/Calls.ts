@@ -1,7 +1,7 @@
 /** Each command that is one call to core: what it sends, how its result reads, and its exit code. */
 import type { Actions, Desktop, DesktopError } from "deskwait/port"
 import type * as Results from "deskwait/tools"
-import { Watching } from "deskwait/tools"
+import { ReadOnlyTools } from "deskwait/tools"
 import * as Effect from "effect/Effect"
 import type { CommandName } from "./Commands.js"
 import * as ExitCode from "./ExitCode.js"
@@ -51,8 +51,8 @@ const wait: Call<Results.Answer<Results.WaitResult>> = (invocation) => {
   const inspect = given.screenshot !== undefined || (/^element.appears$/i.test(until.trim()) ? false : undefined)
   const args = { until, ...request(invocation), inspect }
   return program.length === 0
-    ? Watching.desktop_wait.call(args)
-    : Launch.during(program, (after) => Watching.desktop_wait.call(args, { after }))
+    ? ReadOnlyTools.desktop_wait.call(args)
+    : Launch.during(program, (after) => ReadOnlyTools.desktop_wait.call(args, { after }))
 }
 
 const acting = Effect.promise(() => import("./Acting.js"))
@@ -80,27 +80,27 @@ export const calls: Readonly<Record<Exclude<CommandName, "doctor" | "mcp">, Call
       describe: () => ({ lines: Render.wait(result) }),
     })),
   apps: read(
-    (invocation) => Watching.desktop_apps.call(request(invocation)),
+    (invocation) => ReadOnlyTools.desktop_apps.call(request(invocation)),
     ({ apps }) => Render.apps(apps),
   ),
   windows: read(
-    (invocation) => Watching.desktop_windows.call(request(invocation)),
+    (invocation) => ReadOnlyTools.desktop_windows.call(request(invocation)),
     ({ windows }) => Render.windows(windows),
   ),
   dialog: read(
-    (invocation) => Watching.desktop_dialog.call(request(invocation)),
+    (invocation) => ReadOnlyTools.desktop_dialog.call(request(invocation)),
     ({ dialogs }) => dialogs.flatMap(Render.dialog),
   ),
   read: read(
-    (invocation) => Watching.desktop_read.call(request(invocation)),
+    (invocation) => ReadOnlyTools.desktop_read.call(request(invocation)),
     ({ text }) => Render.text(text),
   ),
   inspect: read(
-    (invocation) => Watching.desktop_inspect.call(inspection(invocation)),
+    (invocation) => ReadOnlyTools.desktop_inspect.call(inspection(invocation)),
     ({ elements }) => Render.elements(elements),
   ),
   state: read(
-    (invocation) => Watching.get_app_state.call(inspection(invocation)),
+    (invocation) => ReadOnlyTools.get_app_state.call(inspection(invocation)),
     ({ state }) => Render.text(state),
   ),
   click: act("desktop_click", "clicked"),

@@ -1,4 +1,4 @@
-import { Click, Type, Watching } from "deskwait/tools"
+import { Click, ReadOnlyTools, Type } from "deskwait/tools"
 import * as AST from "effect/SchemaAST"
 import { type FlagName, setting } from "./Flags.js"
 
@@ -17,7 +17,7 @@ const table = {
   wait: {
     summary: "Wait until a condition holds",
     operand: "CONDITION",
-    request: Watching.desktop_wait.input,
+    request: ReadOnlyTools.desktop_wait.input,
     flags: ["screenshot", "max-timeout", "json"],
     examples: [
       "wait window_appears --app mousepad --title-contains notes -- mousepad notes.txt",
@@ -25,34 +25,39 @@ const table = {
       'wait text_contains --app chromium --text "Upload complete" --json',
     ],
   },
-  apps: { summary: "List the running apps", request: Watching.desktop_apps.input, flags: ["json"], examples: ["apps"] },
+  apps: {
+    summary: "List the running apps",
+    request: ReadOnlyTools.desktop_apps.input,
+    flags: ["json"],
+    examples: ["apps"],
+  },
   windows: {
     summary: "List windows",
-    request: Watching.desktop_windows.input,
+    request: ReadOnlyTools.desktop_windows.input,
     flags: ["json"],
     examples: ["windows --app mousepad"],
   },
   dialog: {
     summary: "Show an app's dialogs, with their text, fields and buttons",
-    request: Watching.desktop_dialog.input,
+    request: ReadOnlyTools.desktop_dialog.input,
     flags: ["json"],
     examples: ["dialog --app mousepad"],
   },
   read: {
     summary: "Print a window's text",
-    request: Watching.desktop_read.input,
+    request: ReadOnlyTools.desktop_read.input,
     flags: ["json"],
     examples: ["read --app mousepad --title-contains notes"],
   },
   inspect: {
     summary: "List a window's elements, with their bounds",
-    request: Watching.desktop_inspect.input,
+    request: ReadOnlyTools.desktop_inspect.input,
     flags: ["screenshot", "json"],
     examples: ["inspect --app mousepad --screenshot mousepad.png"],
   },
   state: {
     summary: "Print a window as compact text, if asked once it has settled",
-    request: Watching.get_app_state.input,
+    request: ReadOnlyTools.get_app_state.input,
     flags: ["screenshot", "json"],
     examples: ["state --app chromium --settle 300ms"],
   },

@@ -6,30 +6,30 @@ import type { Actions, Desktop, DesktopError } from "./port/index.js"
 import * as ActionRequest from "./request/ActionRequest.js"
 import type { ElementMatcher } from "./request/Arguments.js"
 import type { FoundElement } from "./request/Results.js"
-import { check, placeOf, type Target } from "./Target.js"
+import { argumentsOf, check, type Target } from "./Target.js"
 
 type Act = Effect.Effect<FoundElement, DesktopError, Desktop | Actions>
 
 /** An element of a snapshot, or the one enabled element that a matcher finds within `timeout`. */
-type Subject =
+type ElementChoice =
   | { readonly snapshot: string; readonly element_id: number }
   | { readonly in: Target; readonly element: ElementMatcher; readonly timeout?: Duration.DurationInput | undefined }
 
-const requestOf = (subject: Subject) =>
-  "in" in subject
+const requestOf = (choice: ElementChoice) =>
+  "in" in choice
     ? {
-        ...placeOf(subject.in),
-        element: subject.element,
-        timeout_ms: subject.timeout === undefined ? undefined : Math.round(Duration.toMillis(subject.timeout)),
+        ...argumentsOf(choice.in),
+        element: choice.element,
+        timeout_ms: choice.timeout === undefined ? undefined : Math.round(Duration.toMillis(choice.timeout)),
       }
-    : subject
+    : choice
 
 const act = (request: Effect.Effect<ActionRequest.ActionRequest, DesktopError>): Act =>
   Effect.map(Effect.flatMap(request, perform), ({ result }) => result.element)
 
 /** Presses it once. It may also be an item of a closed menu or drop-down. */
-export const click = (subject: Subject): Act => act(check(ActionRequest.Click, requestOf(subject)))
+export const click = (choice: ElementChoice): Act => act(check(ActionRequest.Click, requestOf(choice)))
 
 /** Replaces its value and reads it back. */
-export const type = (subject: Subject, text: string): Act =>
-  act(check(ActionRequest.Type, { ...requestOf(subject), text }))
+export const type = (choice: ElementChoice, text: string): Act =>
+  act(check(ActionRequest.Type, { ...requestOf(choice), text }))

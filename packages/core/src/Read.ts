@@ -4,10 +4,10 @@ import type { Desktop, DesktopError } from "./port/index.js"
 import * as Contents from "./read/Contents.js"
 import * as Inspection from "./read/Inspection.js"
 import * as State from "./read/State.js"
-import { Place } from "./request/Arguments.js"
+import * as Arguments from "./request/Arguments.js"
 import * as ReadRequests from "./request/ReadRequests.js"
 import type * as Results from "./request/Results.js"
-import { check, placeOf, type Target } from "./Target.js"
+import { argumentsOf, check, type Target } from "./Target.js"
 
 type Read<A> = Effect.Effect<A, DesktopError, Desktop>
 
@@ -17,23 +17,23 @@ type Pictured<A> = A & { readonly image?: Uint8Array | undefined }
 const pictured = <A>({ image, result }: Results.Answer<A>): Pictured<A> => ({ ...result, image })
 
 export const apps = (target: Target = {}): Read<Results.AppsResult> =>
-  Effect.flatMap(check(ReadRequests.Windows, placeOf(target)), Contents.apps)
+  Effect.flatMap(check(ReadRequests.Windows, argumentsOf(target)), Contents.apps)
 
 export const windows = (target: Target = {}): Read<Results.WindowsResult> =>
-  Effect.flatMap(check(ReadRequests.Windows, placeOf(target)), Contents.windows)
+  Effect.flatMap(check(ReadRequests.Windows, argumentsOf(target)), Contents.windows)
 
 export const dialogs = (target: Target): Read<Results.DialogsResult> =>
-  Effect.flatMap(check(ReadRequests.Dialogs, placeOf(target)), Contents.dialogs)
+  Effect.flatMap(check(ReadRequests.Dialogs, argumentsOf(target)), Contents.dialogs)
 
 export const text = (target: Target): Read<Results.TextResult> =>
-  Effect.flatMap(check(Place, placeOf(target)), Contents.text)
+  Effect.flatMap(check(Arguments.Target, argumentsOf(target)), Contents.text)
 
 export const inspect = (
   target: Target,
   options: { readonly screenshot?: boolean | undefined } = {},
 ): Read<Pictured<Results.InspectResult>> =>
-  check(ReadRequests.Inspect, { ...placeOf(target), ...options }).pipe(
-    Effect.flatMap(Inspection.ofPlace),
+  check(ReadRequests.Inspect, { ...argumentsOf(target), ...options }).pipe(
+    Effect.flatMap(Inspection.ofTarget),
     Effect.map(pictured),
   )
 
@@ -42,8 +42,9 @@ export const app = (target: Target) => ({
   getAXState: (
     options: { readonly settleMs?: number | undefined; readonly screenshot?: boolean | undefined } = {},
   ): Read<Pictured<Results.StateResult>> =>
-    check(ReadRequests.State, { ...placeOf(target), settle_ms: options.settleMs, screenshot: options.screenshot }).pipe(
-      Effect.flatMap(State.state),
-      Effect.map(pictured),
-    ),
+    check(ReadRequests.State, {
+      ...argumentsOf(target),
+      settle_ms: options.settleMs,
+      screenshot: options.screenshot,
+    }).pipe(Effect.flatMap(State.state), Effect.map(pictured)),
 })

@@ -6,7 +6,7 @@ import type { Desktop, DesktopError } from "./port/index.js"
 import * as Arguments from "./request/Arguments.js"
 import type { App, Dialog, FoundElement, Window } from "./request/Results.js"
 import { quietPeriod } from "./request/WaitRequest.js"
-import { check, placeOf, type Target } from "./Target.js"
+import { argumentsOf, check, type Target } from "./Target.js"
 import * as Apps from "./until/Apps.js"
 import * as Dialogs from "./until/Dialogs.js"
 import * as Elements from "./until/Elements.js"
@@ -30,7 +30,7 @@ interface TextOptions {
 }
 
 const Given = Schema.Struct({
-  ...Arguments.place,
+  ...Arguments.target,
   element: Schema.optional(Arguments.ElementMatcher),
   text: Schema.optional(Arguments.SomeText),
   appearMs: Schema.optional(Arguments.Millis),
@@ -38,9 +38,9 @@ const Given = Schema.Struct({
 }).pipe(Arguments.rule((given) => Arguments.targetProblem(given)))
 
 /** Refuses bad arguments when a wait starts, as a request would be refused. */
-const checked = <A>(target: Target, more: object, make: (place: Arguments.Place) => Until<A>): Until<A> => {
-  const self = make(placeOf(target))
-  return condition(self.description, Effect.zipRight(check(Given, { ...placeOf(target), ...more }), self[start]))
+const checked = <A>(target: Target, more: object, make: (given: Arguments.Target) => Until<A>): Until<A> => {
+  const self = make(argumentsOf(target))
+  return condition(self.description, Effect.zipRight(check(Given, { ...argumentsOf(target), ...more }), self[start]))
 }
 
 export const appRunning = (target: Target): Until<NonEmptyReadonlyArray<App>> => checked(target, {}, Apps.running)
@@ -49,49 +49,49 @@ export const appFrontmost = (target: Target): Until<NonEmptyReadonlyArray<App>> 
 
 /** Its processes have ended; closing its windows is not enough. */
 export const appQuit = (target: Target, options: GoneOptions = {}): Until<Gone> =>
-  checked(target, options, (place) => Apps.quit(place, options.appearMs))
+  checked(target, options, (given) => Apps.quit(given, options.appearMs))
 
 /** When armed, only a window that did not match before the action counts. */
 export const windowAppears = (target: Target): Until<NonEmptyReadonlyArray<Window>> =>
   checked(target, {}, Windows.appears)
 
 export const windowGone = (target: Target, options: GoneOptions = {}): Until<Gone> =>
-  checked(target, options, (place) => Windows.isGone(place, options.appearMs))
+  checked(target, options, (given) => Windows.isGone(given, options.appearMs))
 
 /** When armed, only a dialog that was not there before the action counts. */
 export const dialogAppears = (target: Target): Until<NonEmptyReadonlyArray<Dialog>> =>
-  checked(target, {}, ({ scope: _, ...place }) => Dialogs.appears(place))
+  checked(target, {}, ({ scope: _, ...given }) => Dialogs.appears(given))
 
 export const dialogGone = (target: Target, options: GoneOptions = {}): Until<Gone> =>
-  checked(target, options, ({ scope: _, ...place }) => Dialogs.isGone(place, options.appearMs))
+  checked(target, options, ({ scope: _, ...given }) => Dialogs.isGone(given, options.appearMs))
 
 /** Yields every match. Past the twentieth, a match has only the fields that the matcher used. */
 export const elementAppears = (target: Target, element: ElementMatcher): Until<NonEmptyReadonlyArray<FoundElement>> =>
-  checked(target, { element }, (place) => Elements.appears(place, element))
+  checked(target, { element }, (given) => Elements.appears(given, element))
 
 export const elementGone = (target: Target, element: ElementMatcher, options: GoneOptions = {}): Until<Gone> =>
-  checked(target, { element, ...options }, (place) => Elements.isGone(place, element, options.appearMs))
+  checked(target, { element, ...options }, (given) => Elements.isGone(given, element, options.appearMs))
 
 /** Holds whenever the text can be read whole. It is there to be refined, as by `Condition.decode`. */
 export const text = (target: Target, element?: ElementMatcher): Until<string> =>
-  checked(target, { element }, (place) => Texts.text({ ...place, element }))
+  checked(target, { element }, (given) => Texts.text({ ...given, element }))
 
 export const textEquals = (target: Target, text: string, options: TextOptions = {}): Until<string> =>
-  checked(target, options, (place) => Texts.equals({ ...place, ...options }, text))
+  checked(target, options, (given) => Texts.equals({ ...given, ...options }, text))
 
 export const textContains = (target: Target, text: string, options: TextOptions = {}): Until<string> =>
-  checked(target, { text, ...options }, (place) => Texts.contains({ ...place, ...options }, text))
+  checked(target, { text, ...options }, (given) => Texts.contains({ ...given, ...options }, text))
 
 /** Differs from `from`, or else from the first complete read. */
 export const textChanges = (
   target: Target,
   { from, ...options }: TextOptions & { readonly from?: string | undefined } = {},
 ): Until<{ readonly before: string; readonly text: string }> =>
-  checked(target, options, (place) => Texts.changes({ ...place, ...options }, from))
+  checked(target, options, (given) => Texts.changes({ ...given, ...options }, from))
 
 export const textGone = (target: Target, text: string, options: TextOptions & GoneOptions = {}): Until<Gone> =>
-  checked(target, { text, ...options }, (place) =>
-    Texts.isGone({ ...place, element: options.element }, text, options.appearMs),
+  checked(target, { text, ...options }, (given) =>
+    Texts.isGone({ ...given, element: options.element }, text, options.appearMs),
   )
 
 /** Nothing in the window or scope has changed for `settleMs`: 300 by default, and at most 2,000. */
@@ -99,4 +99,4 @@ export const settled = (
   target: Target,
   options: { readonly settleMs?: number | undefined } = {},
 ): Until<{ readonly element_count: number }> =>
-  checked(target, options, (place) => Settled.settled(place, quietPeriod(options.settleMs)))
+  checked(target, options, (given) => Settled.settled(given, quietPeriod(options.settleMs)))

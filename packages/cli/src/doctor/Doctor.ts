@@ -8,11 +8,11 @@ import * as Effect from "effect/Effect"
 import manifest from "../../../../package.json" with { type: "json" }
 import { type ExitCode, ofError } from "../ExitCode.js"
 import * as Terminal from "../Terminal.js"
-import * as Rehearsal from "./Rehearsal.js"
+import * as LiveCheck from "./LiveCheck.js"
 
 const blinding: ReadonlyArray<GapReason> = ["no_accessibility", "unresponsive", "locked", "obscured"]
 
-const checkApp = ({ name, pid }: Results.App): Effect.Effect<Check, never, Rehearsal.Services> =>
+const checkApp = ({ name, pid }: Results.App): Effect.Effect<Check, never, LiveCheck.Services> =>
   Effect.match(Tools.desktop_inspect.call({ pid, screenshot: false }), {
     onSuccess: ({ result }) => {
       const gap = result.gaps.find(({ reason }) => blinding.includes(reason))
@@ -55,7 +55,7 @@ const rehearse = ({ checks }: Diagnosis, show: Show) =>
     if (!checks.every(isOk))
       return yield* Effect.as(show("", "Mend that before the live checks."), { code: 1 } as const)
     yield* show("", "Live checks")
-    const live = yield* Rehearsal.run((check) => show(line(check)))
+    const live = yield* LiveCheck.run((check) => show(line(check)))
     yield* show(
       "",
       live.every(isOk) ? "All of them passed." : "They stopped there. Please report it, with this output.",
@@ -72,7 +72,7 @@ export const run = (diagnose: Effect.Effect<Diagnosis>, { isJson, isLive }: { is
     yield* show("", "Desktop", ...diagnosis.checks.map(line))
 
     const { code, details }: Findings = yield* Effect.matchEffect(Tools.desktop_apps.call({}), {
-      onSuccess: ({ result }): Effect.Effect<Findings, never, Rehearsal.Services> =>
+      onSuccess: ({ result }): Effect.Effect<Findings, never, LiveCheck.Services> =>
         isLive ? rehearse(diagnosis, show) : survey(result.apps, diagnosis, show),
       onFailure: ({ reason }) => Effect.succeed({ code: ofError[reason] }),
     })

@@ -1,20 +1,20 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import * as Snapshots from "../locate/Snapshots.js"
+import * as ToResult from "../locate/ToResult.js"
 import { Actions, type Desktop, type DesktopError } from "../port/index.js"
 import type { ActionRequest } from "../request/ActionRequest.js"
-import { appOf, namesApp, type Place } from "../request/Arguments.js"
+import { appOf, namesApp, type Target } from "../request/Arguments.js"
 import * as Decode from "../request/Decode.js"
 import type { ActionResult, Answer, FoundElement } from "../request/Results.js"
 import * as WaitRequest from "../request/WaitRequest.js"
 import { runWait } from "../run/RunWait.js"
-import * as Shapes from "../sight/Shapes.js"
-import * as Snapshots from "../sight/Snapshots.js"
 import * as Limits from "../wait/Limits.js"
 import * as Locate from "./Locate.js"
 import * as Typing from "./Typing.js"
 
 /** An action's `expect`, on the action's app unless it names another. */
-export const expectation = ({ expect }: ActionRequest, app: Place, timeoutMs: number) =>
+export const expectation = ({ expect }: ActionRequest, app: Target, timeoutMs: number) =>
   expect === undefined
     ? Either.right(undefined)
     : Either.mapLeft(
@@ -47,11 +47,11 @@ export const prepare = (request: ActionRequest): Effect.Effect<Prepared, Desktop
     const send = Effect.gen(function* () {
       const waited = expect === undefined ? yield* Effect.as(act, undefined) : yield* runWait(expect, act)
       return {
-        result: { element: Shapes.found(located), ...(waited && { expect: waited.result }) },
+        result: { element: ToResult.found(located), ...(waited && { expect: waited.result }) },
         image: waited?.image,
       }
     })
-    return { element: Shapes.found(located), send }
+    return { element: ToResult.found(located), send }
   })
 
 /** Finding the element and waiting for `expect` share the cap, so that the call ends before its client gives up. */

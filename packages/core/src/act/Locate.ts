@@ -1,14 +1,14 @@
 import * as Effect from "effect/Effect"
+import * as Resolver from "../locate/Resolver.js"
+import * as Search from "../locate/Search.js"
+import * as Snapshots from "../locate/Snapshots.js"
 import * as Elements from "../match/Elements.js"
 import * as Fingerprint from "../match/Fingerprint.js"
 import * as Matcher from "../match/Matcher.js"
-import * as Text from "../match/Text.js"
 import { type Desktop, DesktopError } from "../port/index.js"
 import { once } from "../read/Once.js"
-import type { ElementMatcher, Place } from "../request/Arguments.js"
-import * as Search from "../sight/Search.js"
-import * as Sight from "../sight/Sight.js"
-import * as Snapshots from "../sight/Snapshots.js"
+import type { ElementMatcher, Target } from "../request/Arguments.js"
+import * as Compare from "../text/Compare.js"
 import { define } from "../until/Define.js"
 import { noneSeen } from "../until/Elements.js"
 import * as Verdict from "../wait/Verdict.js"
@@ -20,49 +20,54 @@ export const failed = (message: string) => new DesktopError({ reason: "action_fa
 
 const refused = (why: string) => failed(`Nothing was done. ${why}`)
 
-const soleEnabled = (place: Place, matcher: Matcher.Matcher, mayBeInMenu: boolean) =>
-  define(`exactly one enabled ${matcher.description} is in ${Sight.describe(place)}`, Sight.open(place), (sight) => {
-    const searchShown = Search.make(sight.reader, matcher)
-    const searchMenus = Search.make(sight.reader, matcher, { closedMenus: true })
-    return (any) =>
-      Effect.gen(function* () {
-        const look = { ...any, wants: "both" } as const
-        const areas = yield* sight.areas(look, "every")
-        const shown = yield* searchShown(look, areas.value)
-        const found = shown.value.length === 0 && mayBeInMenu ? yield* searchMenus(look, areas.value) : shown
-        const gaps = [...areas.gaps, ...found.gaps]
-        if (found.value.length === 0) return Verdict.missed(yield* noneSeen(sight, look, areas, matcher), gaps)
+const soleEnabled = (target: Target, matcher: Matcher.Matcher, mayBeInMenu: boolean) =>
+  define(
+    `exactly one enabled ${matcher.description} is in ${Resolver.describe(target)}`,
+    Resolver.open(target),
+    (resolver) => {
+      const searchShown = Search.make(resolver.reader, matcher)
+      const searchMenus = Search.make(resolver.reader, matcher, { closedMenus: true })
+      return (any) =>
+        Effect.gen(function* () {
+          const look = { ...any, wants: "both" } as const
+          const containers = yield* resolver.containers(look, "every")
+          const shown = yield* searchShown(look, containers.value)
+          const found = shown.value.length === 0 && mayBeInMenu ? yield* searchMenus(look, containers.value) : shown
+          const gaps = [...containers.gaps, ...found.gaps]
+          if (found.value.length === 0)
+            return Verdict.missed(yield* noneSeen(resolver, look, containers, matcher), gaps)
 
-        const [first, ...rivals] = found.value.filter(({ element }) => Elements.is(element, "enabled"))
-        const seen = (summary: string, advice?: string) => ({ summary, advice, observation: {} })
-        if (first === undefined) return Verdict.missed(seen("it is disabled"))
-        if (rivals.length > 0) {
-          return Verdict.missed(seen(`${rivals.length + 1} match`, "Tell them apart with a scope or a window."))
-        }
-        // A rival behind a modal dialog could not be meant, as nobody could use it.
-        const doubts = gaps.filter(({ reason }) => reason !== "obscured")
-        if (doubts.length > 0) return Verdict.missed(seen("one was found"), doubts)
-        const [full = first] = yield* Search.inFull(sight.reader, look, [first])
-        return Verdict.holds(full, seen("it was found"))
-      })
-  })
+          const [first, ...rivals] = found.value.filter(({ element }) => Elements.is(element, "enabled"))
+          const seen = (summary: string, advice?: string) => ({ summary, advice, observation: {} })
+          if (first === undefined) return Verdict.missed(seen("it is disabled"))
+          if (rivals.length > 0) {
+            return Verdict.missed(seen(`${rivals.length + 1} match`, "Tell them apart with a scope or a window."))
+          }
+          // A rival behind a modal dialog could not be meant, as nobody could use it.
+          const doubts = gaps.filter(({ reason }) => reason !== "obscured")
+          if (doubts.length > 0) return Verdict.missed(seen("one was found"), doubts)
+          const [full = first] = yield* Search.inFull(resolver.reader, look, [first])
+          return Verdict.holds(full, seen("it was found"))
+        })
+    },
+  )
 
-export const byMatcher = (place: Place, element: ElementMatcher, isClick: boolean, timeout?: number): Locate => {
+export const byMatcher = (target: Target, element: ElementMatcher, isClick: boolean, timeout?: number): Locate => {
   const matcher = Matcher.compile(element)
   const mayBeInMenu = isClick && Matcher.mayBeInMenu(matcher)
-  return Effect.flatMap(observe(soleEnabled(place, matcher, mayBeInMenu), { timeout }), (outcome) =>
+  return Effect.flatMap(observe(soleEnabled(target, matcher, mayBeInMenu), { timeout }), (outcome) =>
     Verdict.isHolds(outcome.verdict) ? Effect.succeed(outcome.verdict.value) : refused(explain(outcome)),
   )
 }
 
 /** The very element that the snapshot listed, if it is still what the caller saw. */
 export const byId = ({ path, target }: Snapshots.Entry): Locate =>
-  once(target, (sight, look) =>
+  once(target, (resolver, look) =>
     Effect.gen(function* () {
       const name = `The ${Fingerprint.name(path)}`
-      const { gaps, value } = yield* sight.areas(look, "every")
+      const { gaps, value } = yield* resolver.containers(look, "every")
       const window = value[0]?.window
-      const tree = window && Elements.trusted(yield* Search.reread(sight.reader, look, window, path.ref))
+      const tree = window && Elements.trusted(yield* Search.reread(resolver.reader, look, window, path.ref))
       const element = tree?.root
       if (window === undefined || element === undefined) {
         const doubt = [...gaps, ...(tree?.gaps ?? [])].find(({ reason }) => reason !== "incomplete_read")
@@ -72,7 +77,7 @@ export const byId = ({ path, target }: Snapshots.Entry): Locate =>
       }
       const [doubt] = Elements.gapsHiding(element, ["title", "states"])
       if (doubt !== undefined) return yield* refused(`${name} could not be checked: ${doubt.detail}.`)
-      if (element.role !== path.role || Text.label(element.title ?? "") !== Text.label(path.title)) {
+      if (element.role !== path.role || Compare.label(element.title ?? "") !== Compare.label(path.title)) {
         return yield* Snapshots.stale(`${name} is now ${Fingerprint.name(element)}`)
       }
       return Elements.is(element, "enabled")

@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect"
+import * as Reader from "../desktop/Reader.js"
+import * as Search from "../locate/Search.js"
 import * as Elements from "../match/Elements.js"
 import * as Fingerprint from "../match/Fingerprint.js"
-import * as Text from "../match/Text.js"
 import { Actions } from "../port/index.js"
-import * as Reader from "../sight/Reader.js"
-import * as Search from "../sight/Search.js"
+import * as Compare from "../text/Compare.js"
 import { define } from "../until/Define.js"
 import * as Limits from "../wait/Limits.js"
 import * as Verdict from "../wait/Verdict.js"
@@ -24,7 +24,8 @@ const holdsValue = ({ element, window }: Search.Located, text: string) =>
         return Effect.map(Search.reread(reader, look, window, element.ref), (tree) => {
           const { gaps, root } = Elements.trusted(tree)
           const seen = { summary: "it holds another value", observation: {} }
-          if (root?.value !== undefined && Text.plain(root.value) === Text.plain(text)) return Verdict.holds(root, seen)
+          if (root?.value !== undefined && Compare.plain(root.value) === Compare.plain(text))
+            return Verdict.holds(root, seen)
           return Verdict.missed(seen, root === undefined ? gaps : Elements.gapsHiding(root, ["value"]))
         })
       },

@@ -1,6 +1,7 @@
 import type { Element } from "../port/index.js"
+import * as Compare from "../text/Compare.js"
+import * as Quote from "../text/Quote.js"
 import * as Elements from "./Elements.js"
-import * as Text from "./Text.js"
 
 export interface Fingerprint {
   readonly elements: ReadonlyArray<Element>
@@ -21,7 +22,7 @@ export const of = (root: Element): Fingerprint => {
 }
 
 export const name = ({ role, title }: Pick<Element, "role" | "title">) =>
-  title ? `${role} ${Text.quote(Text.tidy(title), 60)}` : role
+  title ? `${role} ${Quote.quote(Compare.tidy(title), 60)}` : role
 
 /** A clause on the first difference, if there is one. */
 export const difference = (before: Fingerprint, after: Fingerprint): string | undefined => {

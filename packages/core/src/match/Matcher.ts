@@ -1,7 +1,8 @@
 import { type Element, type ElementGap, type Field, type Gap, type Reading, Role, type Tree } from "../port/index.js"
 import type { ElementMatcher } from "../request/Arguments.js"
+import * as Compare from "../text/Compare.js"
+import * as Quote from "../text/Quote.js"
 import * as Elements from "./Elements.js"
-import * as Text from "./Text.js"
 import * as Transcript from "./Transcript.js"
 
 /** One requirement of a matcher. It gives whether it is met, or the gaps that keep that from being known. */
@@ -36,7 +37,7 @@ const valueTest = (kind: "whole" | "part", asValue: (v: string) => boolean, asLa
     "value",
     (element) => {
       const value = Elements.readableValue(element)
-      return value !== undefined && asValue(Text.plain(value))
+      return value !== undefined && asValue(Compare.plain(value))
     },
     kind,
   )
@@ -44,8 +45,8 @@ const valueTest = (kind: "whole" | "part", asValue: (v: string) => boolean, asLa
 }
 
 const isLabel = (sought: string) => {
-  const label = Text.label(sought)
-  return (text: string) => Text.label(text) === label
+  const label = Compare.label(sought)
+  return (text: string) => Compare.label(text) === label
 }
 
 const textTests = {
@@ -54,11 +55,12 @@ const textTests = {
     return on("title", (element) => test(element.title ?? ""), "whole")
   },
   title_contains: (sought) => {
-    const test = Text.labelContains(sought)
+    const test = Compare.labelContains(sought)
     return on("title", (element) => test(element.title ?? ""), "part")
   },
-  value: (sought) => valueTest("whole", (value) => value === Text.plain(sought), isLabel(sought)),
-  value_contains: (sought) => valueTest("part", (v) => v.includes(Text.plain(sought)), Text.labelContains(sought)),
+  value: (sought) => valueTest("whole", (value) => value === Compare.plain(sought), isLabel(sought)),
+  value_contains: (sought) =>
+    valueTest("part", (v) => v.includes(Compare.plain(sought)), Compare.labelContains(sought)),
   identifier: (sought) => on("identifier", (element) => element.identifier === sought, "whole"),
   contains_text: (sought) => (element) => {
     const inside = Transcript.of(element)
@@ -71,9 +73,9 @@ const describe = (request: ElementMatcher, role: string) =>
   [
     ...states.flatMap((state) => (request[state] === undefined ? [] : request[state] ? state : `not ${state}`)),
     role,
-    request.title !== undefined && Text.quote(request.title, 80),
-    request.title_contains !== undefined && `with ${Text.quote(request.title_contains, 80)} in its title`,
-    request.identifier !== undefined && `with identifier ${Text.quote(request.identifier, 80)}`,
+    request.title !== undefined && Quote.quote(request.title, 80),
+    request.title_contains !== undefined && `with ${Quote.quote(request.title_contains, 80)} in its title`,
+    request.identifier !== undefined && `with identifier ${Quote.quote(request.identifier, 80)}`,
     (request.value ?? request.value_contains) !== undefined && "with the given value",
     request.contains_text !== undefined && "holding the given text",
   ]

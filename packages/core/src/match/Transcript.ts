@@ -1,6 +1,6 @@
 import type { Element, Gap, Role } from "../port/index.js"
+import * as Compare from "../text/Compare.js"
 import * as Elements from "./Elements.js"
-import * as Text from "./Text.js"
 
 /** The text that a person could read in an element, one piece a line. */
 export interface Transcript {
@@ -43,7 +43,7 @@ const asLabel = (text: string): Piece => ({ text, isValue: false })
 const tidyLines = (text: string) =>
   text
     .split(/\r\n|[\n\r\u2028\u2029]/)
-    .map(Text.tidy)
+    .map(Compare.tidy)
     .filter((line) => line !== "")
     .join("\n")
 
@@ -114,9 +114,9 @@ export const ofOwn = (element: Element): Transcript | undefined => {
 }
 
 export const contains = (transcript: Transcript, part: string) =>
-  Text.plain(transcript.text).includes(Text.plain(part)) || transcript.labels.some(Text.labelContains(part))
+  Compare.plain(transcript.text).includes(Compare.plain(part)) || transcript.labels.some(Compare.labelContains(part))
 
 export const equals = (transcript: Transcript, text: string) =>
   transcript.isAllLabels
-    ? Text.label(transcript.text) === Text.label(text)
-    : Text.plain(transcript.text) === Text.plain(text)
+    ? Compare.label(transcript.text) === Compare.label(text)
+    : Compare.plain(transcript.text) === Compare.plain(text)

@@ -1,16 +1,16 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
+import * as Paths from "../locate/Paths.js"
+import * as Search from "../locate/Search.js"
+import * as Snapshots from "../locate/Snapshots.js"
+import * as ToResult from "../locate/ToResult.js"
+import * as Views from "../locate/Views.js"
 import * as Matcher from "../match/Matcher.js"
 import { Desktop, type Element, type Gap, type WindowFacts } from "../port/index.js"
-import type { ElementMatcher, Place } from "../request/Arguments.js"
+import type { ElementMatcher, Target } from "../request/Arguments.js"
 import { noted } from "../request/Note.js"
 import type * as ReadRequests from "../request/ReadRequests.js"
 import type { Answer, InspectResult, ListedElement, WindowTarget } from "../request/Results.js"
-import * as Paths from "../sight/Paths.js"
-import * as Search from "../sight/Search.js"
-import * as Shapes from "../sight/Shapes.js"
-import * as Snapshots from "../sight/Snapshots.js"
-import * as Views from "../sight/Views.js"
 import * as Listing from "./Listing.js"
 import { caveats, once, required } from "./Once.js"
 
@@ -30,12 +30,12 @@ const pick = (window: WindowFacts, root: Element, rows: ReadonlyArray<Listing.Ro
   })
 }
 
-const snapshot = (base: Snapshots.Locator | undefined, picked: ReadonlyArray<Picked>) => {
-  const entry = ({ id, path, window }: Picked) => [id, { target: Shapes.target(window), base, path }] as const
+const snapshot = (base: Snapshots.ScopeSource | undefined, picked: ReadonlyArray<Picked>) => {
+  const entry = ({ id, path, window }: Picked) => [id, { target: ToResult.target(window), base, path }] as const
   const listed = ({ depth, element, id, window }: Picked): ListedElement => ({
     id,
     depth,
-    ...Shapes.element(window, element),
+    ...ToResult.element(window, element),
   })
   return Effect.map(picked.length === 0 ? Effect.succeed(null) : Snapshots.save(new Map(picked.map(entry))), (id) => ({
     snapshot_id: id,
@@ -52,58 +52,63 @@ const screenshot = (window: WindowFacts | undefined) =>
   })
 
 /** Lists a window or a scope, with ids to act on. */
-export const ofView = ({ locator, root, window, ...view }: Views.View, wantsPicture = true) =>
+export const ofView = ({ scopeSource, root, window, ...view }: Views.View, wantsPicture = true) =>
   Effect.gen(function* () {
     const worth = (root === undefined ? [] : Listing.rows(root)).filter(({ isWorthListing }) => isWorthListing)
-    const rows = locator === undefined ? worth.slice(0, mostUnscoped) : worth
+    const rows = scopeSource === undefined ? worth.slice(0, mostUnscoped) : worth
     const detail = `only the first ${rows.length} of ${worth.length} elements are listed; give a scope to see the rest`
     const cut: ReadonlyArray<Gap> = rows.length < worth.length ? [{ reason: "truncated_count", detail }] : []
     const { gaps, note } = caveats([...view.gaps, ...cut])
 
-    const listed = yield* snapshot(locator, window && root ? pick(window, root, rows) : [])
+    const listed = yield* snapshot(scopeSource, window && root ? pick(window, root, rows) : [])
     const picture = yield* screenshot(wantsPicture ? window : undefined)
-    const target = window === undefined ? null : Shapes.target(window)
+    const target = window === undefined ? null : ToResult.target(window)
     const result = { ...listed, target, gaps, ...noted(note, picture.note) }
     return { result, image: picture.image } satisfies Answer<InspectResult>
   })
 
-export const ofPlace = ({ screenshot: wantsPicture, ...place }: typeof ReadRequests.Inspect.Type) =>
-  once(place, (sight, look) =>
-    sight.areas(look, "one").pipe(
+export const ofTarget = ({ screenshot: wantsPicture, ...target }: typeof ReadRequests.Inspect.Type) =>
+  once(target, (resolver, look) =>
+    resolver.containers(look, "one").pipe(
       Effect.flatMap(required),
-      Effect.flatMap((areas) => Views.read(sight, look, areas)),
+      Effect.flatMap((containers) => Views.read(resolver, look, containers)),
       Effect.flatMap((view) => ofView(view, wantsPicture)),
     ),
   )
 
 /** Lists just what a matcher finds in these windows, however far down. */
-export const ofMatches = (place: Place, element: ElementMatcher, windows: ReadonlyArray<WindowTarget>, ms: number) => {
+export const ofMatches = (
+  target: Target,
+  element: ElementMatcher,
+  windows: ReadonlyArray<WindowTarget>,
+  ms: number,
+) => {
   const matcher = Matcher.compile(element)
   const fields = Arr.union(Paths.fields, matcher.needs.fields)
-  const holdsMatch = ({ window }: Search.Area) => windows.some((target) => target.window === window.id)
+  const holdsMatch = ({ window }: Search.Container) => windows.some((target) => target.window === window.id)
   return once(
-    place,
-    (sight, look) =>
+    target,
+    (resolver, look) =>
       Effect.gen(function* () {
-        const areas = (yield* sight.areas(look, "every")).value.filter(holdsMatch)
+        const containers = (yield* resolver.containers(look, "every")).value.filter(holdsMatch)
         const picked: Array<Picked> = []
         let nextId = 1
-        for (const area of areas) {
-          const tree = yield* Search.read(sight.reader, look, area, { fields })
+        for (const container of containers) {
+          const tree = yield* Search.read(resolver.reader, look, container, { fields })
           if (tree.root === undefined) continue
-          const found = new Set(Matcher.search(matcher, tree, area.root !== undefined).value)
+          const found = new Set(Matcher.search(matcher, tree, container.root !== undefined).value)
           const rows = Listing.rows(tree.root, nextId)
           nextId += rows.length
           picked.push(
-            ...pick(area.window, tree.root, rows.filter((row) => found.has(row.element)).slice(0, mostUnscoped)),
+            ...pick(container.window, tree.root, rows.filter((row) => found.has(row.element)).slice(0, mostUnscoped)),
           )
         }
-        const full = yield* Search.inFull(sight.reader, look, picked)
+        const full = yield* Search.inFull(resolver.reader, look, picked)
         const listed = yield* snapshot(
-          sight.locator,
+          resolver.scopeSource,
           picked.map((row, index) => ({ ...row, ...full[index] })),
         )
-        return { listed, ...(yield* screenshot(picked[0]?.window ?? areas[0]?.window)) }
+        return { listed, ...(yield* screenshot(picked[0]?.window ?? containers[0]?.window)) }
       }),
     Math.max(1, ms - captureMs),
   )

@@ -1,6 +1,7 @@
-import * as Text from "../match/Text.js"
 import type { Element } from "../port/index.js"
 import type { ListedElement } from "../request/Results.js"
+import * as Compare from "../text/Compare.js"
+import * as Quote from "../text/Quote.js"
 
 export interface Row {
   readonly element: Element
@@ -13,9 +14,9 @@ export interface Row {
 
 /** Nameless wrappers, and text that only repeats its control's label, would spend the list on nothing. */
 const addsNothing = (element: Element, holder: Element) => {
-  const title = Text.tidy(element.title ?? "")
+  const title = Compare.tidy(element.title ?? "")
   if (element.identifier || element.value) return false
-  if (element.role === "static_text") return title === "" || title === Text.tidy(holder.title ?? "")
+  if (element.role === "static_text") return title === "" || title === Compare.tidy(holder.title ?? "")
   return title === "" && ["group", "separator", "unknown"].includes(element.role)
 }
 
@@ -38,9 +39,9 @@ const line = (element: ListedElement) => {
   const notes = [...(element.is_enabled ? [] : ["disabled"]), ...states]
   return [
     `${"  ".repeat(element.depth)}[${element.id}] ${element.role}`,
-    element.title !== null && Text.quote(element.title, longestInLine),
-    element.value !== null && `value=${Text.quote(element.value, longestInLine)}`,
-    element.identifier !== null && `identifier=${Text.quote(element.identifier, longestInLine)}`,
+    element.title !== null && Quote.quote(element.title, longestInLine),
+    element.value !== null && `value=${Quote.quote(element.value, longestInLine)}`,
+    element.identifier !== null && `identifier=${Quote.quote(element.identifier, longestInLine)}`,
     notes.length > 0 && `(${notes.join(", ")})`,
   ]
     .filter(Boolean)

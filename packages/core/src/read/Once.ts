@@ -1,24 +1,24 @@
 import * as Effect from "effect/Effect"
-import * as Text from "../match/Text.js"
+import * as Reader from "../desktop/Reader.js"
+import * as Resolver from "../locate/Resolver.js"
 import { type Desktop, DesktopError, type Gap, type Reading } from "../port/index.js"
-import type { Place } from "../request/Arguments.js"
-import * as Reader from "../sight/Reader.js"
-import * as Sight from "../sight/Sight.js"
+import type { Target } from "../request/Arguments.js"
+import * as Quote from "../text/Quote.js"
 import type { Look } from "../wait/Probe.js"
 import * as Verdict from "../wait/Verdict.js"
 
 export const readMs = 10_000
 const mostTextBytes = 96_000
 
-/** One look at a place, outside any wait. */
+/** One look at a target, outside any wait. */
 export const once = <A, R>(
-  place: Place,
-  read: (sight: Sight.Sight, look: Look) => Effect.Effect<A, DesktopError, R>,
+  target: Target,
+  read: (resolver: Resolver.Resolver, look: Look) => Effect.Effect<A, DesktopError, R>,
   withinMs = readMs,
 ): Effect.Effect<A, DesktopError, Desktop | R> =>
   Effect.gen(function* () {
-    const sight = yield* Sight.open(place)
-    return yield* read(sight, yield* Reader.single(withinMs))
+    const resolver = yield* Resolver.open(target)
+    return yield* read(resolver, yield* Reader.single(withinMs))
   }).pipe(Effect.scoped, Effect.withSpan("deskwait.read", { captureStackTrace: false }))
 
 /** A target that is certainly not there is an error. One that could not be looked for is only a gap. */
@@ -38,7 +38,7 @@ export const caveats = (all: ReadonlyArray<Gap>) => {
 }
 
 export const bounded = (text: string): Reading<string> => {
-  const value = Text.fit(text, mostTextBytes)
+  const value = Quote.fit(text, mostTextBytes)
   const detail = `the text was cut at ${mostTextBytes} bytes; read a part of it with a scope`
   return { value, gaps: value.length < text.length ? [{ reason: "truncated_text", detail }] : [] }
 }

@@ -1,18 +1,18 @@
 import * as Effect from "effect/Effect"
-import type { Place } from "../request/Arguments.js"
+import type { View } from "../locate/Views.js"
+import type { Target } from "../request/Arguments.js"
 import type { Settle } from "../request/Results.js"
 import { quietPeriod } from "../request/WaitRequest.js"
-import type { View } from "../sight/Views.js"
 import { settled } from "../until/Settled.js"
 import * as Limits from "../wait/Limits.js"
 import * as Verdict from "../wait/Verdict.js"
 import { observe } from "../wait/Wait.js"
 
-/** Gives a place up to `ceilingMs` to settle, and says how that went. Not settling is no failure. */
-export const settle = (place: Place, settleMs: number, ceilingMs: number) =>
+/** Gives a target up to `ceilingMs` to settle, and says how that went. Not settling is no failure. */
+export const settle = (target: Target, settleMs: number, ceilingMs: number) =>
   Effect.gen(function* () {
     let last: View | undefined
-    const condition = settled(place, quietPeriod(settleMs), (view) => {
+    const condition = settled(target, quietPeriod(settleMs), (view) => {
       last = view
     })
     const { elapsedMs, verdict } = yield* observe(condition).pipe(Limits.sharing(ceilingMs, { replacesDefault: true }))

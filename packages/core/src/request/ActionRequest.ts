@@ -7,7 +7,7 @@ const { optional } = Arguments
 export const fields = {
   snapshot: optional(Arguments.SnapshotId, "A snapshot_id, with element_id. Or name the app and give element."),
   element_id: optional(Arguments.ElementId, "An element's id in that snapshot."),
-  ...Arguments.place,
+  ...Arguments.target,
   element: Arguments.element,
   timeout_ms: optional(Arguments.Millis, "How long to wait for exactly one enabled match. Default 10000."),
   expect: optional(WaitRequest.Flat, "A desktop_wait request, armed before the action; on the same app by default."),
@@ -25,7 +25,7 @@ const problem = (request: Fields) => {
       : Arguments.targetProblem(request)
   }
   if (snapshot === undefined || element_id === undefined) return "`snapshot` and `element_id` go together"
-  const extra = [...Object.keys(Arguments.place), "element", "timeout_ms"].find((name) => Object.hasOwn(request, name))
+  const extra = [...Object.keys(Arguments.target), "element", "timeout_ms"].find((name) => Object.hasOwn(request, name))
   return extra !== undefined && `\`${extra}\` is not used with \`snapshot\` and \`element_id\`, which name the element`
 }
 

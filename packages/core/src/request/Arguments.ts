@@ -1,8 +1,10 @@
 /** The arguments that requests share. Messages put names in backticks, which the CLI turns into its flags. */
 import * as Schema from "effect/Schema"
 import * as Struct from "effect/Struct"
-import * as Text from "../match/Text.js"
 import { Role } from "../port/index.js"
+import * as Compare from "../text/Compare.js"
+import * as Quote from "../text/Quote.js"
+import * as Spelling from "../text/Spelling.js"
 
 export const longestString = 8_192
 
@@ -16,7 +18,7 @@ export const AnyText = Schema.String.pipe(
 )
 
 export const SomeText = AnyText.pipe(
-  rule((text) => Text.plain(text).trim() === "" && "has no visible character, so it would match anything"),
+  rule((text) => Compare.plain(text).trim() === "" && "has no visible character, so it would match anything"),
 )
 
 export const Flag = Schema.Boolean
@@ -37,7 +39,7 @@ const RoleName = AnyText.pipe(
   rule(
     (name) =>
       Role.meantBy(name).length === 0 &&
-      `is ${Text.quote(name, 40)}, which is not a role. The nearest are ${Text.nearest(name, Role.all, 3).join(", ")}`,
+      `is ${Quote.quote(name, 40)}, which is not a role. The nearest are ${Spelling.nearest(name, Role.all, 3).join(", ")}`,
   ),
 )
 
@@ -131,10 +133,10 @@ export const element = optional(
   "A role, plus at least one of title, title_contains, value, value_contains, identifier, contains_text, any.",
 )
 
-export const place = { ...app, ...window, ...scope, ...web }
-export type Place = Schema.Struct.Type<typeof place>
+export const target = { ...app, ...window, ...scope, ...web }
+export type Target = Schema.Struct.Type<typeof target>
 
-export const appOf = (value: Place) => Struct.pick(value, "app", "bundle_id", "pid")
+export const appOf = (value: Target) => Struct.pick(value, "app", "bundle_id", "pid")
 
 const atMostOne = (value: Given, names: ReadonlyArray<string>, noun: string) =>
   given(value, names).length > 1 && `Name the ${noun} once: ${list(given(value, names), "and")} were both given`
@@ -147,4 +149,4 @@ export const targetProblem = (value: Given, appIs: "required" | "optional" = "re
   atMostOne(value, Object.keys(window), "window") ||
   (appIs === "required" && !namesApp(value) && `Name the app with ${list(Object.keys(app), "or")}`)
 
-export const Place = Schema.Struct(place).pipe(rule((value) => targetProblem(value)))
+export const Target = Schema.Struct(target).pipe(rule((value) => targetProblem(value)))

@@ -4,10 +4,11 @@ import * as ParseResult from "effect/ParseResult"
 import * as Predicate from "effect/Predicate"
 import type * as Schema from "effect/Schema"
 import * as AST from "effect/SchemaAST"
-import * as Text from "../match/Text.js"
 import { DesktopError } from "../port/index.js"
+import * as Quote from "../text/Quote.js"
+import * as Spelling from "../text/Spelling.js"
 import { list } from "./Arguments.js"
-import * as Sloppy from "./Sloppy.js"
+import * as Coerce from "./Coerce.js"
 
 export const largestRequestBytes = 1_000_000
 
@@ -15,7 +16,7 @@ export const invalid = (message: string) =>
   new DesktopError({ reason: "invalid_request", message: message.replace(/(?<![.?])$/, ".") })
 
 const nameOf = (path: ReadonlyArray<PropertyKey>) =>
-  `\`${Text.quote(path.map(String).join("."), 60).replaceAll('"', "")}\``
+  `\`${Quote.quote(path.map(String).join("."), 60).replaceAll('"', "")}\``
 
 const unknownArgument = (path: ReadonlyArray<PropertyKey>, known: ReadonlyArray<string>) => {
   const typed = String(path.at(-1))
@@ -23,8 +24,8 @@ const unknownArgument = (path: ReadonlyArray<PropertyKey>, known: ReadonlyArray<
     .slice(0, -1)
     .map((key) => `${String(key)}.`)
     .join("")
-  const [near = ""] = Text.nearest(typed, known, 1)
-  const hint = Text.resemblance(typed, near)
+  const [near = ""] = Spelling.nearest(typed, known, 1)
+  const hint = Spelling.resemblance(typed, near)
     ? `Did you mean \`${prefix}${near}\`?`
     : `Use ${list(known, "or", prefix)}.`
   return `${nameOf(path)} is not an argument here. ${hint}`
@@ -40,7 +41,7 @@ const explain = (issue: ParseResult.ParseIssue, path: ReadonlyArray<PropertyKey>
       // A misspelt name explains the missing one.
       const unexpected = issues.find((each) => each._tag === "Pointer" && each.issue._tag === "Unexpected")
       const first = unexpected ?? issues[0]
-      const isChoice = AST.isUnion(issue.ast) && AST.isLiteral(Sloppy.baseOf(issue.ast))
+      const isChoice = AST.isUnion(issue.ast) && AST.isLiteral(Coerce.baseOf(issue.ast))
       return first === undefined || isChoice ? say(expected(issue.ast)) : explain(first, path, issue.ast)
     }
     case "Pointer":
@@ -51,7 +52,7 @@ const explain = (issue: ParseResult.ParseIssue, path: ReadonlyArray<PropertyKey>
     case "Missing":
       return say(path.at(-1) === "text" ? 'is missing. To type or to equal nothing, give ""' : "is missing")
     case "Unexpected":
-      return unknownArgument(path, [...Sloppy.fieldsOf(parent).keys()])
+      return unknownArgument(path, [...Coerce.fieldsOf(parent).keys()])
     default:
       return say(issue.message ?? expected(issue.ast))
   }
@@ -67,7 +68,7 @@ const expected = (ast: AST.AST) => {
     BooleanKeyword: "true or false",
     TupleType: "a list",
   }
-  return `must be ${kinds[Sloppy.baseOf(ast)._tag] ?? "an object"}`
+  return `must be ${kinds[Coerce.baseOf(ast)._tag] ?? "an object"}`
 }
 
 export const strictly = <A, I>(schema: Schema.Schema<A, I>, input: unknown): Either.Either<A, DesktopError> =>
@@ -90,7 +91,7 @@ export const tidied = (
   input: unknown,
 ): Either.Either<Readonly<Record<string, unknown>>, DesktopError> => {
   if (isTooLarge(input)) return Either.left(invalid("The request is over 1 MB, or is not plain JSON"))
-  const tidy = Sloppy.tidy(shape.ast, input ?? {})
+  const tidy = Coerce.tidy(shape.ast, input ?? {})
   return Predicate.isRecord(tidy) ? Either.right(tidy) : Either.left(invalid("The request must be an object"))
 }
 

@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { app, Flag, Millis, optional, place, rule, targetProblem, web, window } from "./Arguments.js"
+import { app, Flag, Millis, optional, rule, target, targetProblem, web, window } from "./Arguments.js"
 
 export const Apps = Schema.Struct(app).pipe(rule((request) => targetProblem(request, "optional")))
 
@@ -8,12 +8,12 @@ export const Windows = Schema.Struct({ ...app, ...window }).pipe(rule((request) 
 export const Dialogs = Schema.Struct({ ...app, ...window, ...web }).pipe(rule((request) => targetProblem(request)))
 
 export const Inspect = Schema.Struct({
-  ...place,
+  ...target,
   screenshot: optional(Flag, "false leaves the picture out."),
 }).pipe(rule((request) => targetProblem(request)))
 
 export const State = Schema.Struct({
-  ...place,
+  ...target,
   settle_ms: optional(Millis, "First wait until the window has been quiet this long (at most 2000; 5 s in all)."),
   screenshot: optional(Flag, "false leaves the picture out."),
 }).pipe(rule((request) => targetProblem(request)))

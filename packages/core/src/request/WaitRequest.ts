@@ -1,11 +1,12 @@
 import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
-import * as Text from "../match/Text.js"
 import type { DesktopError } from "../port/index.js"
+import * as Quote from "../text/Quote.js"
+import * as Spelling from "../text/Spelling.js"
 import * as Arguments from "./Arguments.js"
 import * as Decode from "./Decode.js"
 
-const { AnyText, Flag, Millis, SomeText, app, optional, place, web, window } = Arguments
+const { AnyText, Flag, Millis, SomeText, app, optional, target, web, window } = Arguments
 
 const timeout = { timeout_ms: optional(Millis, "Default 10000, at most 45000; 0 is one look.") }
 const timing = { ...timeout, stable_ms: optional(Millis, "The condition must keep holding this long.") }
@@ -16,7 +17,7 @@ const settle = {
   settle_ms: optional(Millis, "The quiet period (at most 2000). On other conditions, also settle after the match."),
 }
 const ofText = {
-  ...place,
+  ...target,
   element: optional(Arguments.ElementMatcher, "Read this one element in place of the window."),
   ...timing,
   ...settle,
@@ -34,13 +35,13 @@ export const cases = {
   window_gone: { ...app, ...window, ...timing, ...appear },
   dialog_appears: { ...app, ...window, ...web, ...timing, ...settle },
   dialog_gone: { ...app, ...window, ...web, ...timing, ...appear, ...settle },
-  element_appears: { ...place, element: Arguments.ElementMatcher, ...timing, ...settle, inspect },
-  element_gone: { ...place, element: Arguments.ElementMatcher, ...timing, ...appear, ...settle },
+  element_appears: { ...target, element: Arguments.ElementMatcher, ...timing, ...settle, inspect },
+  element_gone: { ...target, element: Arguments.ElementMatcher, ...timing, ...appear, ...settle },
   text_equals: { ...ofText, text: AnyText },
   text_contains: { ...ofText, text },
   text_changes: { ...ofText, from },
   text_gone: { ...ofText, text, ...appear },
-  settled: { ...place, ...timeout, ...settle },
+  settled: { ...target, ...timeout, ...settle },
 }
 
 export type Until = keyof typeof cases
@@ -51,7 +52,7 @@ export type WaitRequest = { [U in Until]: { readonly until: U } & Schema.Struct.
 /** Every argument in one flat object: what a client is shown, and what sloppy input is read against. */
 export const fields = {
   until: Schema.Literal(...conditions).annotations({ description: "The condition." }),
-  ...place,
+  ...target,
   element: Arguments.element,
   text: optional(AnyText, "The text to compare."),
   from,
@@ -92,7 +93,7 @@ const isUntil = (name: unknown): name is Until => conditions.some((until) => unt
 
 const unknownCondition = (name: unknown) =>
   typeof name === "string"
-    ? `${Text.quote(name, 40)} is not a condition (\`until\`). The nearest are ${Text.nearest(name, conditions, 3).join(", ")}`
+    ? `${Quote.quote(name, 40)} is not a condition (\`until\`). The nearest are ${Spelling.nearest(name, conditions, 3).join(", ")}`
     : `\`until\` must name a condition: ${conditions.join(", ")}`
 
 /** `timeoutMs` is the timeout that applies when the request has none. */

@@ -1,8 +1,8 @@
 import * as Condition from "../Condition.js"
-import * as Text from "../match/Text.js"
+import * as ToResult from "../locate/ToResult.js"
 import type { Match } from "../request/Results.js"
 import { quietPeriod, type WaitRequest } from "../request/WaitRequest.js"
-import * as Shapes from "../sight/Shapes.js"
+import * as Compare from "../text/Compare.js"
 import * as Apps from "../until/Apps.js"
 import type { DesktopCondition } from "../until/Define.js"
 import * as Dialogs from "../until/Dialogs.js"
@@ -14,9 +14,9 @@ import * as Windows from "../until/Windows.js"
 const { map } = Condition
 
 const changedText = ({ before, text }: { readonly before: string; readonly text: string }): Match => {
-  const at = Text.firstDifference(before, text)
-  const { text: excerpt, ...cut } = Shapes.text(before, at)
-  return { before: excerpt, ...cut, ...Shapes.text(text, at) }
+  const at = Compare.firstDifference(before, text)
+  const { text: excerpt, ...cut } = ToResult.text(before, at)
+  return { before: excerpt, ...cut, ...ToResult.text(text, at) }
 }
 
 const bare = (request: WaitRequest): DesktopCondition<Match> => {
@@ -42,10 +42,10 @@ const bare = (request: WaitRequest): DesktopCondition<Match> => {
     case "element_gone":
       return Elements.isGone(request, request.element, request.appear_ms)
     case "text_equals":
-      return Texts.equals(request, request.text).pipe(map((text) => Shapes.text(text)))
+      return Texts.equals(request, request.text).pipe(map((text) => ToResult.text(text)))
     case "text_contains":
       return Texts.contains(request, request.text).pipe(
-        map((text) => Shapes.text(text, Text.indexOf(text, request.text))),
+        map((text) => ToResult.text(text, Compare.indexOf(text, request.text))),
       )
     case "text_changes":
       return Texts.changes(request, request.from).pipe(map(changedText))

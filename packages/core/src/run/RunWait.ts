@@ -3,7 +3,7 @@ import * as Struct from "effect/Struct"
 import type { Desktop, DesktopError } from "../port/index.js"
 import * as Inspection from "../read/Inspection.js"
 import * as Settling from "../read/Settling.js"
-import { appOf, type Place } from "../request/Arguments.js"
+import { appOf, type Target } from "../request/Arguments.js"
 import { noted } from "../request/Note.js"
 import type { Answer, Match, WaitResult } from "../request/Results.js"
 import type { WaitRequest } from "../request/WaitRequest.js"
@@ -19,10 +19,10 @@ const settleAfter = (request: WaitRequest, { deadline }: Outcome<Match>, seen: V
     if (request.until === "settled" || !("settle_ms" in request) || !request.settle_ms) return undefined
     if (seen.missing === "app")
       return { settle: { settled: false, waited_ms: 0 }, note: "There is no window to settle." }
-    const place = seen.window
-      ? { ...Struct.pick(request as Place, "scope", "web_accessibility"), ...seen.window }
+    const target = seen.window
+      ? { ...Struct.pick(request as Target, "scope", "web_accessibility"), ...seen.window }
       : appOf(request)
-    return yield* Settling.settle(place, request.settle_ms, deadline - (yield* Moment.millis))
+    return yield* Settling.settle(target, request.settle_ms, deadline - (yield* Moment.millis))
   })
 
 const unlisted = {
@@ -37,10 +37,10 @@ const inspectAfter = (request: WaitRequest, { deadline }: Outcome<Match>, { matc
     const now = yield* Moment.millis
     const endsAt = (yield* Limits.endOfOvertime(Math.min(now, deadline))) - 100
     // The title that picked the window may have changed since.
-    const place = { ...appOf(request), ...Struct.pick(request, "scope", "web_accessibility") }
+    const target = { ...appOf(request), ...Struct.pick(request, "scope", "web_accessibility") }
     const windows = matches.map(({ target }) => target)
     const [only, ...others] = windows
-    const where = others.every(({ window }) => window === only?.window) ? { ...place, window: only?.window } : place
+    const where = others.every(({ window }) => window === only?.window) ? { ...target, window: only?.window } : target
     const inspected = yield* Inspection.ofMatches(where, request.element, windows, endsAt - now).pipe(
       Effect.orElseSucceed(() => unlisted),
       Limits.cutOffAt(endsAt, Effect.succeed(unlisted)),

@@ -8,8 +8,8 @@ import * as Limits from "../wait/Limits.js"
 import * as Format from "../workflow/Format.js"
 import * as Plan from "../workflow/Plan.js"
 import * as Workflow from "../workflow/Run.js"
+import { ReadOnlyTools } from "./ReadOnlyTools.js"
 import { type Call, type Tool, tool } from "./Tool.js"
-import { Watching } from "./Watching.js"
 
 const desktop_workflow: Tool<Results.WorkflowResult> = {
   input: Format.Workflow.omit("$schema"),
@@ -26,7 +26,7 @@ const desktop_workflow: Tool<Results.WorkflowResult> = {
 }
 
 export const Tools = {
-  ...Watching,
+  ...ReadOnlyTools,
   desktop_click: tool(ActionRequest.Click, Action.perform),
   desktop_type: tool(ActionRequest.Type, Action.perform),
   desktop_workflow,

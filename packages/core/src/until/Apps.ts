@@ -1,25 +1,25 @@
 import * as Effect from "effect/Effect"
-import type { Place } from "../request/Arguments.js"
-import * as Apps from "../sight/Apps.js"
-import * as Reader from "../sight/Reader.js"
-import * as Shapes from "../sight/Shapes.js"
+import * as Reader from "../desktop/Reader.js"
+import * as Apps from "../locate/Apps.js"
+import * as ToResult from "../locate/ToResult.js"
+import type { Target } from "../request/Arguments.js"
 import * as Verdict from "../wait/Verdict.js"
 import { define } from "./Define.js"
 import { gone } from "./Gone.js"
 
-const open = (place: Place) => Effect.map(Reader.open, (reader) => ({ reader, ...Apps.track(reader, place) }))
+const open = (target: Target) => Effect.map(Reader.open, (reader) => ({ reader, ...Apps.track(reader, target) }))
 
-const found = ({ gaps, seen, value }: Apps.AppsFound) => Verdict.found(value.map(Shapes.app), seen, gaps)
+const found = ({ gaps, seen, value }: Apps.AppsFound) => Verdict.found(value.map(ToResult.app), seen, gaps)
 
-export const running = (place: Place) =>
-  define(`${Apps.describe(place)} is running`, open(place), (apps) => (look) => Effect.map(apps.running(look), found))
+export const running = (target: Target) =>
+  define(`${Apps.describe(target)} is running`, open(target), (apps) => (look) => Effect.map(apps.running(look), found))
 
 const noFocus = { reason: "incomplete_read", detail: "this desktop does not say which app is in front" } as const
 
-export const frontmost = (place: Place) =>
+export const frontmost = (target: Target) =>
   define(
-    `${Apps.describe(place)} is in front`,
-    open(place),
+    `${Apps.describe(target)} is in front`,
+    open(target),
     (apps) => (look) =>
       Effect.map(apps.running(look), ({ gaps, seen, value }) => {
         const active = value.filter(({ isActive }) => isActive)
@@ -29,9 +29,9 @@ export const frontmost = (place: Place) =>
       }),
   )
 
-export const quit = (place: Place, appearMs?: number) =>
+export const quit = (target: Target, appearMs?: number) =>
   gone(
-    `${Apps.describe(place)} has quit`,
-    define("it is alive", open(place), (apps) => (look) => Effect.map(apps.alive(look), found)),
+    `${Apps.describe(target)} has quit`,
+    define("it is alive", open(target), (apps) => (look) => Effect.map(apps.alive(look), found)),
     { reason: "app_not_running", appearMs },
   )

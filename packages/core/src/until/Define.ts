@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import type { Reader } from "../desktop/Reader.js"
 import type { Desktop, DesktopError } from "../port/index.js"
-import type { Reader } from "../sight/Reader.js"
 import * as Probe from "../wait/Probe.js"
 import type { Verdict } from "../wait/Verdict.js"
 

@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect"
+import * as Resolver from "../locate/Resolver.js"
+import * as Search from "../locate/Search.js"
+import * as ToResult from "../locate/ToResult.js"
 import * as Matcher from "../match/Matcher.js"
 import * as NearMisses from "../match/NearMisses.js"
-import type { ElementMatcher, Place } from "../request/Arguments.js"
-import * as Search from "../sight/Search.js"
-import * as Shapes from "../sight/Shapes.js"
-import * as Sight from "../sight/Sight.js"
+import type { ElementMatcher, Target } from "../request/Arguments.js"
 import type { Look } from "../wait/Probe.js"
 import * as Verdict from "../wait/Verdict.js"
 import { define, needsDetail } from "./Define.js"
@@ -13,44 +13,53 @@ import { gone } from "./Gone.js"
 export const mostListed = 20
 
 /** What a look saw when nothing matched. Near misses take a whole read, so only a wait that has failed gets them. */
-export const noneSeen = (sight: Sight.Sight, look: Look, areas: Sight.AreasFound, matcher: Matcher.Matcher) =>
+export const noneSeen = (
+  resolver: Resolver.Resolver,
+  look: Look,
+  containers: Resolver.ContainersFound,
+  matcher: Matcher.Matcher,
+) =>
   Effect.gen(function* () {
     const hasFailed = look.stage === "last" && look.wants !== "absence"
-    const near_misses = hasFailed ? yield* Search.nearMisses(sight.reader, look, areas.value, matcher) : []
-    return Sight.seenIn(areas, {
-      summary: `${Sight.describe(sight.place)} shows no ${matcher.description}`,
+    const near_misses = hasFailed ? yield* Search.nearMisses(resolver.reader, look, containers.value, matcher) : []
+    return Resolver.seenIn(containers, {
+      summary: `${Resolver.describe(resolver.target)} shows no ${matcher.description}`,
       observation: { matches: [], match_count: 0, near_misses },
       advice: NearMisses.advise(near_misses),
     })
   })
 
 /** Yields every match, though only the first twenty are read in full. */
-export const appears = (place: Place, element: ElementMatcher) => {
+export const appears = (target: Target, element: ElementMatcher) => {
   const matcher = Matcher.compile(element)
-  return define(`${matcher.description} is shown in ${Sight.describe(place)}`, Sight.open(place), (sight) => {
-    const search = Search.make(sight.reader, matcher)
-    return (look) =>
-      Effect.gen(function* () {
-        const areas = yield* sight.areas(look, "every")
-        const found = yield* search(look, areas.value)
-        const gaps = [...areas.gaps, ...found.gaps]
-        if (found.value.length === 0) {
-          const miss = Verdict.missed(yield* noneSeen(sight, look, areas, matcher), gaps)
-          return yield* sight.confirm<never>(look, areas, { ...miss, lookAgainAt: found.lookAgainAt })
-        }
-        const first = found.value.slice(0, mostListed)
-        const isSparse = needsDetail(look) && !found.hasAllFields
-        const matches = (isSparse ? yield* Search.inFull(sight.reader, look, first) : first).map(Shapes.found)
-        const match_count = found.value.length
-        const summary = match_count === 1 ? "it is shown" : `${match_count} are shown`
-        const seen = { summary, observation: { matches, match_count }, window: matches[0]?.target }
-        return Verdict.found([...matches, ...found.value.slice(mostListed).map(Shapes.found)], seen, gaps)
-      })
-  })
+  return define(
+    `${matcher.description} is shown in ${Resolver.describe(target)}`,
+    Resolver.open(target),
+    (resolver) => {
+      const search = Search.make(resolver.reader, matcher)
+      return (look) =>
+        Effect.gen(function* () {
+          const containers = yield* resolver.containers(look, "every")
+          const found = yield* search(look, containers.value)
+          const gaps = [...containers.gaps, ...found.gaps]
+          if (found.value.length === 0) {
+            const miss = Verdict.missed(yield* noneSeen(resolver, look, containers, matcher), gaps)
+            return yield* resolver.confirm<never>(look, containers, { ...miss, lookAgainAt: found.lookAgainAt })
+          }
+          const first = found.value.slice(0, mostListed)
+          const isSparse = needsDetail(look) && !found.hasAllFields
+          const matches = (isSparse ? yield* Search.inFull(resolver.reader, look, first) : first).map(ToResult.found)
+          const match_count = found.value.length
+          const summary = match_count === 1 ? "it is shown" : `${match_count} are shown`
+          const seen = { summary, observation: { matches, match_count }, window: matches[0]?.target }
+          return Verdict.found([...matches, ...found.value.slice(mostListed).map(ToResult.found)], seen, gaps)
+        })
+    },
+  )
 }
 
-export const isGone = (place: Place, element: ElementMatcher, appearMs?: number) =>
-  gone(`${Matcher.compile(element).description} is gone from ${Sight.describe(place)}`, appears(place, element), {
+export const isGone = (target: Target, element: ElementMatcher, appearMs?: number) =>
+  gone(`${Matcher.compile(element).description} is gone from ${Resolver.describe(target)}`, appears(target, element), {
     reason: "element_gone",
     appearMs,
   })

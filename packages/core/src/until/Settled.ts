@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect"
 import * as Condition from "../Condition.js"
+import * as Resolver from "../locate/Resolver.js"
+import * as Views from "../locate/Views.js"
 import * as Elements from "../match/Elements.js"
 import * as Fingerprint from "../match/Fingerprint.js"
 import type { GapReason } from "../port/index.js"
-import type { Place } from "../request/Arguments.js"
-import * as Sight from "../sight/Sight.js"
-import * as Views from "../sight/Views.js"
+import type { Target } from "../request/Arguments.js"
 import * as Moment from "../wait/Moment.js"
 import * as Stability from "../wait/Stability.js"
 import * as Verdict from "../wait/Verdict.js"
@@ -22,18 +22,18 @@ const steadyGaps: ReadonlyArray<GapReason> = [
   "partial_inventory",
 ]
 
-/** Holds, with the fingerprint, whenever the place can be read and nothing in it is busy. */
-const fingerprinted = (place: Place, onLook: (view: Views.View) => void) =>
-  define(`${Sight.describe(place)} is still`, Sight.open(place), (sight) => {
+/** Holds, with the fingerprint, whenever the target can be read and nothing in it is busy. */
+const fingerprinted = (target: Target, onLook: (view: Views.View) => void) =>
+  define(`${Resolver.describe(target)} is still`, Resolver.open(target), (resolver) => {
     let previous: Fingerprint.Fingerprint | undefined
     let lastChange: string | undefined
     return (look) =>
       Effect.gen(function* () {
         const began = yield* Moment.millis
-        const areas = yield* sight.areas(look, "one")
-        const view = yield* Views.read(sight, look, areas)
+        const containers = yield* resolver.containers(look, "one")
+        const view = yield* Views.read(resolver, look, containers)
         onLook(view)
-        if (areas.value.length === 0) return Verdict.missed(areas.seen, areas.gaps)
+        if (containers.value.length === 0) return Verdict.missed(containers.seen, containers.gaps)
 
         const { gaps, root } = view
         const fingerprint = root && Fingerprint.of(root)
@@ -44,7 +44,7 @@ const fingerprinted = (place: Place, onLook: (view: Views.View) => void) =>
         const busy = elements.find((element) => Elements.is(element, "busy"))
         const stillness = `${lastChange === undefined ? "" : `${lastChange}, and then `}it was still`
         const summary = busy === undefined ? stillness : `${Fingerprint.name(busy)} is busy`
-        const seen = { ...areas.seen, summary, observation: { element_count: elements.length } }
+        const seen = { ...containers.seen, summary, observation: { element_count: elements.length } }
         const failures = fingerprint === undefined ? gaps : gaps.filter(({ reason }) => !steadyGaps.includes(reason))
         if (fingerprint && !busy && failures.length === 0) return Verdict.holds(fingerprint, seen, gaps)
         const now = yield* Moment.millis
@@ -56,8 +56,8 @@ const fingerprinted = (place: Place, onLook: (view: Views.View) => void) =>
   })
 
 /** `onLook` is given what each look read. */
-export const settled = (place: Place, quietMs: number, onLook: (view: Views.View) => void = () => {}) =>
-  fingerprinted(place, onLook).pipe(
+export const settled = (target: Target, quietMs: number, onLook: (view: Views.View) => void = () => {}) =>
+  fingerprinted(target, onLook).pipe(
     Condition.stableFor(quietMs, { by: ({ lines }: Fingerprint.Fingerprint) => lines.join("\n") }),
     Condition.map(({ elements }) => ({ element_count: elements.length })),
   )

@@ -1,54 +1,59 @@
 import * as Effect from "effect/Effect"
 import * as Condition from "../Condition.js"
+import * as Resolver from "../locate/Resolver.js"
+import * as Texts from "../locate/Texts.js"
+import * as ToResult from "../locate/ToResult.js"
 import * as Matcher from "../match/Matcher.js"
 import * as NearMisses from "../match/NearMisses.js"
-import * as Text from "../match/Text.js"
 import * as Transcript from "../match/Transcript.js"
 import type { Gap } from "../port/index.js"
-import type { ElementMatcher, Place } from "../request/Arguments.js"
-import * as Shapes from "../sight/Shapes.js"
-import * as Sight from "../sight/Sight.js"
-import * as Texts from "../sight/Texts.js"
+import type { ElementMatcher, Target } from "../request/Arguments.js"
+import * as Compare from "../text/Compare.js"
+import * as Quote from "../text/Quote.js"
 import type * as Probe from "../wait/Probe.js"
 import * as Verdict from "../wait/Verdict.js"
 import { define } from "./Define.js"
 import { noneSeen } from "./Elements.js"
 import { gone } from "./Gone.js"
 
-/** Whose text: the place's, or that of one element in it. */
-export type Source = Place & { readonly element?: ElementMatcher | undefined }
+/** Whose text: the target's, or that of one element in it. */
+export type Source = Target & { readonly element?: ElementMatcher | undefined }
 
 // The text that is sought is never quoted: it may be a password.
-const describe = ({ element, ...place }: Source) =>
-  `the text of ${element === undefined ? "" : `${Matcher.compile(element).description} in `}${Sight.describe(place)}`
+const describe = ({ element, ...target }: Source) =>
+  `the text of ${element === undefined ? "" : `${Matcher.compile(element).description} in `}${Resolver.describe(target)}`
 
-type Judge<A> = (texts: ReadonlyArray<Texts.AreaText>, gaps: ReadonlyArray<Gap>, look: Probe.Look) => Verdict.Verdict<A>
+type Judge<A> = (
+  texts: ReadonlyArray<Texts.ContainerText>,
+  gaps: ReadonlyArray<Gap>,
+  look: Probe.Look,
+) => Verdict.Verdict<A>
 
 /** `judge` is asked only when there is some text; `gaps` are all that could hide any. */
-const onText = <A>(clause: string, source: Source, need: Sight.Need, judge: Judge<A>) =>
-  define(`${describe(source)} ${clause}`.trim(), Sight.open(source), (sight) => {
+const onText = <A>(clause: string, source: Source, need: Resolver.Need, judge: Judge<A>) =>
+  define(`${describe(source)} ${clause}`.trim(), Resolver.open(source), (resolver) => {
     const matcher = source.element && Matcher.compile(source.element)
-    const read = matcher ? Texts.ofElement(sight.reader, matcher) : Texts.ofAreas(sight.reader)
+    const read = matcher ? Texts.ofElement(resolver.reader, matcher) : Texts.ofContainers(resolver.reader)
     return (look) =>
       Effect.gen(function* () {
-        const areas = yield* sight.areas(look, need)
-        const { gaps, value } = yield* read(look, areas.value)
-        const all = [...areas.gaps, ...gaps, ...value.flatMap(({ transcript }) => transcript.gaps)]
+        const containers = yield* resolver.containers(look, need)
+        const { gaps, value } = yield* read(look, containers.value)
+        const all = [...containers.gaps, ...gaps, ...value.flatMap(({ transcript }) => transcript.gaps)]
         const verdict =
           value.length > 0
             ? judge(value, all, look)
-            : Verdict.missed(matcher ? yield* noneSeen(sight, look, areas, matcher) : areas.seen, all)
-        return yield* sight.confirm(look, areas, verdict)
+            : Verdict.missed(matcher ? yield* noneSeen(resolver, look, containers, matcher) : containers.seen, all)
+        return yield* resolver.confirm(look, containers, verdict)
       })
   })
 
-const seenText = (texts: ReadonlyArray<Texts.AreaText>, at = 0): Verdict.Seen => {
+const seenText = (texts: ReadonlyArray<Texts.ContainerText>, at = 0): Verdict.Seen => {
   const text = texts.map(({ transcript }) => transcript.text).join("\n")
-  const window = texts[0] && Shapes.target(texts[0].area.window)
-  return { summary: `it reads ${Text.quote(text, 80)}`, observation: Shapes.text(text, at), window }
+  const window = texts[0] && ToResult.target(texts[0].container.window)
+  return { summary: `it reads ${Quote.quote(text, 80)}`, observation: ToResult.text(text, at), window }
 }
 
-const withNearMisses = (look: Probe.Look, sought: string, texts: ReadonlyArray<Texts.AreaText>): Verdict.Seen => {
+const withNearMisses = (look: Probe.Look, sought: string, texts: ReadonlyArray<Texts.ContainerText>): Verdict.Seen => {
   const seen = seenText(texts)
   if (look.stage !== "last" || look.wants === "absence") return seen
   const lines = texts.flatMap(({ transcript }) => transcript.text.split("\n"))
@@ -57,7 +62,7 @@ const withNearMisses = (look: Probe.Look, sought: string, texts: ReadonlyArray<T
 }
 
 /** Holds whenever the text can be read whole. */
-const whole = (source: Source, need: Sight.Need) =>
+const whole = (source: Source, need: Resolver.Need) =>
   onText("", source, need, (texts, gaps) =>
     gaps.length === 0 && texts[0]
       ? Verdict.holds(texts[0].transcript, seenText(texts))
@@ -78,7 +83,11 @@ export const contains = (source: Source, sought: string) =>
     const holder = texts.find(({ transcript }) => Transcript.contains(transcript, sought))
     if (holder === undefined) return Verdict.missed(withNearMisses(look, sought, texts), gaps)
     const { text } = holder.transcript
-    return Verdict.holds(text, { ...seenText([holder], Text.indexOf(text, sought)), summary: "it contains it" }, gaps)
+    return Verdict.holds(
+      text,
+      { ...seenText([holder], Compare.indexOf(text, sought)), summary: "it contains it" },
+      gaps,
+    )
   })
 
 export const changes = (source: Source, from?: string) =>

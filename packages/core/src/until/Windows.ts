@@ -1,23 +1,23 @@
 import * as Effect from "effect/Effect"
+import * as Reader from "../desktop/Reader.js"
+import * as ToResult from "../locate/ToResult.js"
+import * as Windows from "../locate/Windows.js"
 import type { WindowFacts } from "../port/index.js"
-import type { Place } from "../request/Arguments.js"
-import * as Reader from "../sight/Reader.js"
-import * as Shapes from "../sight/Shapes.js"
-import * as Windows from "../sight/Windows.js"
+import type { Target } from "../request/Arguments.js"
 import * as Verdict from "../wait/Verdict.js"
 import { define, newcomers } from "./Define.js"
 import { gone } from "./Gone.js"
 
-export const appears = (place: Place) =>
+export const appears = (target: Target) =>
   define(
-    `${Windows.describe(place)} is open`,
+    `${Windows.describe(target)} is open`,
     Effect.map(Reader.open, (reader) => ({ reader })),
     ({ reader }) => {
-      const list = Windows.track(reader, place, { keeps: false })
+      const list = Windows.track(reader, target, { keeps: false })
       const onlyNew = newcomers((window: WindowFacts) => window.id)
       return (look) =>
         Effect.map(list(look), ({ gaps, seen, value }) => {
-          const windows = onlyNew(look, value, gaps.length === 0).map(Shapes.window)
+          const windows = onlyNew(look, value, gaps.length === 0).map(ToResult.window)
           const summary =
             windows.length === 0 && value.length > 0 ? `${seen.summary}, as before the action` : seen.summary
           return Verdict.found(windows, { ...seen, summary, window: windows[0]?.target }, gaps)
@@ -25,5 +25,5 @@ export const appears = (place: Place) =>
     },
   )
 
-export const isGone = (place: Place, appearMs?: number) =>
-  gone(`${Windows.describe(place)} is gone`, appears(place), { reason: "window_closed", appearMs })
+export const isGone = (target: Target, appearMs?: number) =>
+  gone(`${Windows.describe(target)} is gone`, appears(target), { reason: "window_closed", appearMs })

@@ -4,7 +4,7 @@ import * as ScheduleDecision from "effect/ScheduleDecision"
 import * as ScheduleIntervals from "effect/ScheduleIntervals"
 import type { ElementRef } from "../port/index.js"
 import * as Moment from "./Moment.js"
-import type { Look, Signal, Subject, Timing } from "./Probe.js"
+import type { Look, ReadKind, Signal, Timing } from "./Probe.js"
 
 export const defaultSchedule: Schedule.Schedule<unknown> = Schedule.union(
   Schedule.exponential("200 millis", 1.5),
@@ -19,7 +19,7 @@ const mostNear = 8
 /** Waits that end at almost the same time share their last read. */
 const lastLookSlackMs = 50
 
-const subjects: ReadonlyArray<Subject> = ["lists", "trees"]
+const readKinds: ReadonlyArray<ReadKind> = ["lists", "trees"]
 
 const later = (a: Moment.Moment, b: Moment.Moment | undefined) => (b !== undefined && b.order > a.order ? b : a)
 
@@ -35,7 +35,7 @@ export const make = <R>(schedule: Schedule.Schedule<unknown, void, R>, { deadlin
   const hinted = Effect.unsafeMakeLatch()
   let latest: Moment.Moment | undefined
   let near: Set<ElementRef> | undefined = new Set()
-  const hintedAt: Partial<Record<Subject, Moment.Moment>> = {}
+  const hintedAt: Partial<Record<ReadKind, Moment.Moment>> = {}
   /** The `since` of the latest look that read everything again. */
   let baseline: Moment.Moment | undefined
   let streak = 0
@@ -45,8 +45,7 @@ export const make = <R>(schedule: Schedule.Schedule<unknown, void, R>, { deadlin
 
   const notify = (signal: Signal) => {
     latest = later(signal.at, latest)
-    for (const subject of signal.about ? [signal.about] : subjects)
-      hintedAt[subject] = later(signal.at, hintedAt[subject])
+    for (const kind of signal.about ? [signal.about] : readKinds) hintedAt[kind] = later(signal.at, hintedAt[kind])
     if (signal.near === undefined || (near?.size ?? 0) >= mostNear) near = undefined
     else near?.add(signal.near)
     hinted.unsafeOpen()
@@ -94,8 +93,8 @@ export const make = <R>(schedule: Schedule.Schedule<unknown, void, R>, { deadlin
       near = new Set()
       baseline = isTimed ? since : (baseline ?? previous.since)
       if (isTimed) return { stage: now >= deadline ? "last" : "waiting", since, near: [], hintedAt: undefined }
-      const bySubject = { lists: later(baseline, hintedAt.lists), trees: later(baseline, hintedAt.trees) }
-      return { stage: "waiting", since, near: named, hintedAt: bySubject }
+      const byKind = { lists: later(baseline, hintedAt.lists), trees: later(baseline, hintedAt.trees) }
+      return { stage: "waiting", since, near: named, hintedAt: byKind }
     })
 
   return { notify, next }

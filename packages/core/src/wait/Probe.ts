@@ -23,12 +23,12 @@ export interface Look extends Timing {
   readonly wants: "presence" | "absence" | "both"
   /** The elements that hints have named since the previous look. */
   readonly near: ReadonlyArray<ElementRef>
-  /** Set when hints alone brought this look: when each subject was last hinted at. */
-  readonly hintedAt?: Readonly<Record<Subject, Moment>> | undefined
+  /** Set when hints alone brought this look: when each kind of read was last hinted at. */
+  readonly hintedAt?: Readonly<Record<ReadKind, Moment>> | undefined
 }
 
 /** The lists of apps and windows, or what is inside the windows. */
-export type Subject = "lists" | "trees"
+export type ReadKind = "lists" | "trees"
 
 const opposite = { presence: "absence", absence: "presence", both: "both" } as const
 
@@ -38,7 +38,7 @@ export const negated = (look: Look): Look => ({ ...look, wants: opposite[look.wa
 export interface Signal {
   readonly at: Moment
   /** Undefined when anything may have changed. */
-  readonly about?: Subject | undefined
+  readonly about?: ReadKind | undefined
   readonly near?: ElementRef | undefined
 }
 

@@ -1,8 +1,8 @@
 import * as Either from "effect/Either"
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml"
-import * as Text from "../match/Text.js"
 import type { DesktopError } from "../port/index.js"
 import { invalid, largestRequestBytes } from "../request/Decode.js"
+import * as Quote from "../text/Quote.js"
 import * as Plan from "./Plan.js"
 
 const encodingOf = ([first, second]: Uint8Array) => {
@@ -90,7 +90,7 @@ export const parse = (bytes: Uint8Array, capMs: number): Either.Either<Plan.Plan
       const [pattern, slip] = commonSlips.find(([each]) => each.test(text)) ?? []
       if (pattern && slip) return yield* mistakeAt(text.search(pattern), slip)
       const problem =
-        error.code === "MULTIPLE_DOCS" ? "a second document starts here" : Text.quote(error.message, 200).slice(1, -1)
+        error.code === "MULTIPLE_DOCS" ? "a second document starts here" : Quote.quote(error.message, 200).slice(1, -1)
       return yield* mistakeAt(
         error.pos[0],
         `this is not valid YAML or JSON: ${problem}. Check the indentation, and put text with punctuation in quotes`,
@@ -100,7 +100,7 @@ export const parse = (bytes: Uint8Array, capMs: number): Either.Either<Plan.Plan
     if (repeated)
       return yield* mistakeAt(
         repeated.offset,
-        `${Text.quote(repeated.key, 40)} is given twice. Is a "- " missing before it?`,
+        `${Quote.quote(repeated.key, 40)} is given twice. Is a "- " missing before it?`,
       )
 
     const input = yield* Either.try({

@@ -3,12 +3,12 @@ import * as Either from "effect/Either"
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import { expectation } from "../act/Action.js"
-import * as Text from "../match/Text.js"
 import type { DesktopError } from "../port/index.js"
 import * as ActionRequest from "../request/ActionRequest.js"
 import { Flag, list, Millis, namesApp, SomeText } from "../request/Arguments.js"
 import * as Decode from "../request/Decode.js"
 import * as WaitRequest from "../request/WaitRequest.js"
+import * as Quote from "../text/Quote.js"
 import * as Limits from "../wait/Limits.js"
 import * as Format from "./Format.js"
 
@@ -53,15 +53,15 @@ type Checked<A> = Either.Either<A, DesktopError>
 
 const refuse = (message: string) => Either.left(Decode.invalid(message))
 
-const at = (path: Mistake["path"], place: string) => (error: DesktopError | Mistake) =>
+const at = (path: Mistake["path"], target: string) => (error: DesktopError | Mistake) =>
   new Mistake({
     path: [...path, ...(error instanceof Mistake ? error.path : [])],
-    message: place === "" ? error.message : `${place}: ${error.message}`,
+    message: target === "" ? error.message : `${target}: ${error.message}`,
   })
 
 const placeOf = (noun: string, index: number, given: unknown) => {
   const name = Predicate.hasProperty(given, "name") && typeof given.name === "string" ? given.name : undefined
-  return `${noun} ${index + 1}${name === undefined ? "" : ` (${Text.quote(name, 40)})`}`
+  return `${noun} ${index + 1}${name === undefined ? "" : ` (${Quote.quote(name, 40)})`}`
 }
 
 const Links = Schema.Struct({
@@ -95,7 +95,7 @@ const checker = (rules: Rules, timeoutMs: number) => {
   const usable = new Set<string>()
 
   const claim = (name: string | undefined): Checked<void> => {
-    if (name !== undefined && taken.has(name)) return refuse(`\`name\` ${Text.quote(name, 40)} is taken; use another`)
+    if (name !== undefined && taken.has(name)) return refuse(`\`name\` ${Quote.quote(name, 40)} is taken; use another`)
     if (name !== undefined) taken.add(name)
     return Either.void
   }
@@ -107,9 +107,9 @@ const checker = (rules: Rules, timeoutMs: number) => {
     const known =
       usable.size === 0
         ? "Give that step a `name`"
-        : `Use one of ${[...usable].map((name) => Text.quote(name, 40)).join(", ")}`
+        : `Use one of ${[...usable].map((name) => Quote.quote(name, 40)).join(", ")}`
     return refuse(
-      `\`in\` is ${Text.quote(source, 40)}, which is not an earlier step that is sure to have matched. ${known}`,
+      `\`in\` is ${Quote.quote(source, 40)}, which is not an earlier step that is sure to have matched. ${known}`,
     )
   }
 

@@ -29,7 +29,7 @@ export const run = (
   Effect.gen(function* () {
     yield* (yield* Desktop).ready
     const startedAt = yield* Moment.millis
-    const places: Steps.Places = new Map()
+    const targets: Steps.Targets = new Map()
     const steps: Array<StepResult> = []
     let image: Uint8Array | undefined
     let stepBegan = startedAt
@@ -62,8 +62,8 @@ export const run = (
     /** Finds the element now, and leaves the sending to the next step, which must be armed first. */
     const prepare = (step: Extract<Step, { readonly kind: "do" }>) =>
       Effect.gen(function* () {
-        const { element, send } = yield* guarded(step, Action.prepare(Steps.resolve(places, step)))
-        if (step.name !== undefined) places.set(step.name, element.target)
+        const { element, send } = yield* guarded(step, Action.prepare(Steps.resolve(targets, step)))
+        if (step.name !== undefined) targets.set(step.name, element.target)
         return Effect.gen(function* () {
           const { image, result } = yield* guarded(step, send)
           const status = result.expect?.status ?? "matched"
@@ -98,7 +98,7 @@ export const run = (
           unsent = yield* prepare(step)
         } else {
           const inspects = options.inspectsLast && step === plan.steps.at(-1)
-          yield* record(step, yield* guarded(step, Steps.wait(step, { places, inspects, after: unsent })))
+          yield* record(step, yield* guarded(step, Steps.wait(step, { targets, inspects, after: unsent })))
           unsent = undefined
         }
       }

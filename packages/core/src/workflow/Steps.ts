@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Record from "effect/Record"
 import * as Condition from "../Condition.js"
 import type { Desktop, DesktopError } from "../port/index.js"
-import { appOf, namesWindow, type Place } from "../request/Arguments.js"
+import { appOf, namesWindow, type Target } from "../request/Arguments.js"
 import type { Answer, StepResult, WindowTarget } from "../request/Results.js"
 import type { WaitRequest } from "../request/WaitRequest.js"
 import { compile } from "../run/Compile.js"
@@ -13,29 +13,29 @@ import { observe } from "../wait/Wait.js"
 import type { Branch, Linked, Step } from "./Plan.js"
 
 /** What each named step found, for `in`. */
-export type Places = Map<string, Place>
+export type Targets = Map<string, Target>
 
 export type Ended = Answer<Omit<StepResult, "name" | "step">>
 
-export const resolve = <R extends Place>(places: Places, { in: source, request }: Linked<R>): R => {
-  const found = source === undefined ? undefined : places.get(source)
+export const resolve = <R extends Target>(targets: Targets, { in: source, request }: Linked<R>): R => {
+  const found = source === undefined ? undefined : targets.get(source)
   if (found === undefined) return request
   return { ...request, pid: undefined, ...(namesWindow(request) ? appOf(found) : found) }
 }
 
 interface Context<E, R> {
-  readonly places: Places
+  readonly targets: Targets
   /** The action that arms this step. */
   readonly after: Effect.Effect<unknown, E, R> | undefined
   /** Whether element_appears inspects, when the step does not say. */
   readonly inspects: boolean
 }
 
-const remember = (places: Places, name: string | undefined, request: Place, window: WindowTarget | undefined) =>
-  name !== undefined && places.set(name, window ?? appOf(request))
+const remember = (targets: Targets, name: string | undefined, request: Target, window: WindowTarget | undefined) =>
+  name !== undefined && targets.set(name, window ?? appOf(request))
 
 const requestOf = <E, R>(context: Context<E, R>, linked: Linked<WaitRequest>): WaitRequest => {
-  const request = resolve(context.places, linked)
+  const request = resolve(context.targets, linked)
   return request.until === "element_appears" ? { inspect: context.inspects, ...request } : request
 }
 
@@ -43,7 +43,7 @@ const until = <E, R>(step: Linked<WaitRequest>, context: Context<E, R>) =>
   Effect.gen(function* () {
     const request = requestOf(context, step)
     const outcome = yield* observe(compile(request), { timeout: request.timeout_ms, after: context.after })
-    remember(context.places, step.name, request, outcome.verdict.seen.window)
+    remember(context.targets, step.name, request, outcome.verdict.seen.window)
     return yield* conclude(request, outcome)
   })
 
@@ -67,7 +67,7 @@ const any = <E, R>(step: Group, context: Context<E, R>) =>
     if (!Verdict.isHolds(verdict)) return { result: timedOut(outcome) }
 
     const { branch, match, request, window } = verdict.value.value
-    for (const name of [step.name, branch.name]) remember(context.places, name, request, window)
+    for (const name of [step.name, branch.name]) remember(context.targets, name, request, window)
     const { image, result } = yield* conclude(request, { ...outcome, verdict: { ...verdict, value: match } })
     return {
       image,
@@ -83,8 +83,8 @@ const all = <E, R>(step: Group, context: Context<E, R>) =>
 
     const parts = outcome.verdict.value
     for (const { branch, request, window } of Object.values(parts)) {
-      remember(context.places, branch.name, request, window)
-      if (branch === step.branches[0]) remember(context.places, step.name, request, window)
+      remember(context.targets, branch.name, request, window)
+      if (branch === step.branches[0]) remember(context.targets, step.name, request, window)
     }
     const branches = Record.map(parts, ({ match, request }) => ({ until: request.until, match }))
     const { elapsedMs: elapsed_ms, polls } = outcome

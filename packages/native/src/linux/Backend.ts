@@ -10,20 +10,20 @@ import {
 } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import { Apps } from "./Apps.js"
-import { Errand } from "./atspi/Errand.js"
+import { Apps } from "./apps/Apps.js"
+import { CallBatch } from "./atspi/CallBatch.js"
 import type { Reference } from "./atspi/Protocol.js"
-import { capture } from "./Capture.js"
-import * as Changes from "./Changes.js"
-import { type Deadline, within } from "./Deadline.js"
-import * as Frozen from "./Frozen.js"
-import * as Input from "./Input.js"
-import { type Located, Locator } from "./Locator.js"
+import * as Changes from "./hints/Changes.js"
+import * as Watchers from "./hints/Watchers.js"
+import * as Input from "./input/Input.js"
+import { type Deadline, within } from "./io/Deadline.js"
 import { type Session, variables } from "./Session.js"
 import * as Refs from "./tree/Refs.js"
 import * as Trees from "./tree/Tree.js"
-import * as Watchers from "./Watchers.js"
-import * as Windows from "./Windows.js"
+import { capture } from "./windows/Capture.js"
+import { type FoundFrame, FrameFinder } from "./windows/FrameFinder.js"
+import * as Staleness from "./windows/Staleness.js"
+import * as Windows from "./windows/Windows.js"
 import * as Clients from "./x11/Clients.js"
 
 const connectWithinMs = 5_000
@@ -51,18 +51,18 @@ const orGap = <A>(read: Promise<{ value: ReadonlyArray<A>; gaps: ReadonlyArray<G
 
 export const make = (session: Session, options: { readonly hints: boolean }) => {
   const apps = new Apps(session)
-  const locator = new Locator(session, apps)
+  const frameFinder = new FrameFinder(session, apps)
 
   const tree = async (window: WindowFacts, query: TreeQuery, deadline: Deadline): Promise<Tree> => {
-    const read = async ({ frame, peer, scale }: Located) => {
-      const frozen = await Frozen.check(session, peer, window, deadline)
-      const found = await Errand.run(peer, deadline, (errand) => Trees.read({ errand, window, scale }, frame, query))
+    const read = async ({ frame, peer, scale }: FoundFrame) => {
+      const frozen = await Staleness.check(session, peer, window, deadline)
+      const found = await CallBatch.run(peer, deadline, (calls) => Trees.read({ calls, window, scale }, frame, query))
       return frozen && found.root ? { ...found, gaps: [frozen, ...found.gaps], isStale: true } : found
     }
-    const remembered = locator.recall(window)
+    const remembered = frameFinder.recall(window)
     const first = remembered && (await read(remembered))
     if (first && (first.root !== undefined || first.gaps[0]?.reason !== "incomplete_read")) return first
-    const found = await locator.find(window, deadline)
+    const found = await frameFinder.find(window, deadline)
     return "peer" in found ? read(found) : { root: undefined, gaps: [found] }
   }
 
@@ -77,7 +77,7 @@ export const make = (session: Session, options: { readonly hints: boolean }) => 
       options.hints
         ? Changes.stream(
             session,
-            Watchers.of(topic, session, (pid) => locator.peerBehind(pid)),
+            Watchers.of(topic, session, (pid) => frameFinder.peerBehind(pid)),
           )
         : Stream.never,
     // A ref is the app's own name for an object, and lasts as long as the object does.
@@ -87,14 +87,14 @@ export const make = (session: Session, options: { readonly hints: boolean }) => 
   const act = (
     window: WindowFacts,
     element: Element,
-    action: (errand: Errand, at: Reference) => Promise<string | undefined>,
+    action: (calls: CallBatch, at: Reference) => Promise<string | undefined>,
   ) => {
     const attempt = async (deadline: Deadline) => {
-      const found = locator.recall(window) ?? (await locator.find(window, deadline))
+      const found = frameFinder.recall(window) ?? (await frameFinder.find(window, deadline))
       if (!("peer" in found)) return `${found.detail}, so nothing was sent`
       const target = Refs.parse(found.peer, element.ref)
       if (target === undefined) return "the element has gone, so nothing was sent"
-      return Errand.run(found.peer, deadline, (errand) => action(errand, target.at))
+      return CallBatch.run(found.peer, deadline, (calls) => action(calls, target.at))
     }
     return Effect.flatMap(within(actWithinMs, attempt), (problem) =>
       problem === undefined
@@ -106,9 +106,9 @@ export const make = (session: Session, options: { readonly hints: boolean }) => 
   const actions: ActionsService = {
     press: (window, element) => act(window, element, Input.press),
     setValue: (window, element, text) =>
-      act(window, element, (errand, at) => {
-        const isInFront = async () => (await session.x.use(errand.deadline, Clients.list)).value?.active === window.id
-        return Input.setValue(errand, at, element, text, window.bounds === null ? undefined : isInFront)
+      act(window, element, (calls, at) => {
+        const isInFront = async () => (await session.x.use(calls.deadline, Clients.list)).value?.active === window.id
+        return Input.setValue(calls, at, element, text, window.bounds === null ? undefined : isInFront)
       }),
   }
 

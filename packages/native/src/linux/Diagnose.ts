@@ -1,5 +1,5 @@
 import type { Check, Diagnosis } from "../Diagnosis.js"
-import type { Deadline } from "./Deadline.js"
+import type { Deadline } from "./io/Deadline.js"
 import { type Session, variables } from "./Session.js"
 import * as Clients from "./x11/Clients.js"
 

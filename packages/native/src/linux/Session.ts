@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events"
 import { Bus } from "./atspi/Bus.js"
-import { Deadline, silenceMs } from "./Deadline.js"
 import { Connection } from "./dbus/Connection.js"
 import { Flag, method } from "./dbus/Message.js"
 import * as Types from "./dbus/Types.js"
-import { Link } from "./Link.js"
+import { Deadline, silenceMs } from "./io/Deadline.js"
+import { Reconnecting } from "./io/Reconnecting.js"
 import * as Server from "./x11/Server.js"
 
 export type Env = Readonly<Record<string, string | undefined>>
@@ -23,13 +23,15 @@ const getAddress = method("org.a11y.Bus", "GetAddress", Types.string)
 
 /** The two servers of one desktop. Nothing is connected until it is used, and all of it ends with `close`. */
 export class Session {
-  readonly x: Link<Server.Server>
-  readonly bus = new Link("the accessibility bus", () => this.connectBus())
+  readonly x: Reconnecting<Server.Server>
+  readonly bus = new Reconnecting("the accessibility bus", () => this.connectBus())
   private readonly life = new AbortController()
 
   constructor(readonly env: Env) {
     setMaxListeners(0, this.life.signal)
-    this.x = new Link(`the X server${env.DISPLAY ? ` at ${env.DISPLAY}` : ""}`, () => this.connectX(this.life.signal))
+    this.x = new Reconnecting(`the X server${env.DISPLAY ? ` at ${env.DISPLAY}` : ""}`, () =>
+      this.connectX(this.life.signal),
+    )
   }
 
   /** Whether there may be windows that X knows nothing of. */

@@ -5,8 +5,8 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Diagnosis } from "../Diagnosis.js"
 import * as Backend from "./Backend.js"
-import { within } from "./Deadline.js"
 import * as Diagnose from "./Diagnose.js"
+import { within } from "./io/Deadline.js"
 import { type Env, Session } from "./Session.js"
 
 export interface Options {

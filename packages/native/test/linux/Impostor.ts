@@ -6,7 +6,7 @@ import * as Address from "../../src/linux/dbus/Address.js"
 import * as Message from "../../src/linux/dbus/Message.js"
 import * as Types from "../../src/linux/dbus/Types.js"
 import { Writer } from "../../src/linux/dbus/Wire.js"
-import * as Socket from "../../src/linux/Socket.js"
+import * as Socket from "../../src/linux/io/Socket.js"
 
 export interface Made {
   readonly role: string

@@ -5,13 +5,13 @@ import { hostname, tmpdir } from "node:os"
 import { join } from "node:path"
 import * as fc from "effect/FastCheck"
 import { afterEach, describe, expect, it } from "vitest"
+import { parseStat } from "../../src/linux/apps/Processes.js"
 import * as Events from "../../src/linux/atspi/Events.js"
 import { Accessible, Component, Text, Value } from "../../src/linux/atspi/Protocol.js"
 import * as Address from "../../src/linux/dbus/Address.js"
 import { Connection as Bus } from "../../src/linux/dbus/Connection.js"
 import * as Message from "../../src/linux/dbus/Message.js"
 import { Malformed, Writer } from "../../src/linux/dbus/Wire.js"
-import { parseStat } from "../../src/linux/Processes.js"
 import { Connection as X } from "../../src/linux/x11/Connection.js"
 import { isHiddenBy } from "../../src/linux/x11/Cover.js"
 import * as Display from "../../src/linux/x11/Display.js"
@@ -104,7 +104,7 @@ describe("D-Bus", () => {
         member: "ChildrenChanged",
         path: "/a",
       }
-      expect(Events.subject(event).path).toMatch(/^\//)
+      expect(Events.source(event).path).toMatch(/^\//)
     })
     fc.assert(property, seeded)
   })

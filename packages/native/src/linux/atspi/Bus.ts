@@ -1,7 +1,7 @@
-import type { Deadline } from "../Deadline.js"
+import * as Processes from "../apps/Processes.js"
 import { Connection } from "../dbus/Connection.js"
 import * as Types from "../dbus/Types.js"
-import * as Processes from "../Processes.js"
+import type { Deadline } from "../io/Deadline.js"
 import { Peer } from "./Peer.js"
 import { Accessible, registry, rootPath } from "./Protocol.js"
 

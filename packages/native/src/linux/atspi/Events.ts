@@ -1,7 +1,7 @@
-import { Deadline, silenceMs } from "../Deadline.js"
 import { Connection } from "../dbus/Connection.js"
 import { Flag, type Message } from "../dbus/Message.js"
 import * as Types from "../dbus/Types.js"
+import { Deadline, silenceMs } from "../io/Deadline.js"
 import type { Bus } from "./Bus.js"
 import { nullPath, type Reference, Registry, reference, registry, rootPath } from "./Protocol.js"
 
@@ -65,7 +65,7 @@ export const departed = ({ body, member, signature }: Message) => {
 }
 
 /** The child that was added, or else the object that the event is about. */
-export const subject = ({ body, member, path, sender, signature }: Message): Reference => {
+export const source = ({ body, member, path, sender, signature }: Message): Reference => {
   try {
     if (member === "ChildrenChanged" && signature.startsWith("siiv") && body.string().startsWith("add")) {
       body.int()

@@ -1,5 +1,5 @@
 import type { Bounds } from "deskwait/port"
-import type { Errand } from "./Errand.js"
+import type { CallBatch } from "./CallBatch.js"
 import * as NativeRole from "./NativeRole.js"
 import { Accessible, Component, nullPath, type Reference } from "./Protocol.js"
 import type { States } from "./States.js"
@@ -19,23 +19,23 @@ const attempts = 3
 /** Qt keeps hidden dialogs in its tree, and minimized Firefox is visible but not showing. */
 export const isOpen = (states: States) => !states.has("defunct") && (states.has("visible") || states.has("showing"))
 
-const read = async (errand: Errand, at: Reference): Promise<Frame | undefined> => {
+const read = async (calls: CallBatch, at: Reference): Promise<Frame | undefined> => {
   const [role, states, name, extents] = await Promise.all([
-    errand.ask(at, Accessible.role),
-    errand.ask(at, Accessible.states),
-    errand.ask(at, Accessible.name),
-    errand.ask(at, Component.onScreen),
+    calls.ask(at, Accessible.role),
+    calls.ask(at, Accessible.states),
+    calls.ask(at, Accessible.name),
+    calls.ask(at, Component.onScreen),
   ])
   if (role === undefined || states === undefined || name === undefined) return undefined
   return { at, native: NativeRole.nameOf(role), states, name, extents }
 }
 
 /** The open frames, oldest first, and whether that is all of them. */
-export const list = async (errand: Errand) => {
+export const list = async (calls: CallBatch) => {
   for (let attempt = 1; ; attempt++) {
-    const listed = await errand.ask(errand.peer.root, Accessible.children)
+    const listed = await calls.ask(calls.peer.root, Accessible.children)
     const real = listed?.filter(({ path }) => path !== nullPath) ?? []
-    const frames = await Promise.all(real.slice(0, mostFrames).map((at) => read(errand, at)))
+    const frames = await Promise.all(real.slice(0, mostFrames).map((at) => read(calls, at)))
     const found = frames.filter((frame) => frame !== undefined)
     // A null is a frame that is being made or destroyed, unless it stays beside real ones.
     const isLast = attempt === attempts

@@ -1,5 +1,5 @@
 import type * as Net from "node:net"
-import * as Socket from "../Socket.js"
+import * as Socket from "../io/Socket.js"
 import * as Address from "./Address.js"
 import * as Message from "./Message.js"
 import * as Types from "./Types.js"

@@ -1,10 +1,10 @@
-import type { Errand } from "../atspi/Errand.js"
+import type { CallBatch } from "../atspi/CallBatch.js"
 import * as NativeRole from "../atspi/NativeRole.js"
 import { Accessible, nullPath, type Reference } from "../atspi/Protocol.js"
-import type { Node, Presence } from "../tree/Node.js"
+import type { Node, Presence } from "../node/Node.js"
+import { shownIf, type Toolkit } from "../node/Toolkit.js"
 import * as Aria from "./Aria.js"
-import { prime } from "./Priming.js"
-import { shownIf, type Toolkit } from "./Toolkit.js"
+import { prime } from "./FirefoxCache.js"
 
 const wakeWithinMs = 1_000
 
@@ -15,15 +15,15 @@ const presence = ({ native, states }: Node, parent: Node): Presence => {
   return shownIf(states.has("visible"))
 }
 
-const withheld: Toolkit["withheld"] = (node, errand) =>
-  node.isInPage && Aria.mayHoldMore(node.native) ? Aria.undrawnRows(node, errand) : undefined
+const withheld: Toolkit["withheld"] = (node, calls) =>
+  node.isInPage && Aria.mayHoldMore(node.native) ? Aria.undrawnRows(node, calls) : undefined
 
 /** Until a client asks a frame for its attributes, the frame's one child is null. */
-const wake = ({ at }: Node, errand: Errand) =>
-  errand.until(async () => {
-    const children = await errand.ask(at, Accessible.children)
+const wake = ({ at }: Node, calls: CallBatch) =>
+  calls.until(async () => {
+    const children = await calls.ask(at, Accessible.children)
     const isAwake = children?.some(({ path }) => path !== nullPath) === true
-    if (!isAwake) await errand.ask(at, Accessible.attributes)
+    if (!isAwake) await calls.ask(at, Accessible.attributes)
     return isAwake
   }, wakeWithinMs)
 
@@ -32,7 +32,7 @@ export const chromium: Toolkit = {
   withheld,
   // The address bar's popups are nameless frames that always say they are showing.
   helper: ({ name, native }) => (native === "frame" && name === "" ? "ignored" : undefined),
-  prepare: (node, errand) => (node.parent === undefined ? wake(node, errand) : undefined),
+  prepare: (node, calls) => (node.parent === undefined ? wake(node, calls) : undefined),
   isBrowser: true,
   // The address bar says that it is showing while its toolbar is hidden.
   isSearchable: (roles) => !roles.includes("text_field"),
@@ -44,14 +44,14 @@ export const chromium: Toolkit = {
 const deepestDialog = 16
 
 /** Firefox 140 drops the page behind a modal <dialog> without marking the dialog, which is then all that there is. */
-const isAloneOnPage = async (at: Reference, errand: Errand, depth = 0): Promise<boolean> => {
-  const parent = await errand.ask(at, Accessible.parent)
+const isAloneOnPage = async (at: Reference, calls: CallBatch, depth = 0): Promise<boolean> => {
+  const parent = await calls.ask(at, Accessible.parent)
   if (!parent?.owner || depth === deepestDialog) return false
   const [count, role] = await Promise.all([
-    errand.ask(parent, Accessible.childCount),
-    errand.ask(parent, Accessible.role),
+    calls.ask(parent, Accessible.childCount),
+    calls.ask(parent, Accessible.role),
   ])
-  return count === 1 && (NativeRole.nameOf(role ?? 0) === "document web" || isAloneOnPage(parent, errand, depth + 1))
+  return count === 1 && (NativeRole.nameOf(role ?? 0) === "document web" || isAloneOnPage(parent, calls, depth + 1))
 }
 
 const named = /button|menu|check box|combo box|page tab|image|table$|list$/
@@ -66,7 +66,7 @@ export const firefox: Toolkit = {
   // alert() and its kin are a plain panel in a frame beside the page's.
   isDialog: ({ isInPage, native, parent }) =>
     native === "panel" && !isInPage && parent?.native === "internal frame" && parent.states.has("focusable"),
-  isModal: async ({ at, isInPage }, errand) => isInPage && isAloneOnPage(at, errand),
+  isModal: async ({ at, isInPage }, calls) => isInPage && isAloneOnPage(at, calls),
   // A <label> is named after all that is in it, the value of its field included.
   ownName: (name, { isInPage, native }) => (isInPage && native === "label" ? "" : name),
   // An option says that it has been pressed, and nothing happens.

@@ -1,9 +1,9 @@
 import type { Bounds, ElementGap } from "deskwait/port"
-import type { Errand } from "../atspi/Errand.js"
+import type { CallBatch } from "../atspi/CallBatch.js"
 import type { Peer } from "../atspi/Peer.js"
 import { Accessible, Component, type Reference } from "../atspi/Protocol.js"
-import type { Node } from "../tree/Node.js"
-import { shownIf, type Toolkit, type Visit } from "./Toolkit.js"
+import type { Node } from "../node/Node.js"
+import { shownIf, type Toolkit, type Visit } from "../node/Toolkit.js"
 
 /** A list of 100,000 rows exposed 205, with no sign of the rest. */
 const recycledRows = 200
@@ -16,33 +16,33 @@ const isSameBox = (a: Bounds, b: Bounds | undefined) =>
   a.x === b?.x && a.y === b.y && a.width === b.width && a.height === b.height
 
 /** A page that was shown once keeps its size, but contains no point while it is not drawn. */
-const drawing = async (at: Reference, errand: Errand) => {
-  const box = await errand.ask(at, Component.inWindow)
+const drawing = async (at: Reference, calls: CallBatch) => {
+  const box = await calls.ask(at, Component.inWindow)
   if (box?.width === 0 && box.height === 0) return "sizeless"
   if (box === undefined || box.width < 2 || box.height < 2) return "drawn"
   const middle = Component.contains(box.x + (box.width >> 1), box.y + (box.height >> 1))
-  if ((await errand.ask(at, middle)) !== false) return "drawn"
+  if ((await calls.ask(at, middle)) !== false) return "drawn"
   // It may only have moved between the two calls.
-  return isSameBox(box, await errand.ask(at, Component.inWindow)) ? "undrawn" : "drawn"
+  return isSameBox(box, await calls.ask(at, Component.inWindow)) ? "undrawn" : "drawn"
 }
 
 const sizelessSince = new WeakMap<Peer, Map<string, number>>()
 
 /** A page that was never shown has no size. Neither has a widget just added, so this errs towards "shown". */
-const isUnseenPage = async ({ at }: Node, parent: Node, { errand, window }: Visit) => {
+const isUnseenPage = async ({ at }: Node, parent: Node, { calls, window }: Visit) => {
   const getsFrames = window.isKey || (window.isOnScreen && window.bounds !== null)
-  const siblings = getsFrames && parent.count <= mostPages && (await errand.ask(parent.at, Accessible.children))
+  const siblings = getsFrames && parent.count <= mostPages && (await calls.ask(parent.at, Accessible.children))
   if (!siblings) return false
-  const drawings = await Promise.all(siblings.map((sibling) => drawing(sibling, errand)))
+  const drawings = await Promise.all(siblings.map((sibling) => drawing(sibling, calls)))
   if (drawings.filter((each) => each === "drawn").length > 1) return false
 
-  const known = sizelessSince.get(errand.peer)
+  const known = sizelessSince.get(calls.peer)
   const since = known !== undefined && known.size < mostSizeless ? known : new Map<string, number>()
   const began = since.get(at.path) ?? performance.now()
-  sizelessSince.set(errand.peer, since.set(at.path, began))
+  sizelessSince.set(calls.peer, since.set(at.path, began))
   // Each pause is short, and counts only once the app has answered after it, so a stalled app gets no blame.
   for (let pauses = 0; performance.now() - began < laidOutWithinMs || (pauses > 0 && pauses < 5); pauses++) {
-    if (!(await errand.deadline.pause(10)) || (await drawing(at, errand)) !== "sizeless") return !since.delete(at.path)
+    if (!(await calls.deadline.pause(10)) || (await drawing(at, calls)) !== "sizeless") return !since.delete(at.path)
   }
   return true
 }
@@ -57,15 +57,15 @@ export const gtk4: Toolkit = {
   // Only windows are ever "showing", and the pages of a stack or a notebook are all "visible".
   presence: (node, parent, visit) => {
     if (!node.states.has("visible") || parent.native !== "panel") return shownIf(node.states.has("visible"))
-    return drawing(node.at, visit.errand).then(async (found) =>
+    return drawing(node.at, visit.calls).then(async (found) =>
       shownIf(found === "drawn" || (found === "sizeless" && !(await isUnseenPage(node, parent, visit)))),
     )
   },
   // An unlabelled widget is named after its class, and every notebook tab "Tab".
   ownName: (name, { role }) => (/^(Gtk|Adw)[A-Z]\w+$/.test(name) || (role === "tab" && name === "Tab") ? "" : name),
-  withheld: ({ at, count, role }, errand) => {
+  withheld: ({ at, count, role }, calls) => {
     if (count < recycledRows || !["list", "table", "tree"].includes(role)) return undefined
-    return errand.ask(at, Accessible.name).then((name) => (name === "GtkListBox" ? undefined : virtualized(count)))
+    return calls.ask(at, Accessible.name).then((name) => (name === "GtkListBox" ? undefined : virtualized(count)))
   },
   keepsPaths: true,
   labelsHaveText: true,

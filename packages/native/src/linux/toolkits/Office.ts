@@ -1,16 +1,16 @@
 /** LibreOffice calls its toolkit GTK 3, so these are told by their roles. */
 import type { ElementGap } from "deskwait/port"
-import type { Errand } from "../atspi/Errand.js"
+import type { CallBatch } from "../atspi/CallBatch.js"
 import { Accessible, Component, type Reference, Relation, Table, Text } from "../atspi/Protocol.js"
-import type { Node } from "../tree/Node.js"
+import type { Node } from "../node/Node.js"
 
 const mostCells = 2_000
 
 /** A cell is named after its address. Its index would do, but overflows from row 131,073 on. */
-const addressAt = async ({ at }: Node, errand: Errand, x: number, y: number) => {
-  const cell = await errand.ask(at, Component.childAt(x, y))
+const addressAt = async ({ at }: Node, calls: CallBatch, x: number, y: number) => {
+  const cell = await calls.ask(at, Component.childAt(x, y))
   const [, letters, digits] =
-    /\b([A-Z]{1,3})(\d+)\b/.exec((cell?.owner && (await errand.ask(cell, Accessible.name))) || "") ?? []
+    /\b([A-Z]{1,3})(\d+)\b/.exec((cell?.owner && (await calls.ask(cell, Accessible.name))) || "") ?? []
   if (letters === undefined) return undefined
   return {
     row: Number(digits) - 1,
@@ -19,22 +19,22 @@ const addressAt = async ({ at }: Node, errand: Errand, x: number, y: number) => 
 }
 
 /** The cells of a sheet that are in view and not empty. */
-export const cellsInView = async (sheet: Node, errand: Errand) => {
-  const box = sheet.parent?.native === "document spreadsheet" && (await errand.ask(sheet.at, Component.inWindow))
+export const cellsInView = async (sheet: Node, calls: CallBatch) => {
+  const box = sheet.parent?.native === "document spreadsheet" && (await calls.ask(sheet.at, Component.inWindow))
   if (!box) return []
   const [first, last] = await Promise.all([
-    addressAt(sheet, errand, box.x + 2, box.y + 2),
-    addressAt(sheet, errand, box.x + box.width - 3, box.y + box.height - 3),
+    addressAt(sheet, calls, box.x + 2, box.y + 2),
+    addressAt(sheet, calls, box.x + box.width - 3, box.y + box.height - 3),
   ])
   if (first === undefined || last === undefined) return []
   const [left, columns] = [Math.min(first.column, last.column), Math.abs(last.column - first.column) + 1]
   const length = Math.min(mostCells, columns * (last.row - first.row + 1))
   const cells = Array.from({ length }, async (_, index): Promise<Array<Reference>> => {
-    const cell = await errand.ask(
+    const cell = await calls.ask(
       sheet.at,
       Table.cell(first.row + Math.floor(index / columns), left + (index % columns)),
     )
-    return cell?.owner && (await errand.ask(cell, Text.length)) ? [cell] : []
+    return cell?.owner && (await calls.ask(cell, Text.length)) ? [cell] : []
   })
   return (await Promise.all(cells)).flat()
 }
@@ -47,10 +47,10 @@ const outOfView: ElementGap = {
 }
 
 /** Writer lists the paragraphs in view. That there are others shows only in the text flowing on past them. */
-export const paragraphsOutOfView = async ({ children }: Node, errand: Errand) => {
+export const paragraphsOutOfView = async ({ children }: Node, calls: CallBatch) => {
   const paragraphs = children.filter((child) => child?.ownsText)
   const flows = async (edge: Node | undefined, way: number) =>
-    (edge && (await errand.ask(edge.at, Accessible.relations)))?.some(({ type }) => type === way) ?? true
+    (edge && (await calls.ask(edge.at, Accessible.relations)))?.some(({ type }) => type === way) ?? true
   const ends = await Promise.all([flows(paragraphs[0], Relation.flowsFrom), flows(paragraphs.at(-1), Relation.flowsTo)])
   return ends.includes(true) ? outOfView : undefined
 }

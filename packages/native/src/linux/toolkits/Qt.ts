@@ -1,9 +1,9 @@
 import { Component } from "../atspi/Protocol.js"
-import { shownIf, type Toolkit } from "./Toolkit.js"
+import { shownIf, type Toolkit } from "../node/Toolkit.js"
 
 export const qt: Toolkit = {
-  presence: ({ at, native, states }, parent, { errand }) => {
-    const hasArea = async () => ((await errand.ask(at, Component.onScreen))?.width ?? 1) > 0
+  presence: ({ at, native, states }, parent, { calls }) => {
+    const hasArea = async () => ((await calls.ask(at, Component.onScreen))?.width ?? 1) > 0
     // A closed menu and its items have the states of hidden widgets.
     if (parent.presence === "closed") return "closed"
     // A closed drop-down's list says that it is showing, but has no size.

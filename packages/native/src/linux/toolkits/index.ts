@@ -1,13 +1,13 @@
 import type { Peer } from "../atspi/Peer.js"
+import type { Toolkit, Visit } from "../node/Toolkit.js"
 import { chromium, firefox } from "./Browsers.js"
 import { gtk3 } from "./Gtk3.js"
 import { gtk4 } from "./Gtk4.js"
 import { qt } from "./Qt.js"
-import type { Toolkit, Visit } from "./Toolkit.js"
 
 export type { Toolkit, Visit }
 
-/** Read as GTK 3 is, but with no shortcut, and with a probe in case it announces nothing. */
+/** Read as GTK 3 is, but with no shortcut, and with the poller in case it announces nothing. */
 const unknown: Toolkit = { ...gtk3, keepsPaths: false, labelsHaveText: false, isSilent: true }
 
 export const toolkitOf = ({ identity }: Peer): Toolkit => {

@@ -1,12 +1,12 @@
 /** Lists a node's children without ever making the app produce more of them than a read can use. */
 import { type ElementGap, type Role, readLimits } from "deskwait/port"
-import type { Errand } from "../atspi/Errand.js"
+import type { CallBatch } from "../atspi/CallBatch.js"
 import * as NativeRole from "../atspi/NativeRole.js"
 import { Accessible, Collection, type Reference } from "../atspi/Protocol.js"
+import { isSame, type Node } from "../node/Node.js"
+import * as Roles from "../node/Roles.js"
 import { mayHoldMore } from "../toolkits/Aria.js"
 import type { Context } from "./Details.js"
-import { isSame, type Node } from "./Node.js"
-import * as Roles from "./Roles.js"
 
 export type Listing = ReadonlyArray<Reference> | undefined
 
@@ -24,13 +24,13 @@ const tooMany = ({ count, isManaged }: Node): ElementGap => ({
   only: isManaged ? Roles.ofRows : undefined,
 })
 
-export const list = async (node: Node, { errand, toolkit }: Context): Promise<Listing> => {
+export const list = async (node: Node, { calls, toolkit }: Context): Promise<Listing> => {
   const { at, count } = node
   if (count <= 0) return []
-  if (count <= readLimits.children) return errand.ask(at, Accessible.children)
+  if (count <= readLimits.children) return calls.ask(at, Accessible.children)
   node.gap = tooMany(node)
-  if (count >= endless) return toolkit.inView?.(node, errand) ?? []
-  const first = Array.from({ length: readLimits.children }, (_, index) => errand.ask(at, Accessible.childAt(index)))
+  if (count >= endless) return toolkit.inView?.(node, calls) ?? []
+  const first = Array.from({ length: readLimits.children }, (_, index) => calls.ask(at, Accessible.childAt(index)))
   const children = await Promise.all(first)
   return children.every((child) => child !== undefined) ? children : undefined
 }
@@ -39,8 +39,8 @@ export const list = async (node: Node, { errand, toolkit }: Context): Promise<Li
 const landmarks: ReadonlyArray<Role.Role> = ["dialog", "document"]
 
 /** Only a web page is safe to search: the same call holds up GTK 3 for seconds on a long table, and Calc for good. */
-export const search = (node: Node, errand: Errand, roles: ReadonlyArray<Role.Role>): Promise<Listing> =>
-  errand.ask(
+export const search = (node: Node, calls: CallBatch, roles: ReadonlyArray<Role.Role>): Promise<Listing> =>
+  calls.ask(
     node.at,
     Collection.withRoles(
       [...Roles.nativeNumbers([...roles, ...landmarks]), ...NativeRole.numbersOf(mayHoldMore)],
@@ -50,10 +50,10 @@ export const search = (node: Node, errand: Errand, roles: ReadonlyArray<Role.Rol
 
 /** Lists them again, as cheaply as is safe. */
 export const relist = async (node: Node, context: Context): Promise<Listing> => {
-  const { errand } = context
+  const { calls } = context
   const isPlain = node.count > 0 && node.count <= readLimits.children && !node.isManaged
-  if (isPlain) return errand.ask(node.at, Accessible.children)
-  const count = await errand.ask(node.at, Accessible.childCount)
+  if (isPlain) return calls.ask(node.at, Accessible.children)
+  const count = await calls.ask(node.at, Accessible.childCount)
   if (count === undefined) return undefined
   if (count === node.count && !node.isTorn) return node.listed
   node.count = count

@@ -1,7 +1,7 @@
 /** Turns what a walk found into the port's elements. */
 import type { Element, ElementGap, State } from "deskwait/port"
 import type { Peer } from "../atspi/Peer.js"
-import type { Node } from "./Node.js"
+import type { Node } from "../node/Node.js"
 import * as Refs from "./Refs.js"
 import { embedded } from "./Texts.js"
 

@@ -1,5 +1,5 @@
 import { readLimits } from "deskwait/port"
-import type { Errand } from "../atspi/Errand.js"
+import type { CallBatch } from "../atspi/CallBatch.js"
 import { Accessible, type Reference, Text } from "../atspi/Protocol.js"
 import type { Toolkit } from "../toolkits/index.js"
 
@@ -14,7 +14,7 @@ export class Texts {
   private bytesLeft: number = readLimits.textBytes
 
   constructor(
-    private readonly errand: Errand,
+    private readonly calls: CallBatch,
     private readonly toolkit: Toolkit,
   ) {}
 
@@ -36,18 +36,18 @@ export class Texts {
 
   /** For labels and paragraphs, which are not worth a call to learn their length. */
   short(at: Reference) {
-    return this.toolkit.needsTextEnd ? this.long(at) : this.errand.ask(at, Text.all)
+    return this.toolkit.needsTextEnd ? this.long(at) : this.calls.ask(at, Text.all)
   }
 
   /** Gives one character more than the budget holds, if there is one, so that `spend` sees the cut. */
   async long(at: Reference) {
-    const { errand } = this
-    let length = await errand.ask(at, Text.length)
+    const { calls } = this
+    let length = await calls.ask(at, Text.length)
     for (let attempt = 0; length !== undefined && attempt < attempts; attempt++) {
-      if (length > this.bytesLeft) return errand.ask(at, Text.upTo(this.bytesLeft + 1))
-      if (!this.toolkit.needsTextEnd) return errand.ask(at, Text.all)
+      if (length > this.bytesLeft) return calls.ask(at, Text.upTo(this.bytesLeft + 1))
+      if (!this.toolkit.needsTextEnd) return calls.ask(at, Text.all)
       // With a length that is out of date, "Tick 10" would read as "Tick 1", and "Tick 9" as "".
-      const [text, after] = await Promise.all([errand.ask(at, Text.upTo(length)), errand.ask(at, Text.length)])
+      const [text, after] = await Promise.all([calls.ask(at, Text.upTo(length)), calls.ask(at, Text.length)])
       if (after === length && (text !== "" || length === 0)) return text
       length = after
     }
@@ -59,7 +59,7 @@ export class Texts {
     const text = await this.long(at)
     if (!text?.includes(embedded)) return text
     if (!this.toolkit.isBrowser) return text.replaceAll(embedded, "")
-    const children = depth < deepestEmbedding ? await this.errand.ask(at, Accessible.children) : undefined
+    const children = depth < deepestEmbedding ? await this.calls.ask(at, Accessible.children) : undefined
     const parts = await Promise.all((children ?? []).map((child) => this.embeddedText(child, depth + 1)))
     if (children === undefined || parts.includes(undefined)) return undefined
     const inserts = parts.filter((part) => part !== null)
@@ -72,8 +72,8 @@ export class Texts {
   /** Null for a child that only repeats its parent's text. NUL, which no text can hold, marks a block's edges. */
   private async embeddedText(at: Reference, depth: number) {
     const [attributes, interfaces] = await Promise.all([
-      this.errand.ask(at, Accessible.attributes),
-      this.errand.ask(at, Accessible.interfaces),
+      this.calls.ask(at, Accessible.attributes),
+      this.calls.ask(at, Accessible.interfaces),
     ])
     if (attributes === undefined || interfaces === undefined) return undefined
     if (!attributes.has("tag") || attributes.get("tag") === "br") return null

@@ -1,13 +1,13 @@
 import type { Element, ElementGap, ElementRef, Gap, Tree, TreeQuery, WindowFacts } from "deskwait/port"
-import type { Errand } from "../atspi/Errand.js"
+import type { CallBatch } from "../atspi/CallBatch.js"
 import * as NativeRole from "../atspi/NativeRole.js"
 import { Accessible, type Reference } from "../atspi/Protocol.js"
+import { isSame, type Node } from "../node/Node.js"
 import { toolkitOf, type Visit } from "../toolkits/index.js"
+import * as Ancestors from "./Ancestors.js"
 import type { Context } from "./Details.js"
 import * as Elements from "./Elements.js"
-import * as Lineage from "./Lineage.js"
-import { isSame, type Node } from "./Node.js"
-import * as Probe from "./Probe.js"
+import * as Poller from "./Poller.js"
 import * as Refs from "./Refs.js"
 import { Texts } from "./Texts.js"
 import { type Extent, Walk } from "./Walk.js"
@@ -38,7 +38,7 @@ const pageGap = (found: Elements.Found, expectsPage: boolean) => {
 
 /** One read of a window whose frame is known. */
 class Read {
-  private readonly errand: Errand
+  private readonly calls: CallBatch
   private readonly context: Context
   private readonly walk: Walk
 
@@ -47,17 +47,17 @@ class Read {
     private readonly frame: Reference,
     private readonly query: TreeQuery,
   ) {
-    const { errand } = visit
-    const toolkit = toolkitOf(errand.peer)
+    const { calls } = visit
+    const toolkit = toolkitOf(calls.peer)
     const isWhole = query.roles === undefined && !query.rootOnly && query.fields.includes("title")
-    this.errand = errand
-    this.context = { ...visit, toolkit, texts: new Texts(errand, toolkit), isWhole }
+    this.calls = calls
+    this.context = { ...visit, toolkit, texts: new Texts(calls, toolkit), isWhole }
     this.walk = new Walk(this.context, query)
   }
 
   /** The frame, with just these elements below it. */
   async near(refs: ReadonlyArray<ElementRef>): Promise<Tree> {
-    const places = refs.flatMap((ref) => Refs.parse(this.errand.peer, ref)?.at ?? [])
+    const places = refs.flatMap((ref) => Refs.parse(this.calls.peer, ref)?.at ?? [])
     const [root, ...nodes] = await Promise.all([
       this.from(this.frame, "alone"),
       ...places.map((at) => this.from(at, "below")),
@@ -80,7 +80,7 @@ class Read {
   }
 
   async element(ref: ElementRef): Promise<Tree> {
-    const place = Refs.parse(this.errand.peer, ref)
+    const place = Refs.parse(this.calls.peer, ref)
     const root = place && (await this.from(place.at, this.query.rootOnly && !place.isRun ? "alone" : "below"))
     if (root === undefined) return this.missing()
     await this.finish(root)
@@ -90,21 +90,19 @@ class Read {
   }
 
   private async from(at: Reference, extent: Extent) {
-    const node = await Lineage.trace(this.context, at, this.frame)
+    const node = await Ancestors.trace(this.context, at, this.frame)
     return node && this.walk.includes(node) && (await this.walk.fill(node, extent, true)) ? node : undefined
   }
 
   /** A context menu is a top-level object of its own, and belongs to the window that has the focus. */
   private async popups() {
-    const { errand, toolkit, window } = this.context
+    const { calls, toolkit, window } = this.context
     const tops =
-      window.isKey && toolkit.helper && !toolkit.isBrowser
-        ? await errand.ask(errand.peer.root, Accessible.children)
-        : []
+      window.isKey && toolkit.helper && !toolkit.isBrowser ? await calls.ask(calls.peer.root, Accessible.children) : []
     const popups = (tops ?? [])
       .filter((at) => !isSame(at, this.frame))
       .map(async (at) => {
-        const native = NativeRole.nameOf((await errand.ask(at, Accessible.role)) ?? 0)
+        const native = NativeRole.nameOf((await calls.ask(at, Accessible.role)) ?? 0)
         return toolkit.helper?.({ native, name: "" }) === "popup" ? this.from(at, "below") : undefined
       })
     return Promise.all(popups)
@@ -113,28 +111,28 @@ class Read {
   private async finish(root: Node) {
     await this.walk.mend()
     if (this.context.toolkit.isSilent && !this.query.rootOnly)
-      Probe.remember(this.errand.peer, root, this.walk.containers)
+      Poller.remember(this.calls.peer, root, this.walk.containers)
   }
 
   private tree(root: Node, expectsPage: boolean): Tree {
-    const { errand, toolkit, window } = this.context
+    const { calls, toolkit, window } = this.context
     const includes = (node: Node) => this.walk.includes(node)
     const { element, found } = Elements.from(root, {
-      peer: errand.peer,
+      peer: calls.peer,
       includes,
-      isCutShort: errand.gap !== undefined,
+      isCutShort: calls.gap !== undefined,
     })
     const top = isSame(root.at, this.frame) ? asWindow(element, window) : element
-    const gap = toolkit.isBrowser && pageGap(found, expectsPage && !errand.gap && !element.gaps)
+    const gap = toolkit.isBrowser && pageGap(found, expectsPage && !calls.gap && !element.gaps)
     return {
       root: gap ? { ...top, gaps: [...(top.gaps ?? []), gap] } : top,
-      gaps: errand.gap ? [errand.gap] : [],
+      gaps: calls.gap ? [calls.gap] : [],
       mayHaveMissed: this.query.mayMiss && this.walk.wasSearched,
     }
   }
 
   private missing(): Tree {
-    return { root: undefined, gaps: [this.errand.gap ?? gone] }
+    return { root: undefined, gaps: [this.calls.gap ?? gone] }
   }
 }
 

@@ -1,13 +1,13 @@
 import { type ElementGap, type Role, readLimits, type TreeQuery } from "deskwait/port"
 import { Accessible, type Reference } from "../atspi/Protocol.js"
+import { mapLimited } from "../io/MapLimited.js"
+import { basics, Node } from "../node/Node.js"
+import * as Roles from "../node/Roles.js"
+import * as Ancestors from "./Ancestors.js"
 import * as Children from "./Children.js"
 import * as Details from "./Details.js"
 import { unbuilt } from "./Elements.js"
-import { inTurns } from "./InTurns.js"
-import { Leaves } from "./Leaves.js"
-import * as Lineage from "./Lineage.js"
-import { basics, Node } from "./Node.js"
-import * as Roles from "./Roles.js"
+import { LeafCache } from "./LeafCache.js"
 
 const mendingRounds = 5
 /** Up to this many containers, all are checked again in every round; beyond it, only those just read. */
@@ -46,7 +46,7 @@ export class Walk {
   /** Every node whose children were listed. */
   private opened: Array<Node> = []
   private room: number = readLimits.elements - 1
-  private readonly leaves: Leaves | undefined
+  private readonly leaves: LeafCache | undefined
   private readonly maySearch: boolean
   private readonly wantsRuns: boolean
   private readonly wantsRows: boolean
@@ -57,7 +57,7 @@ export class Walk {
   ) {
     const { roles } = query
     const wants = (role: Role.Role) => roles?.includes(role) ?? true
-    this.leaves = context.toolkit.keepsPaths ? new Leaves(context.errand.peer, roles) : undefined
+    this.leaves = context.toolkit.keepsPaths ? new LeafCache(context.calls.peer, roles) : undefined
     this.wantsRuns = wants("static_text")
     this.wantsRows = Roles.ofRows.some(wants)
     const needsEveryNode = unsearchable.some(wants) || (this.wantsRuns && context.toolkit.ownsText !== undefined)
@@ -70,16 +70,16 @@ export class Walk {
 
   /** Reads a node whose presence is known, and what is below it. False if it died, or time ran out, meanwhile. */
   async fill(node: Node, extent: Extent, isRoot = false) {
-    const { errand, toolkit } = this.context
-    const preparing = toolkit.prepare?.(node, errand)
+    const { calls, toolkit } = this.context
+    const preparing = toolkit.prepare?.(node, calls)
     if (preparing !== undefined && !(await preparing)) {
       node.gap = unbuilt
-      return errand.gap === undefined
+      return calls.gap === undefined
     }
     const isAlive = this.describe(node, isRoot)
     if (extent === "below") await this.open(node, isRoot)
-    if (node.role === "dialog" && toolkit.isModal) node.isModal ||= await toolkit.isModal(node, errand)
-    const withheld = extent === "below" || !isRoot ? toolkit.withheld?.(node, errand) : undefined
+    if (node.role === "dialog" && toolkit.isModal) node.isModal ||= await toolkit.isModal(node, calls)
+    const withheld = extent === "below" || !isRoot ? toolkit.withheld?.(node, calls) : undefined
     if (withheld !== undefined) node.gap ??= await withheld
     return isAlive
   }
@@ -90,12 +90,12 @@ export class Walk {
    */
   async mend() {
     let suspects = this.opened
-    for (let round = 1; this.context.errand.gap === undefined; round++) {
+    for (let round = 1; this.context.calls.gap === undefined; round++) {
       const known = this.opened.length
       const checked = suspects.filter(
         (node) => node.isTorn || (node.isSearched ? !this.query.mayMiss : !isControl(node)),
       )
-      const changes = await inTurns(checked, (node) => this.recheck(node))
+      const changes = await mapLimited(checked, (node) => this.recheck(node))
       const changed = checked.filter((_, index) => changes[index])
       if (changed.length === 0) return
       if (round === mendingRounds) {
@@ -117,15 +117,15 @@ export class Walk {
   }
 
   private async visit(at: Reference, parent: Node) {
-    const { errand, toolkit } = this.context
-    const found = await basics(errand, at, parent.isSearched)
+    const { calls, toolkit } = this.context
+    const found = await basics(calls, at, parent.isSearched)
     if (found === undefined) return undefined
     const node = new Node(found, parent, toolkit)
     this.leaves?.note(node)
     const presence = toolkit.presence(node, parent, this.context)
     node.presence = typeof presence === "string" ? presence : await presence
     if (!this.includes(node)) return node
-    if (errand.gap !== undefined) return undefined
+    if (calls.gap !== undefined) return undefined
     return (await this.fill(node, parent.isSearched ? "alone" : "below")) ? node : undefined
   }
 
@@ -135,7 +135,7 @@ export class Walk {
     const reads = isSought ? query.fields.map((field) => Details.read(field, node, context)) : []
     if (this.hasRuns(node)) reads.push(Details.ownText(node, context))
     if (context.isWhole && Details.mayBeInline(node)) reads.push(Details.inline(node, context))
-    return reads.length === 0 || (!(await Promise.all(reads)).includes(false) && context.errand.gap === undefined)
+    return reads.length === 0 || (!(await Promise.all(reads)).includes(false) && context.calls.gap === undefined)
   }
 
   private hasRuns(node: Node) {
@@ -152,7 +152,7 @@ export class Walk {
       return
     }
     this.opened.push(node)
-    Lineage.note(this.context.errand.peer, node)
+    Ancestors.note(this.context.calls.peer, node)
     node.isSearched =
       this.maySearch &&
       (node.isPage || (isRoot && (node.isInPage || toolkit.isSearchable?.(this.query.roles ?? []) === true)))
@@ -160,7 +160,7 @@ export class Walk {
   }
 
   private search(node: Node) {
-    return Children.search(node, this.context.errand, this.query.roles ?? [])
+    return Children.search(node, this.context.calls, this.query.roles ?? [])
   }
 
   /** Reads the children that are new to a node. */
@@ -174,19 +174,19 @@ export class Walk {
     const taken = worth.length > this.room ? worth.slice(0, this.room) : worth
     this.room -= taken.length
     node.listed = listed
-    node.children = await inTurns(taken, (at) => before?.get(keyOf(at)) ?? this.visit(at, node))
+    node.children = await mapLimited(taken, (at) => before?.get(keyOf(at)) ?? this.visit(at, node))
     node.isTorn = node.children.includes(undefined)
   }
 
   /** Whether the node's children have changed since they were read. If so, they are read again. */
   private async recheck(node: Node) {
-    const { errand } = this.context
+    const { calls } = this.context
     const hidden = node.children.flatMap((child) => (child?.presence === "hidden" ? [child] : []))
     const [listed, ...areHidden] = await Promise.all([
       node.isSearched ? this.search(node) : Children.relist(node, this.context),
       ...hidden.map((child) => this.isStillHidden(child, node)),
     ])
-    if (errand.gap !== undefined) return false
+    if (calls.gap !== undefined) return false
     const stirred: Array<Node | undefined> = hidden.filter((_, index) => !areHidden[index])
     if (!node.isTorn && stirred.length === 0 && Children.areSame(listed, node.listed)) return false
     node.children = node.children.map((child) => (stirred.includes(child) ? undefined : child))
@@ -196,8 +196,8 @@ export class Walk {
 
   /** One of two like elements may have been shown as the other was hidden. */
   private async isStillHidden(node: Node, parent: Node) {
-    const { errand, toolkit } = this.context
-    const isSame = node.states.equals(await errand.ask(node.at, Accessible.states))
+    const { calls, toolkit } = this.context
+    const isSame = node.states.equals(await calls.ask(node.at, Accessible.states))
     return isSame && (await toolkit.presence(node, parent, this.context)) === "hidden"
   }
 }

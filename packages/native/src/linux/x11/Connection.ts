@@ -1,5 +1,5 @@
 import type * as Net from "node:net"
-import * as Socket from "../Socket.js"
+import * as Socket from "../io/Socket.js"
 import * as Display from "./Display.js"
 
 /** A request whose arguments are all 32-bit words, but for a name at the end. */

@@ -25,7 +25,7 @@ final class Watcher {
   private unowned let app: App
   private var windowObserver: Observer?
   private var elementObserver: Observer?
-  private var probe: Probe?
+  private var poller: Poller?
   private var recent: [TreeQuery: Recent] = [:]
 
   init(_ app: App) {
@@ -47,20 +47,20 @@ final class Watcher {
   func update(_ budget: Budget) {
     if !Watches.isOn(Topic.desktop) { windowObserver = nil }
     guard Watches.isOn(topic) else {
-      probe?.stop()
-      probe = nil
+      poller?.stop()
+      poller = nil
       elementObserver = nil
       recent = [:]
       return
     }
     if elementObserver == nil { elementObserver = Observer(app, Watcher.elementNotifications, for: topic, budget) }
-    guard probe == nil else { return }
+    guard poller == nil else { return }
     let owner = app
-    probe = Probe(on: owner.queue, every: 0.1) { owner.watcher.check(Budget(seconds: 0.25)) }
+    poller = Poller(on: owner.queue, every: 0.1) { owner.watcher.check(Budget(seconds: 0.25)) }
   }
 
   func remember(_ query: TreeQuery, _ tree: Tree, cost: Double) {
-    guard probe != nil, cost < Watcher.cheap, !query.rootOnly else { return }
+    guard poller != nil, cost < Watcher.cheap, !query.rootOnly else { return }
     recent[query] = Recent(digest: tree.hashValue, time: monotonicTime())
   }
 

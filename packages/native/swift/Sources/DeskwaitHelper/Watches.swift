@@ -1,7 +1,7 @@
 import AppKit
 import Foundation
 
-/// The topics that the client wants hints about. With none, nothing is observed and no probe runs.
+/// The topics that the client wants hints about. With none, nothing is observed and no poller runs.
 enum Watches {
   private static let topics = Guarded(Set<Topic>())
   private static let announced = Guarded(Set<Topic>())
@@ -30,7 +30,7 @@ enum Watches {
       end = watchDesktop()
       whenLive()
     case .process:
-      let watch = probe(topic, every: 0.05) { (try? Kernel.entry(pid: pid))?.startedAt }
+      let watch = poller(topic, every: 0.05) { (try? Kernel.entry(pid: pid))?.startedAt }
       end = { watch.stop() }
       whenLive()
     case .elements:
@@ -64,7 +64,7 @@ enum Watches {
       center.addObserver(forName: name, object: nil, queue: nil) { _ in Watches.announce(Topic.desktop) }
     }
     // The workspace announces no window, no lock and no menu-bar app.
-    let watch = probe(Topic.desktop, every: 0.1) { () -> Int in
+    let watch = poller(Topic.desktop, every: 0.1) { () -> Int in
       var hasher = Hasher()
       hasher.combine(Session.current)
       hasher.combine(NSWorkspace.shared.runningApplications.count)
@@ -78,11 +78,11 @@ enum Watches {
     }
   }
 
-  private static func probe<State: Equatable>(
+  private static func poller<State: Equatable>(
     _ topic: Topic, every interval: Double, _ read: @escaping () -> State
-  ) -> Probe {
+  ) -> Poller {
     var last = read()
-    return Probe(on: DispatchQueue.main, every: interval) {
+    return Poller(on: DispatchQueue.main, every: interval) {
       let state = read()
       if state != last { announce(topic) }
       last = state

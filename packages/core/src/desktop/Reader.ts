@@ -1,0 +1,128 @@
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import * as Queue from "effect/Queue"
+import type { AppFacts, DesktopError, Reading, Topic, Tree, TreeQuery, WindowFacts } from "../port/index.js"
+import { Desktop } from "../port/index.js"
+import * as Limits from "../wait/Limits.js"
+import * as Moment from "../wait/Moment.js"
+import type { Look, ReadKind, Signal } from "../wait/Probe.js"
+import * as Hints from "./Hints.js"
+import { perDesktop } from "./PerDesktop.js"
+import * as SharedReads from "./SharedReads.js"
+
+export type Query = Omit<TreeQuery, "withinMs">
+
+const includesAll = <A>(have: ReadonlyArray<A> = [], want: ReadonlyArray<A> = []) =>
+  want.every((each) => have.includes(each))
+
+const identical = { covers: () => true, merge: () => undefined }
+
+const sharedOf = perDesktop(() => ({
+  apps: SharedReads.make<undefined, Reading<ReadonlyArray<AppFacts>>, DesktopError>(identical),
+  windows: SharedReads.make<undefined, Reading<ReadonlyArray<WindowFacts>>, DesktopError>(identical),
+  trees: SharedReads.make<Query, Tree, DesktopError>({
+    covers: (have, want) => includesAll(have.roles, want.roles) && includesAll(have.fields, want.fields),
+    merge: (a, b) => ({
+      ...a,
+      roles: a.roles && Arr.union(a.roles, b.roles ?? []),
+      fields: Arr.union(a.fields, b.fields),
+    }),
+  }),
+}))
+
+/** Searches by role and whole reads are shared apart, so that a slow whole read never slows a quick search. */
+const treeKey = (window: WindowFacts, { fields: _, roles, ...options }: Query) =>
+  JSON.stringify([
+    window.pid,
+    window.id,
+    roles === undefined,
+    options.root,
+    options.near,
+    [options.mayMiss, options.rootOnly, options.closedMenus, options.enableWeb].map(Boolean),
+  ])
+
+/** To find something, it is enough to read again what was hinted at. Absence always takes a read of everything. */
+const sinceFor = (look: Look, kind: ReadKind) => (look.wants === "presence" && look.hintedAt?.[kind]) || look.since
+
+const worthRetryingMs = 100
+
+export const endOfReads = (look: Look) => look.deadline + Limits.readGraceMs
+
+/** One probe's access to the desktop: reads bounded by its look, shared with other waits, and hints on what it read. */
+export const open = Effect.gen(function* () {
+  const desktop = yield* Desktop
+  yield* desktop.ready
+  const shared = yield* Effect.all(sharedOf(desktop))
+  const topics = yield* Queue.unbounded<Topic>()
+  const watched = new Set<string>()
+
+  const watch = (topic: Topic) => {
+    if (!watched.has(Hints.keyOf(topic))) topics.unsafeOffer(topic)
+    watched.add(Hints.keyOf(topic))
+  }
+  watch({ kind: "desktop" })
+
+  const bounded = <A>(look: Look, read: (withinMs: number) => Effect.Effect<A, DesktopError>) =>
+    Effect.flatMap(Moment.millis, (now) => read(Math.max(1, Math.round(endOfReads(look) - now))))
+
+  const list = (look: Look, key: string) => ({ key, query: undefined, since: sinceFor(look, "lists") })
+
+  return {
+    watch,
+    listen: (notify: (signal: Signal) => void) =>
+      Effect.scoped(Effect.forever(Effect.flatMap(topics.take, (topic) => Hints.listen(desktop, topic, notify)))),
+    apps: (look: Look) => shared.apps({ ...list(look, "all"), run: () => bounded(look, desktop.apps) }),
+    processes: (look: Look, sought: { readonly pid: number } | { readonly name: string }) =>
+      shared.apps({
+        ...list(look, JSON.stringify(sought)),
+        run: () => bounded(look, (ms) => desktop.processes(sought, ms)),
+      }),
+    windows: (look: Look, apps: ReadonlyArray<AppFacts>) =>
+      shared.windows({
+        ...list(look, apps.map(({ pid, startedAt }) => `${pid} ${startedAt}`).join()),
+        run: () => bounded(look, (ms) => desktop.windows(apps, ms)),
+      }),
+    tree: (look: Look, window: WindowFacts, query: Query) => {
+      const run = (wide: Query) => bounded(look, (withinMs) => desktop.tree(window, { ...wide, withinMs }))
+      const read = (since: Moment.Moment) => shared.trees({ key: treeKey(window, query), query, since, run })
+      const since = sinceFor(look, "trees")
+      return Effect.flatMap(read(since), (tree) => {
+        if (tree.gaps.length === 0) return Effect.succeed(tree)
+        return Effect.flatMap(Moment.now, (now) => {
+          // The read may have been another wait's, with less time than this one has.
+          const wasHurried = tree.gaps.some(({ reason }) => reason === "truncated_deadline")
+          if (wasHurried && now.ms < endOfReads(look) - worthRetryingMs) return read(now)
+          // What ends a gap, such as a window being restored, is hinted at as a change of the lists.
+          return since === look.since ? Effect.succeed(tree) : read(look.since)
+        })
+      })
+    },
+  }
+})
+
+export type Reader = Effect.Effect.Success<typeof open>
+
+/** The same look with less time, for reads that only add detail to a verdict. */
+export const briefly = (look: Look, ms: number) =>
+  Effect.map(
+    Moment.millis,
+    (now): Look => ({ ...look, deadline: Math.min(look.deadline, now + ms - Limits.readGraceMs) }),
+  )
+
+/** The same look, with readings of its own. */
+export const afresh = (look: Look) => Effect.map(Moment.now, (since): Look => ({ ...look, since, hintedAt: undefined }))
+
+/** A look outside any wait, whose reads end within `ms`. */
+export const single = (ms: number) =>
+  Effect.map(
+    Moment.now,
+    (since): Look => ({
+      stage: "last",
+      wants: "both",
+      near: [],
+      since,
+      startedAt: since.ms,
+      deadline: since.ms + ms - Limits.readGraceMs,
+      isArmed: false,
+    }),
+  )

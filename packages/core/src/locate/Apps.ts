@@ -1,0 +1,92 @@
+import * as Effect from "effect/Effect"
+import type { Reader } from "../desktop/Reader.js"
+import * as NearMisses from "../match/NearMisses.js"
+import type { AppFacts, DesktopError, Reading } from "../port/index.js"
+import type { Target } from "../request/Arguments.js"
+import * as Compare from "../text/Compare.js"
+import * as Quote from "../text/Quote.js"
+import type { Look } from "../wait/Probe.js"
+import type { Seen } from "../wait/Verdict.js"
+import * as ToResult from "./ToResult.js"
+
+export interface AppsFound extends Reading<ReadonlyArray<AppFacts>> {
+  readonly seen: Seen
+}
+
+export const describe = ({ app, bundle_id, pid }: Target) =>
+  pid === undefined ? Quote.quote(app ?? bundle_id ?? "", 60).replace(/^"([\w.-]+)"$/, "$1") : `pid ${pid}`
+
+const fold = (name: string) => Compare.label(name).toLowerCase()
+
+const isNamed = (target: Target, facts: AppFacts) => {
+  const sought = target.app ?? target.bundle_id
+  const names = target.app === undefined ? facts.ids : [facts.name, ...facts.ids]
+  return sought === undefined || names.some((name) => fold(name) === fold(sought))
+}
+
+/** Follows the app that a request names through one wait. With no name, that is every app. */
+export const track = (reader: Reader, target: Target) => {
+  const name = describe(target)
+  /** The start time of each process seen so far. */
+  const known = new Map<number, string>()
+  let pidWasFree = false
+
+  const stillLives = (look: Look, pid: number) =>
+    Effect.map(reader.processes(look, { pid }), ({ gaps, value }) => ({
+      gaps,
+      value: value.filter((facts) => facts.pid === pid && facts.startedAt === (known.get(pid) ?? facts.startedAt)),
+    }))
+
+  const notRunning = (look: Look, others: ReadonlyArray<AppFacts>): Seen => {
+    const seen = { summary: `${name} is not running`, observation: { apps: [] }, missing: "app" } as const
+    if (known.size > 0) return seen
+    const names =
+      look.stage === "arming"
+        ? []
+        : others.flatMap((facts) => [facts.name, ...facts.ids.filter((id) => fold(id) !== fold(facts.name))])
+    const near_misses = NearMisses.among(target.app ?? target.bundle_id ?? "", names)
+    const next = NearMisses.advise(near_misses) ?? "List the running apps with desktop_apps (CLI: deskwait apps)."
+    const advice = `It was never seen, so the ${target.pid === undefined ? "name" : "number"} may be a typo. ${next}`
+    return { ...seen, observation: { apps: [], near_misses }, advice }
+  }
+
+  const report = (look: Look, { gaps, value }: Reading<ReadonlyArray<AppFacts>>, others = value): AppsFound => {
+    for (const { pid, startedAt } of value) {
+      known.set(pid, startedAt)
+      reader.watch({ kind: "process", pid })
+    }
+    const running = { summary: `${name} is running`, observation: { apps: value.map(ToResult.app) } }
+    return { value, gaps, seen: value.length === 0 ? notRunning(look, others) : running }
+  }
+
+  const running = (look: Look): Effect.Effect<AppsFound, DesktopError> => {
+    const { pid } = target
+    if (pid === undefined) {
+      return Effect.map(reader.apps(look), ({ gaps, value }) =>
+        report(look, { gaps, value: value.filter((facts) => isNamed(target, facts)) }, value),
+      )
+    }
+    // Whatever takes the pid after it was seen to be free is another app.
+    if (pidWasFree) return Effect.sync(() => report(look, { value: [], gaps: [] }))
+    return Effect.map(stillLives(look, pid), (reading) => {
+      pidWasFree = reading.value.length === 0 && reading.gaps.length === 0
+      return report(look, reading)
+    })
+  }
+
+  /** Also counts processes that have left the desktop but not yet ended. */
+  const alive = (look: Look): Effect.Effect<AppsFound, DesktopError> =>
+    Effect.gen(function* () {
+      const found = yield* running(look)
+      const sought = target.app ?? target.bundle_id
+      if (found.value.length > 0 || sought === undefined) return found
+      const earlier = yield* Effect.forEach(known.keys(), (pid) => stillLives(look, pid))
+      const namesakes = yield* reader.processes(look, { name: sought })
+      const gaps = [found, namesakes, ...earlier].flatMap((reading) => reading.gaps)
+      const lingering = earlier.flatMap((reading) => reading.value)
+      const value = lingering.length > 0 ? lingering : namesakes.value.filter((facts) => isNamed(target, facts))
+      return value.length === 0 ? { ...found, gaps } : report(look, { value, gaps })
+    })
+
+  return { running, alive }
+}

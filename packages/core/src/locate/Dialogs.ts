@@ -1,0 +1,111 @@
+import * as Effect from "effect/Effect"
+import * as Reader from "../desktop/Reader.js"
+import * as Elements from "../match/Elements.js"
+import * as Matcher from "../match/Matcher.js"
+import * as Transcript from "../match/Transcript.js"
+import type { Element, ElementRef, Role, Tree, WindowFacts } from "../port/index.js"
+import type { Dialog } from "../request/Results.js"
+import * as Moment from "../wait/Moment.js"
+import type { Look } from "../wait/Probe.js"
+import type { ContainersFound, Resolver } from "./Resolver.js"
+import * as Search from "./Search.js"
+import * as ToResult from "./ToResult.js"
+
+/** A dialog window, or with `root` a dialog drawn inside a window. */
+export interface DialogContainer extends Search.Container {
+  readonly key: ElementRef | number
+}
+
+const anyDialog = Matcher.compile({ role: "dialog", any: true })
+const describeMs = 1_000
+const treeWaitMs = 300
+const treeRetryMs = 10
+
+/** A dialog with no known owner could be any window's. */
+const belongsTo = (windows: ReadonlyArray<WindowFacts>, all: ReadonlyArray<WindowFacts>, dialog: WindowFacts) => {
+  const line = new Set<WindowFacts>()
+  for (let each: WindowFacts | undefined = dialog; each !== undefined && !line.has(each); ) {
+    const owner: number | undefined = each.dialog?.owner
+    line.add(each)
+    each = all.find(({ id }) => id === owner)
+  }
+  const isOwnerless =
+    dialog.dialog?.owner === undefined && windows.some((each) => each.pid === dialog.pid && !each.dialog)
+  return isOwnerless || windows.some((window) => line.has(window))
+}
+
+/** The dialogs that have windows of their own. The list of windows already shows them. */
+export const native = ({ windows: { all, value: meant } }: ContainersFound): ReadonlyArray<DialogContainer> =>
+  all.filter((window) => window.dialog && belongsTo(meant, all, window)).map((window) => ({ window, key: window.id }))
+
+/** Also finds those drawn inside a window, which takes a search of each. */
+export const finder = ({ reader }: Resolver) => {
+  const search = Search.make(reader, anyDialog)
+  return (look: Look, containers: ContainersFound) => {
+    const hosts = containers.value.filter(({ window }) => window.dialog === undefined)
+    return Effect.map(search(look, hosts), ({ gaps, lookAgainAt, value }) => {
+      const inside = value.map(({ element: { ref }, window }): DialogContainer => ({ window, root: ref, key: ref }))
+      return { gaps: [...containers.gaps, ...gaps], value: [...native(containers), ...inside], lookAgainAt }
+    })
+  }
+}
+
+const fieldRoles: ReadonlyArray<Role.Role> = ["text_field", "text_area", "password_field"]
+const prose: ReadonlyArray<Role.Role> = ["static_text", "paragraph", "heading"]
+const mostListed = 50
+
+const staticTexts = (element: Element): ReadonlyArray<string> => {
+  if (prose.includes(element.role)) return [Transcript.of(element).text]
+  const isControl = /button|_field|_area$|_box|table|list|tree/.test(element.role) && element.role !== "scroll_area"
+  return isControl ? [] : element.children.flatMap(staticTexts)
+}
+
+export const shape = ({ root: ref, window }: DialogContainer, root: Element | undefined): Dialog => {
+  const elements = Elements.flatten(root)
+  const withRole = (roles: ReadonlyArray<Role.Role>) =>
+    elements.filter(({ role }) => roles.includes(role)).slice(0, mostListed)
+  const isNative = ref === undefined
+  return {
+    window_id: window.id,
+    target: ToResult.target(window),
+    title: ToResult.label(isNative ? window.title : root?.title),
+    role: isNative ? "dialog" : "sheet",
+    is_modal: (isNative && window.dialog?.isModal === true) || (root !== undefined && Elements.is(root, "modal")),
+    is_file_dialog: root !== undefined && Elements.is(root, "file_dialog"),
+    bounds: isNative ? window.bounds : ToResult.bounds(window, root),
+    buttons: withRole(["button"])
+      .filter(({ title }) => ToResult.label(title))
+      .map((button) => ({
+        title: ToResult.label(button.title) ?? "",
+        is_enabled: Elements.is(button, "enabled"),
+        is_default: Elements.is(button, "default"),
+      })),
+    text_fields: withRole(fieldRoles).map((field) => ({
+      title: ToResult.label(field.title) ?? "",
+      value: ToResult.value(field),
+    })),
+    static_texts: (root === undefined ? [] : staticTexts(root))
+      .flatMap((text) => ToResult.label(text) || [])
+      .slice(0, mostListed),
+  }
+}
+
+const isUnbuilt = ({ root }: Tree) => root === undefined || (root.children.length === 0 && Boolean(root.gaps?.length))
+
+/** Reads what each dialog holds. A new one may be on screen a moment before its tree exists, so that is waited out. */
+export const describe = ({ reader }: Resolver, look: Look, dialogs: ReadonlyArray<DialogContainer>) =>
+  Search.inEach(dialogs, (dialog) =>
+    Effect.gen(function* () {
+      const brief = yield* Reader.briefly(look, describeMs)
+      const { key: _, ...container } = dialog
+      const read = (each: Look) => Search.read(reader, each, container, { fields: ["title", "value", "bounds"] })
+      let tree = yield* read(brief)
+      const giveUpAt = Math.min(look.deadline, (yield* Moment.millis) + treeWaitMs)
+      while (isUnbuilt(tree) && look.stage === "waiting" && (yield* Moment.millis) < giveUpAt) {
+        yield* Effect.sleep(treeRetryMs)
+        tree = yield* read(yield* Reader.afresh(brief))
+      }
+      const { gaps, root } = Elements.trusted(tree)
+      return { value: [shape(dialog, root)], gaps }
+    }),
+  ).pipe(Effect.map(Search.merge))

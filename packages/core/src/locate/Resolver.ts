@@ -1,0 +1,93 @@
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import * as Reader from "../desktop/Reader.js"
+import type { Desktop, DesktopError, Gap, Reading } from "../port/index.js"
+import { namesWindow, type Target } from "../request/Arguments.js"
+import type { Look } from "../wait/Probe.js"
+import * as Verdict from "../wait/Verdict.js"
+import * as Apps from "./Apps.js"
+import * as Scopes from "./Scopes.js"
+import type { Container } from "./Search.js"
+import type { ScopeSource } from "./Snapshots.js"
+import * as ToResult from "./ToResult.js"
+import * as Windows from "./Windows.js"
+
+export interface ContainersFound extends Reading<ReadonlyArray<Container>> {
+  readonly windows: Windows.WindowsFound
+  readonly seen: Verdict.Seen
+}
+
+/** Every window that is meant, or one: the front one now, or the same one as in the first look that found any. */
+export type Need = "every" | "one" | "same"
+
+/** What one probe or read sees of the target that it was asked about: the app, then its windows, then the scope. */
+export interface Resolver {
+  readonly target: Target
+  readonly reader: Reader.Reader
+  readonly scopeSource: ScopeSource | undefined
+  /** The scope, or without one the windows. */
+  readonly containers: (look: Look, need: Need) => Effect.Effect<ContainersFound, DesktopError>
+  /** Content can move to a window that opens during a look, so an absence stands only if none did. */
+  readonly confirm: <A>(
+    look: Look,
+    of: ContainersFound,
+    verdict: Verdict.Verdict<A>,
+  ) => Effect.Effect<Verdict.Verdict<A>, DesktopError>
+}
+
+export const describe = (target: Target) =>
+  `${target.scope === undefined ? "" : "the scope in "}${namesWindow(target) ? Windows.describe(target) : Apps.describe(target)}`
+
+/** What was seen in some containers; if there were none to look in, the reason is what matters. */
+export const seenIn = (containers: ContainersFound, inside: Verdict.Seen): Verdict.Seen => {
+  if (containers.value.length > 0) return { ...inside, window: inside.window ?? containers.seen.window }
+  return { ...containers.seen, observation: { ...inside.observation, ...containers.seen.observation } }
+}
+
+const lockedOnly = (gaps: ReadonlyArray<Gap>) => gaps.filter(({ reason }) => reason === "locked")
+
+export const open = (target: Target): Effect.Effect<Resolver, DesktopError, Desktop | Scope.Scope> =>
+  Effect.gen(function* () {
+    const reader = yield* Reader.open
+    const scopeSource = target.scope && (yield* Scopes.sourceOf(target.scope))
+    const narrow = scopeSource && Scopes.narrow(reader, scopeSource)
+    const listWindows = Windows.track(reader, target, { keeps: true })
+    let first: number | undefined
+
+    const choose = (listed: Windows.WindowsFound, need: Need) => {
+      // A scope from a snapshot is gone with its window, whatever other windows the app has.
+      const home = scopeSource && "target" in scopeSource ? scopeSource.target : undefined
+      if (home && listed.all.some(({ pid }) => pid === home.pid) && !listed.all.some(({ id }) => id === home.window)) {
+        return Windows.only(home.window, listed)
+      }
+      if (need === "every" || narrow !== undefined) return listed
+      const chosen = Windows.one(target, first === undefined ? listed : Windows.only(first, listed))
+      if (need === "same") first ??= chosen.value[0]?.id
+      return chosen
+    }
+
+    const containers: Resolver["containers"] = (look, need) =>
+      Effect.gen(function* () {
+        const windows = choose(yield* listWindows(look), need)
+        const whole = windows.value.map((window) => ({ window, enableWeb: target.web_accessibility }))
+        if (narrow === undefined || whole.length === 0) return { ...windows, value: whole, windows }
+
+        const { gaps, value } = yield* narrow(look, whole)
+        const window = value[0] && ToResult.target(value[0].window)
+        const hidden = window === undefined ? windows.gaps : lockedOnly(windows.gaps)
+        const seen = window ? { ...windows.seen, window } : { summary: "the scope was not found", observation: {} }
+        return { value, gaps: [...hidden, ...gaps], windows, seen }
+      })
+
+    const confirm: Resolver["confirm"] = (look, before, verdict) =>
+      Effect.gen(function* () {
+        if (verdict._tag !== "DoesNotHold" || look.wants !== "absence" || before.value.length === 0) return verdict
+        const after = yield* listWindows(yield* Reader.afresh(look))
+        const isNew = after.all.some(({ id }) => !before.windows.all.some((window) => window.id === id))
+        if (!isNew) return Verdict.missed(verdict.seen, lockedOnly(after.gaps))
+        const gap = { reason: "incomplete_read", detail: "a window opened during the look" } as const
+        return { ...Verdict.missed(verdict.seen, [gap]), lookAgainAt: look.since.ms }
+      })
+
+    return { target, reader, scopeSource, containers, confirm }
+  })

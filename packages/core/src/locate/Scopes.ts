@@ -1,0 +1,66 @@
+import * as Effect from "effect/Effect"
+import type { Reader } from "../desktop/Reader.js"
+import * as Elements from "../match/Elements.js"
+import * as Matcher from "../match/Matcher.js"
+import type { DesktopError, Gap, Reading } from "../port/index.js"
+import type { Scope } from "../request/Arguments.js"
+import type { Look } from "../wait/Probe.js"
+import * as Paths from "./Paths.js"
+import * as Search from "./Search.js"
+import * as Snapshots from "./Snapshots.js"
+
+type Containers = ReadonlyArray<Search.Container>
+type Narrow = (look: Look, windows: Containers) => Effect.Effect<Reading<Containers>, DesktopError>
+
+export const sourceOf = ({ element, role, snapshot, ...traits }: Scope) =>
+  role === undefined
+    ? Snapshots.find(snapshot ?? "", element ?? 0)
+    : Effect.succeed<Snapshots.ScopeSource>({ matcher: Matcher.compile({ role, ...traits }) })
+
+/** One container is the scope, and gaps outside it hide nothing. None, or several, is a gap. */
+const exactlyOne = (name: string, containers: Containers, gaps: ReadonlyArray<Gap>): Reading<Containers> => {
+  if (containers.length === 1) return { value: containers, gaps: [] }
+  const problem: Gap =
+    containers.length === 0
+      ? { reason: "scope_missing", detail: `the scope (${name}) can't be found` }
+      : {
+          reason: "ambiguous",
+          detail: `${containers.length} elements match the scope (${name}); describe it more closely`,
+        }
+  return { value: [], gaps: containers.length === 0 ? [...gaps, problem] : [problem] }
+}
+
+const byMatcher = (reader: Reader, matcher: Matcher.Matcher): Narrow => {
+  const search = Search.make(reader, matcher)
+  return (look, windows) =>
+    Effect.map(
+      search({ ...look, wants: look.wants === "presence" ? "presence" : "both", near: [] }, windows),
+      (found) => {
+        const containers = found.value.map(({ element, window }) => ({ ...windows[0], window, root: element.ref }))
+        return exactlyOne(matcher.description, containers, found.gaps)
+      },
+    )
+}
+
+const byPath = (reader: Reader, { base, path, target }: Snapshots.Entry): Narrow => {
+  const narrowToBase = base && narrow(reader, base)
+  const name = `the ${path.role} from the snapshot`
+  return (look, windows) =>
+    Effect.gen(function* () {
+      const own = windows.filter(({ window }) => window.id === target.window && window.pid === target.pid)
+      const within = narrowToBase === undefined ? { value: own, gaps: [] } : yield* narrowToBase(look, own)
+      const [container] = within.value
+      if (container === undefined) return exactlyOne(name, [], within.gaps)
+      const { gaps, root } = Elements.trusted(yield* Search.read(reader, look, container, { fields: Paths.fields }))
+      const found = root === undefined ? [] : Paths.follow(root, path)
+      return exactlyOne(
+        name,
+        found.map(({ ref }) => ({ ...container, root: ref })),
+        gaps,
+      )
+    })
+}
+
+/** Finds a scope again on every look, among the given windows. */
+export const narrow = (reader: Reader, scopeSource: Snapshots.ScopeSource): Narrow =>
+  "matcher" in scopeSource ? byMatcher(reader, scopeSource.matcher) : byPath(reader, scopeSource)

@@ -1,0 +1,128 @@
+import * as Effect from "effect/Effect"
+import * as Reader from "../desktop/Reader.js"
+import * as Elements from "../match/Elements.js"
+import * as Matcher from "../match/Matcher.js"
+import * as NearMisses from "../match/NearMisses.js"
+import type { DesktopError, Element, ElementRef, Reading, WindowFacts } from "../port/index.js"
+import * as Limits from "../wait/Limits.js"
+import * as Moment from "../wait/Moment.js"
+import type { Look } from "../wait/Probe.js"
+
+/** A window, or one container in it. */
+export interface Container {
+  readonly window: WindowFacts
+  readonly root?: ElementRef | undefined
+  readonly enableWeb?: boolean | undefined
+}
+
+export interface Located {
+  readonly window: WindowFacts
+  readonly element: Element
+}
+
+export interface Found extends Reading<ReadonlyArray<Located>> {
+  /** Set when only the hinted elements were searched: when to search the rest. */
+  readonly lookAgainAt?: number | undefined
+  /** So few elements are read near a hint that it is quicker to read them in full than to come back. */
+  readonly hasAllFields?: boolean | undefined
+}
+
+const followUpMs = 100
+const detailMs = 500
+const diagnosisMs = 300
+
+export const read = (reader: Reader.Reader, look: Look, { window, ...container }: Container, query: Reader.Query) => {
+  reader.watch({ kind: "elements", pid: window.pid })
+  return reader.tree(look, window, { ...container, ...query })
+}
+
+/** One wait's search for a matcher's elements. It tries the cheap reads first, and pays for proof only when needed. */
+export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Partial<Reader.Query> = {}) => {
+  const query = { ...matcher.needs, ...extra }
+  let previous = { wholeMs: 0, wasEmpty: false }
+  let followUpAt: number | undefined
+
+  const searchContainer = (look: Look, container: Container, attempts: ReadonlyArray<Partial<Reader.Query>>) =>
+    Effect.gen(function* () {
+      let found: Reading<ReadonlyArray<Element>> = { value: [], gaps: [] }
+      for (const attempt of attempts) {
+        const tree = yield* read(reader, look, container, { ...query, ...attempt })
+        found = Matcher.search(matcher, tree, container.root !== undefined)
+        if (found.value.length > 0 || !tree.mayHaveMissed) break
+      }
+      return { gaps: found.gaps, value: found.value.map((element) => ({ window: container.window, element })) }
+    })
+
+  const attemptsFor = ({ stage, wants }: Look) => {
+    if (query.roles === undefined || wants === "both") return [{}]
+    return [{ mayMiss: true }, ...(wants === "absence" || stage === "last" ? [{}] : [])]
+  }
+
+  /** What was not there before is most likely where the hints point. A hint's element need not lie in a scope. */
+  const mayLookNear = (look: Look, containers: ReadonlyArray<Container>) =>
+    previous.wasEmpty &&
+    look.near.length > 0 &&
+    look.wants === "presence" &&
+    query.roles &&
+    containers.every(({ root }) => !root)
+
+  return (look: Look, containers: ReadonlyArray<Container>): Effect.Effect<Found, DesktopError> =>
+    Effect.gen(function* () {
+      const isNear = mayLookNear(look, containers)
+      const attempts = isNear ? [{ mayMiss: true, near: look.near, fields: Elements.allFields }] : attemptsFor(look)
+      const began = yield* Moment.millis
+      const found = merge(yield* inEach(containers, (container) => searchContainer(look, container, attempts)))
+      const wasEmpty = found.value.length === 0
+      previous = { wholeMs: isNear ? previous.wholeMs : (yield* Moment.millis) - began, wasEmpty }
+      // In whole steps from the hint, so that waits on one window share the follow-up.
+      const steps = Math.max(1, Math.ceil((4 * previous.wholeMs) / followUpMs))
+      followUpAt = isNear && wasEmpty ? (followUpAt ?? look.since.ms + steps * followUpMs) : undefined
+      return { ...found, lookAgainAt: followUpAt, hasAllFields: Boolean(isNear) }
+    })
+}
+
+/** Side by side, without the cost of fibers in the usual case of one. */
+export const inEach = <A, B, E>(items: ReadonlyArray<A>, f: (item: A) => Effect.Effect<B, E>) =>
+  Effect.forEach(items, f, { concurrency: items.length > 1 ? 16 : 1 })
+
+export const merge = <A>(readings: ReadonlyArray<Reading<ReadonlyArray<A>>>): Reading<ReadonlyArray<A>> => ({
+  value: readings.flatMap(({ value }) => value),
+  gaps: readings.flatMap(({ gaps }) => gaps),
+})
+
+/** One element by itself, with every field. */
+export const reread = (reader: Reader.Reader, look: Look, window: WindowFacts, ref: ElementRef) =>
+  reader.tree(look, window, { root: ref, rootOnly: true, closedMenus: true, fields: Elements.allFields })
+
+/** Adds the fields that the search did not need. What the search saw stands, since that is what matched. */
+export const inFull = (reader: Reader.Reader, look: Look, found: ReadonlyArray<Located>) =>
+  Effect.flatMap(Reader.briefly(look, detailMs), (brief) =>
+    inEach(found, ({ element, window }) =>
+      Effect.map(reread(reader, brief, window, element.ref), ({ root }): Located => {
+        const seen = Object.entries(element).filter(([, value]) => value !== undefined)
+        return { window, element: { ...element, ...root, ...Object.fromEntries(seen) } }
+      }),
+    ),
+  )
+
+/** Looks for what might have been meant, among elements of every role. It is done once, when a wait has failed. */
+export const nearMisses = (
+  reader: Reader.Reader,
+  look: Look,
+  containers: ReadonlyArray<Container>,
+  matcher: Matcher.Matcher,
+) =>
+  Effect.gen(function* () {
+    const brief = yield* Reader.briefly(look, diagnosisMs)
+    const fields = [...new Set(["title" as const, ...matcher.needs.fields])]
+    const queries = [{ fields }, ...(Matcher.mayBeInMenu(matcher) ? [{ ...matcher.needs, closedMenus: true }] : [])]
+    const reads = containers.flatMap((container) => queries.map((query) => read(reader, brief, container, query)))
+    // A read that is shared with a more patient wait can outlast this one's time, and must not cost it its verdict.
+    const trees = yield* inEach(reads, (tree) => tree).pipe(
+      Limits.cutOffAt(Reader.endOfReads(brief) + 100, Effect.succeed([])),
+    )
+    return NearMisses.ofElements(
+      matcher,
+      trees.map(({ root }) => root),
+    )
+  })

@@ -1,0 +1,62 @@
+/** The backends' facts in the shapes that users see. */
+import * as Elements from "../match/Elements.js"
+import type { AppFacts, Element, WindowFacts } from "../port/index.js"
+import type * as Results from "../request/Results.js"
+import * as Compare from "../text/Compare.js"
+import * as Quote from "../text/Quote.js"
+
+export const label = (title: string | undefined) => (title === undefined ? null : Quote.excerpt(Compare.tidy(title)))
+
+export const value = (element: Element) => {
+  const readable = Elements.readableValue(element)
+  return readable === undefined ? null : Quote.excerpt(readable)
+}
+
+/** A wait's text, cut around `at`. */
+export const text = (whole: string, at = 0) => ({
+  text: Quote.excerpt(whole, at),
+  ...(whole.length > Quote.excerptLength && { is_cut: true }),
+})
+
+export const target = ({ id, pid }: WindowFacts): Results.WindowTarget => ({ pid, window: id })
+
+export const app = ({ ids, isActive, name, pid }: AppFacts): Results.App => ({
+  name: Compare.tidy(name),
+  pid,
+  bundle_id: ids[0] ?? null,
+  is_active: isActive === true,
+  target: { pid },
+})
+
+export const window = (facts: WindowFacts): Results.Window => ({
+  pid: facts.pid,
+  window_id: facts.id,
+  window_title: label(facts.title),
+  bounds: facts.bounds,
+  is_on_screen: facts.isOnScreen,
+  is_minimized: facts.isMinimized,
+  is_key: facts.isKey,
+  target: target(facts),
+})
+
+/** Where the system hides a window's place, its elements' places are not on the screen either. */
+export const bounds = (window: WindowFacts, element: Element | undefined) => (window.bounds && element?.bounds) ?? null
+
+export const element = (window: WindowFacts, facts: Element) => ({
+  role: facts.role,
+  native_role: facts.nativeRole,
+  title: label(facts.title) || null,
+  value: value(facts),
+  identifier: facts.identifier || null,
+  bounds: bounds(window, facts),
+  is_enabled: Elements.is(facts, "enabled"),
+  is_focused: Elements.is(facts, "focused"),
+  is_checked: Elements.is(facts, "checked"),
+  is_selected: Elements.is(facts, "selected"),
+  is_expanded: Elements.is(facts, "expanded"),
+})
+
+export const found = (where: { readonly window: WindowFacts; readonly element: Element }): Results.FoundElement => ({
+  ...element(where.window, where.element),
+  target: target(where.window),
+})

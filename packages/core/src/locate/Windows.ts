@@ -1,0 +1,115 @@
+import * as Effect from "effect/Effect"
+import type { Reader } from "../desktop/Reader.js"
+import * as NearMisses from "../match/NearMisses.js"
+import type { DesktopError, Gap, Reading, WindowFacts } from "../port/index.js"
+import { namesWindow, type Target } from "../request/Arguments.js"
+import * as Compare from "../text/Compare.js"
+import * as Quote from "../text/Quote.js"
+import type { Look } from "../wait/Probe.js"
+import type { Seen } from "../wait/Verdict.js"
+import * as Apps from "./Apps.js"
+import * as ToResult from "./ToResult.js"
+
+export interface WindowsFound extends Reading<ReadonlyArray<WindowFacts>> {
+  /** Every window of the app, front first. */
+  readonly all: ReadonlyArray<WindowFacts>
+  readonly seen: Seen
+}
+
+const qualifier = ({ title, title_contains, window }: Target) => {
+  if (window !== undefined) return ` ${window}`
+  if (title !== undefined) return ` titled ${Quote.quote(title, 80)}`
+  return title_contains === undefined ? "" : ` with ${Quote.quote(title_contains, 80)} in its title`
+}
+
+export const describe = (target: Target) => `${Apps.describe(target)}'s window${qualifier(target)}`
+
+const titleTest = ({ title, title_contains }: Target) => {
+  if (title_contains !== undefined) return Compare.labelContains(title_contains)
+  return title === undefined ? undefined : (actual: string) => Compare.label(actual) === Compare.label(title)
+}
+
+const titled = (windows: ReadonlyArray<WindowFacts>) =>
+  windows
+    .slice(0, 5)
+    .map(({ id, title }) => (title ? Quote.quote(Compare.tidy(title), 60) : `untitled window ${id}`))
+    .join(", ")
+
+/** Follows the windows that a request names through one wait. With `keeps`, a new title does not lose a window. */
+export const track = (reader: Reader, target: Target, options: { readonly keeps: boolean }) => {
+  const apps = Apps.track(reader, target)
+  const hasTitle = titleTest(target)
+  const picked = new Set<number>()
+
+  const isMeant = ({ id, title }: WindowFacts) =>
+    hasTitle === undefined ? id === (target.window ?? id) : picked.has(id) || (title !== undefined && hasTitle(title))
+
+  const none = (all: ReadonlyArray<WindowFacts>): Seen => {
+    const near_misses = NearMisses.among(
+      target.title ?? target.title_contains ?? "",
+      all.flatMap(({ title }) => title ?? []),
+    )
+    const others = all.length === 0 ? "" : `, only ${titled(all)}`
+    return {
+      summary: `${Apps.describe(target)} has no window${qualifier(target)}${others}`,
+      observation: { windows: all.slice(0, 20).map(ToResult.window), near_misses },
+      missing: "window",
+    }
+  }
+
+  return (look: Look): Effect.Effect<WindowsFound, DesktopError> =>
+    Effect.gen(function* () {
+      // On Wayland an app can have windows and yet be in no list of apps, so its process must be absent too.
+      const mustProve = look.wants !== "presence" || look.stage === "last"
+      const running = yield* mustProve ? apps.alive(look) : apps.running(look)
+      if (running.value.length === 0) {
+        const observation = { windows: [], ...running.seen.observation }
+        return { value: [], all: [], gaps: running.gaps, seen: { ...running.seen, observation } }
+      }
+      const listed = yield* reader.windows(look, running.value)
+      const all = listed.value
+      const value = all.filter(isMeant)
+      if (options.keeps) for (const { id } of value) picked.add(id)
+
+      const untitled = all.filter((window) => hasTitle && window.title === undefined && !isMeant(window))
+      const titleGaps = untitled.map(
+        ({ id }): Gap => ({ reason: "incomplete_read", detail: `the title of window ${id} could not be read` }),
+      )
+      // An id names one window, so once it is found a partial list hides nothing. A lock hides everything.
+      const isSettled = target.window !== undefined && value.length > 0
+      const gaps = [...running.gaps, ...listed.gaps, ...titleGaps].filter(
+        ({ reason }) => !isSettled || reason === "locked",
+      )
+      const [front] = value
+      if (front === undefined) return { value, all, gaps, seen: none(all) }
+      const summary = `${Apps.describe(target)} has ${value.length === 1 ? "the window" : "the windows"} ${titled(value)}`
+      const seen = { summary, observation: { windows: value.map(ToResult.window) }, window: ToResult.target(front) }
+      return { value, all, gaps, seen }
+    })
+}
+
+/** For what needs one window: the one that is named, or else the front one. */
+export const one = (target: Target, found: WindowsFound): WindowsFound => {
+  if (found.value.length <= 1) return found
+  if (!namesWindow(target)) {
+    const onScreen = found.value.filter(({ isOnScreen }) => isOnScreen)
+    // A nameless popup, such as a completion list, is in front but is not what anyone means.
+    const front =
+      onScreen.find(({ dialog, isKey, title }) => dialog || isKey || title !== "") ?? onScreen[0] ?? found.value[0]
+    return front === undefined
+      ? found
+      : { ...found, value: [front], seen: { ...found.seen, window: ToResult.target(front) } }
+  }
+  const detail = `${found.value.length} windows match (${titled(found.value)}); name one by its window_id`
+  return { ...found, value: [], gaps: [{ reason: "ambiguous", detail }, ...found.gaps] }
+}
+
+/** Just the window with this id, if it is still there. */
+export const only = (id: number, found: WindowsFound): WindowsFound => {
+  const value = found.value.filter((window) => window.id === id)
+  if (found.value.length === 0) return found
+  const seen: Seen = value[0]
+    ? { ...found.seen, window: ToResult.target(value[0]) }
+    : { summary: `window ${id} has closed`, observation: found.seen.observation, missing: "window" }
+  return { ...found, value, seen }
+}

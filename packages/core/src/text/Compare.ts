@@ -1,0 +1,43 @@
+/** Text as it is compared, so that what looks the same is the same. */
+export const lineEnds = /\r\n|[\r\v\f\u0085\u2028\u2029]/g
+const invisible = /[^\P{Cc}\t\n]|[\p{Default_Ignorable_Code_Point}\ufffc]/gu
+const isPlainAscii = (text: string) => /^[ -_a-~\n]*$/.test(text)
+
+/** A value as it is compared: what looks the same is the same. */
+export const plain = (text: string): string =>
+  isPlainAscii(text)
+    ? text
+    : text
+        .replace(lineEnds, "\n")
+        .replace(invisible, "")
+        .normalize("NFC")
+        .replace(/[\p{Zs}\t]/gu, " ")
+        .replace(/[\u2018-\u201b\u02bc\u2032\u2039\u203a\uff07]/g, "'")
+        .replace(/[\u201c-\u201f\u00ab\u00bb\u2033\uff02]/g, '"')
+        .replace(/[\u2026\u22ef]/g, "...")
+
+/** A label as it is reported: on one line, trimmed, with single spaces. */
+export const tidy = (text: string) =>
+  text
+    .replace(/\ufeff/g, "")
+    .replace(/[\s\u0085]+/g, " ")
+    .trim()
+
+/** A label or title as it is compared. */
+export const label = (text: string) => tidy(plain(text))
+
+/** Spaces at the ends of `part` count, and also match the ends of the label: "Row 1 " is not in "Row 10". */
+export const labelContains = (part: string) => {
+  const sought = plain(part).replace(/\s+/g, " ")
+  return (text: string) => ` ${label(text)} `.includes(sought)
+}
+
+/** Roughly where `part` is, for an excerpt: making text plain can shift it a little. */
+export const indexOf = (text: string, part: string) =>
+  Math.max(0, text.includes(part) ? text.indexOf(part) : plain(text).indexOf(plain(part)))
+
+export const firstDifference = (a: string, b: string) => {
+  let index = 0
+  while (index < a.length && a[index] === b[index]) index++
+  return index
+}

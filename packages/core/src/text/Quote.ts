@@ -1,0 +1,26 @@
+/** Text as it goes into messages and results: quoted, cut and counted. */
+import { lineEnds } from "./Compare.js"
+
+/** A JSON string that is safe on one line of a terminal. */
+export const quote = (text: string, most = Number.POSITIVE_INFINITY) => {
+  const visible = text.replace(lineEnds, "\n").replace(/[^\P{Cc}\t\n]|\p{Bidi_Control}/gu, "")
+  return visible.length > most ? `${JSON.stringify(slice(visible, 0, most))}…` : JSON.stringify(visible)
+}
+
+/** Never splits a surrogate pair. */
+export const slice = (text: string, from: number, to: number) =>
+  text.slice(from, to).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "")
+
+export const excerptLength = 4_000
+
+/** At most 4,000 characters, around `index`. */
+export const excerpt = (text: string, index = 0) => {
+  const from = Math.max(0, Math.min(index - excerptLength / 4, text.length - excerptLength))
+  return slice(text, from, from + excerptLength)
+}
+
+/** As much of the start as fits in `bytes` of UTF-8. */
+export const fit = (text: string, bytes: number) =>
+  text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read)
+
+export const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? "" : "s"}`

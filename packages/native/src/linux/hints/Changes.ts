@@ -1,0 +1,58 @@
+import { setMaxListeners } from "node:events"
+import type { ElementRef, Hint } from "deskwait/port"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import { Deadline } from "../io/Deadline.js"
+import type { Session } from "../Session.js"
+import type { Emit, Watcher } from "./Watchers.js"
+
+const mostNear = 32
+const retryMs = { first: 100, longest: 2_000 }
+
+/** Starts a watcher again whenever its connection is lost, or can't be made. The loss is itself a hint. */
+const persist = async (watcher: Watcher, session: Session, hint: Emit, signal: AbortSignal) => {
+  const forever = Deadline.none(signal)
+  let restMs = retryMs.first
+  do {
+    const attempt = new AbortController()
+    const abort = () => attempt.abort()
+    setMaxListeners(0, attempt.signal)
+    signal.addEventListener("abort", abort)
+    const wasLive = await watcher(session, hint, attempt.signal).then(
+      () => true,
+      () => false,
+    )
+    signal.removeEventListener("abort", abort)
+    abort()
+    if (wasLive || restMs === retryMs.first) hint()
+    restMs = wasLive ? retryMs.first : Math.min(retryMs.longest, restMs * 2)
+  } while (await forever.pause(restMs))
+}
+
+/** The hints of one turn of the event loop go out together, each element once, however many events an app sends. */
+const batched = (send: (hints: Array<Hint>) => void, signal: AbortSignal): Emit => {
+  const pending = new Set<ElementRef | undefined>()
+  const flush = () => {
+    if (!signal.aborted) send([...pending].map((near) => ({ near })))
+    pending.clear()
+  }
+  return (near) => {
+    if (pending.size === 0) queueMicrotask(flush)
+    pending.add(pending.size < mostNear ? near : undefined)
+  }
+}
+
+export const stream = (session: Session, watchers: ReadonlyArray<Watcher>): Stream.Stream<Hint> =>
+  Stream.asyncPush<Hint>(
+    (emit) =>
+      Effect.acquireRelease(
+        Effect.sync(() => {
+          const listening = new AbortController()
+          const hint = batched((hints) => emit.array(hints), listening.signal)
+          for (const watcher of watchers) persist(watcher, session, hint, listening.signal)
+          return listening
+        }),
+        (listening) => Effect.sync(() => listening.abort()),
+      ),
+    { bufferSize: 64, strategy: "sliding" },
+  )

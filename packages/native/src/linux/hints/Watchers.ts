@@ -1,0 +1,151 @@
+/** Each watcher hints once it is live, and ends when its connection does. It leaves nothing once `signal` aborts. */
+import type { ElementRef, Topic } from "deskwait/port"
+import * as Processes from "../apps/Processes.js"
+import type { Bus } from "../atspi/Bus.js"
+import * as Events from "../atspi/Events.js"
+import type { Peer } from "../atspi/Peer.js"
+import { Accessible, registry, rootPath } from "../atspi/Protocol.js"
+import { Deadline, silenceMs } from "../io/Deadline.js"
+import type { Session } from "../Session.js"
+import { toolkitOf } from "../toolkits/index.js"
+import * as Poller from "../tree/Poller.js"
+import * as Refs from "../tree/Refs.js"
+import * as Clients from "../x11/Clients.js"
+import * as Requests from "../x11/Requests.js"
+import { properties } from "../x11/Server.js"
+
+export type Emit = (near?: ElementRef) => void
+export type Watcher = (session: Session, hint: Emit, signal: AbortSignal) => Promise<unknown>
+
+const ignore = () => {}
+const listPeers = (bus: Bus, signal: AbortSignal) => bus.list(new Deadline(silenceMs, signal))
+
+const Event = { focusIn: 9, destroy: 17, unmap: 18, map: 19, reparent: 21, property: 28 }
+
+const xWindows: Watcher = async (session, hint, signal) => {
+  const x = await session.connectX(signal)
+  const { focus, property, structure, substructure } = Requests.Events
+  const telling = new Set(properties.map((name) => x.atoms[name]))
+  const lists = [x.atoms._NET_CLIENT_LIST, x.atoms._NET_CLIENT_LIST_STACKING, x.atoms._NET_SUPPORTING_WM_CHECK]
+  let watched = new Set<number>()
+  let isQueued = false
+  let latest: Promise<unknown> = Promise.resolve()
+
+  // A title may change between a window's first look and the request for its events, so that too is a hint.
+  const watchNew = async () => {
+    isQueued = false
+    const ids = (await Clients.list(x)).all.map(({ id }) => id)
+    const added = ids.filter((id) => !watched.has(id))
+    watched = new Set(ids)
+    for (const id of added) x.connection.tell(Requests.selectEvents(id, property | structure | focus))
+    await x.connection.ask(Requests.focus)
+    return added.length > 0
+  }
+  x.connection.onEvent = (event) => {
+    const kind = event.readUInt8(0) & 0x7f
+    const name = event.readUInt32LE(8)
+    if (kind === Event.property ? !telling.has(name) : !Object.values(Event).includes(kind)) return
+    if (kind === Event.destroy) watched.delete(name)
+    hint()
+    if (isQueued || (kind === Event.property ? !lists.includes(name) : kind !== Event.map)) return
+    isQueued = true
+    latest = latest.then(watchNew).then((hasNew) => hasNew && hint(), ignore)
+  }
+  x.connection.tell(Requests.selectEvents(x.root, property | substructure))
+  await watchNew()
+  hint()
+  await x.connection.closed
+}
+
+const busApps: Watcher = async (session, hint, signal) => {
+  const [bus, x] = await Promise.all([
+    session.bus.get(),
+    session.x.use(new Deadline(silenceMs, signal), async (x) => x),
+  ])
+  const hasWayland = session.hasWayland(x.value)
+  let apps = new Set<string>()
+  const follow = async () => {
+    const peers = await listPeers(bus, signal)
+    apps = new Set(peers.map(({ name }) => name))
+    for (const peer of peers) if (peer.kind === "asked") peer.introduction.then(() => hint())
+  }
+  const { connection, match, register } = await Events.listen(bus, signal, (message) => {
+    if (message.member === "NameOwnerChanged" || message.member === "NameAcquired") {
+      if (apps.has(Events.departed(message) ?? "")) hint()
+      return
+    }
+    hint()
+    if (message.path === rootPath && !apps.has(message.sender)) follow().catch(ignore)
+  })
+  const { activity, names, roots, titles, windows } = Events.Rules
+  await Promise.all([match(names, roots, ...(hasWayland ? [windows, titles, activity] : [])), follow()])
+  if (hasWayland) await register([...Events.ofWindows, "object:state-changed:active"])
+  hint()
+  await connection.closed
+}
+
+const elements =
+  (pid: number, peerBehind: () => Peer | undefined): Watcher =>
+  async (session, hint, signal) => {
+    const bus = await session.bus.get()
+    const followed = new Map<string, Peer>()
+    const { connection, match, register } = await Events.listen(bus, signal, (message) => {
+      const peer = followed.get(message.sender)
+      if (peer !== undefined) hint(Refs.of(peer, Events.source(message)))
+      else if (message.member === "ChildrenChanged") followNew().catch(ignore)
+      // The registrations have gone with it.
+      else if (Events.departed(message) === registry) connection.close()
+    })
+
+    let registration: Promise<unknown> | undefined
+    const follow = async (peer: Peer) => {
+      followed.set(peer.name, peer)
+      registration ??= register(Events.ofElements)
+      await Promise.all([match(...Events.Rules.from(peer.name)), registration, peer.introduction])
+      if (toolkitOf(peer).isSilent) Poller.run(peer, (at) => hint(Refs.of(peer, at)), signal).catch(ignore)
+      // The app hears of the registration before this call, so its answer shows that events will come.
+      await connection.call(peer.name, rootPath, Accessible.role).catch(ignore)
+      hint()
+    }
+    const followNew = async () => {
+      const peers = await listPeers(bus, signal)
+      const own = peers.filter((peer) => (peer.pid === pid || peer === peerBehind()) && !followed.has(peer.name))
+      await Promise.all(own.map(follow))
+    }
+    await match(Events.Rules.roots, Events.Rules.name(registry))
+    await followNew()
+    if (followed.size === 0) hint()
+    await connection.closed
+  }
+
+const exitPollMs = 25
+
+/** Node can't wait on another process, so it is polled; but not while it is on the bus, which tells when it leaves. */
+const processExit =
+  (pid: number): Watcher =>
+  async (session, hint, signal) => {
+    const startedAt = Processes.find(pid)?.startedAt
+    const forever = Deadline.none(signal)
+    const leaves = async () => {
+      const bus = await session.bus.get()
+      const peer = (await listPeers(bus, signal)).find((each) => each.pid === pid && each.kind === "app")
+      if (peer === undefined) return
+      const { connection, match } = await Events.listen(bus, signal, (message) => {
+        if (Events.departed(message) === peer.name) connection.close()
+      })
+      await match(Events.Rules.name(peer.name))
+      if (!(await listPeers(bus, signal)).includes(peer)) connection.close()
+      await connection.closed
+    }
+    hint()
+    await leaves().catch(ignore)
+    const lives = () => startedAt !== undefined && Processes.find(pid)?.startedAt === startedAt
+    while (lives() && (await forever.pause(exitPollMs)));
+    hint()
+    await new Promise((resolve) => (signal.aborted ? resolve(undefined) : signal.addEventListener("abort", resolve)))
+  }
+
+export const of = (topic: Topic, session: Session, peerBehind: (pid: number) => Peer | undefined): Array<Watcher> => {
+  if (topic.kind === "desktop") return session.env.DISPLAY ? [xWindows, busApps] : [busApps]
+  return [topic.kind === "process" ? processExit(topic.pid) : elements(topic.pid, () => peerBehind(topic.pid))]
+}

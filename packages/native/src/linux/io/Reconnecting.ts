@@ -1,0 +1,50 @@
+import { type Deadline, silenceMs } from "./Deadline.js"
+
+type Outcome<A> =
+  { readonly value: A; readonly problem?: undefined } | { readonly value?: undefined; readonly problem: string }
+
+/** What a server that has already been silent for too long is given to show that it is back. */
+const secondChanceMs = 50
+
+/** A connection that is made when it is first needed, and again whenever it is found closed. */
+export class Reconnecting<A extends { readonly connection: { readonly isOpen: boolean } }> {
+  private current: A | undefined
+  private connecting: Promise<A> | undefined
+  private isSilent = false
+
+  constructor(
+    private readonly name: string,
+    private readonly connect: () => Promise<A>,
+  ) {}
+
+  get isOpen() {
+    return this.current?.connection.isOpen === true
+  }
+
+  get(): Promise<A> {
+    if (this.current?.connection.isOpen) return Promise.resolve(this.current)
+    this.connecting ??= this.connect()
+      .then((made) => (this.current = made))
+      .finally(() => {
+        this.connecting = undefined
+      })
+    return this.connecting
+  }
+
+  /** Never rejects: a server that is missing, lost or silent is a `problem`, worded as a gap's detail. */
+  async use<B>(deadline: Deadline, work: (server: A) => Promise<B>): Promise<Outcome<B>> {
+    const attempt = this.get()
+      .then(work)
+      .then(
+        (value) => ({ value }),
+        (error: Error) => ({ problem: `${this.name} can't be reached: ${error.message}` }),
+      )
+      .finally(() => {
+        this.isSilent = false
+      })
+    const hasTime = deadline.leftMs >= silenceMs
+    const outcome = await deadline.race(attempt, this.isSilent ? secondChanceMs : silenceMs)
+    if (outcome === undefined && hasTime && !deadline.signal.aborted) this.isSilent = true
+    return outcome ?? { problem: `${this.name} does not answer` }
+  }
+}

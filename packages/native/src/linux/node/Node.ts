@@ -1,0 +1,108 @@
+import type { Element, ElementGap, Role } from "deskwait/port"
+import type { CallBatch } from "../atspi/CallBatch.js"
+import * as NativeRole from "../atspi/NativeRole.js"
+import { Accessible, nullPath, type Reference } from "../atspi/Protocol.js"
+import type { States } from "../atspi/States.js"
+import * as Roles from "./Roles.js"
+import type { Toolkit } from "./Toolkit.js"
+
+/** "closed" is inside a closed menu or drop-down. */
+export type Presence = "shown" | "hidden" | "closed"
+
+export type Details = {
+  -readonly [K in "title" | "titleSource" | "description" | "value" | "identifier" | "bounds"]?: Element[K]
+} & {
+  /** Its own text, with U+FFFC where each child stands. */
+  text?: string | undefined
+  isInline?: boolean
+  gap?: ElementGap
+}
+
+export interface Basics {
+  readonly at: Reference
+  readonly native: string
+  readonly states: States
+  readonly count: number
+}
+
+export const isSame = (a: Reference, b: Reference | undefined) => a.path === b?.path && a.owner === b.owner
+
+/** The natives whose number of children bears on what they are, even when the children are not read. */
+const counted = /^(label|static|caption|document web)$/
+
+/** What is asked of every object. Undefined if it is dead. */
+export const basics = async (calls: CallBatch, at: Reference, isAlone = false): Promise<Basics | undefined> => {
+  if (at.path === nullPath || at.owner === "") return undefined
+  const [role, states, early] = await Promise.all([
+    calls.ask(at, Accessible.role),
+    calls.ask(at, Accessible.states),
+    isAlone ? 0 : calls.ask(at, Accessible.childCount),
+  ])
+  const native = NativeRole.nameOf(role ?? 0)
+  const count = isAlone && counted.test(native) ? await calls.ask(at, Accessible.childCount) : early
+  if (!role || states === undefined || count === undefined || (states.has("defunct") && count <= 0)) return undefined
+  return { at, native, states, count }
+}
+
+/** An object as one read finds it, in its place. */
+export class Node implements Basics {
+  readonly at: Reference
+  readonly native: string
+  readonly states: States
+  readonly depth: number
+  readonly isInPage: boolean
+  readonly isInField: boolean
+  readonly isEnabled: boolean
+  readonly ownsText: boolean
+  readonly role: Role.Role
+  count: number
+  isModal: boolean
+  presence: Presence = "shown"
+  details: Details = {}
+  /** Its children as the app listed them, once it has; or with `isSearched`, the descendants that are sought. */
+  listed: ReadonlyArray<Reference> | undefined
+  isSearched = false
+  /** In step with `listed`; undefined for one that could not be read. */
+  children: ReadonlyArray<Node | undefined> = []
+  isTorn = false
+  /** Why the list is short. */
+  gap: ElementGap | undefined
+
+  constructor(
+    { at, count, native, states }: Basics,
+    readonly parent: Node | undefined,
+    toolkit: Toolkit,
+  ) {
+    this.at = at
+    this.native = native
+    this.states = states
+    this.count = count
+    this.isModal = states.has("modal")
+    this.depth = parent === undefined ? 0 : parent.depth + 1
+    this.isInPage = parent !== undefined && (parent.isInPage || parent.isPage || parent.isSearched)
+    const isEdited = parent?.isSearched ? states.has("editable") : parent && Roles.fields.includes(parent.role)
+    this.isInField = parent?.isInField === true || isEdited === true
+    this.isEnabled =
+      (states.has("sensitive") || states.has("enabled")) &&
+      (!toolkit.keepsChildrenEnabled || (parent?.isEnabled ?? true))
+    this.ownsText = toolkit.ownsText?.(this) ?? false
+    this.role = toolkit.isDialog?.(this) ? "dialog" : Roles.of(this)
+  }
+
+  get isPage() {
+    return this.native === "document web"
+  }
+
+  /** Its children are made on demand, and may be millions. */
+  get isManaged() {
+    return this.states.has("managesDescendants")
+  }
+
+  isBelow(native: string): boolean {
+    return this.parent !== undefined && (this.parent.native === native || this.parent.isBelow(native))
+  }
+
+  isWithin(at: Reference): boolean {
+    return isSame(at, this.at) || (this.parent?.isWithin(at) ?? false)
+  }
+}

@@ -1,0 +1,67 @@
+import { readLimits } from "deskwait/port"
+import type { CallBatch } from "../atspi/CallBatch.js"
+import * as Frames from "../atspi/Frames.js"
+import type { Peer } from "../atspi/Peer.js"
+import { Accessible, type Reference, rootPath } from "../atspi/Protocol.js"
+import { type Basics, basics, isSame, Node } from "../node/Node.js"
+import type { Context } from "./Details.js"
+
+const mostRemembered = 4_096
+
+/** Each container's parent when it was last seen, by path. It only says what is worth asking ahead of time. */
+const likelyParents = new WeakMap<Peer, Map<string, Reference>>()
+
+export const note = (peer: Peer, { at, parent }: Node) => {
+  const parents = likelyParents.get(peer) ?? new Map<string, Reference>()
+  if (parents.size >= mostRemembered) parents.clear()
+  if (parent !== undefined) likelyParents.set(peer, parents.set(at.path, parent.at))
+}
+
+interface Rung {
+  readonly found: Promise<Basics | undefined>
+  readonly parent: Promise<Reference | undefined> | undefined
+}
+
+/** Asks about an object and its likely ancestors at once, since an app that is drawing makes each round trip slow. */
+const climber = (calls: CallBatch, frame: Reference) => {
+  const rungs = new Map<string, Rung>()
+  const reach = (at: Reference): Rung => {
+    const known = rungs.get(at.owner + at.path)
+    if (known !== undefined) return known
+    const isTop = isSame(at, frame)
+    const rung = { found: basics(calls, at), parent: isTop ? undefined : calls.ask(at, Accessible.parent) }
+    rungs.set(at.owner + at.path, rung)
+    const likely = isTop ? undefined : likelyParents.get(calls.peer)?.get(at.path)
+    if (likely !== undefined && rungs.size < readLimits.depth) reach(likely)
+    return rung
+  }
+  return reach
+}
+
+/**
+ * An object in its place, since whether it is shown depends on its ancestors. Undefined if it is dead or detached.
+ * It climbs to `frame`, or if it lies elsewhere, to its own top-level object.
+ */
+export const trace = async (context: Context, from: Reference, frame: Reference) => {
+  const { calls, toolkit } = context
+  const reach = climber(calls, frame)
+  const line: Array<Promise<Basics | undefined>> = []
+  for (let at: Reference | undefined = from; at.path !== rootPath; ) {
+    const rung = reach(at)
+    line.unshift(rung.found)
+    if (rung.parent === undefined) break
+    at = await rung.parent
+    if (!at?.owner || line.length > readLimits.depth) return undefined
+  }
+
+  let node: Node | undefined
+  for (const found of await Promise.all(line)) {
+    if (found === undefined) return undefined
+    const parent: Node | undefined = node
+    node = new Node(found, parent, toolkit)
+    note(calls.peer, node)
+    if (parent === undefined) node.presence = Frames.isOpen(node.states) ? "shown" : "hidden"
+    else node.presence = parent.presence === "hidden" ? "hidden" : await toolkit.presence(node, parent, context)
+  }
+  return node
+}

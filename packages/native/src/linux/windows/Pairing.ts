@@ -1,0 +1,65 @@
+/** Tells which accessible frame is which X window. Nothing links the two, so it goes by what they have in common. */
+import type { Bounds } from "deskwait/port"
+import type { Frame } from "../atspi/Frames.js"
+import type { Window } from "../x11/Window.js"
+
+const Evidence = { title: 4, place: 4, size: 2, focus: 1 }
+/** On a scaled screen X counts device pixels, and toolkits their own. */
+const scales = [1, 2, 3]
+
+const isNear = (a: number, b: number) => Math.abs(a - b) <= 2
+
+const overlap = (box: Bounds, outline: Bounds, scale: number) => {
+  if (!isNear(box.width * scale, outline.width) || !isNear(box.height * scale, outline.height)) return 0
+  return Evidence.size + (isNear(box.x * scale, outline.x) && isNear(box.y * scale, outline.y) ? Evidence.place : 0)
+}
+
+const geometry = ({ outlines }: Window, { extents }: Frame) =>
+  extents ? Math.max(...outlines.flatMap((outline) => scales.map((scale) => overlap(extents, outline, scale)))) : 0
+
+// Titles alone fail: the X window "Save Changes" is the frame "Question".
+const likeness = (window: Window, frame: Frame) =>
+  geometry(window, frame) + (frame.name !== "" && frame.name === window.facts.title ? Evidence.title : 0)
+
+const score = (window: Window, frame: Frame) =>
+  likeness(window, frame) + (window.facts.isKey === frame.states.has("active") ? Evidence.focus : 0)
+
+/** Enough to pair them even though their pids differ, as they do for an app in a sandbox. */
+export const areOne = (window: Window, frame: Frame) =>
+  frame.name !== "" && frame.name === window.facts.title && geometry(window, frame) > 0
+
+/** How many of X's pixels make one of the frame's. */
+export const scaleOf = ({ outlines }: Window, { extents }: Frame) =>
+  scales.find((scale) => extents && outlines.some((outline) => overlap(extents, outline, scale) > 0)) ?? 1
+
+interface Pair {
+  readonly frame: Frame
+  /** It does not rest on the focus, which X and the app report at different moments, or on there being no other. */
+  readonly isLasting: boolean
+}
+
+/** Pairs those that are each other's one best match, then does the same with the rest. The keys are window ids. */
+export const pair = (allWindows: ReadonlyArray<Window>, allFrames: ReadonlyArray<Frame>) => {
+  const pairs = new Map<number, Pair>()
+  const [windows, frames] = [new Set(allWindows), new Set(allFrames)]
+  const beatsRivals = (window: Window, frame: Frame, measure: typeof score, among = { windows, frames }) =>
+    [...among.frames].every((other) => other === frame || measure(window, other) < measure(window, frame)) &&
+    [...among.windows].every((other) => other === window || measure(other, frame) < measure(window, frame))
+  const everyone = { windows: new Set(allWindows), frames: new Set(allFrames) }
+
+  for (let before = -1; before < pairs.size; ) {
+    before = pairs.size
+    for (const window of windows) {
+      const frame = [...frames].find((each) => likeness(window, each) > 0 && beatsRivals(window, each, score))
+      if (frame === undefined) continue
+      const isLasting = likeness(window, frame) > Evidence.title && beatsRivals(window, frame, likeness, everyone)
+      pairs.set(window.facts.id, { frame, isLasting })
+      windows.delete(window)
+      frames.delete(frame)
+    }
+  }
+  const [[window], [frame]] = [allWindows, allFrames]
+  const isOnlyChoice = window && frame && allWindows.length === 1 && allFrames.length === 1 && pairs.size === 0
+  if (isOnlyChoice) pairs.set(window.facts.id, { frame, isLasting: false })
+  return { pairs, hasRivals: (window: Window) => [...frames].some((frame) => likeness(window, frame) > 0) }
+}

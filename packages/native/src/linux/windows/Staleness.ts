@@ -1,0 +1,48 @@
+import type { Gap, WindowFacts } from "deskwait/port"
+import * as Processes from "../apps/Processes.js"
+import type { Peer } from "../atspi/Peer.js"
+import type { Deadline } from "../io/Deadline.js"
+import type { Session } from "../Session.js"
+import { toolkitOf } from "../toolkits/index.js"
+import { isCovered } from "../x11/Cover.js"
+
+const catchUpMs = 500
+const keepsDrawing = "--disable-backgrounding-occluded-windows"
+
+const minimized: Gap = {
+  reason: "obscured",
+  detail: "the window is minimized, so its app has stopped updating its tree",
+}
+const covered: Gap = {
+  reason: "obscured",
+  detail: `other windows cover the window, so its app has stopped updating its tree; raise it, or start the app with ${keepsDrawing}`,
+}
+const catchingUp: Gap = { reason: "obscured", detail: "the window has only just come back into view" }
+
+/** By window id: when its tree can be trusted again, or Infinity while it is out of sight. */
+const freshAt = new WeakMap<Peer, Map<number, number>>()
+
+/** Why a window's tree may be old, if it may. Nothing in the tree itself shows it. */
+export const check = async (session: Session, peer: Peer, window: WindowFacts, deadline: Deadline) => {
+  if (!toolkitOf(peer).freezesUnseen) return undefined
+  const { bounds, id, isMinimized, isOnScreen, pid } = window
+  const x =
+    bounds !== null && isOnScreen
+      ? await session.x.use(deadline, async (server) => !session.hasWayland(server) && isCovered(server, id, bounds))
+      : undefined
+  if (x?.problem !== undefined) return { reason: "incomplete_read", detail: x.problem } satisfies Gap
+
+  const times = freshAt.get(peer) ?? new Map<number, number>()
+  freshAt.set(peer, times)
+  const wasFrozen = times.get(id) === Number.POSITIVE_INFINITY
+  // A window that leaves the workspace stays as it was.
+  const isHidden = (x?.value ?? (wasFrozen && !isOnScreen)) && !Processes.wasGiven(pid, keepsDrawing)
+  if (isMinimized || isHidden) {
+    times.set(id, Number.POSITIVE_INFINITY)
+    return isMinimized ? minimized : covered
+  }
+  if (wasFrozen) times.set(id, performance.now() + catchUpMs)
+  const restMs = (times.get(id) ?? 0) - performance.now()
+  if (restMs <= 0) times.delete(id)
+  return restMs > 0 && !(await deadline.pause(restMs)) ? catchingUp : undefined
+}
