@@ -3,16 +3,17 @@
 //   node scripts/swift.mjs check | format | install
 //   node scripts/swift.mjs build      prints, as JSON, the command that starts the helper
 //
-// It uses `swift` from PATH, else Debian's toolchain in DESKWAIT_SWIFT_ROOT, which it installs when it is missing.
+// It uses `swift` from PATH, else Debian 13's toolchain, which it installs when it is missing.
 import { spawnSync } from "node:child_process"
 import { createHash } from "node:crypto"
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
-import { delimiter, dirname, join, resolve } from "node:path"
+import { delimiter, dirname, join } from "node:path"
 import { fileURLToPath } from "node:url"
+import { debian13, ensureDebian13 } from "./lib/debian13.mjs"
+import { debian13Packages } from "./lib/debian13-packages.mjs"
+import { ensureSystemPackages } from "./lib/setup.mjs"
 
 const sources = fileURLToPath(new URL("../packages/native/swift", import.meta.url))
-const root = resolve(process.env.DESKWAIT_SWIFT_ROOT || "/var/cache/deskwait/swift")
-const installed = join(root, ".installed")
 const isRoot = process.getuid?.() === 0
 
 const fail = (message) => {
@@ -31,48 +32,10 @@ const run = ([program, ...args]) => {
 
 const output = ([program, ...args]) => spawnSync(program, args, { encoding: "utf8" }).stdout?.trim() ?? ""
 
-const asRoot = (command) => (isRoot ? command : ["sudo", ...command])
-
-const canInstall = () =>
-  has("apt-get") && (isRoot || (has("sudo") && (process.stdin.isTTY || spawnSync("sudo", ["-n", "true"]).status === 0)))
-
-const need = (packages) => {
-  const missing = Object.keys(packages).filter((name) => !existsSync(packages[name]) && !has(packages[name]))
-  if (missing.length === 0) return
-  if (!canInstall()) fail(`put Swift 6 on PATH, or install these packages: ${missing.join(" ")}`)
-  console.error(`Installing ${missing.join(", ")}, for the Swift toolchain`)
-  run(asRoot(["apt-get", "update", "-qq"]))
-  run(asRoot(["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-y", "-qq", ...missing]))
-}
-
-/** The Debian mirror that apt uses. With none, debootstrap picks its own. */
-const mirror = () => {
-  const targets = output(["apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian"])
-  return targets
-    .split("\n")
-    .filter((uri) => /^https?:/.test(uri))
-    .slice(0, 1)
-}
-
 const install = () => {
   if (process.platform !== "linux") fail("no `swift` on PATH. On a Mac, run `xcode-select --install`")
-  need({ bubblewrap: "bwrap" })
-  if (existsSync(installed)) return
-  const keyring = "/usr/share/keyrings/debian-archive-keyring.gpg"
-  need({ debootstrap: "debootstrap", "debian-archive-keyring": keyring })
-  if (!canInstall()) {
-    fail(`no toolchain in ${root}. Put Swift on PATH, or run \`node scripts/swift.mjs install\` once as root`)
-  }
-  if (existsSync(root) && readdirSync(root).length > 0 && !existsSync(join(root, "etc/debian_version"))) {
-    fail(`${root} holds something else. Empty it, or point DESKWAIT_SWIFT_ROOT at another folder`)
-  }
-  console.error(`Installing Debian 13's swiftlang (2.6 GB, a few minutes) into ${root}`)
-  const include = "--include=swiftlang,libc6-dev,libstdc++-14-dev"
-  const bootstrap = ["debootstrap", "--variant=minbase", `--keyring=${keyring}`, include, "trixie", root, ...mirror()]
-  // Whoever waited for the lock finds the work done. The private mount table takes debootstrap's mounts away with it.
-  const once = 'done=$1; shift; umask 022; test -e "$done" || { unshare -m "$@" >/dev/null && touch "$done"; }'
-  run(asRoot(["mkdir", "-p", "-m", "755", dirname(root), root]))
-  run(asRoot(["flock", root, "sh", "-c", once, "sh", installed, ...bootstrap]))
+  ensureSystemPackages({ bubblewrap: "bwrap" })
+  ensureDebian13(debian13Packages.swift)
 }
 
 const onPath = has("swift")
@@ -80,7 +43,7 @@ const onPath = has("swift")
 /** A command of the toolchain, run in the package's folder. Debian's runs in its own root, as any user. */
 const tool = (...command) => {
   if (onPath) return command
-  const mounts = ["--ro-bind", root, "/", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/root"]
+  const mounts = ["--ro-bind", debian13, "/", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/root"]
   const env = ["--clearenv", "--setenv", "PATH", "/usr/bin", "--setenv", "HOME", "/tmp"]
   // SwiftPM links tests wrongly for a user whom the root's /etc/passwd does not know.
   const user = isRoot ? [] : ["--unshare-user", "--uid", "0", "--gid", "0"]
@@ -114,10 +77,10 @@ const build = () => {
 /** What Debian's toolchain builds needs that root's loader and libraries. */
 const launcher = () => {
   if (onPath) return [binary]
-  const triple = readdirSync(join(root, "usr/lib")).find((name) => name.endsWith("-linux-gnu"))
-  const libraries = join(root, "usr/lib", triple)
+  const triple = readdirSync(join(debian13, "usr/lib")).find((name) => name.endsWith("-linux-gnu"))
+  const libraries = join(debian13, "usr/lib", triple)
   const loader = readdirSync(libraries).find((name) => name.startsWith("ld-linux"))
-  const path = [libraries, join(root, "usr/libexec/swift/lib/swift/linux")].join(":")
+  const path = [libraries, join(debian13, "usr/libexec/swift/lib/swift/linux")].join(":")
   return [join(libraries, loader), "--library-path", path, binary]
 }
 
@@ -154,7 +117,7 @@ const checkMacRules = () => {
 const ownCode = ["--recursive", "Package.swift", "Sources", "StandIns", "Tests"]
 
 const commands = {
-  install: () => console.error(`Swift is ready: ${onPath ? "on PATH" : root}`),
+  install: () => console.error(`Swift is ready: ${onPath ? "on PATH" : debian13}`),
   format: () => run(tool("swift", "format", "--in-place", ...ownCode)),
   build: () => {
     build()

@@ -3,6 +3,8 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs"
 import { availableParallelism, tmpdir } from "node:os"
 import { join, relative } from "node:path"
 import { root, succeeds } from "./lib/commands.mjs"
+import { ensureDebian13 } from "./lib/debian13.mjs"
+import { debian13Packages } from "./lib/debian13-packages.mjs"
 import { ensureNpmPackages, ensureSystemPackages, systemPackages } from "./lib/setup.mjs"
 
 const isLinux = process.platform === "linux"
@@ -52,8 +54,10 @@ const runVitest = (args) => {
 }
 
 ensureNpmPackages()
-if (isLinux) ensureSystemPackages(...Object.values(systemPackages))
-else console.log("The tests on real apps need Linux, so only the core's tests run here.")
+if (isLinux) {
+  ensureSystemPackages(...Object.values(systemPackages))
+  ensureDebian13(debian13Packages.toolkits, debian13Packages.stockApps, debian13Packages.desktops)
+} else console.log("The tests on real apps need Linux, so only the core's tests run here.")
 
 const failedChecks = Object.keys(checks).filter((name) => !passes(name, checks[name]))
 const tests = runVitest(process.argv.slice(2))

@@ -6,6 +6,7 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { setTimeout as sleep } from "node:timers/promises"
 import { fileURLToPath } from "node:url"
+import { inDebian13 } from "./debian13.mjs"
 import { describeProcess } from "./processes.mjs"
 
 export { openInChromium, openInFirefox } from "./browsers.mjs"
@@ -29,6 +30,10 @@ const baseEnvironment = (folder) => ({
   GTK_USE_PORTAL: "0",
   GIO_USE_VFS: "local",
   SAL_USE_VCLPLUGIN: "gtk3",
+  QT_QUICK_BACKEND: "software",
+  // WebKit's own sandbox can't be set up inside the folder that holds Debian 13. It is given only local pages.
+  WEBKIT_DISABLE_SANDBOX_THIS_IS_DANGEROUS: "1",
+  WEBKIT_DISABLE_COMPOSITING_MODE: "1",
   PYTHONDONTWRITEBYTECODE: "1",
   ACCESSIBILITY_ENABLED: "1",
   GNOME_ACCESSIBILITY: "1",
@@ -78,10 +83,13 @@ const createDesktop = () => {
     pids: {},
     accessibilityBusAddress: "",
 
-    /** Starts a program that ends with the desktop. `env` adds variables, or with `undefined` removes them. */
-    spawn(command, args = [], options = {}) {
+    /**
+     * Starts a program that ends with the desktop. `env` adds variables, or with `undefined` removes them. With
+     * `debian13: true` it is Debian 13's program, and not the host's.
+     */
+    spawn(command, args = [], { debian13 = false, ...options } = {}) {
       if (keeper.stdin.writableEnded) throw new Error(`Cannot start ${command}: the desktop has stopped`)
-      const child = spawn(command, args, {
+      const child = spawn(...(debian13 ? inDebian13(command, args) : [command, args]), {
         cwd: env.HOME,
         stdio: "ignore",
         ...options,

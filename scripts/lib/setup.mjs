@@ -66,7 +66,7 @@ const missingOf = (packages) => {
 }
 
 /** The words that make a command run as root, or undefined if none do. */
-const asRoot = () => {
+export const asRoot = () => {
   if (process.getuid() === 0) return []
   const canSudo = isOnPath("sudo") && (process.stdin.isTTY || spawnSync("sudo", ["-n", "true"]).status === 0)
   return canSudo ? ["sudo"] : undefined

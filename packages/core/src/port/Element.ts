@@ -40,6 +40,11 @@ export interface ElementGap extends Gap {
   readonly hides: "children" | "states" | Field
   /** Set when the hidden elements can only have these roles, as with the cells of a spreadsheet. */
   readonly only?: ReadonlyArray<Role> | undefined
+  /**
+   * The app shows something here that it does not publish, as with a canvas or the rows that a list has not drawn.
+   * What it does publish was read whole, so this is no failed read, and reading again would not help.
+   */
+  readonly isLasting?: boolean | undefined
 }
 
 /** A shown element. Scrolled out of view is shown; hidden, on an inactive tab or in a closed menu is not. */
