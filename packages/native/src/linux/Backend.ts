@@ -4,8 +4,6 @@ import {
   type DesktopService,
   type Element,
   type Gap,
-  type Tree,
-  type TreeQuery,
   type WindowFacts,
 } from "deskwait/port"
 import * as Effect from "effect/Effect"
@@ -19,10 +17,9 @@ import * as Input from "./input/Input.js"
 import { type Deadline, within } from "./io/Deadline.js"
 import { type Session, variables } from "./Session.js"
 import * as Refs from "./tree/Refs.js"
-import * as Trees from "./tree/Tree.js"
+import * as WindowTrees from "./tree/WindowTrees.js"
 import { capture } from "./windows/Capture.js"
-import { type FoundFrame, FrameFinder } from "./windows/FrameFinder.js"
-import * as Staleness from "./windows/Staleness.js"
+import { FrameFinder } from "./windows/FrameFinder.js"
 import * as Windows from "./windows/Windows.js"
 import * as Clients from "./x11/Clients.js"
 
@@ -53,18 +50,7 @@ export const make = (session: Session, options: { readonly hints: boolean }) => 
   const apps = new Apps(session)
   const frameFinder = new FrameFinder(session, apps)
 
-  const tree = async (window: WindowFacts, query: TreeQuery, deadline: Deadline): Promise<Tree> => {
-    const read = async ({ frame, peer, scale }: FoundFrame) => {
-      const frozen = await Staleness.check(session, peer, window, deadline)
-      const found = await CallBatch.run(peer, deadline, (calls) => Trees.read({ calls, window, scale }, frame, query))
-      return frozen && found.root ? { ...found, gaps: [frozen, ...found.gaps], isStale: true } : found
-    }
-    const remembered = frameFinder.recall(window)
-    const first = remembered && (await read(remembered))
-    if (first && (first.root !== undefined || first.gaps[0]?.reason !== "incomplete_read")) return first
-    const found = await frameFinder.find(window, deadline)
-    return "peer" in found ? read(found) : { root: undefined, gaps: [found] }
-  }
+  const tree = WindowTrees.reader(session, frameFinder)
 
   const desktop: DesktopService = {
     ready: ready(session),

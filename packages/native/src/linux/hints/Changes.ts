@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { Deadline } from "../io/Deadline.js"
 import type { Session } from "../Session.js"
-import type { Emit, Watcher } from "./Watchers.js"
+import type { Emit, Watcher } from "./Watcher.js"
 
 const mostNear = 32
 const retryMs = { first: 100, longest: 2_000 }

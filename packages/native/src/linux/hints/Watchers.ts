@@ -1,24 +1,15 @@
-/** Each watcher hints once it is live, and ends when its connection does. It leaves nothing once `signal` aborts. */
-import type { ElementRef, Topic } from "deskwait/port"
+import type { Topic } from "deskwait/port"
 import * as Processes from "../apps/Processes.js"
-import type { Bus } from "../atspi/Bus.js"
 import * as Events from "../atspi/Events.js"
 import type { Peer } from "../atspi/Peer.js"
-import { Accessible, registry, rootPath } from "../atspi/Protocol.js"
+import { rootPath } from "../atspi/Protocol.js"
 import { Deadline, silenceMs } from "../io/Deadline.js"
 import type { Session } from "../Session.js"
-import { toolkitOf } from "../toolkits/index.js"
-import * as Poller from "../tree/Poller.js"
-import * as Refs from "../tree/Refs.js"
 import * as Clients from "../x11/Clients.js"
 import * as Requests from "../x11/Requests.js"
 import { properties } from "../x11/Server.js"
-
-export type Emit = (near?: ElementRef) => void
-export type Watcher = (session: Session, hint: Emit, signal: AbortSignal) => Promise<unknown>
-
-const ignore = () => {}
-const listPeers = (bus: Bus, signal: AbortSignal) => bus.list(new Deadline(silenceMs, signal))
+import { elements } from "./ElementEvents.js"
+import { ignore, listPeers, type Watcher } from "./Watcher.js"
 
 const Event = { focusIn: 9, destroy: 17, unmap: 18, map: 19, reparent: 21, property: 28 }
 
@@ -83,40 +74,6 @@ const busApps: Watcher = async (session, hint, signal) => {
   hint()
   await connection.closed
 }
-
-const elements =
-  (pid: number, peerBehind: () => Peer | undefined): Watcher =>
-  async (session, hint, signal) => {
-    const bus = await session.bus.get()
-    const followed = new Map<string, Peer>()
-    const { connection, match, register } = await Events.listen(bus, signal, (message) => {
-      const peer = followed.get(message.sender)
-      if (peer !== undefined) hint(Refs.of(peer, Events.source(message)))
-      else if (message.member === "ChildrenChanged") followNew().catch(ignore)
-      // The registrations have gone with it.
-      else if (Events.departed(message) === registry) connection.close()
-    })
-
-    let registration: Promise<unknown> | undefined
-    const follow = async (peer: Peer) => {
-      followed.set(peer.name, peer)
-      registration ??= register(Events.ofElements)
-      await Promise.all([match(...Events.Rules.from(peer.name)), registration, peer.introduction])
-      if (toolkitOf(peer).isSilent) Poller.run(peer, (at) => hint(Refs.of(peer, at)), signal).catch(ignore)
-      // The app hears of the registration before this call, so its answer shows that events will come.
-      await connection.call(peer.name, rootPath, Accessible.role).catch(ignore)
-      hint()
-    }
-    const followNew = async () => {
-      const peers = await listPeers(bus, signal)
-      const own = peers.filter((peer) => (peer.pid === pid || peer === peerBehind()) && !followed.has(peer.name))
-      await Promise.all(own.map(follow))
-    }
-    await match(Events.Rules.roots, Events.Rules.name(registry))
-    await followNew()
-    if (followed.size === 0) hint()
-    await connection.closed
-  }
 
 const exitPollMs = 25
 

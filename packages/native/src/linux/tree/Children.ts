@@ -5,7 +5,7 @@ import * as NativeRole from "../atspi/NativeRole.js"
 import { Accessible, Collection, type Reference } from "../atspi/Protocol.js"
 import { isSame, type Node } from "../node/Node.js"
 import * as Roles from "../node/Roles.js"
-import { mayHoldMore } from "../toolkits/Aria.js"
+import { mayHoldMore } from "../toolkits/web/Aria.js"
 import type { Context } from "./Details.js"
 
 export type Listing = ReadonlyArray<Reference> | undefined

@@ -1,8 +1,8 @@
-import type { CallBatch } from "../atspi/CallBatch.js"
-import * as NativeRole from "../atspi/NativeRole.js"
-import { Accessible, nullPath, type Reference } from "../atspi/Protocol.js"
-import type { Node, Presence } from "../node/Node.js"
-import { shownIf, type Toolkit } from "../node/Toolkit.js"
+import type { CallBatch } from "../../atspi/CallBatch.js"
+import * as NativeRole from "../../atspi/NativeRole.js"
+import { Accessible, nullPath, type Reference } from "../../atspi/Protocol.js"
+import type { Node, Presence } from "../../node/Node.js"
+import { shownIf, type Toolkit } from "../../node/Toolkit.js"
 import * as Aria from "./Aria.js"
 import { prime } from "./FirefoxCache.js"
 

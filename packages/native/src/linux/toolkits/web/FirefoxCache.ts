@@ -2,11 +2,11 @@
  * Firefox fetches each kind of attribute from its pages only after a client has asked for one, and until it has come
  * answers with "" or NaN. So each kind is asked for, and seen to arrive, before a page is read.
  */
-import type { CallBatch } from "../atspi/CallBatch.js"
-import * as NativeRole from "../atspi/NativeRole.js"
-import type { Peer } from "../atspi/Peer.js"
-import { Accessible, Action, Collection, Component, Text, Value } from "../atspi/Protocol.js"
-import type { Node } from "../node/Node.js"
+import type { CallBatch } from "../../atspi/CallBatch.js"
+import * as NativeRole from "../../atspi/NativeRole.js"
+import type { Peer } from "../../atspi/Peer.js"
+import { Accessible, Action, Collection, Component, Text, Value } from "../../atspi/Protocol.js"
+import type { Node } from "../../node/Node.js"
 
 const arrivesWithinMs = 1_000
 /** A page with no text at all costs this on every look. */

@@ -1,9 +1,9 @@
 /** A page that draws only the rows in view says how many there are with aria-rowcount or aria-setsize. */
 import { type ElementGap, readLimits } from "deskwait/port"
-import type { CallBatch } from "../atspi/CallBatch.js"
-import * as NativeRole from "../atspi/NativeRole.js"
-import { Accessible, Collection } from "../atspi/Protocol.js"
-import type { Node } from "../node/Node.js"
+import type { CallBatch } from "../../atspi/CallBatch.js"
+import * as NativeRole from "../../atspi/NativeRole.js"
+import { Accessible, Collection } from "../../atspi/Protocol.js"
+import type { Node } from "../../node/Node.js"
 
 /** Not plain lists, of which a page can have thousands. */
 export const mayHoldMore = (native: string) => /^(table|tree table|tree|list box)$/.test(native)

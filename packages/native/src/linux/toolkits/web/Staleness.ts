@@ -1,10 +1,10 @@
 import type { Gap, WindowFacts } from "deskwait/port"
-import * as Processes from "../apps/Processes.js"
-import type { Peer } from "../atspi/Peer.js"
-import type { Deadline } from "../io/Deadline.js"
-import type { Session } from "../Session.js"
-import { toolkitOf } from "../toolkits/index.js"
-import { isCovered } from "../x11/Cover.js"
+import * as Processes from "../../apps/Processes.js"
+import type { Peer } from "../../atspi/Peer.js"
+import type { Deadline } from "../../io/Deadline.js"
+import type { Session } from "../../Session.js"
+import { isCovered } from "../../x11/Cover.js"
+import { toolkitOf } from "../index.js"
 
 const catchUpMs = 500
 const keepsDrawing = "--disable-backgrounding-occluded-windows"

@@ -1,0 +1,42 @@
+import * as Events from "../atspi/Events.js"
+import type { Peer } from "../atspi/Peer.js"
+import { Accessible, registry, rootPath } from "../atspi/Protocol.js"
+import { toolkitOf } from "../toolkits/index.js"
+import * as Poller from "../tree/Poller.js"
+import * as Refs from "../tree/Refs.js"
+import { ignore, listPeers, type Watcher } from "./Watcher.js"
+
+/** Hints at each change that an app announces in its trees, and runs the poller where it announces too few. */
+export const elements =
+  (pid: number, peerBehind: () => Peer | undefined): Watcher =>
+  async (session, hint, signal) => {
+    const bus = await session.bus.get()
+    const followed = new Map<string, Peer>()
+    const { connection, match, register } = await Events.listen(bus, signal, (message) => {
+      const peer = followed.get(message.sender)
+      if (peer !== undefined) hint(Refs.of(peer, Events.source(message)))
+      else if (message.member === "ChildrenChanged") followNew().catch(ignore)
+      // The registrations have gone with it.
+      else if (Events.departed(message) === registry) connection.close()
+    })
+
+    let registration: Promise<unknown> | undefined
+    const follow = async (peer: Peer) => {
+      followed.set(peer.name, peer)
+      registration ??= register(Events.ofElements)
+      await Promise.all([match(...Events.Rules.from(peer.name)), registration, peer.introduction])
+      if (toolkitOf(peer).isSilent) Poller.run(peer, (at) => hint(Refs.of(peer, at)), signal).catch(ignore)
+      // The app hears of the registration before this call, so its answer shows that events will come.
+      await connection.call(peer.name, rootPath, Accessible.role).catch(ignore)
+      hint()
+    }
+    const followNew = async () => {
+      const peers = await listPeers(bus, signal)
+      const own = peers.filter((peer) => (peer.pid === pid || peer === peerBehind()) && !followed.has(peer.name))
+      await Promise.all(own.map(follow))
+    }
+    await match(Events.Rules.roots, Events.Rules.name(registry))
+    await followNew()
+    if (followed.size === 0) hint()
+    await connection.closed
+  }
