@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events"
 import * as Effect from "effect/Effect"
+import * as Log from "./Log.js"
 
 /** How long an app or a server may say nothing before it counts as unresponsive. */
 export const silenceMs = 2_000
@@ -56,7 +57,9 @@ export class Deadline {
 
 /** One Effect around a whole read, since one around each of its calls would cost more than the calls do. */
 export const within = <A>(ms: number, read: (deadline: Deadline) => Promise<A>) =>
-  Effect.promise((signal) => {
-    setMaxListeners(0, signal)
-    return read(new Deadline(ms, signal))
-  })
+  Effect.flatMap(Log.starter, (start) =>
+    Effect.promise((signal) => {
+      setMaxListeners(0, signal)
+      return start(() => read(new Deadline(ms, signal)))
+    }),
+  )

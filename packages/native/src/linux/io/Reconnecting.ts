@@ -1,4 +1,6 @@
 import { type Deadline, silenceMs } from "./Deadline.js"
+import * as Faults from "./Faults.js"
+import * as Log from "./Log.js"
 
 type Outcome<A> =
   { readonly value: A; readonly problem?: undefined } | { readonly value?: undefined; readonly problem: string }
@@ -31,13 +33,17 @@ export class Reconnecting<A extends { readonly connection: { readonly isOpen: bo
     return this.connecting
   }
 
-  /** Never rejects: a server that is missing, lost or silent is a `problem`, worded as a gap's detail. */
+  /** A server that is missing, lost or silent is a `problem`, worded as a gap's detail. Only a fault of ours rejects. */
   async use<B>(deadline: Deadline, work: (server: A) => Promise<B>): Promise<Outcome<B>> {
     const attempt = this.get()
       .then(work)
       .then(
         (value) => ({ value }),
-        (error: Error) => ({ problem: `${this.name} can't be reached: ${error.message}` }),
+        (error) => {
+          const problem = `${this.name} can't be reached: ${Faults.messageOf(error)}`
+          Log.swallowed(`using ${this.name}`, error)
+          return { problem }
+        },
       )
       .finally(() => {
         this.isSilent = false

@@ -1,4 +1,6 @@
 import * as Net from "node:net"
+import * as Faults from "./Faults.js"
+import * as Log from "./Log.js"
 
 /** Connects to the first of `places` that accepts. The socket is destroyed when `signal` aborts. */
 export const open = async (places: ReadonlyArray<Net.NetConnectOpts>, signal: AbortSignal) => {
@@ -43,10 +45,14 @@ export const onFrames = (socket: Net.Socket, take: (buffer: Buffer, start: numbe
         start += needed
         needed = 0
       }
-    } catch {
-      socket.destroy()
+    } catch (error) {
+      Log.swallowed("reading from a socket", error)
+      socket.destroy(Faults.isOurs(error) ? (error as Error) : undefined)
     }
     held = buffer.length - start
     chunks = held > 0 ? [buffer.subarray(start)] : []
   })
 }
+
+/** The fault of ours that made `onFrames` close this socket, if one did. Its calls fail with that, not as if it was lost. */
+export const faultOf = ({ errored }: Net.Socket) => (errored !== null && Faults.isOurs(errored) ? errored : undefined)
