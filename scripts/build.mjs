@@ -9,17 +9,30 @@ import { root } from "./lib/commands.mjs"
 
 const read = (path) => fs.readFileSync(path, "utf8")
 
+const manifest = JSON.parse(read(join(root, "package.json")))
+
 const filesIn = (folder) =>
   fs
     .readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
 
+/** Gathers the licences of the packages that went into a bundle. */
+const writeLicences = (outdir, inputs) => {
+  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []))
+  const licences = [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(read(join(root, folder, "package.json")))
+    const files = fs.readdirSync(join(root, folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file))
+    return [`${name} ${version} (${license})`, ...files.map((file) => read(join(root, folder, file)))].join("\n\n")
+  })
+  fs.writeFileSync(join(outdir, "LICENSES.txt"), licences.join("\n\n----\n\n"))
+}
+
 const common = { absWorkingDir: root, bundle: true, platform: "node", target: "node20.19", logLevel: "warning" }
 
-/** Splitting gives the four entry points one copy of core. */
-const lib = (outdir) =>
-  build({
+/** Splitting gives the entry points one copy of core. What is not a dependency, Effect's platform code, goes inside. */
+const lib = async (outdir) => {
+  const { metafile } = await build({
     ...common,
     entryPoints: {
       index: "packages/core/src/index.ts",
@@ -31,8 +44,11 @@ const lib = (outdir) =>
     format: "esm",
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
-    packages: "external",
+    external: Object.keys(manifest.dependencies),
+    metafile: true,
   })
+  writeLicences(outdir, Object.keys(metafile.inputs))
+}
 
 /** tsc leaves the workspaces' names for each other as they are, and those mean nothing outside the checkout. */
 const types = async (outDir) => {
@@ -50,15 +66,6 @@ const types = async (outDir) => {
     const text = read(join(outDir, file)).replace(/(from |import\()"(deskwait[^"]*)"/g, relatively)
     fs.writeFileSync(join(outDir, file), text)
   }
-}
-
-const licencesOf = (inputs) => {
-  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []))
-  return [...folders].sort().map((folder) => {
-    const { name, version, license } = JSON.parse(read(join(root, folder, "package.json")))
-    const files = fs.readdirSync(join(root, folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file))
-    return [`${name} ${version} (${license})`, ...files.map((file) => read(join(root, folder, file)))].join("\n\n")
-  })
 }
 
 /** One function, which packages/cli/bin/deskwait.cjs calls. Gives the files that went into it. */
@@ -99,7 +106,7 @@ const bin = async (folder) => {
     bundle(join(folder, "whole.cjs"), []),
     bundle(join(folder, "lean.cjs"), notInLean),
   ])
-  fs.writeFileSync(join(folder, "LICENSES.txt"), licencesOf(inputs).join("\n\n----\n\n"))
+  writeLicences(folder, inputs)
 }
 
 /** Each file is replaced in one step, after those that it imports, so a program that starts meanwhile still runs. */

@@ -1,3 +1,4 @@
+import { Console } from "node:console"
 import type { Readable, Writable } from "node:stream"
 import { McpServer, type ServerContext } from "@modelcontextprotocol/server"
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio"
@@ -8,7 +9,6 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as FiberSet from "effect/FiberSet"
 import * as Layer from "effect/Layer"
-import * as Logger from "effect/Logger"
 import manifest from "../../../package.json" with { type: "json" }
 import { catalog, type Entry, instructions, type ToolName } from "./Catalog.js"
 import * as Heartbeat from "./Heartbeat.js"
@@ -50,7 +50,9 @@ const refuse = () => new DesktopError({ reason: "invalid_request", message: "Thi
 /** A server without actions does not hold the real service at all. */
 const noActions = Layer.succeed(Actions, { press: refuse, setValue: refuse })
 
-const logToStderr = Logger.replace(Logger.defaultLogger, Logger.withConsoleError(Logger.stringLogger))
+/** Stdout carries the protocol. Effect's loggers all print through its Console, so this moves whichever is in use. */
+const logToStderr = <A, E, R>(self: Effect.Effect<A, E, R>) =>
+  Effect.consoleWith((own) => Effect.withConsole(self, { ...own, unsafe: new Console(process.stderr) }))
 
 const listen = ({ allowActions = false, maxTimeout, stdin, stdout }: Options) =>
   Effect.gen(function* () {
@@ -105,11 +107,14 @@ export const serve = <AllowActions extends boolean = false>(
 ): Effect.Effect<void, never, Needs<AllowActions>> => {
   const { allowActions, maxTimeout } = options
   const settings = Layer.mergeAll(
-    logToStderr,
     allowActions ? Layer.empty : noActions,
     maxTimeout === undefined ? Layer.empty : Budget.maxTimeout(maxTimeout),
   )
-  return Effect.provide(Effect.scoped(listen(options)), settings) as Effect.Effect<void, never, Needs<AllowActions>>
+  return Effect.provide(logToStderr(Effect.scoped(listen(options))), settings) as Effect.Effect<
+    void,
+    never,
+    Needs<AllowActions>
+  >
 }
 
 /** Serves in the background for as long as the layer lives. */

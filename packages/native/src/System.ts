@@ -1,34 +1,32 @@
-import type { CommandExecutor } from "@effect/platform/CommandExecutor"
-import type { FileSystem } from "@effect/platform/FileSystem"
 import type { Actions, Desktop } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Diagnosis } from "./Diagnosis.js"
+import { type Options, variablesOf } from "./Options.js"
 import * as Unsupported from "./Unsupported.js"
 
 export type { Check, Diagnosis } from "./Diagnosis.js"
 
-/** What the macOS backend needs to build and run its subprocess. */
-export type Host = CommandExecutor | FileSystem
-
-export interface Backend<R> {
+export interface Backend<R = never> {
   readonly layer: Layer.Layer<Desktop | Actions, never, R>
   readonly diagnose: Effect.Effect<Diagnosis, never, R>
 }
 
-/** Loads the backend for a system, and no other. `host` is built only on macOS. */
-export const backend = <R>(host: Layer.Layer<Host, never, R>, system: string = process.platform) =>
-  Effect.promise(async (): Promise<Backend<R>> => {
-    if (system === "linux") {
+/** Loads the backend for this system, and no other. */
+export const load = (options: Options = {}) =>
+  Effect.promise(async (): Promise<Backend> => {
+    const { platform } = process
+    if (platform === "linux") {
       const linux = await import("./linux/index.js")
-      return { layer: linux.layer(), diagnose: linux.diagnose() }
+      const env = variablesOf(options)
+      return { layer: linux.layer({ env }), diagnose: linux.diagnose({ env }) }
     }
-    if (system === "darwin") {
-      const macos = await import("./macos/index.js")
-      return { layer: Layer.provide(macos.layer(), host), diagnose: Effect.provide(macos.diagnose(), host) }
+    if (platform !== "darwin") return Unsupported.backend(platform)
+    if (options.display !== undefined || options.env !== undefined) {
+      return Unsupported.refusing("`display` and `env` choose a desktop on Linux. A Mac has only one: leave them out.")
     }
-    return Unsupported.backend(system)
+    const [macos, host] = await Promise.all([import("./macos/index.js"), import("./NodeHost.js")])
+    return { layer: Layer.provide(macos.layer(), host.layer), diagnose: Effect.provide(macos.diagnose(), host.layer) }
   })
 
-export const layer = <R>(host: Layer.Layer<Host, never, R>): Layer.Layer<Desktop | Actions, never, R> =>
-  Layer.unwrapEffect(Effect.map(backend(host), ({ layer }) => layer))
+export const backend = (_host: unknown) => load()

@@ -4,8 +4,7 @@ import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
 
 /** The layer builds, so that a server still lists its tools; each call then says what is wrong. */
-export const backend = (system: string) => {
-  const message = `Only Linux and macOS are supported, and this system is ${system === "win32" ? "Windows" : system}.`
+export const refusing = (message: string) => {
   const refusal = Effect.failSync(() => new DesktopError({ reason: "unsupported_platform", message }))
   const refuse = () => refusal
   const desktop = Layer.succeed(Desktop, {
@@ -23,3 +22,6 @@ export const backend = (system: string) => {
     diagnose: Effect.succeed({ checks: [{ name: "System", ok: false, detail: message }], env: {} }),
   }
 }
+
+export const backend = (system: string) =>
+  refusing(`Only Linux and macOS are supported, and this system is ${system === "win32" ? "Windows" : system}.`)
