@@ -34,6 +34,10 @@ export class States {
     return this.low === other?.low && this.high === other.high
   }
 
+  get isEmpty() {
+    return this.low === 0 && this.high === 0
+  }
+
   has(state: keyof typeof bits) {
     const bit = bits[state]
     return (((bit < 32 ? this.low : this.high) >>> (bit & 31)) & 1) === 1

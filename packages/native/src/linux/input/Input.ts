@@ -157,7 +157,7 @@ export const setValue = async (
   if (isNumber && interfaces.includes("Value")) return deliver(calls, at, Value.set(Number(text)))
   if (!states.has("editable") || states.has("readOnly")) return notSent(calls, "the element can't be edited")
   // Chromium's fields can't be set; Firefox's say that they have been, and stay as they were.
-  if (interfaces.includes("EditableText") && !toolkitOf(calls.peer).isBrowser)
+  if (interfaces.includes("EditableText") && !toolkitOf(calls.peer).takesOnlyKeys)
     return deliver(calls, at, Text.replace(text))
   return isInFront
     ? type(calls, at, text, isInFront)

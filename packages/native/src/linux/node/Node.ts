@@ -54,7 +54,7 @@ export class Node implements Basics {
   readonly isInField: boolean
   readonly isEnabled: boolean
   readonly ownsText: boolean
-  readonly role: Role.Role
+  role: Role.Role
   count: number
   isModal: boolean
   presence: Presence = "shown"
@@ -67,11 +67,14 @@ export class Node implements Basics {
   isTorn = false
   /** Why the list is short. */
   gap: ElementGap | undefined
+  /** What an audit of the finished walk found to be missing here. */
+  readonly shortfalls: Array<ElementGap> = []
 
   constructor(
     { at, count, native, states }: Basics,
     readonly parent: Node | undefined,
-    toolkit: Toolkit,
+    /** The rules of whatever draws it, which inside an embedded page are not its app's. */
+    readonly toolkit: Toolkit,
   ) {
     this.at = at
     this.native = native
@@ -86,7 +89,7 @@ export class Node implements Basics {
       (states.has("sensitive") || states.has("enabled")) &&
       (!toolkit.keepsChildrenEnabled || (parent?.isEnabled ?? true))
     this.ownsText = toolkit.ownsText?.(this) ?? false
-    this.role = toolkit.isDialog?.(this) ? "dialog" : Roles.of(this)
+    this.role = Roles.of(this)
   }
 
   get isPage() {
@@ -96,6 +99,18 @@ export class Node implements Basics {
   /** Its children are made on demand, and may be millions. */
   get isManaged() {
     return this.states.has("managesDescendants")
+  }
+
+  /** Its shown children that could be read. */
+  get shownChildren() {
+    return this.children.filter((child): child is Node => child?.presence === "shown")
+  }
+
+  /** It and all that is shown below it, in reading order. */
+  shownTree(into: Array<Node> = []) {
+    into.push(this)
+    for (const child of this.children) if (child?.presence === "shown") child.shownTree(into)
+    return into
   }
 
   isBelow(native: string): boolean {

@@ -1,8 +1,9 @@
-import type { ElementGap, Role, WindowFacts } from "deskwait/port"
+import type { ElementGap, Field, Role, TreeQuery, WindowFacts } from "deskwait/port"
 import type { CallBatch } from "../atspi/CallBatch.js"
 import type { Frame } from "../atspi/Frames.js"
 import type { Reference } from "../atspi/Protocol.js"
 import type { Node, Presence } from "./Node.js"
+import type { Texts } from "./Texts.js"
 
 /** The read that a toolkit is asked about. */
 export interface Visit {
@@ -10,6 +11,22 @@ export interface Visit {
   readonly window: WindowFacts
   /** How many of the screen's pixels make one of the toolkit's. */
   readonly scale: number
+  readonly query: TreeQuery
+  readonly texts: Texts
+  /** The text of the whole tree is wanted, so it matters where each piece is shown. */
+  readonly isWhole: boolean
+}
+
+/** Reads something about a node into its `details`. False if the node did not answer, and so may have died. */
+export type Reader = (node: Node, visit: Visit) => Promise<boolean>
+
+/** A node's children as the app lists them. Undefined if it did not answer. */
+export type Listing = ReadonlyArray<Reference> | undefined
+
+/** A way to have the app find the sought elements below a node, in place of walking to each. */
+export interface Search {
+  readonly applies: (node: Node, visit: Visit, isRoot: boolean) => boolean
+  readonly list: (node: Node, visit: Visit) => Promise<Listing>
 }
 
 /** Where a toolkit departs from the plain reading of AT-SPI. */
@@ -18,8 +35,17 @@ export interface Toolkit {
   readonly presence: (node: Node, parent: Node, visit: Visit) => Presence | Promise<Presence>
   /** Says that all of a node's children are "closed", which saves reading them. */
   readonly isClosedMenu?: (node: Node) => boolean
-  /** A dialog inside a window that does not have the role of one. */
-  readonly isDialog?: (node: Node) => boolean
+  /** A node's role, where that is not what its native role usually means. It is asked once the node is known to be shown. */
+  readonly role?: (node: Node, visit: Visit) => Role.Role | undefined | Promise<Role.Role | undefined>
+  /** These take the place of the plain readers, which they may call. */
+  readonly readers?: Partial<Record<Field, Reader>>
+  /** Reads whatever else the toolkit needs to know of a shown node, sought or not. */
+  readonly describe?: (node: Node, visit: Visit) => Promise<boolean> | undefined
+  readonly search?: Search
+  /** Runs after the walk, on the topmost node that has these rules, and adds a gap wherever the tree does not add up. */
+  readonly audit?: (top: Node, visit: Visit) => Promise<unknown> | undefined
+  /** Undoes what the toolkit does to text on its way out. */
+  readonly cleanText?: (text: string) => string
   /** Asked of a dialog that does not say it is modal. */
   readonly isModal?: (dialog: Node, calls: CallBatch) => Promise<boolean>
   /** A top-level object that is not a window to the user. A popup's content counts as the front window's. */
@@ -29,14 +55,13 @@ export interface Toolkit {
   /** The children worth reading, of a node that has too many to list. */
   readonly inView?: (node: Node, calls: CallBatch) => Promise<ReadonlyArray<Reference> | undefined>
   /** Why a node, whose children have been read, may have more than it lists. */
-  readonly withheld?: (node: Node, calls: CallBatch) => Promise<ElementGap | undefined> | undefined
-  /** Makes a node readable, where that takes a first call. False if it is not yet. */
-  readonly prepare?: (node: Node, calls: CallBatch) => Promise<boolean> | undefined
+  readonly withheld?: (node: Node, visit: Visit) => Promise<ElementGap | undefined> | undefined
+  /** Makes a node readable, where that takes a first call. Gives a gap if it is not readable yet. */
+  readonly prepare?: (node: Node, calls: CallBatch) => Promise<ElementGap | undefined> | undefined
   /** Whether a node's text is its own, with no child for each run of it. */
   readonly ownsText?: (node: Node) => boolean
-  readonly isBrowser?: boolean
-  /** Whether a whole window can be searched as a page is: that needs each object's own states to say if it is shown. */
-  readonly isSearchable?: (roles: ReadonlyArray<Role.Role>) => boolean
+  /** Fields say that they have been set and stay as they were, or can't be set at all. */
+  readonly takesOnlyKeys?: boolean
   /** A path is never given to another object. Qt gives a deleted widget's to the next one made. */
   readonly keepsPaths?: boolean
   readonly labelsHaveText?: boolean

@@ -22,6 +22,8 @@ export const gtk3: Toolkit = {
     const { native, states } = node
     // Calc's formula bar calls itself defunct, and nothing else, for as long as it lives.
     if (states.has("defunct")) return parent.presence
+    // The socket that a web view plugs into has no states at all, which does not say that it is hidden.
+    if (states.isEmpty) return parent.native === "page tab" ? outOfView(node, parent, calls) : parent.presence
     if (states.has("showing") && states.has("visible")) return parent.presence
     // A drop-down's closed menu is not even visible; the items of any closed menu are.
     if (native === "menu" && parent.native === "combo box") return "closed"
@@ -32,7 +34,7 @@ export const gtk3: Toolkit = {
   isClosedMenu: ({ native, parent, states }) =>
     native === "menu" && parent?.native === "menu bar" && !states.has("selected"),
   inView: Office.cellsInView,
-  withheld: (node, calls) =>
+  withheld: (node, { calls }) =>
     node.native === "document text" && node.isManaged ? Office.paragraphsOutOfView(node, calls) : undefined,
   // Context menus and tooltips are top-level objects with this role.
   helper: ({ native }) => (native === "window" || native === "tool tip" ? "popup" : undefined),

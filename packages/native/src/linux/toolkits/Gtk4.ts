@@ -56,14 +56,15 @@ const virtualized = (count: number): ElementGap => ({
 export const gtk4: Toolkit = {
   // Only windows are ever "showing", and the pages of a stack or a notebook are all "visible".
   presence: (node, parent, visit) => {
-    if (!node.states.has("visible") || parent.native !== "panel") return shownIf(node.states.has("visible"))
+    if (node.states.has("showing") || !node.states.has("visible") || parent.native !== "panel")
+      return shownIf(node.states.has("visible"))
     return drawing(node.at, visit.calls).then(async (found) =>
       shownIf(found === "drawn" || (found === "sizeless" && !(await isUnseenPage(node, parent, visit)))),
     )
   },
   // An unlabelled widget is named after its class, and every notebook tab "Tab".
   ownName: (name, { role }) => (/^(Gtk|Adw)[A-Z]\w+$/.test(name) || (role === "tab" && name === "Tab") ? "" : name),
-  withheld: ({ at, count, role }, calls) => {
+  withheld: ({ at, count, role }, { calls }) => {
     if (count < recycledRows || !["list", "table", "tree"].includes(role)) return undefined
     return calls.ask(at, Accessible.name).then((name) => (name === "GtkListBox" ? undefined : virtualized(count)))
   },

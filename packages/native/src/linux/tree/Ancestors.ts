@@ -1,10 +1,10 @@
 import { readLimits } from "deskwait/port"
 import type { CallBatch } from "../atspi/CallBatch.js"
-import * as Frames from "../atspi/Frames.js"
 import type { Peer } from "../atspi/Peer.js"
 import { Accessible, type Reference, rootPath } from "../atspi/Protocol.js"
-import { type Basics, basics, isSame, Node } from "../node/Node.js"
-import type { Context } from "./Details.js"
+import { type Basics, basics, isSame, type Node } from "../node/Node.js"
+import type { Visit } from "../node/Toolkit.js"
+import { place } from "./Placing.js"
 
 const mostRemembered = 4_096
 
@@ -42,8 +42,8 @@ const climber = (calls: CallBatch, frame: Reference) => {
  * An object in its place, since whether it is shown depends on its ancestors. Undefined if it is dead or detached.
  * It climbs to `frame`, or if it lies elsewhere, to its own top-level object.
  */
-export const trace = async (context: Context, from: Reference, frame: Reference) => {
-  const { calls, toolkit } = context
+export const trace = async (visit: Visit, from: Reference, frame: Reference) => {
+  const { calls } = visit
   const reach = climber(calls, frame)
   const line: Array<Promise<Basics | undefined>> = []
   for (let at: Reference | undefined = from; at.path !== rootPath; ) {
@@ -57,11 +57,8 @@ export const trace = async (context: Context, from: Reference, frame: Reference)
   let node: Node | undefined
   for (const found of await Promise.all(line)) {
     if (found === undefined) return undefined
-    const parent: Node | undefined = node
-    node = new Node(found, parent, toolkit)
+    node = await place(found, node, visit)
     note(calls.peer, node)
-    if (parent === undefined) node.presence = Frames.isOpen(node.states) ? "shown" : "hidden"
-    else node.presence = parent.presence === "hidden" ? "hidden" : await toolkit.presence(node, parent, context)
   }
   return node
 }

@@ -1,14 +1,10 @@
 /** Lists a node's children without ever making the app produce more of them than a read can use. */
-import { type ElementGap, type Role, readLimits } from "deskwait/port"
+import { type ElementGap, readLimits } from "deskwait/port"
 import type { CallBatch } from "../atspi/CallBatch.js"
-import * as NativeRole from "../atspi/NativeRole.js"
-import { Accessible, Collection, type Reference } from "../atspi/Protocol.js"
+import { Accessible, nullPath } from "../atspi/Protocol.js"
 import { isSame, type Node } from "../node/Node.js"
 import * as Roles from "../node/Roles.js"
-import { mayHoldMore } from "../toolkits/web/Aria.js"
-import type { Context } from "./Details.js"
-
-export type Listing = ReadonlyArray<Reference> | undefined
+import type { Listing, Visit } from "../node/Toolkit.js"
 
 /** Calc's sheet claims 2,147,483,647 children, and asking for them hangs it for good. */
 const endless = 2 ** 24
@@ -24,10 +20,17 @@ const tooMany = ({ count, isManaged }: Node): ElementGap => ({
   only: isManaged ? Roles.ofRows : undefined,
 })
 
-export const list = async (node: Node, { calls, toolkit }: Context): Promise<Listing> => {
-  const { at, count } = node
+/** A socket's one child belongs to another process, and at-spi2 2.46 gives it only when asked by index. */
+const all = async ({ at, count }: Node, calls: CallBatch): Promise<Listing> => {
+  const listed = await calls.ask(at, Accessible.children)
+  const plugged = count === 1 && listed?.length === 0 ? await calls.ask(at, Accessible.childAt(0)) : undefined
+  return plugged?.owner && plugged.path !== nullPath ? [plugged] : listed
+}
+
+export const list = async (node: Node, { calls }: Visit): Promise<Listing> => {
+  const { at, count, toolkit } = node
   if (count <= 0) return []
-  if (count <= readLimits.children) return calls.ask(at, Accessible.children)
+  if (count <= readLimits.children) return all(node, calls)
   node.gap = tooMany(node)
   if (count >= endless) return toolkit.inView?.(node, calls) ?? []
   const first = Array.from({ length: readLimits.children }, (_, index) => calls.ask(at, Accessible.childAt(index)))
@@ -35,29 +38,16 @@ export const list = async (node: Node, { calls, toolkit }: Context): Promise<Lis
   return children.every((child) => child !== undefined) ? children : undefined
 }
 
-/** What is searched for besides, since it bears on what a page can prove. */
-const landmarks: ReadonlyArray<Role.Role> = ["dialog", "document"]
-
-/** Only a web page is safe to search: the same call holds up GTK 3 for seconds on a long table, and Calc for good. */
-export const search = (node: Node, calls: CallBatch, roles: ReadonlyArray<Role.Role>): Promise<Listing> =>
-  calls.ask(
-    node.at,
-    Collection.withRoles(
-      [...Roles.nativeNumbers([...roles, ...landmarks]), ...NativeRole.numbersOf(mayHoldMore)],
-      readLimits.elements + 1,
-    ),
-  )
-
 /** Lists them again, as cheaply as is safe. */
-export const relist = async (node: Node, context: Context): Promise<Listing> => {
-  const { calls } = context
+export const relist = async (node: Node, visit: Visit): Promise<Listing> => {
+  const { calls } = visit
   const isPlain = node.count > 0 && node.count <= readLimits.children && !node.isManaged
-  if (isPlain) return calls.ask(node.at, Accessible.children)
+  if (isPlain) return all(node, calls)
   const count = await calls.ask(node.at, Accessible.childCount)
   if (count === undefined) return undefined
   if (count === node.count && !node.isTorn) return node.listed
   node.count = count
-  return list(node, context)
+  return list(node, visit)
 }
 
 export const areSame = (a: Listing, b: Listing) =>

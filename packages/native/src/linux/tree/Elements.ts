@@ -2,17 +2,12 @@
 import type { Element, ElementGap, State } from "deskwait/port"
 import type { Peer } from "../atspi/Peer.js"
 import type { Node } from "../node/Node.js"
+import { embedded } from "../node/Texts.js"
 import * as Refs from "./Refs.js"
-import { embedded } from "./Texts.js"
 
 const torn: ElementGap = {
   reason: "incomplete_read",
   detail: "part of the window kept changing, or did not answer, while it was read",
-  hides: "children",
-}
-export const unbuilt: ElementGap = {
-  reason: "no_accessibility",
-  detail: "the web content has no tree yet; if that lasts, start the browser with --force-renderer-accessibility",
   hides: "children",
 }
 
@@ -49,16 +44,8 @@ interface Conversion {
   readonly isCutShort: boolean
 }
 
-/** What was met below the root. */
-export interface Found {
-  page: boolean
-  dialog: boolean
-  modalDialog: boolean
-}
-
 export const from = (root: Node, { includes, isCutShort, peer }: Conversion) => {
   const seen = new Set<string>()
-  const found: Found = { page: false, dialog: false, modalDialog: false }
 
   const convert = (node: Node, ref: string): Element => {
     const { details } = node
@@ -77,11 +64,7 @@ export const from = (root: Node, { includes, isCutShort, peer }: Conversion) => 
     }
     for (let index = node.children.length; index < runs.length; index++) addRun(index)
 
-    found.page ||= node.isPage
-    found.dialog ||= node !== root && node.role === "dialog"
-    found.modalDialog ||= node !== root && node.role === "dialog" && node.isModal
-    const isLoading = node.isPage && node.count === 0 && node.states.has("busy")
-    const hasGaps = node.gap || details.gap || node.isTorn || isLoading
+    const hasGaps = node.gap || details.gap || node.isTorn || node.shortfalls.length > 0
     return {
       ref,
       role: node.role,
@@ -95,10 +78,10 @@ export const from = (root: Node, { includes, isCutShort, peer }: Conversion) => 
       states: statesOf(node),
       children,
       gaps: hasGaps
-        ? [node.gap, details.gap, node.isTorn && !isCutShort && torn, isLoading && unbuilt].flatMap((gap) => gap || [])
+        ? [node.gap, details.gap, node.isTorn && !isCutShort && torn, node.shortfalls].flatMap((gap) => gap || [])
         : undefined,
     }
   }
 
-  return { element: convert(root, Refs.of(peer, root.at)), found }
+  return convert(root, Refs.of(peer, root.at))
 }

@@ -1,13 +1,15 @@
 import { type ElementGap, type Role, readLimits, type TreeQuery } from "deskwait/port"
 import { Accessible, type Reference } from "../atspi/Protocol.js"
 import { mapLimited } from "../io/MapLimited.js"
-import { basics, Node } from "../node/Node.js"
+import * as Details from "../node/Details.js"
+import { basics, type Node } from "../node/Node.js"
 import * as Roles from "../node/Roles.js"
+import type { Listing, Visit } from "../node/Toolkit.js"
+import { toolkitOf } from "../toolkits/index.js"
 import * as Ancestors from "./Ancestors.js"
 import * as Children from "./Children.js"
-import * as Details from "./Details.js"
-import { unbuilt } from "./Elements.js"
 import { LeafCache } from "./LeafCache.js"
+import { place } from "./Placing.js"
 
 const mendingRounds = 5
 /** Up to this many containers, all are checked again in every round; beyond it, only those just read. */
@@ -26,8 +28,6 @@ const containers: ReadonlyArray<Role.Role> = [
   "document",
   "scroll_area",
 ]
-/** A search flattens a page, and these depend on their ancestors: an option, on whether its drop-down is open. */
-const unsearchable: ReadonlyArray<Role.Role> = ["menu", "menu_item"]
 
 const limit = (reason: ElementGap["reason"], detail: string): ElementGap => ({ reason, detail, hides: "children" })
 const tooDeep = limit("truncated_depth", `the tree is more than ${readLimits.depth} deep, or holds itself`)
@@ -47,21 +47,18 @@ export class Walk {
   private opened: Array<Node> = []
   private room: number = readLimits.elements - 1
   private readonly leaves: LeafCache | undefined
-  private readonly maySearch: boolean
+  private readonly query: TreeQuery
   private readonly wantsRuns: boolean
   private readonly wantsRows: boolean
 
-  constructor(
-    private readonly context: Details.Context,
-    private readonly query: TreeQuery,
-  ) {
+  constructor(private readonly context: Visit) {
+    const { calls, query } = context
     const { roles } = query
     const wants = (role: Role.Role) => roles?.includes(role) ?? true
-    this.leaves = context.toolkit.keepsPaths ? new LeafCache(context.calls.peer, roles) : undefined
+    this.query = query
+    this.leaves = toolkitOf(calls.peer).keepsPaths ? new LeafCache(calls.peer, roles) : undefined
     this.wantsRuns = wants("static_text")
     this.wantsRows = Roles.ofRows.some(wants)
-    const needsEveryNode = unsearchable.some(wants) || (this.wantsRuns && context.toolkit.ownsText !== undefined)
-    this.maySearch = context.toolkit.isBrowser === true && !needsEveryNode
   }
 
   includes({ presence }: Node) {
@@ -70,16 +67,15 @@ export class Walk {
 
   /** Reads a node whose presence is known, and what is below it. False if it died, or time ran out, meanwhile. */
   async fill(node: Node, extent: Extent, isRoot = false) {
-    const { calls, toolkit } = this.context
+    const { calls } = this.context
+    const { toolkit } = node
     const preparing = toolkit.prepare?.(node, calls)
-    if (preparing !== undefined && !(await preparing)) {
-      node.gap = unbuilt
-      return calls.gap === undefined
-    }
+    node.gap = preparing && (await preparing)
+    if (node.gap !== undefined) return calls.gap === undefined
     const isAlive = this.describe(node, isRoot)
     if (extent === "below") await this.open(node, isRoot)
     if (node.role === "dialog" && toolkit.isModal) node.isModal ||= await toolkit.isModal(node, calls)
-    const withheld = extent === "below" || !isRoot ? toolkit.withheld?.(node, calls) : undefined
+    const withheld = extent === "below" || !isRoot ? toolkit.withheld?.(node, this.context) : undefined
     if (withheld !== undefined) node.gap ??= await withheld
     return isAlive
   }
@@ -117,13 +113,11 @@ export class Walk {
   }
 
   private async visit(at: Reference, parent: Node) {
-    const { calls, toolkit } = this.context
+    const { calls } = this.context
     const found = await basics(calls, at, parent.isSearched)
     if (found === undefined) return undefined
-    const node = new Node(found, parent, toolkit)
+    const node = await place(found, parent, this.context)
     this.leaves?.note(node)
-    const presence = toolkit.presence(node, parent, this.context)
-    node.presence = typeof presence === "string" ? presence : await presence
     if (!this.includes(node)) return node
     if (calls.gap !== undefined) return undefined
     return (await this.fill(node, parent.isSearched ? "alone" : "below")) ? node : undefined
@@ -134,7 +128,8 @@ export class Walk {
     const isSought = isRoot || (query.roles?.includes(node.role) ?? true)
     const reads = isSought ? query.fields.map((field) => Details.read(field, node, context)) : []
     if (this.hasRuns(node)) reads.push(Details.ownText(node, context))
-    if (context.isWhole && Details.mayBeInline(node)) reads.push(Details.inline(node, context))
+    const more = node.toolkit.describe?.(node, context)
+    if (more !== undefined) reads.push(more)
     return reads.length === 0 || (!(await Promise.all(reads)).includes(false) && context.calls.gap === undefined)
   }
 
@@ -143,7 +138,7 @@ export class Walk {
   }
 
   private async open(node: Node, isRoot: boolean) {
-    const { toolkit } = this.context
+    const { toolkit } = node
     if (node.role === "password_field" || (node.count <= 0 && !containers.includes(node.role))) return
     if (node.isManaged && node.count > fewRows && node.role !== "document" && !this.wantsRows) return
     if (!this.query.closedMenus && toolkit.isClosedMenu?.(node)) return
@@ -153,18 +148,16 @@ export class Walk {
     }
     this.opened.push(node)
     Ancestors.note(this.context.calls.peer, node)
-    node.isSearched =
-      this.maySearch &&
-      (node.isPage || (isRoot && (node.isInPage || toolkit.isSearchable?.(this.query.roles ?? []) === true)))
+    node.isSearched = toolkit.search?.applies(node, this.context, isRoot) === true
     await this.adopt(node, await (node.isSearched ? this.search(node) : Children.list(node, this.context)))
   }
 
   private search(node: Node) {
-    return Children.search(node, this.context.calls, this.query.roles ?? [])
+    return node.toolkit.search?.list(node, this.context)
   }
 
   /** Reads the children that are new to a node. */
-  private async adopt(node: Node, listed: Children.Listing) {
+  private async adopt(node: Node, listed: Listing) {
     node.isTorn = listed === undefined
     if (listed === undefined) return
     const before = node.listed && new Map(node.children.flatMap((child) => (child ? [[keyOf(child.at), child]] : [])))
@@ -196,9 +189,9 @@ export class Walk {
 
   /** One of two like elements may have been shown as the other was hidden. */
   private async isStillHidden(node: Node, parent: Node) {
-    const { calls, toolkit } = this.context
+    const { calls } = this.context
     const isSame = node.states.equals(await calls.ask(node.at, Accessible.states))
-    return isSame && (await toolkit.presence(node, parent, this.context)) === "hidden"
+    return isSame && (await node.toolkit.presence(node, parent, this.context)) === "hidden"
   }
 }
 

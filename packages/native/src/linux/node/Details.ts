@@ -1,0 +1,41 @@
+/** The attributes that cost a call. Each reader says whether the object answered. */
+import type { Field } from "deskwait/port"
+import { Accessible, Component } from "../atspi/Protocol.js"
+import { keep } from "./Keep.js"
+import type { Node } from "./Node.js"
+import * as Titles from "./Titles.js"
+import type { Reader, Visit } from "./Toolkit.js"
+import * as Values from "./Values.js"
+
+const description: Reader = async (node, visit) => {
+  const found = await visit.calls.ask(node.at, Accessible.description)
+  return !found || keep(node, "description", found, visit)
+}
+
+const identifier: Reader = async ({ at, details }, { calls }) => {
+  details.identifier = (await calls.ask(at, Accessible.id)) || undefined
+  return true
+}
+
+/** GTK 3 puts what is out of view here. */
+const nowhere = -(2 ** 30)
+
+const bounds: Reader = async ({ at, details, toolkit }, { calls, scale, window }) => {
+  const isRelative = window.bounds === null || toolkit.hasNoScreenPositions
+  const box = await calls.ask(at, isRelative ? Component.inWindow : Component.onScreen)
+  if (box === undefined || box.x < nowhere || box.width < 0) return true
+  const { x, y } = (isRelative && window.bounds) || { x: 0, y: 0 }
+  details.bounds = { x: x + box.x * scale, y: y + box.y * scale, width: box.width * scale, height: box.height * scale }
+  return true
+}
+
+const readers: Record<Field, Reader> = { title: Titles.read, description, value: Values.read, identifier, bounds }
+
+export const read = (field: Field, node: Node, visit: Visit) =>
+  (node.toolkit.readers?.[field] ?? readers[field])(node, visit)
+
+/** The runs of text between a node's children, where the toolkit has no object for each. */
+export const ownText: Reader = async (node, visit) =>
+  keep(node, "text", await visit.texts.short(node), visit) ||
+  // Not every container has text, so only a second failure means that it has died.
+  (await visit.calls.ask(node.at, Accessible.role)) !== undefined

@@ -1,0 +1,73 @@
+/** An element's label: its name, else the text of what labels it, else its placeholder. */
+import type { Role } from "deskwait/port"
+import * as NativeRole from "../atspi/NativeRole.js"
+import { Accessible, type Reference, Relation } from "../atspi/Protocol.js"
+import { keep } from "./Keep.js"
+import type { Node } from "./Node.js"
+import * as Roles from "./Roles.js"
+import type { Holder } from "./Texts.js"
+import type { Reader, Visit } from "./Toolkit.js"
+
+const labelled: ReadonlyArray<Role.Role> = [
+  ...Roles.fields,
+  "combo_box",
+  "spin_button",
+  "slider",
+  "progress_bar",
+  "switch",
+  "check_box",
+  "radio_button",
+]
+
+const labelOf = async (at: Reference, { calls }: Visit) => {
+  const labels = (await calls.ask(at, Accessible.relations))?.find(({ type }) => type === Relation.labelledBy)
+  const names = await Promise.all((labels?.targets ?? []).slice(0, 8).map((each) => calls.ask(each, Accessible.name)))
+  return labels && names.filter(Boolean).join(" ")
+}
+
+export const labelInside = async ({ at, toolkit }: Holder, visit: Visit, depth = 3): Promise<string> => {
+  const { calls } = visit
+  const children = (depth > 0 && (await calls.ask(at, Accessible.children))) || []
+  const texts = children.slice(0, 8).map(async (child) => {
+    const isLabel = NativeRole.nameOf((await calls.ask(child, Accessible.role)) ?? 0) === "label"
+    return isLabel ? visit.texts.short({ at: child, toolkit }) : labelInside({ at: child, toolkit }, visit, depth - 1)
+  })
+  return (await Promise.all(texts)).find(Boolean) ?? ""
+}
+
+/** GTK 4 calls a button with a mnemonic "_OK OK". */
+const nameFromInside = async (node: Node, name: string, visit: Visit) => {
+  const inside = await labelInside(node, visit)
+  return name === "" || (inside !== "" && name.replace("_", "").startsWith(inside)) ? inside : name
+}
+
+export const read: Reader = async (node, visit) => {
+  const { calls } = visit
+  const { at, role, toolkit } = node
+  // An app may give a label a name other than what it shows.
+  const text = role === "static_text" && toolkit.labelsHaveText ? await visit.texts.short(node) : undefined
+  const given = text ?? (await calls.ask(at, Accessible.name))
+  if (given === undefined) return false
+  const name = text ?? toolkit.ownName?.(given, node) ?? given
+  const looksInside = toolkit.labelsInside && Roles.controls.includes(role)
+  if (looksInside && name.includes("_")) return keep(node, "title", await nameFromInside(node, name, visit), visit)
+  const isChoice = role === "combo_box" && toolkit.namesChoice
+  const mayBeLabelled = name === "" ? !node.isInPage && role !== "static_text" : isChoice || visit.isWhole
+  if (!mayBeLabelled || (name !== "" && !labelled.includes(role))) return keep(node, "title", name, visit)
+
+  const label = await labelOf(at, visit)
+  // Chromium's <label> has no name of its own, but has given its text to the field.
+  if (
+    label === "" ? name !== "" && !isChoice : label !== undefined && (name === "" || isChoice || label.includes(name))
+  ) {
+    node.details.titleSource = "label"
+    return keep(node, "title", label && (name === "" || isChoice) ? label : name, visit)
+  }
+  if (Roles.fields.includes(role)) {
+    const attributes = await calls.ask(at, Accessible.attributes)
+    const placeholder = attributes?.get("placeholder-text") ?? attributes?.get("placeholder")
+    if (placeholder && (name === "" || name === placeholder)) node.details.titleSource = "placeholder"
+    return keep(node, "title", name || placeholder || "", visit)
+  }
+  return keep(node, "title", looksInside && name === "" ? await labelInside(node, visit) : name, visit)
+}
