@@ -36,8 +36,11 @@ export type State =
 
 /** A gap with a place, so that core can tell whether it could hide what is sought. */
 export interface ElementGap extends Gap {
-  /** "children" is anything below the element, including a child that could not be read at all. */
-  readonly hides: "children" | "states" | Field
+  /**
+   * "children" is anything below the element, including a child that could not be read at all. "role" is for a toolkit
+   * that can't express a role: the element itself may really have one of the roles in `only`.
+   */
+  readonly hides: "children" | "role" | "states" | Field
   /** Set when the hidden elements can only have these roles, as with the cells of a spreadsheet. */
   readonly only?: ReadonlyArray<Role> | undefined
   /**
@@ -45,12 +48,16 @@ export interface ElementGap extends Gap {
    * What it does publish was read whole, so this is no failed read, and reading again would not help.
    */
   readonly isLasting?: boolean | undefined
+  /** No two elements below this one, published or not, have the same title, as with the addresses of a sheet's cells. */
+  readonly hasUniqueTitles?: boolean | undefined
 }
 
 /** A shown element. Scrolled out of view is shown; hidden, on an inactive tab or in a closed menu is not. */
 export interface Element {
   readonly ref: ElementRef
   readonly role: Role
+  /** Other roles that find it: a switch that its toolkit calls a toggle button answers to both. */
+  readonly alsoRoles?: ReadonlyArray<Role> | undefined
   readonly nativeRole: string
   /** Its name, else the text of what labels it, else its placeholder; for static text, the text. Not trimmed. */
   readonly title?: string | undefined

@@ -3,6 +3,7 @@ import * as Processes from "../apps/Processes.js"
 import { Closed, type Pending } from "../dbus/Connection.js"
 import type { Method } from "../dbus/Message.js"
 import { type Deadline, silenceMs } from "../io/Deadline.js"
+import * as Log from "../io/Log.js"
 import type { Peer } from "./Peer.js"
 import type { Reference } from "./Protocol.js"
 
@@ -29,6 +30,7 @@ class Call<A> implements Pending<A> {
   }
 
   reject(error: unknown) {
+    Log.swallowed(`asking pid ${this.calls.peer.pid} about ${this.at.path}`, error)
     this.settle(undefined)
     if (error instanceof Closed) this.calls.stop("incomplete_read", "closed its connection during the read")
     this.calls.onAnswer(this as Call<unknown>)

@@ -17,6 +17,7 @@ import {
 } from "../atspi/Protocol.js"
 import { Refused } from "../dbus/Connection.js"
 import { Flag, type Method } from "../dbus/Message.js"
+import * as Log from "../io/Log.js"
 import { toolkitOf } from "../toolkits/index.js"
 
 type Problem = string | undefined
@@ -136,7 +137,7 @@ const type = async (
   const sent = (text === "" ? [Keyboard.key(Key.backspace)] : strokes).map((keys) =>
     peer.bus.call(registry, Keyboard.path, keys, Flag.none),
   )
-  const isDone = await deadline.race(Promise.all(sent), deadline.leftMs).catch(() => undefined)
+  const isDone = await deadline.race(Promise.all(sent), deadline.leftMs).catch(Log.ignoring("sending keys"))
   return isDone ? undefined : "the keys were not confirmed; some may have been delivered"
 }
 
