@@ -1,6 +1,7 @@
 import { Budget } from "deskwait"
 import type { DesktopError } from "deskwait/port"
 import type { Backend } from "deskwait/system"
+import { logLinesTo } from "deskwait/tools"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import manifest from "../../../package.json" with { type: "json" }
@@ -66,7 +67,12 @@ export const run = (
 
   return Effect.flatMap(
     Effect.suspend(() => Invocation.parse(argv)),
-    (invocation) => Effect.flatMap(backend, (backend) => Effect.provide(execute(invocation, backend), backend.layer)),
+    (invocation) =>
+      Effect.flatMap(backend, (backend) => Effect.provide(execute(invocation, backend), backend.layer)).pipe(
+        logLinesTo(LiveLine.printAbove, {
+          isVerbose: invocation.given.verbose === "true" || process.env.DESKWAIT_LOG === "debug",
+        }),
+      ),
   ).pipe(
     Effect.catchAll(refuse),
     Effect.catchAllDefect((defect) =>

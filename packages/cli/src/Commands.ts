@@ -100,5 +100,5 @@ export const isCommand = (name: string | undefined): name is CommandName => Obje
 export const flagsOf = (name: CommandName): ReadonlyArray<FlagName> => {
   const { request, flags } = commands[name]
   const fields = request === undefined ? [] : AST.getPropertySignatures(request.ast)
-  return [...setting(fields.map((field) => String(field.name))), ...flags, "help"]
+  return [...setting(fields.map((field) => String(field.name))), ...flags, "verbose", "help"]
 }

@@ -45,6 +45,7 @@ const table = {
   "allow-actions": { help: "Also offers desktop_click, desktop_type and `do` steps" },
   live: { help: "Also runs real waits on a scratch document in the system's editor" },
   json: { help: "Prints the result or error as one JSON object" },
+  verbose: { help: "Logs each look, hint and ignored error on stderr; so does DESKWAIT_LOG=debug" },
   help: { help: "Shows this help" },
 } satisfies Record<string, Flag>
 

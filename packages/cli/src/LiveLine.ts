@@ -12,6 +12,10 @@ const draw = (line: string) => {
   process.stderr.write(`${erase}\x1b[?7l${[...Terminal.oneLine(line)].slice(0, width).join("")}\x1b[?7h`)
 }
 
+/** Prints a line on stderr. The live line gives way to it, and is drawn again at its next frame. */
+export const printAbove = (line: string) =>
+  void Effect.runFork(Terminal.printError([`${Terminal.isInteractive(process.stderr) ? erase : ""}${line}`]))
+
 /** Shows the time left and what was last seen on a terminal's stderr, and prints each step as it ends. */
 export const showing =
   (describe: (step: StepResult) => ReadonlyArray<string>) =>

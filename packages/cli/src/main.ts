@@ -6,10 +6,8 @@ import * as Layer from "effect/Layer"
 import * as Scope from "effect/Scope"
 import * as Cli from "./Cli.js"
 
-const host = Layer.unwrapEffect(Effect.promise(async () => (await import("./NodeHost.js")).layer))
-
 // The Linux layer holds only sockets, which exiting closes sooner than it can. On macOS there is a subprocess to stop.
-const backend = Effect.zipWith(System.backend(host), Scope.make(), (backend, neverClosed) =>
+const backend = Effect.zipWith(System.load(), Scope.make(), (backend, neverClosed) =>
   process.platform === "linux"
     ? { ...backend, layer: Layer.effectContext(Layer.buildWithScope(backend.layer, neverClosed)) }
     : backend,

@@ -15,6 +15,7 @@ import * as Changes from "./hints/Changes.js"
 import * as Watchers from "./hints/Watchers.js"
 import * as Input from "./input/Input.js"
 import { type Deadline, within } from "./io/Deadline.js"
+import * as Faults from "./io/Faults.js"
 import { type Session, variables } from "./Session.js"
 import * as Refs from "./tree/Refs.js"
 import * as WindowTrees from "./tree/WindowTrees.js"
@@ -44,7 +45,10 @@ const ready = (session: Session) =>
 
 /** /proc fails only when this process is out of descriptors or memory, which shows nothing about any app. */
 const orGap = <A>(read: Promise<{ value: ReadonlyArray<A>; gaps: ReadonlyArray<Gap> }>) =>
-  read.catch((error: Error) => ({ value: [], gaps: [{ reason: "partial_inventory", detail: error.message } as const] }))
+  read.catch((error) => ({
+    value: [],
+    gaps: [{ reason: "partial_inventory", detail: Faults.messageOf(error) } as const],
+  }))
 
 export const make = (session: Session, options: { readonly hints: boolean }) => {
   const apps = new Apps(session)

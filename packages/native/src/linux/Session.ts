@@ -4,6 +4,8 @@ import { Connection } from "./dbus/Connection.js"
 import { Flag, method } from "./dbus/Message.js"
 import * as Types from "./dbus/Types.js"
 import { Deadline, silenceMs } from "./io/Deadline.js"
+import * as Faults from "./io/Faults.js"
+import * as Log from "./io/Log.js"
 import { Reconnecting } from "./io/Reconnecting.js"
 import * as Server from "./x11/Server.js"
 
@@ -58,7 +60,7 @@ export class Session {
     try {
       return await session.call("org.a11y.Bus", "/org/a11y/bus", getAddress, Flag.none)
     } catch (error) {
-      throw new Error(`the session bus gave no address for it (${(error as Error).message}); install at-spi2-core`)
+      throw new Error(`the session bus gave no address for it (${Faults.messageOf(error)}); install at-spi2-core`)
     } finally {
       session.close()
     }
@@ -70,7 +72,9 @@ export class Session {
     const connect = (address: string) => Bus.connect(address, signal)
     if (this.env.AT_SPI_BUS_ADDRESS) return connect(this.env.AT_SPI_BUS_ADDRESS)
     const posted = await this.x.use(new Deadline(silenceMs / 2, signal), (x) => x.text(x.root, "AT_SPI_BUS"))
-    const bus = posted.value ? await connect(posted.value).catch(() => undefined) : undefined
+    const bus = posted.value
+      ? await connect(posted.value).catch(Log.ignoring("trying the bus that the display names"))
+      : undefined
     return bus ?? connect(await this.askLauncher())
   }
 }

@@ -1,5 +1,6 @@
 /** What /proc says. Its files are made in memory, so reading them in place is quicker than a trip to a thread. */
 import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync, statSync } from "node:fs"
+import * as Log from "../io/Log.js"
 
 export interface Process {
   readonly pid: number
@@ -12,8 +13,8 @@ export interface Process {
 const attempt = <A>(read: () => A) => {
   try {
     return read()
-  } catch {
-    return undefined
+  } catch (error) {
+    return Log.swallowed("reading /proc", error)
   }
 }
 

@@ -2,6 +2,7 @@ import * as Processes from "../apps/Processes.js"
 import { Connection } from "../dbus/Connection.js"
 import * as Types from "../dbus/Types.js"
 import type { Deadline } from "../io/Deadline.js"
+import * as Log from "../io/Log.js"
 import { Peer } from "./Peer.js"
 import { Accessible, registry, rootPath } from "./Protocol.js"
 
@@ -53,10 +54,9 @@ export class Bus {
   private meet(name: string) {
     const peer =
       this.peers.get(name) ??
-      this.connection.askBus("GetConnectionUnixProcessID", Types.uint, name).then(
-        (pid) => new Peer(this.connection, name, pid, this.life),
-        () => undefined,
-      )
+      this.connection
+        .askBus("GetConnectionUnixProcessID", Types.uint, name)
+        .then((pid) => new Peer(this.connection, name, pid, this.life), Log.ignoring(`asking for the pid of ${name}`))
     this.peers.set(name, peer)
     return peer
   }
@@ -78,7 +78,9 @@ export class Bus {
   }
 
   private async askRegistry() {
-    const apps = await this.connection.call(registry, rootPath, Accessible.children).catch(() => [])
+    const apps = await this.connection
+      .call(registry, rootPath, Accessible.children)
+      .catch((error) => Log.swallowed("asking the registry for its apps", error) ?? [])
     this.roll = undefined
     return apps.map(({ owner }) => owner)
   }

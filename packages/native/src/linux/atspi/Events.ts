@@ -2,6 +2,7 @@ import { Connection } from "../dbus/Connection.js"
 import { Flag, type Message } from "../dbus/Message.js"
 import * as Types from "../dbus/Types.js"
 import { Deadline, silenceMs } from "../io/Deadline.js"
+import * as Log from "../io/Log.js"
 import type { Bus } from "./Bus.js"
 import { nullPath, type Reference, Registry, reference, registry, rootPath } from "./Protocol.js"
 
@@ -73,8 +74,9 @@ export const source = ({ body, member, path, sender, signature }: Message): Refe
       const child = body.signature() === reference.signature ? reference.read(body) : undefined
       if (child?.owner && child.path !== nullPath) return child
     }
-  } catch {
+  } catch (error) {
     // Toolkits differ in what an event carries, and it is only a hint.
+    Log.swallowed("reading an event", error)
   }
   return { owner: sender, path }
 }

@@ -1,4 +1,5 @@
 import { Connection, type Pending } from "../dbus/Connection.js"
+import * as Log from "../io/Log.js"
 import * as NativeRole from "./NativeRole.js"
 import { Accessible, Application, type Reference, rootPath } from "./Protocol.js"
 
@@ -43,7 +44,8 @@ export class Peer {
   }
 
   introduce() {
-    const ask = <A>(method: Pending<A>["method"]) => this.bus.call(this.name, rootPath, method).catch(() => undefined)
+    const ask = <A>(method: Pending<A>["method"]) =>
+      this.bus.call(this.name, rootPath, method).catch(Log.ignoring(`asking pid ${this.pid} what it is`))
     this.kind = "asked"
     this.askedAt = performance.now()
     this.introduction = Promise.all([
@@ -73,9 +75,13 @@ export class Peer {
 
   /** A new connection straight to the app, if it offers one. */
   async connect(signal: AbortSignal) {
-    this.address ??= this.bus.call(this.name, rootPath, Application.address).catch(() => "")
+    this.address ??= this.bus
+      .call(this.name, rootPath, Application.address)
+      .catch((error) => Log.swallowed(`asking pid ${this.pid} for its own socket`, error) ?? "")
     const address = await this.address
-    return address === "" ? undefined : Connection.direct(address, signal).catch(() => undefined)
+    return address === ""
+      ? undefined
+      : Connection.direct(address, signal).catch(Log.ignoring(`connecting straight to pid ${this.pid}`))
   }
 
   /** Leaves the bus out of later calls, which halves their cost. Nothing waits for it. */

@@ -1,4 +1,5 @@
 import type * as Net from "node:net"
+import * as Faults from "../io/Faults.js"
 import * as Socket from "../io/Socket.js"
 import * as Address from "./Address.js"
 import * as Message from "./Message.js"
@@ -40,7 +41,7 @@ export class Connection {
   private constructor(private readonly socket: Net.Socket) {
     this.closed = new Promise((resolve) => socket.on("close", () => resolve()))
     socket.on("close", () => {
-      for (const call of this.pending.values()) call.reject(new Closed())
+      for (const call of this.pending.values()) call.reject(Socket.faultOf(socket) ?? new Closed())
       this.pending.clear()
     })
     Socket.onFrames(socket, (buffer, start) => (this.isAccepted ? this.take(buffer, start) : this.greet(buffer, start)))
@@ -56,8 +57,8 @@ export class Connection {
   }
 
   static async toBus(address: string, signal: AbortSignal) {
-    const connection = await Connection.direct(address, signal).catch((error: Error) => {
-      throw new Error(`${error.message.replaceAll("\0", "@")}${Address.advice(address)}`)
+    const connection = await Connection.direct(address, signal).catch((error) => {
+      throw new Error(`${Faults.messageOf(error).replaceAll("\0", "@")}${Address.advice(address)}`)
     })
     connection.name = await connection.askBus("Hello", Types.string)
     return connection

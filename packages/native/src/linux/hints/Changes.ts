@@ -3,6 +3,7 @@ import type { ElementRef, Hint } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { Deadline } from "../io/Deadline.js"
+import * as Log from "../io/Log.js"
 import type { Session } from "../Session.js"
 import type { Emit, Watcher } from "./Watcher.js"
 
@@ -18,10 +19,7 @@ const persist = async (watcher: Watcher, session: Session, hint: Emit, signal: A
     const abort = () => attempt.abort()
     setMaxListeners(0, attempt.signal)
     signal.addEventListener("abort", abort)
-    const wasLive = await watcher(session, hint, attempt.signal).then(
-      () => true,
-      () => false,
-    )
+    const wasLive = await watcher(session, hint, attempt.signal).then(() => true, Log.ignoring("listening for hints"))
     signal.removeEventListener("abort", abort)
     abort()
     if (wasLive || restMs === retryMs.first) hint()
@@ -46,10 +44,10 @@ export const stream = (session: Session, watchers: ReadonlyArray<Watcher>): Stre
   Stream.asyncPush<Hint>(
     (emit) =>
       Effect.acquireRelease(
-        Effect.sync(() => {
+        Effect.map(Log.starter, (start) => {
           const listening = new AbortController()
           const hint = batched((hints) => emit.array(hints), listening.signal)
-          for (const watcher of watchers) persist(watcher, session, hint, listening.signal)
+          for (const watcher of watchers) start(() => persist(watcher, session, hint, listening.signal))
           return listening
         }),
         (listening) => Effect.sync(() => listening.abort()),

@@ -4,12 +4,13 @@ import * as Events from "../atspi/Events.js"
 import type { Peer } from "../atspi/Peer.js"
 import { rootPath } from "../atspi/Protocol.js"
 import { Deadline, silenceMs } from "../io/Deadline.js"
+import * as Log from "../io/Log.js"
 import type { Session } from "../Session.js"
 import * as Clients from "../x11/Clients.js"
 import * as Requests from "../x11/Requests.js"
 import { properties } from "../x11/Server.js"
 import { elements } from "./ElementEvents.js"
-import { ignore, listPeers, type Watcher } from "./Watcher.js"
+import { listPeers, type Watcher } from "./Watcher.js"
 
 const Event = { focusIn: 9, destroy: 17, unmap: 18, map: 19, reparent: 21, property: 28 }
 
@@ -40,7 +41,7 @@ const xWindows: Watcher = async (session, hint, signal) => {
     hint()
     if (isQueued || (kind === Event.property ? !lists.includes(name) : kind !== Event.map)) return
     isQueued = true
-    latest = latest.then(watchNew).then((hasNew) => hasNew && hint(), ignore)
+    latest = latest.then(watchNew).then((hasNew) => hasNew && hint(), Log.ignoring("following new windows"))
   }
   x.connection.tell(Requests.selectEvents(x.root, property | substructure))
   await watchNew()
@@ -66,7 +67,7 @@ const busApps: Watcher = async (session, hint, signal) => {
       return
     }
     hint()
-    if (message.path === rootPath && !apps.has(message.sender)) follow().catch(ignore)
+    if (message.path === rootPath && !apps.has(message.sender)) follow().catch(Log.ignoring("following new apps"))
   })
   const { activity, names, roots, titles, windows } = Events.Rules
   await Promise.all([match(names, roots, ...(hasWayland ? [windows, titles, activity] : [])), follow()])
@@ -95,7 +96,7 @@ const processExit =
       await connection.closed
     }
     hint()
-    await leaves().catch(ignore)
+    await leaves().catch(Log.ignoring(`waiting for pid ${pid} to leave the bus`))
     const lives = () => startedAt !== undefined && Processes.find(pid)?.startedAt === startedAt
     while (lives() && (await forever.pause(exitPollMs)));
     hint()

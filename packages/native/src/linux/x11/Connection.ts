@@ -69,7 +69,7 @@ export class Connection {
   private constructor(private readonly socket: Net.Socket) {
     this.closed = new Promise((resolve) => socket.on("close", () => resolve()))
     socket.on("close", () => {
-      for (const request of this.pending.splice(0)) request.reject(lost())
+      for (const request of this.pending.splice(0)) request.reject(Socket.faultOf(socket) ?? lost())
     })
     Socket.onFrames(socket, (buffer, start) => this.take(buffer.subarray(start)))
   }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs"
 import type { NetConnectOpts } from "node:net"
 import { hostname } from "node:os"
+import * as Log from "../io/Log.js"
 
 export const cookieScheme = "MIT-MAGIC-COOKIE-1"
 const Family = { local: 256, any: 65_535 }
@@ -43,8 +44,8 @@ export const cookieIn = (file: Buffer, number: string) => {
 export const cookie = (file: string | undefined, { number }: Display) => {
   try {
     return file === undefined ? undefined : cookieIn(readFileSync(file), number)
-  } catch {
+  } catch (error) {
     // Many servers let their own user in without one.
-    return undefined
+    return Log.swallowed("reading the X cookie", error)
   }
 }
