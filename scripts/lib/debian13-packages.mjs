@@ -12,7 +12,7 @@ export const debian13Packages = {
     zenity gnome-text-editor nautilus gnome-calculator gnome-console gnome-characters gnome-clocks gnome-font-viewer
     gnome-system-monitor baobab d-spy yelp epiphany-browser mousepad thunar xfce4-terminal geany meld galculator
     kwrite dolphin kcalc kdialog konsole featherpad qalculate-qt pcmanfm-qt kalk kclock filelight
-    qml6-module-org-kde-kirigami qml6-module-org-kde-desktop`),
+    qml6-module-org-kde-kirigami qml6-module-org-kde-desktop libpython3.13`),
   desktops: words(`
     xwayland x11-utils gnome-shell python3-dbusmock libnotify-bin dconf-service xdg-desktop-portal
     xdg-desktop-portal-gnome xdg-desktop-portal-gtk pipewire wireplumber kwin-wayland kwin-common libei1

@@ -54,6 +54,17 @@ export const systemPackages = {
     wmctrl: "wmctrl",
     bubblewrap: "bwrap",
   },
+  witness: {
+    imagemagick: "import",
+    "tesseract-ocr": "tesseract",
+    "tesseract-ocr-eng": undefined,
+    wamerican: undefined,
+    speedcrunch: "speedcrunch",
+    // These build and run the module that puts a spinner into a stock app. The last brings Python's shared library.
+    gcc: "gcc",
+    "libc6-dev": undefined,
+    "libpython3-dev": undefined,
+  },
 }
 
 const missingOf = (packages) => {

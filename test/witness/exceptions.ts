@@ -1,0 +1,13 @@
+/** Words that are falsely gone for a reason that no tree can mend. A run fails if a listed word no longer is. */
+export interface Exception {
+  readonly app: string
+  readonly words: ReadonlyArray<string>
+  /** Where the app paints them, or what the screen really says. */
+  readonly why: string
+}
+
+/** Text that an app paints inside an otherwise readable widget, and does not publish. */
+export const painted: ReadonlyArray<Exception> = []
+
+/** Words that Tesseract reads with confidence, and that the picture does not hold. */
+export const misread: ReadonlyArray<Exception> = []
