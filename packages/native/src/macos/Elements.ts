@@ -110,7 +110,7 @@ const gapsOf = (node: Node, role: Role.Role, titleFrom: string | undefined): Rea
   const titles = titleAttributes(node)
   const hiddenBy = (name: string): ReadonlyArray<ElementGap["hides"]> => {
     const isState = name === "AXValue" && [...Attributes.checkable, "tab"].includes(role)
-    const sources: Record<ElementGap["hides"], ReadonlyArray<string>> = {
+    const sources: Record<Exclude<ElementGap["hides"], "role">, ReadonlyArray<string>> = {
       ...Attributes.ofField,
       // What comes after the attribute that gave the title could not have changed it.
       title: titleFrom === undefined ? titles : titles.slice(0, titles.indexOf(titleFrom) + 1),
