@@ -9,6 +9,9 @@ import { WaitTimeout } from "./wait/WaitTimeout.js"
 // Failure is left for the first wait to report: a budget may hold no desktop condition at all.
 const warmUp = Effect.ignore(Effect.flatMap(Effect.serviceOptional(Desktop), (desktop) => desktop.ready))
 
+/** The caller's own code runs inside a budget, so an interruption waits for its finalizers as any other would. */
+const forFinalizers = { whenCutOff: 1_000, whenInterrupted: Number.POSITIVE_INFINITY }
+
 /**
  * One deadline for every wait inside. A wait with no timeout of its own takes what is left, and anything still running
  * 10 s past the deadline is interrupted.
@@ -22,12 +25,13 @@ export const within =
       yield* warmUp
       const elapsedMs = ms + Limits.overtimeMs
       const message = `A step was still running ${Moment.format(Limits.overtimeMs)} after the budget of ${Moment.format(ms)} ran out.`
+      const gaps = [{ reason: "truncated_deadline", detail: "a step was cut off before it could tell" }] as const
       const overrun = Effect.failSync(
-        () => new WaitTimeout({ message, elapsedMs, polls: 0, lastObservation: {}, gaps: [] }),
+        () => new WaitTimeout({ message, elapsedMs, polls: 0, lastObservation: {}, gaps }),
       )
       return yield* self.pipe(
         Limits.sharing(ms, { replacesDefault: true }),
-        Limits.cutOffAt((yield* Moment.millis) + elapsedMs, overrun),
+        Limits.cutOffAt((yield* Moment.millis) + elapsedMs, overrun, forFinalizers),
       )
     })
 

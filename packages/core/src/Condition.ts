@@ -1,14 +1,18 @@
 import * as Arr from "effect/Array"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Equal from "effect/Equal"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
+import * as Gaps from "./match/Gaps.js"
+import type { Gap } from "./port/index.js"
+import * as Aim from "./wait/Aim.js"
 import * as Moment from "./wait/Moment.js"
 import type { Condition } from "./wait/Probe.js"
 import * as Probe from "./wait/Probe.js"
+import { isSame } from "./wait/Sameness.js"
 import * as Stability from "./wait/Stability.js"
+import * as Together from "./wait/Together.js"
 import * as Verdict from "./wait/Verdict.js"
 
 export type { Condition }
@@ -34,8 +38,8 @@ export const make = <A, E = never, R = never>(options: {
     onSuccess: (result) =>
       Effect.succeed<Verdict.Verdict<A>>(
         Option.isSome(result)
-          ? Verdict.holds(result.value, seen(options.description))
-          : Verdict.missed(seen("it did not hold")),
+          ? Verdict.holds(result.value, seen(options.description), [])
+          : Verdict.missed(seen("it did not hold"), []),
       ),
     onFailure: (error) => {
       const detail = options.unknownWhen?.(error)
@@ -54,22 +58,37 @@ export const map =
   <E, R>(self: Condition<A, E, R>): Condition<B, E, R> =>
     Probe.mapVerdict(self, (verdict) => Verdict.map(verdict, (value) => f(value)))
 
+/** These gaps lie outside what was found. Any other may have cut it short. */
+const leavesValueWhole = ({ reason }: Gap) => reason === "obscured" || reason === "partial_inventory"
+
 const refine = <A, E, R, B, R2>(
   self: Condition<A, E, R>,
   f: (value: A) => Effect.Effect<Option.Option<B>, never, R2>,
 ): Condition<B, E, R | R2> =>
-  Probe.mapProbes<A, E, R, B, R2>(self, (probe) => ({
-    ...probe,
-    look: (look) =>
+  Probe.mapProbes<A, E, R, B, R2>(self, (probe) => {
+    // Having seen a value that was refused says nothing of where an accepted one might be.
+    const stoodBesideAccepted = new Set<string>()
+    const couldHideAccepted = ({ gapsElsewhere = [] }: Verdict.Verdict<A>) =>
+      gapsElsewhere.filter((gap) => !stoodBesideAccepted.has(Gaps.keyOf(gap)))
+
+    const look = (look: Probe.Look) =>
       Effect.gen(function* () {
-        const verdict = yield* probe.look({ ...look, wants: "both" })
-        if (!Verdict.isHolds(verdict)) return verdict
+        const verdict = yield* probe.look(Aim.exhaustive(look))
+        if (!Verdict.isHolds(verdict))
+          return Verdict.withGaps(verdict, couldHideAccepted(verdict)) as Verdict.Verdict<never>
+        const { gaps, gapsElsewhere = [], lookAgainAt, seen } = verdict
+        if (!gaps.every(leavesValueWhole)) return { ...Verdict.missed(seen, gaps), lookAgainAt }
+
         const refined = yield* f(verdict.value)
-        if (Option.isSome(refined)) return { ...verdict, value: refined.value }
-        const summary = `${verdict.seen.summary}, which was not accepted`
-        return Verdict.missed({ ...verdict.seen, summary }, verdict.gaps)
-      }),
-  }))
+        if (Option.isSome(refined)) {
+          for (const gap of gapsElsewhere) stoodBesideAccepted.add(Gaps.keyOf(gap))
+          return { ...verdict, value: refined.value }
+        }
+        const refusal = { ...seen, summary: `${seen.summary}, which was not accepted` }
+        return { ...Verdict.missed(refusal, [...gaps, ...couldHideAccepted(verdict)]), gapsElsewhere, lookAgainAt }
+      })
+    return { ...probe, look }
+  })
 
 /** Holds when `f` gives `Some`. */
 export const filterMap =
@@ -88,7 +107,7 @@ export const not = <A, E, R>(self: Condition<A, E, R>): Condition<void, E, R> =>
   Probe.wrapLook(
     self,
     `it is no longer so that ${self.description}`,
-    (inner) => (look) => Effect.map(inner(Probe.negated(look)), Verdict.not),
+    (inner) => (look) => Effect.map(inner(Aim.negated(look)), Verdict.not),
   )
 
 const asBranch = (name: string, self: Any) =>
@@ -125,14 +144,15 @@ export const all = <const All extends ReadonlyArray<Any> | Record<string, Any>>(
     Array.isArray(conditions) ? values : Object.fromEntries(entries.map(([name], index) => [name, values[index]]))
   const probes = Effect.gen(function* () {
     const parts = yield* Effect.forEach(entries, ([name, self]) => Probe.joined(asBranch(name, self)))
+    const { confirm, fresh, listen } = Together.make(parts, Verdict.isHolds)
     const look = (look: Probe.Look) =>
       Effect.gen(function* () {
-        // Older readings could each hold at a different time.
-        const joint = { ...look, since: yield* Moment.now, hintedAt: undefined }
-        const verdicts = yield* Effect.forEach(parts, (part) => part.look(joint), { concurrency: "unbounded" })
+        const joint = yield* fresh(look)
+        const first = yield* Effect.forEach(parts, (part) => part.look(joint), { concurrency: "unbounded" })
+        const verdicts = Aim.needs(look).endsOnMiss ? first : yield* confirm(look, first)
         return Verdict.map(Verdict.every(verdicts), reshape)
       })
-    return [{ look, listen: Probe.listenToAll(parts) }] as const
+    return [{ look, listen }] as const
   })
   return Probe.condition<unknown, unknown, unknown>(describeAll(conditions, ", and "), probes) as Condition<
     { readonly [K in keyof All]: Value<All[K]> },
@@ -141,31 +161,24 @@ export const all = <const All extends ReadonlyArray<Any> | Record<string, Any>>(
   >
 }
 
-/** Plain data by its content, as each look builds new objects. */
-const sameContent = (a: unknown, b: unknown): boolean => {
-  if (Equal.equals(a, b)) return true
-  if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return false
-  const plain = [Object.prototype, Array.prototype].includes(Object.getPrototypeOf(a))
-  const [left, right] = [Object.entries(a), Object.entries(b)]
-  return plain && left.length === right.length && left.every(([key, each]) => sameContent(each, Reflect.get(b, key)))
-}
-
 /** Holds when the value differs from `from`, or else from its first complete reading. */
 export const changed =
   <A>(options: { readonly from?: A | undefined; readonly equivalence?: (a: A, b: A) => boolean } = {}) =>
   <B extends A, E, R>(self: Condition<B, E, R>): Condition<{ readonly before: B; readonly after: B }, E, R> =>
     Probe.wrapLook(self, `${self.description} has changed`, (inner) => {
-      const same = options.equivalence ?? sameContent
+      const same = options.equivalence ?? isSame
       let baseline = options.from === undefined ? Option.none<B>() : Option.some(options.from as B)
       return (look) =>
-        Effect.map(inner({ ...look, wants: "both" }), (verdict) => {
+        Effect.map(inner(Aim.exhaustive(look)), (verdict) => {
           if (!Verdict.isHolds(verdict)) return verdict
-          if (verdict.gaps.length > 0) return Verdict.missed(verdict.seen, verdict.gaps)
+          // A change in what is published is a change, so only a read that may have failed is no sample.
+          const failures = verdict.gaps.filter((gap) => !Gaps.isLasting(gap))
+          if (failures.length > 0) return Verdict.missed(verdict.seen, failures)
           const before = Option.getOrElse(baseline, () => verdict.value)
           baseline = Option.some(before)
           return same(before, verdict.value)
-            ? Verdict.missed({ ...verdict.seen, summary: `${verdict.seen.summary}, as before` })
-            : Verdict.holds({ before, after: verdict.value }, verdict.seen)
+            ? Verdict.missed({ ...verdict.seen, summary: `${verdict.seen.summary}, as before` }, [])
+            : Verdict.holds({ before, after: verdict.value }, verdict.seen, verdict.gaps)
         })
     })
 
@@ -176,20 +189,30 @@ export const stableFor =
     const periodMs = Duration.toMillis(duration)
     return Probe.wrapLook(self, `${self.description} for ${Moment.format(periodMs)}`, (inner) => {
       let run: Stability.Run | undefined
+      /** When it was last seen not to hold, or to hold with another value. */
+      let brokeAt = Number.NEGATIVE_INFINITY
       return (look) =>
         Effect.gen(function* () {
           const began = yield* Moment.millis
-          const verdict = yield* inner(look)
+          const verdict = yield* inner(options.by === undefined ? look : Aim.exhaustive(look))
           const endedAt = yield* Moment.millis
-          if (!Verdict.isHolds(verdict) || look.stage === "arming") {
+          if (look.stage === "arming") return verdict
+          if (!Verdict.isHolds(verdict)) {
             run = undefined
+            if (verdict._tag === "DoesNotHold") brokeAt = look.since.ms
             return verdict
           }
-          run = Stability.extend(run, { fingerprint: options.by?.(verdict.value), startedAt: look.since.ms, endedAt })
+          const sample = { fingerprint: options.by?.(verdict.value), startedAt: look.since.ms, endedAt }
+          const hasChanged = run !== undefined && !isSame(run.fingerprint, sample.fingerprint)
+          if (hasChanged) brokeAt = look.since.ms
+          run = Stability.extend(run, sample)
           if (Stability.hasLasted(run, periodMs)) return verdict
-          const summary = `${verdict.seen.summary}, for only ${Moment.format(run.quietMs)}`
+
+          const seen = { ...verdict.seen, summary: `${verdict.seen.summary}, for only ${Moment.format(run.quietMs)}` }
           const lookAgainAt = Stability.nextSampleAt(run, periodMs, endedAt, endedAt - began)
-          return { ...Verdict.missed({ ...verdict.seen, summary }), lookAgainAt }
+          // Unless a break was seen within the period, it may have held for long before the wait began to watch.
+          const isBroken = hasChanged || endedAt - brokeAt < periodMs
+          return isBroken ? { ...Verdict.missed(seen, []), lookAgainAt } : Verdict.tooEarly(seen, lookAgainAt)
         })
     })
   }

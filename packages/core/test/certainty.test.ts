@@ -56,7 +56,8 @@ describe("a read with a gap", () => {
         expect(yield* answer({ until: "text_gone", text: "Save" })).toBe(absent)
         const { text } = yield* call("desktop_read", editor)
         expect(yield* answer({ until: "text_equals", text })).toBe(hasGap ? "unknown" : true)
-        expect(yield* answer({ until: "text_changes", from: "other" })).toBe(hasGap ? "unknown" : true)
+        const hasFailed = readable(elements).some(({ gap }) => gap && gap !== "virtualized")
+        expect(yield* answer({ until: "text_changes", from: "other" })).toBe(hasFailed ? "unknown" : true)
       })(),
     seeded,
   )

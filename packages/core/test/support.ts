@@ -1,6 +1,7 @@
-import { Desktop } from "deskwait"
+import { Desktop, wait } from "deskwait"
 import { TestDesktop } from "deskwait/testing"
 import { Tools } from "deskwait/tools"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/TestClock"
@@ -23,6 +24,10 @@ export const scripted = (body, options?) => () => Effect.provide(Effect.gen(body
 export const tampered = (overrides) =>
   Effect.updateService(Desktop, (desktop) => ({ ...desktop, ...overrides(desktop) }))
 
+/** Changes each tree that the Desktop gives, for an effect. */
+export const withTrees = (change) =>
+  tampered((desktop) => ({ tree: (window, query) => Effect.map(desktop.tree(window, query), (tree) => change(tree, query)) }))
+
 /** Does something this long from now, in the background. */
 export const later = (ms, effect) => Effect.fork(Effect.delay(effect, ms))
 
@@ -33,6 +38,16 @@ export const finish = (effect, ms = 60_000) =>
     yield* TestClock.adjust(ms)
     return yield* Fiber.join(fiber)
   })
+
+/** How a wait ends: the time that it took to match, or else the reasons of its gaps. */
+export const ending = (condition, options?) =>
+  Effect.flatMap(Clock.currentTimeMillis, (began) =>
+    wait(condition, options).pipe(
+      Effect.zipRight(Effect.map(Clock.currentTimeMillis, (now) => now - began)),
+      Effect.catchTag("WaitTimeout", (timeout) => Effect.succeed(reasons(timeout))),
+      finish,
+    ),
+  )
 
 export const call = (tool, args, options?) => Effect.map(Tools[tool].call(args, options), ({ result }) => result)
 

@@ -5,8 +5,8 @@ import { seeded } from "./support.js"
 
 const seen = { summary: "", observation: {} }
 const byTag = {
-  Holds: Verdict.holds(1, seen),
-  DoesNotHold: Verdict.missed(seen),
+  Holds: Verdict.holds(1, seen, []),
+  DoesNotHold: Verdict.missed(seen, []),
   Unknown: Verdict.missed(seen, [{ reason: "locked", detail: "locked" }]),
 }
 

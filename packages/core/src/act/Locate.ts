@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import * as Places from "../locate/Places.js"
 import * as Resolver from "../locate/Resolver.js"
 import * as Search from "../locate/Search.js"
 import * as Snapshots from "../locate/Snapshots.js"
@@ -11,6 +12,7 @@ import type { ElementMatcher, Target } from "../request/Arguments.js"
 import * as Compare from "../text/Compare.js"
 import { define } from "../until/Define.js"
 import { noneSeen } from "../until/Elements.js"
+import * as Aim from "../wait/Aim.js"
 import * as Verdict from "../wait/Verdict.js"
 import { explain, observe } from "../wait/Wait.js"
 
@@ -27,27 +29,30 @@ const soleEnabled = (target: Target, matcher: Matcher.Matcher, mayBeInMenu: bool
     (resolver) => {
       const searchShown = Search.make(resolver.reader, matcher)
       const searchMenus = Search.make(resolver.reader, matcher, { closedMenus: true })
+      const rivalGaps = Places.rivalGaps(resolver.reader, matcher)
       return (any) =>
         Effect.gen(function* () {
-          const look = { ...any, wants: "both" } as const
+          const look = Aim.exhaustive(any)
           const containers = yield* resolver.containers(look, "every")
           const shown = yield* searchShown(look, containers.value)
           const found = shown.value.length === 0 && mayBeInMenu ? yield* searchMenus(look, containers.value) : shown
-          const gaps = [...containers.gaps, ...found.gaps]
-          if (found.value.length === 0)
+          if (found.value.length === 0) {
+            const gaps = [...containers.gaps, ...found.gaps]
             return Verdict.missed(yield* noneSeen(resolver, look, containers, matcher), gaps)
+          }
 
           const [first, ...rivals] = found.value.filter(({ element }) => Elements.is(element, "enabled"))
           const seen = (summary: string, advice?: string) => ({ summary, advice, observation: {} })
-          if (first === undefined) return Verdict.missed(seen("it is disabled"))
+          if (first === undefined) return Verdict.missed(seen("it is disabled"), [])
           if (rivals.length > 0) {
-            return Verdict.missed(seen(`${rivals.length + 1} match`, "Tell them apart with a scope or a window."))
+            return Verdict.missed(seen(`${rivals.length + 1} match`, "Tell them apart with a scope or a window."), [])
           }
           // A rival behind a modal dialog could not be meant, as nobody could use it.
+          const gaps = [...containers.gaps, ...(yield* rivalGaps(look, found, first.element))]
           const doubts = gaps.filter(({ reason }) => reason !== "obscured")
           if (doubts.length > 0) return Verdict.missed(seen("one was found"), doubts)
           const [full = first] = yield* Search.inFull(resolver.reader, look, [first])
-          return Verdict.holds(full, seen("it was found"))
+          return Verdict.holds(full, seen("it was found"), [])
         })
     },
   )

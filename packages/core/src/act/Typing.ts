@@ -25,7 +25,7 @@ const holdsValue = ({ element, window }: Search.Located, text: string) =>
           const { gaps, root } = Elements.trusted(tree)
           const seen = { summary: "it holds another value", observation: {} }
           if (root?.value !== undefined && Compare.plain(root.value) === Compare.plain(text))
-            return Verdict.holds(root, seen)
+            return Verdict.holds(root, seen, [])
           return Verdict.missed(seen, root === undefined ? gaps : Elements.gapsHiding(root, ["value"]))
         })
       },

@@ -35,7 +35,7 @@ export const listen = (desktop: DesktopService, topic: Topic, listener: Listener
     const pump = Stream.runForEachChunk(desktop.changes(topic), (hints) =>
       Effect.map(Moment.now, (at) => {
         subscription.latest = at
-        for (const { near } of hints) for (const each of subscription.listeners) each({ at, about, near })
+        for (const hint of hints) for (const each of subscription.listeners) each({ ...hint, at, about })
       }),
     )
     subscription.fiber = yield* Effect.forkDaemon(Effect.interruptible(pump))

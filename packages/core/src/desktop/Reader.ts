@@ -1,8 +1,9 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Queue from "effect/Queue"
-import type { AppFacts, DesktopError, Reading, Topic, Tree, TreeQuery, WindowFacts } from "../port/index.js"
+import type { AppFacts, DesktopError, ElementRef, Reading, Topic, Tree, TreeQuery, WindowFacts } from "../port/index.js"
 import { Desktop } from "../port/index.js"
+import * as Aim from "../wait/Aim.js"
 import * as Limits from "../wait/Limits.js"
 import * as Moment from "../wait/Moment.js"
 import type { Look, ReadKind, Signal } from "../wait/Probe.js"
@@ -42,9 +43,11 @@ const treeKey = (window: WindowFacts, { fields: _, roles, ...options }: Query) =
   ])
 
 /** To find something, it is enough to read again what was hinted at. Absence always takes a read of everything. */
-const sinceFor = (look: Look, kind: ReadKind) => (look.wants === "presence" && look.hintedAt?.[kind]) || look.since
+const sinceFor = (look: Look, kind: ReadKind) =>
+  (Aim.needs(look).isAnyMatchEnough && look.hintedAt?.[kind]) || look.since
 
 const worthRetryingMs = 100
+const mostChanged = 1_000
 
 export const endOfReads = (look: Look) => look.deadline + Limits.readGraceMs
 
@@ -62,6 +65,14 @@ export const open = Effect.gen(function* () {
   }
   watch({ kind: "desktop" })
 
+  let stirredAt: Moment.Moment | undefined
+  let changed = new Set<ElementRef>()
+  const noting = (notify: (signal: Signal) => void) => (signal: Signal) => {
+    if (signal.near !== undefined) stirredAt = signal.at
+    if (signal.near !== undefined && signal.isChange && changed.size < mostChanged) changed.add(signal.near)
+    notify(signal)
+  }
+
   const bounded = <A>(look: Look, read: (withinMs: number) => Effect.Effect<A, DesktopError>) =>
     Effect.flatMap(Moment.millis, (now) => read(Math.max(1, Math.round(endOfReads(look) - now))))
 
@@ -70,7 +81,17 @@ export const open = Effect.gen(function* () {
   return {
     watch,
     listen: (notify: (signal: Signal) => void) =>
-      Effect.scoped(Effect.forever(Effect.flatMap(topics.take, (topic) => Hints.listen(desktop, topic, notify)))),
+      Effect.scoped(
+        Effect.forever(Effect.flatMap(topics.take, (topic) => Hints.listen(desktop, topic, noting(notify)))),
+      ),
+    /** Whether a hint has named an element since then. */
+    wasStirredSince: (moment: Moment.Moment) => stirredAt !== undefined && Moment.isAfter(stirredAt, moment),
+    /** The elements that are known from hints to have changed since this was last asked. */
+    takeChanged: (): ReadonlySet<ElementRef> => {
+      const taken = changed
+      changed = new Set()
+      return taken
+    },
     apps: (look: Look) => shared.apps({ ...list(look, "all"), run: () => bounded(look, desktop.apps) }),
     processes: (look: Look, sought: { readonly pid: number } | { readonly name: string }) =>
       shared.apps({
@@ -118,7 +139,7 @@ export const single = (ms: number) =>
     Moment.now,
     (since): Look => ({
       stage: "last",
-      wants: "both",
+      aim: Aim.everything,
       near: [],
       since,
       startedAt: since.ms,

@@ -1,9 +1,10 @@
 import * as Effect from "effect/Effect"
 import * as Reader from "../desktop/Reader.js"
 import * as Elements from "../match/Elements.js"
+import * as Gaps from "../match/Gaps.js"
 import * as Matcher from "../match/Matcher.js"
 import * as Transcript from "../match/Transcript.js"
-import type { Element, ElementRef, Role, Tree, WindowFacts } from "../port/index.js"
+import type { Element, ElementRef, Gap, Role, Tree, WindowFacts } from "../port/index.js"
 import type { Dialog } from "../request/Results.js"
 import * as Moment from "../wait/Moment.js"
 import type { Look } from "../wait/Probe.js"
@@ -43,9 +44,9 @@ export const finder = ({ reader }: Resolver) => {
   const search = Search.make(reader, anyDialog)
   return (look: Look, containers: ContainersFound) => {
     const hosts = containers.value.filter(({ window }) => window.dialog === undefined)
-    return Effect.map(search(look, hosts), ({ gaps, lookAgainAt, value }) => {
+    return Effect.map(search(look, hosts), ({ gaps, value, ...found }) => {
       const inside = value.map(({ element: { ref }, window }): DialogContainer => ({ window, root: ref, key: ref }))
-      return { gaps: [...containers.gaps, ...gaps], value: [...native(containers), ...inside], lookAgainAt }
+      return { ...found, gaps: [...containers.gaps, ...gaps], value: [...native(containers), ...inside] }
     })
   }
 }
@@ -60,43 +61,52 @@ const staticTexts = (element: Element): ReadonlyArray<string> => {
   return isControl ? [] : element.children.flatMap(staticTexts)
 }
 
-export const shape = ({ root: ref, window }: DialogContainer, root: Element | undefined): Dialog => {
+export const shape = (
+  { root: ref, window }: DialogContainer,
+  root: Element | undefined,
+  extent: ToResult.Extent = "cut",
+): Dialog => {
+  const most = extent === "whole" ? undefined : mostListed
+  const label = (text: string | undefined) => ToResult.label(text, extent)
   const elements = Elements.flatten(root)
   const withRole = (roles: ReadonlyArray<Role.Role>) =>
-    elements.filter(({ role }) => roles.includes(role)).slice(0, mostListed)
+    elements.filter(({ role }) => roles.includes(role)).slice(0, most)
   const isNative = ref === undefined
   return {
     window_id: window.id,
     target: ToResult.target(window),
-    title: ToResult.label(isNative ? window.title : root?.title),
+    title: label(isNative ? window.title : root?.title),
     role: isNative ? "dialog" : "sheet",
     is_modal: (isNative && window.dialog?.isModal === true) || (root !== undefined && Elements.is(root, "modal")),
     is_file_dialog: root !== undefined && Elements.is(root, "file_dialog"),
     bounds: isNative ? window.bounds : ToResult.bounds(window, root),
     buttons: withRole(["button"])
-      .filter(({ title }) => ToResult.label(title))
+      .filter(({ title }) => label(title))
       .map((button) => ({
-        title: ToResult.label(button.title) ?? "",
+        title: label(button.title) ?? "",
         is_enabled: Elements.is(button, "enabled"),
         is_default: Elements.is(button, "default"),
       })),
     text_fields: withRole(fieldRoles).map((field) => ({
-      title: ToResult.label(field.title) ?? "",
-      value: ToResult.value(field),
+      title: label(field.title) ?? "",
+      value: ToResult.value(field, extent),
     })),
-    static_texts: (root === undefined ? [] : staticTexts(root))
-      .flatMap((text) => ToResult.label(text) || [])
-      .slice(0, mostListed),
+    static_texts: (root === undefined ? [] : staticTexts(root)).flatMap((text) => label(text) || []).slice(0, most),
   }
 }
 
 const isUnbuilt = ({ root }: Tree) => root === undefined || (root.children.length === 0 && Boolean(root.gaps?.length))
 
 /** Reads what each dialog holds. A new one may be on screen a moment before its tree exists, so that is waited out. */
-export const describe = ({ reader }: Resolver, look: Look, dialogs: ReadonlyArray<DialogContainer>) =>
+export const describe = (
+  { reader }: Resolver,
+  look: Look,
+  dialogs: ReadonlyArray<DialogContainer>,
+  extent: ToResult.Extent = "cut",
+) =>
   Search.inEach(dialogs, (dialog) =>
     Effect.gen(function* () {
-      const brief = yield* Reader.briefly(look, describeMs)
+      const brief = extent === "whole" ? look : yield* Reader.briefly(look, describeMs)
       const { key: _, ...container } = dialog
       const read = (each: Look) => Search.read(reader, each, container, { fields: ["title", "value", "bounds"] })
       let tree = yield* read(brief)
@@ -106,6 +116,9 @@ export const describe = ({ reader }: Resolver, look: Look, dialogs: ReadonlyArra
         tree = yield* read(yield* Reader.afresh(brief))
       }
       const { gaps, root } = Elements.trusted(tree)
-      return { value: [shape(dialog, root)], gaps }
+      const described = shape(dialog, root, extent)
+      // A file list or a preview that is not published takes nothing from a dialog whose buttons were found.
+      const matters = (gap: Gap) => extent === "whole" || !Gaps.isLasting(gap) || described.buttons.length === 0
+      return { value: [described], gaps: [...gaps, ...Elements.gapsOf(Elements.flatten(root)).filter(matters)] }
     }),
   ).pipe(Effect.map(Search.merge))

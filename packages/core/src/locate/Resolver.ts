@@ -4,7 +4,7 @@ import * as Reader from "../desktop/Reader.js"
 import type { Desktop, DesktopError, Gap, Reading } from "../port/index.js"
 import { namesWindow, type Target } from "../request/Arguments.js"
 import type { Look } from "../wait/Probe.js"
-import * as Verdict from "../wait/Verdict.js"
+import type * as Verdict from "../wait/Verdict.js"
 import * as Apps from "./Apps.js"
 import * as Scopes from "./Scopes.js"
 import type { Container } from "./Search.js"
@@ -27,12 +27,7 @@ export interface Resolver {
   readonly scopeSource: ScopeSource | undefined
   /** The scope, or without one the windows. */
   readonly containers: (look: Look, need: Need) => Effect.Effect<ContainersFound, DesktopError>
-  /** Content can move to a window that opens during a look, so an absence stands only if none did. */
-  readonly confirm: <A>(
-    look: Look,
-    of: ContainersFound,
-    verdict: Verdict.Verdict<A>,
-  ) => Effect.Effect<Verdict.Verdict<A>, DesktopError>
+  readonly windows: (look: Look) => Effect.Effect<Windows.WindowsFound, DesktopError>
 }
 
 export const describe = (target: Target) =>
@@ -79,15 +74,5 @@ export const open = (target: Target): Effect.Effect<Resolver, DesktopError, Desk
         return { value, gaps: [...hidden, ...gaps], windows, seen }
       })
 
-    const confirm: Resolver["confirm"] = (look, before, verdict) =>
-      Effect.gen(function* () {
-        if (verdict._tag !== "DoesNotHold" || look.wants !== "absence" || before.value.length === 0) return verdict
-        const after = yield* listWindows(yield* Reader.afresh(look))
-        const isNew = after.all.some(({ id }) => !before.windows.all.some((window) => window.id === id))
-        if (!isNew) return Verdict.missed(verdict.seen, lockedOnly(after.gaps))
-        const gap = { reason: "incomplete_read", detail: "a window opened during the look" } as const
-        return { ...Verdict.missed(verdict.seen, [gap]), lookAgainAt: look.since.ms }
-      })
-
-    return { target, reader, scopeSource, containers, confirm }
+    return { target, reader, scopeSource, containers, windows: listWindows }
   })

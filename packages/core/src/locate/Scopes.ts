@@ -2,8 +2,9 @@ import * as Effect from "effect/Effect"
 import type { Reader } from "../desktop/Reader.js"
 import * as Elements from "../match/Elements.js"
 import * as Matcher from "../match/Matcher.js"
-import type { DesktopError, Gap, Reading } from "../port/index.js"
+import type { DesktopError, Element, ElementRef, Gap, Reading } from "../port/index.js"
 import type { Scope } from "../request/Arguments.js"
+import * as Aim from "../wait/Aim.js"
 import type { Look } from "../wait/Probe.js"
 import * as Paths from "./Paths.js"
 import * as Search from "./Search.js"
@@ -30,16 +31,23 @@ const exactlyOne = (name: string, containers: Containers, gaps: ReadonlyArray<Ga
   return { value: [], gaps: containers.length === 0 ? [...gaps, problem] : [problem] }
 }
 
+/** These elements of a container's tree, as containers themselves. */
+const inside = (outer: Search.Container, root: Element | undefined, refs: ReadonlyArray<ElementRef>): Containers =>
+  [...Elements.linesTo(root, refs)].map(([ref, line]) => {
+    const documents = line.filter(Elements.isDocument).map((document) => document.ref)
+    return { ...outer, root: ref, documents: [...(outer.documents ?? []), ...documents] }
+  })
+
 const byMatcher = (reader: Reader, matcher: Matcher.Matcher): Narrow => {
   const search = Search.make(reader, matcher)
-  return (look, windows) =>
-    Effect.map(
-      search({ ...look, wants: look.wants === "presence" ? "presence" : "both", near: [] }, windows),
-      (found) => {
-        const containers = found.value.map(({ element, window }) => ({ ...windows[0], window, root: element.ref }))
-        return exactlyOne(matcher.description, containers, found.gaps)
-      },
-    )
+  return (look, windows) => {
+    const thorough = Aim.needs(look).isAnyMatchEnough ? look : Aim.exhaustive(look)
+    return Effect.map(search({ ...thorough, near: [] }, windows), ({ gaps, reads, value }) => {
+      const refs = value.map(({ element }) => element.ref)
+      const containers = reads.flatMap(({ container, tree }) => inside(container, tree.root, refs))
+      return exactlyOne(matcher.description, containers, gaps)
+    })
+  }
 }
 
 const byPath = (reader: Reader, { base, path, target }: Snapshots.Entry): Narrow => {
@@ -53,11 +61,8 @@ const byPath = (reader: Reader, { base, path, target }: Snapshots.Entry): Narrow
       if (container === undefined) return exactlyOne(name, [], within.gaps)
       const { gaps, root } = Elements.trusted(yield* Search.read(reader, look, container, { fields: Paths.fields }))
       const found = root === undefined ? [] : Paths.follow(root, path)
-      return exactlyOne(
-        name,
-        found.map(({ ref }) => ({ ...container, root: ref })),
-        gaps,
-      )
+      const refs = found.map(({ ref }) => ref)
+      return exactlyOne(name, inside(container, root, refs), gaps)
     })
 }
 

@@ -1,9 +1,11 @@
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Reader from "../desktop/Reader.js"
 import * as Elements from "../match/Elements.js"
 import * as Matcher from "../match/Matcher.js"
 import * as NearMisses from "../match/NearMisses.js"
-import type { DesktopError, Element, ElementRef, Reading, WindowFacts } from "../port/index.js"
+import type { DesktopError, Element, ElementRef, Reading, Tree, WindowFacts } from "../port/index.js"
+import * as Aim from "../wait/Aim.js"
 import * as Limits from "../wait/Limits.js"
 import * as Moment from "../wait/Moment.js"
 import type { Look } from "../wait/Probe.js"
@@ -13,6 +15,17 @@ export interface Container {
   readonly window: WindowFacts
   readonly root?: ElementRef | undefined
   readonly enableWeb?: boolean | undefined
+  /** The documents that hold `root`, which a read that starts there does not show. */
+  readonly documents?: ReadonlyArray<ElementRef> | undefined
+}
+
+/** A container's tree, as one read gave it. */
+export interface Read {
+  readonly container: Container
+  readonly tree: Tree
+  /** Every element in it has all of its ancestors. */
+  readonly isNested: boolean
+  readonly closedMenus?: boolean | undefined
 }
 
 export interface Located {
@@ -21,60 +34,87 @@ export interface Located {
 }
 
 export interface Found extends Reading<ReadonlyArray<Located>> {
+  readonly reads: ReadonlyArray<Read>
   /** Set when only the hinted elements were searched: when to search the rest. */
   readonly lookAgainAt?: number | undefined
   /** So few elements are read near a hint that it is quicker to read them in full than to come back. */
   readonly hasAllFields?: boolean | undefined
 }
 
+/** Reads to try in turn, until one finds something or can be trusted to have missed nothing. */
+type Attempts = Arr.NonEmptyReadonlyArray<Partial<Reader.Query>>
+
 const followUpMs = 100
 const detailMs = 500
 const diagnosisMs = 300
 
-export const read = (reader: Reader.Reader, look: Look, { window, ...container }: Container, query: Reader.Query) => {
+export const read = (
+  reader: Reader.Reader,
+  look: Look,
+  { enableWeb, root, window }: Container,
+  query: Reader.Query,
+) => {
   reader.watch({ kind: "elements", pid: window.pid })
-  return reader.tree(look, window, { ...container, ...query })
+  return reader.tree(look, window, { root, enableWeb, ...query })
 }
+
+/** Every element of a container, by default with no fields: enough to tell what lies in what. */
+export const readWhole = (reader: Reader.Reader, look: Look, container: Container, query: Partial<Reader.Query> = {}) =>
+  Effect.map(
+    read(reader, look, container, { fields: [], ...query }),
+    (tree): Read => ({ container, tree, isNested: true }),
+  )
 
 /** One wait's search for a matcher's elements. It tries the cheap reads first, and pays for proof only when needed. */
 export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Partial<Reader.Query> = {}) => {
   const query = { ...matcher.needs, ...extra }
-  let previous = { wholeMs: 0, wasEmpty: false }
+  let previous: { readonly wholeMs: number; readonly wasEmpty?: boolean } = { wholeMs: 0 }
   let followUpAt: number | undefined
 
-  const searchContainer = (look: Look, container: Container, attempts: ReadonlyArray<Partial<Reader.Query>>) =>
-    Effect.gen(function* () {
-      let found: Reading<ReadonlyArray<Element>> = { value: [], gaps: [] }
-      for (const attempt of attempts) {
-        const tree = yield* read(reader, look, container, { ...query, ...attempt })
-        found = Matcher.search(matcher, tree, container.root !== undefined)
-        if (found.value.length > 0 || !tree.mayHaveMissed) break
+  const searchContainer = (
+    look: Look,
+    container: Container,
+    [attempt, ...others]: Attempts,
+  ): Effect.Effect<Found, DesktopError> =>
+    Effect.flatMap(read(reader, look, container, { ...query, ...attempt }), (tree) => {
+      const { gaps, value } = Matcher.search(matcher, tree, container.root !== undefined)
+      if (value.length === 0 && tree.mayHaveMissed && Arr.isNonEmptyArray(others)) {
+        return searchContainer(look, container, others)
       }
-      return { gaps: found.gaps, value: found.value.map((element) => ({ window: container.window, element })) }
+      const isNested = query.roles === undefined || tree.isNested === true
+      const reads = [{ container, tree, isNested, closedMenus: query.closedMenus }]
+      return Effect.succeed({ gaps, reads, value: value.map((element) => ({ window: container.window, element })) })
     })
 
-  const attemptsFor = ({ stage, wants }: Look) => {
-    if (query.roles === undefined || wants === "both") return [{}]
-    return [{ mayMiss: true }, ...(wants === "absence" || stage === "last" ? [{}] : [])]
+  const attemptsFor = (look: Look): Attempts => {
+    const { endsOnMiss, isExhaustive, provesMiss } = Aim.needs(look)
+    // A shortcut may leave gaps out, and a wait for something to go must know which gaps stood beside it from the start.
+    const isFirstSighting = endsOnMiss && previous.wasEmpty !== false
+    if (query.roles === undefined || isExhaustive || isFirstSighting) return [{}]
+    return provesMiss ? [{ mayMiss: true }, {}] : [{ mayMiss: true }]
   }
 
   /** What was not there before is most likely where the hints point. A hint's element need not lie in a scope. */
   const mayLookNear = (look: Look, containers: ReadonlyArray<Container>) =>
     previous.wasEmpty &&
     look.near.length > 0 &&
-    look.wants === "presence" &&
+    Aim.needs(look).isAnyMatchEnough &&
     query.roles &&
     containers.every(({ root }) => !root)
 
   return (look: Look, containers: ReadonlyArray<Container>): Effect.Effect<Found, DesktopError> =>
     Effect.gen(function* () {
       const isNear = mayLookNear(look, containers)
-      const attempts = isNear ? [{ mayMiss: true, near: look.near, fields: Elements.allFields }] : attemptsFor(look)
+      const attempts: Attempts = isNear
+        ? [{ mayMiss: true, near: look.near, fields: Elements.allFields }]
+        : attemptsFor(look)
       const began = yield* Moment.millis
-      const found = merge(yield* inEach(containers, (container) => searchContainer(look, container, attempts)))
+      const each = yield* inEach(containers, (container) => searchContainer(look, container, attempts))
+      const found = { ...merge(each), reads: each.flatMap(({ reads }) => reads) }
       const wasEmpty = found.value.length === 0
       previous = { wholeMs: isNear ? previous.wholeMs : (yield* Moment.millis) - began, wasEmpty }
-      // In whole steps from the hint, so that waits on one window share the follow-up.
+      // The whole search follows a few times its own cost later. Rounding that up to a step, counted from the hint,
+      // makes every wait on this window pick the same moment, so that they share one read.
       const steps = Math.max(1, Math.ceil((4 * previous.wholeMs) / followUpMs))
       followUpAt = isNear && wasEmpty ? (followUpAt ?? look.since.ms + steps * followUpMs) : undefined
       return { ...found, lookAgainAt: followUpAt, hasAllFields: Boolean(isNear) }

@@ -4,35 +4,44 @@ import type { Reader } from "../desktop/Reader.js"
 import * as Elements from "../match/Elements.js"
 import type * as Matcher from "../match/Matcher.js"
 import * as Transcript from "../match/Transcript.js"
-import type { DesktopError, ElementRef, Field, Gap, Reading } from "../port/index.js"
+import type { DesktopError, Element, ElementRef, Field, Gap, Reading } from "../port/index.js"
+import * as Aim from "../wait/Aim.js"
 import type { Look } from "../wait/Probe.js"
+import * as Places from "./Places.js"
 import * as Search from "./Search.js"
 
 export interface ContainerText {
   readonly container: Search.Container
   readonly transcript: Transcript.Transcript
+  /** The element whose text it is. */
+  readonly root: Element | undefined
 }
 
 /** The gaps of the reading could hide another text; those of a transcript, a part of it. */
+export interface TextsFound extends Reading<ReadonlyArray<ContainerText>> {
+  readonly reads: ReadonlyArray<Search.Read>
+  /** With one element's text: the gaps of the search for it, which were judged to hide no rival. */
+  readonly gapsBeside?: ReadonlyArray<Gap> | undefined
+}
+
 export type ReadTexts = (
   look: Look,
   containers: ReadonlyArray<Search.Container>,
-) => Effect.Effect<Reading<ReadonlyArray<ContainerText>>, DesktopError>
+) => Effect.Effect<TextsFound, DesktopError>
 
 const fields: ReadonlyArray<Field> = ["title", "value"]
 
-export const ofContainer = (reader: Reader, look: Look, container: Search.Container) =>
-  Effect.map(Search.read(reader, look, container, { fields }), (tree): ContainerText => {
-    const { gaps, root } = Elements.trusted(tree)
-    return { container, transcript: Transcript.of(root, gaps) }
-  })
+const textOf = ({ container, tree }: Search.Read): ContainerText => {
+  const { gaps, root } = Elements.trusted(tree)
+  return { container, root, transcript: Transcript.of(root, gaps) }
+}
 
 export const ofContainers =
   (reader: Reader): ReadTexts =>
   (look, containers) =>
     Effect.map(
-      Search.inEach(containers, (container) => ofContainer(reader, look, container)),
-      (value) => ({ value, gaps: [] }),
+      Search.inEach(containers, (container) => Search.readWhole(reader, look, container, { fields })),
+      (reads) => ({ value: reads.map(textOf), gaps: [], reads }),
     )
 
 /** The text of the one element that matches. Once that is certain, it stays this wait's element while it is shown. */
@@ -40,34 +49,51 @@ export const ofElement = (reader: Reader, matcher: Matcher.Matcher): ReadTexts =
   const query = { fields: Arr.union(fields, matcher.needs.fields) }
   const search = Search.make(reader, matcher, query)
   const searchRole = Search.make(reader, { ...matcher, criteria: [] }, query)
+  const rivalGaps = Places.rivalGaps(reader, matcher)
   let kept: ElementRef | undefined
 
-  const find = (look: Look, containers: ReadonlyArray<Search.Container>): Effect.Effect<Search.Found, DesktopError> =>
+  // A shortcut would not notice the element dying while its text is read, so each search is exhaustive.
+  const find = (look: Look, containers: ReadonlyArray<Search.Container>) =>
     Effect.gen(function* () {
       if (kept !== undefined) {
-        // A shortcut would not notice the element dying while its text is read, which a change must not rest on.
-        const { value } = yield* searchRole({ ...look, wants: "both" }, containers)
+        const { gaps, reads, value } = yield* searchRole(look, containers)
         const same = value.filter(({ element }) => element.ref === kept)
-        if (same.length > 0) return { value: same, gaps: [] }
+        if (same.length > 0) return { value: same, gaps: [], reads, gapsBeside: gaps }
       }
-      const found = yield* search({ ...look, wants: "both" }, containers)
-      kept = found.value.length === 1 && found.gaps.length === 0 ? found.value[0]?.element.ref : undefined
-      if (found.value.length <= 1) return found
-      const detail = `${found.value.length} elements match ${matcher.description}; describe it more closely, or add a scope`
-      return { value: [], gaps: [{ reason: "ambiguous", detail } satisfies Gap] }
+      const found = yield* search(look, containers)
+      const [only, ...rivals] = found.value
+      kept = undefined
+      if (only === undefined) return found
+      if (rivals.length > 0) {
+        const detail = `${found.value.length} elements match ${matcher.description}; describe it more closely, or add a scope`
+        return { ...found, value: [], gaps: [{ reason: "ambiguous", detail } satisfies Gap] }
+      }
+      const gaps = yield* rivalGaps(look, found, only.element)
+      if (gaps.length === 0) kept = only.element.ref
+      return { ...found, gaps, gapsBeside: found.gaps }
     })
 
   return (look, containers) =>
-    Effect.flatMap(find(look, containers), ({ gaps, value }) =>
-      Effect.map(
-        Search.inEach(value, ({ element, window }) => {
-          const container = { window, root: element.ref }
-          const transcript = Transcript.ofOwn(element)
-          return transcript === undefined
-            ? ofContainer(reader, look, container)
-            : Effect.succeed({ container, transcript })
-        }),
-        (texts) => ({ value: texts, gaps }),
-      ),
-    )
+    Effect.gen(function* () {
+      const found = yield* find(Aim.exhaustive(look), containers)
+      const [only] = found.value
+      if (only === undefined) return { ...found, value: [] }
+      const container = { window: only.window, root: only.element.ref }
+      const transcript = Transcript.ofOwn(only.element)
+      if (transcript !== undefined) return { ...found, value: [{ container, transcript, root: only.element }] }
+      const read = yield* Search.readWhole(reader, look, container, { fields })
+      return { ...found, value: [textOf(read)], reads: [...found.reads, read] }
+    })
+}
+
+/** Only elements with a gap, documents and dialogs bear on whether a text that has left is gone. */
+const landmarksIn = ({ children }: Element): ReadonlyArray<Element> =>
+  children.flatMap((child) =>
+    child.gaps?.length || child.role === "document" || child.role === "dialog" ? [child] : landmarksIn(child),
+  )
+
+/** Where a text lies in an element that contains it, as closely as that matters. */
+export const holdersOf = (sought: string, element: Element): ReadonlyArray<ElementRef> => {
+  const inner = landmarksIn(element).filter((each) => Transcript.contains(Transcript.of(each), sought))
+  return inner.length === 0 ? [element.ref] : inner.flatMap((each) => holdersOf(sought, each))
 }

@@ -1,15 +1,26 @@
 /** The backends' facts in the shapes that users see. */
+
 import * as Elements from "../match/Elements.js"
 import type { AppFacts, Element, WindowFacts } from "../port/index.js"
 import type * as Results from "../request/Results.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
+import * as Aim from "../wait/Aim.js"
+import type { Look } from "../wait/Probe.js"
 
-export const label = (title: string | undefined) => (title === undefined ? null : Quote.excerpt(Compare.tidy(title)))
+/** Results cut long texts short. What a caller's own code will test or compare must be whole. */
+export type Extent = "cut" | "whole"
 
-export const value = (element: Element) => {
+export const extentFor = (look: Look): Extent => (Aim.needs(look).isExhaustive ? "whole" : "cut")
+
+const within = (extent: Extent, text: string) => (extent === "whole" ? text : Quote.excerpt(text))
+
+export const label = (title: string | undefined, extent: Extent = "cut") =>
+  title === undefined ? null : within(extent, Compare.tidy(title))
+
+export const value = (element: Element, extent: Extent = "cut") => {
   const readable = Elements.readableValue(element)
-  return readable === undefined ? null : Quote.excerpt(readable)
+  return readable === undefined ? null : within(extent, readable)
 }
 
 /** A wait's text, cut around `at`. */
@@ -42,11 +53,11 @@ export const window = (facts: WindowFacts): Results.Window => ({
 /** Where the system hides a window's place, its elements' places are not on the screen either. */
 export const bounds = (window: WindowFacts, element: Element | undefined) => (window.bounds && element?.bounds) ?? null
 
-export const element = (window: WindowFacts, facts: Element) => ({
+export const element = (window: WindowFacts, facts: Element, extent: Extent = "cut") => ({
   role: facts.role,
   native_role: facts.nativeRole,
-  title: label(facts.title) || null,
-  value: value(facts),
+  title: label(facts.title, extent) || null,
+  value: value(facts, extent),
   identifier: facts.identifier || null,
   bounds: bounds(window, facts),
   is_enabled: Elements.is(facts, "enabled"),
@@ -56,7 +67,10 @@ export const element = (window: WindowFacts, facts: Element) => ({
   is_expanded: Elements.is(facts, "expanded"),
 })
 
-export const found = (where: { readonly window: WindowFacts; readonly element: Element }): Results.FoundElement => ({
-  ...element(where.window, where.element),
+export const found = (
+  where: { readonly window: WindowFacts; readonly element: Element },
+  extent: Extent = "cut",
+): Results.FoundElement => ({
+  ...element(where.window, where.element, extent),
   target: target(where.window),
 })

@@ -5,6 +5,7 @@ import type { DesktopError, Gap, Reading, WindowFacts } from "../port/index.js"
 import { namesWindow, type Target } from "../request/Arguments.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
+import * as Aim from "../wait/Aim.js"
 import type { Look } from "../wait/Probe.js"
 import type { Seen } from "../wait/Verdict.js"
 import * as Apps from "./Apps.js"
@@ -60,8 +61,7 @@ export const track = (reader: Reader, target: Target, options: { readonly keeps:
   return (look: Look): Effect.Effect<WindowsFound, DesktopError> =>
     Effect.gen(function* () {
       // On Wayland an app can have windows and yet be in no list of apps, so its process must be absent too.
-      const mustProve = look.wants !== "presence" || look.stage === "last"
-      const running = yield* mustProve ? apps.alive(look) : apps.running(look)
+      const running = yield* Aim.needs(look).provesMiss ? apps.alive(look) : apps.running(look)
       if (running.value.length === 0) {
         const observation = { windows: [], ...running.seen.observation }
         return { value: [], all: [], gaps: running.gaps, seen: { ...running.seen, observation } }

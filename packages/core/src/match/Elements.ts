@@ -1,4 +1,5 @@
-import type { Element, ElementGap, Field, Gap, State, Tree } from "../port/index.js"
+import type { Element, ElementGap, ElementRef, Field, Gap, State, Tree } from "../port/index.js"
+import * as Gaps from "./Gaps.js"
 
 export const allFields: ReadonlyArray<Field> = ["title", "description", "value", "identifier", "bounds"]
 
@@ -18,14 +19,32 @@ export const flatten = (root: Element | undefined): ReadonlyArray<Element> => {
 /** A password's value is never passed on, even if a backend slips. */
 export const readableValue = (element: Element) => (element.role === "password_field" ? undefined : element.value)
 
-export const withoutPlace = ({ detail, reason }: Gap): Gap => ({ reason, detail })
+export const isDocument = ({ role }: Element) => role === "document"
 
-export const gapsHiding = (element: Element, hidden: ReadonlyArray<ElementGap["hides"]>): ReadonlyArray<Gap> =>
-  element.gaps?.filter((gap) => hidden.includes(gap.hides)).map(withoutPlace) ?? []
+/** The pages and their frames, outermost first. */
+export const documents = (root: Element | undefined) => flatten(root).filter(isDocument)
+
+/** For each of these refs that is in the tree: the elements from the root down to it. */
+export const linesTo = (root: Element | undefined, refs: ReadonlyArray<ElementRef>) => {
+  const sought = new Set(refs)
+  const lines = new Map<ElementRef, ReadonlyArray<Element>>()
+  const line: Array<Element> = []
+  const visit = (element: Element) => {
+    line.push(element)
+    if (sought.has(element.ref)) lines.set(element.ref, [...line])
+    for (const child of element.children) visit(child)
+    line.pop()
+  }
+  if (root !== undefined && sought.size > 0) visit(root)
+  return lines
+}
 
 /** Every gap on these elements, whatever it hides. */
-export const gapsOf = (elements: ReadonlyArray<Element>): ReadonlyArray<Gap> =>
-  elements.flatMap((element) => element.gaps?.map(withoutPlace) ?? [])
+export const gapsOf = (elements: ReadonlyArray<Element>): ReadonlyArray<Gaps.Placed> =>
+  elements.flatMap((element) => element.gaps?.map((gap) => Gaps.placed(element, gap)) ?? [])
+
+export const gapsHiding = (element: Element, hidden: ReadonlyArray<ElementGap["hides"]>): ReadonlyArray<Gap> =>
+  element.gaps === undefined ? [] : gapsOf([element]).filter((gap) => hidden.includes(gap.hides))
 
 const doubts = {
   unreached: { reason: "incomplete_read", detail: "the window could not be read" },
@@ -35,7 +54,7 @@ const doubts = {
 
 /** The part of a tree that can be believed, and the gaps that could hide anything in it. */
 export const trusted = (tree: Tree): { readonly root: Element | undefined; readonly gaps: ReadonlyArray<Gap> } => {
-  const given = tree.gaps.map(withoutPlace)
+  const given = tree.gaps.map(Gaps.withoutPlace)
   const doubt = tree.isStale ? "stale" : tree.root === undefined ? "unreached" : tree.mayHaveMissed && "shortcut"
   return { root: tree.isStale ? undefined : tree.root, gaps: given.length === 0 && doubt ? [doubts[doubt]] : given }
 }

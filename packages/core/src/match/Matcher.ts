@@ -3,6 +3,7 @@ import type { ElementMatcher } from "../request/Arguments.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
 import * as Elements from "./Elements.js"
+import * as Gaps from "./Gaps.js"
 import * as Transcript from "./Transcript.js"
 
 /** One requirement of a matcher. It gives whether it is met, or the gaps that keep that from being known. */
@@ -115,7 +116,7 @@ export const search = (matcher: Matcher, tree: Tree, isScope: boolean): Reading<
   for (const element of Elements.flatten(root)) {
     for (const gap of element.gaps ?? []) {
       const couldHide = gap.hides === "children" && (gap.only?.some((role) => matcher.roles.includes(role)) ?? true)
-      if (couldHide) gaps.push(Elements.withoutPlace(gap))
+      if (couldHide) gaps.push(Gaps.placed(element, gap))
     }
     if (!matcher.roles.includes(element.role) || (isScope && element === root)) continue
     const answers = matcher.criteria.map(({ test }) => test(element))

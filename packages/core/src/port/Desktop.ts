@@ -40,7 +40,8 @@ export interface TreeQuery {
   readonly root?: ElementRef | undefined
   /**
    * The roles that are sought. Elements of other roles may then lack their fields or be left out, and nesting may be
-   * flattened; a "children" gap of one that is left out moves to an ancestor. The root is always there.
+   * flattened; a "children" gap of one that is left out moves to an ancestor. The root is always there, and so
+   * is the document that holds a sought element.
    */
   readonly roles?: ReadonlyArray<Role> | undefined
   readonly fields: ReadonlyArray<Field>
@@ -59,7 +60,10 @@ export interface TreeQuery {
 }
 
 export interface Tree {
-  /** Undefined when the window or the query's root could not be reached or is dead; `gaps` then says why. */
+  /**
+   * Undefined when the window or the query's root could not be reached or is dead; `gaps` then says why. A dead root is
+   * an `incomplete_read`. One that lives out of sight, as a page does in a background tab, is `obscured`.
+   */
   readonly root: Element | undefined
   /** Gaps with no place, which could hide anything. Those with a place are on their elements. */
   readonly gaps: ReadonlyArray<Gap>
@@ -67,6 +71,8 @@ export interface Tree {
   readonly isStale?: boolean | undefined
   /** A shortcut was taken, so this tree can't prove absence even if it has no gap. */
   readonly mayHaveMissed?: boolean | undefined
+  /** A read with `roles` kept every ancestor of what it returns, which spares core a whole read to learn them. */
+  readonly isNested?: boolean | undefined
 }
 
 /** What a wait wants hints about. */
@@ -81,6 +87,8 @@ export type Topic =
 /** Something may have changed. A hint proves nothing; it only brings a look forward. */
 export interface Hint {
   readonly near?: ElementRef | undefined
+  /** The event itself shows that `near` changed, though it may have changed back by the time that it is read. */
+  readonly isChange?: boolean | undefined
 }
 
 /**

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Struct from "effect/Struct"
 import type { Desktop, DesktopError } from "../port/index.js"
 import * as Inspection from "../read/Inspection.js"
+import { caveats } from "../read/Once.js"
 import * as Settling from "../read/Settling.js"
 import { appOf, type Target } from "../request/Arguments.js"
 import { noted } from "../request/Note.js"
@@ -76,6 +77,9 @@ export const conclude = (
 
     const settling = yield* settleAfter(request, outcome, verdict.seen)
     const inspected = yield* inspectAfter(request, outcome, verdict.value)
+    // What was found is certain, whatever else went unread. But these two describe all of a window or a dialog.
+    const gaps = until === "settled" || until === "dialog_appears" ? verdict.gaps : []
+    const unread = until === "dialog_appears" ? caveats(gaps).note : undefined
     const result: WaitResult = {
       until,
       status: "matched",
@@ -84,9 +88,8 @@ export const conclude = (
       match: verdict.value,
       ...(inspected && { inspection: inspected.listed }),
       ...(settling && { settle: settling.settle }),
-      // What was found is certain, whatever else went unread. Only `settled` rests on the part that was read.
-      gaps: until === "settled" ? Verdict.distinct(verdict.gaps) : [],
-      ...noted(neverSeen(verdict.value, verdict.seen), settling?.note, inspected?.note),
+      gaps,
+      ...noted(neverSeen(verdict.value, verdict.seen), unread, settling?.note, inspected?.note),
     }
     return { result, image: inspected?.image }
   })

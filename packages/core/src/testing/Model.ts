@@ -18,6 +18,8 @@ export interface ElementSpec {
   readonly hidden?: boolean | undefined
   /** What is inside can't be read, for this reason. */
   readonly gap?: GapReason | undefined
+  /** It draws more than its children show, as a canvas or a list of many rows does. Its children can be read. */
+  readonly unpublished?: "no_accessibility" | "virtualized" | undefined
   /** Starts when it is pressed, and may sleep. */
   readonly onPress?: Effect.Effect<unknown> | undefined
   readonly children?: ReadonlyArray<ElementSpec> | undefined
@@ -66,7 +68,7 @@ const statesOf = ({ spec }: Node): ReadonlyArray<State> => [
 export const read = (window: Node, query: TreeQuery): Element | undefined => {
   const rows = new Map(shown(window).map((node, row) => [node, row]))
   const visit = (node: Node): Element => {
-    const { gap, id, role, title = "", value = takesValue.includes(role) ? "" : undefined } = node.spec
+    const { gap, id, role, title = "", unpublished, value = takesValue.includes(role) ? "" : undefined } = node.spec
     const bounds = {
       ...windowBounds,
       ...(node !== window && { y: (rows.get(node) ?? 0) * rowHeight, height: rowHeight }),
@@ -81,6 +83,10 @@ export const read = (window: Node, query: TreeQuery): Element | undefined => {
     const gaps: Array<ElementGap> = gap
       ? [{ reason: gap, detail: `the script hides part of the tree (${gap})`, hides: "children" }]
       : []
+    if (unpublished) {
+      const detail = `the script draws more than it publishes (${unpublished})`
+      gaps.push({ reason: unpublished, detail, hides: "children", isLasting: true })
+    }
     return {
       ref: refOf(node),
       role,

@@ -2,6 +2,7 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Actions, Desktop } from "../port/index.js"
+import { isSame } from "../wait/Sameness.js"
 import * as Model from "./Model.js"
 import * as World from "./World.js"
 
@@ -38,12 +39,19 @@ const windowNode = (window: Model.WindowSpec) =>
 
 const appOf = (world: World.World, process: World.Process): TestApp => {
   const { pid, root } = process
-  const edit = (id: string, mutate: (node: Model.Node) => void) =>
-    World.change(world, () => {
-      const node = Model.descendants(root).find(({ spec }) => spec.id === id)
-      if (node === undefined) throw new Error(`${process.name} has no window or element with the id "${id}"`)
-      mutate(node)
-    })
+  /** `mutate` gives the node that shows the change, if anything did change. */
+  const edit = (id: string, mutate: (node: Model.Node) => Model.Node | undefined) =>
+    World.change(
+      world,
+      () => {
+        const node = Model.descendants(root).find(({ spec }) => spec.id === id)
+        if (node === undefined) throw new Error(`${process.name} has no window or element with the id "${id}"`)
+        return { node, changed: mutate(node) }
+      },
+      ({ changed, node }) => ({ near: Model.refOf(changed ?? node), isChange: changed !== undefined }),
+    )
+  const parentOf = (node: Model.Node) =>
+    [root, ...Model.descendants(root)].find(({ children }) => children.includes(node)) ?? root
   return {
     pid,
     target: { pid },
@@ -51,11 +59,17 @@ const appOf = (world: World.World, process: World.Process): TestApp => {
       World.change(world, () => Object.assign(root, { children: [windowNode(window), ...root.children] })),
     add: (parent, element) =>
       edit(parent, (node) => Object.assign(node, { children: [...node.children, Model.grow(element)] })),
-    set: (id, change) => edit(id, (node) => Object.assign(node.spec, change)),
+    set: (id, change) =>
+      edit(id, (node) => {
+        const before = node.spec
+        node.spec = { ...before, ...change }
+        if (isSame(before, node.spec)) return undefined
+        return Boolean(before.hidden) === Boolean(node.spec.hidden) ? node : parentOf(node)
+      }),
     remove: (id) =>
       edit(id, (node) => {
-        const parent = [root, ...Model.descendants(root)].find(({ children }) => children.includes(node))
-        if (parent !== undefined) parent.children = parent.children.filter((child) => child !== node)
+        const parent = parentOf(node)
+        return Object.assign(parent, { children: parent.children.filter((child) => child !== node) })
       }),
     setFrozen: (isFrozen) => World.change(world, () => Object.assign(process, { isFrozen })),
     quit: World.change(world, () =>

@@ -26,13 +26,14 @@ export interface World {
   /** Front first. */
   processes: ReadonlyArray<Process>
   isLocked: boolean
-  readonly listeners: Set<() => void>
+  readonly listeners: Set<(hint: Hint) => void>
 }
 
-export const change = (world: World, mutate: () => void) =>
+/** Changes the world and announces it. `hintOf` may name the element that changed, once the change is made. */
+export const change = <A>(world: World, mutate: () => A, hintOf: (result: A) => Hint = () => ({})) =>
   Effect.sync(() => {
-    mutate()
-    for (const listener of world.listeners) listener()
+    const hint = hintOf(mutate())
+    for (const listener of world.listeners) listener(hint)
   })
 
 /** A PNG, in base64. */
@@ -95,12 +96,12 @@ export const desktopOf = (world: World, hints: boolean): DesktopService => {
       }),
     capture: () =>
       Effect.sync(() => ({ value: Uint8Array.from(atob(onePixel), (byte) => byte.charCodeAt(0)), gaps: [] })),
-    changes: () =>
+    changes: ({ kind }) =>
       hints
         ? Stream.asyncPush<Hint>((emit) => {
-            const listener = () => emit.single({})
+            const listener = (hint: Hint) => emit.single(kind === "elements" ? hint : {})
             return Effect.acquireRelease(
-              Effect.sync(() => world.listeners.add(listener) && listener()),
+              Effect.sync(() => world.listeners.add(listener) && listener({})),
               () => Effect.sync(() => world.listeners.delete(listener)),
             )
           })

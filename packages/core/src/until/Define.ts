@@ -1,7 +1,11 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import * as Confirm from "../absence/Confirm.js"
 import type { Reader } from "../desktop/Reader.js"
+import * as Resolver from "../locate/Resolver.js"
 import type { Desktop, DesktopError } from "../port/index.js"
+import type { Target } from "../request/Arguments.js"
+import * as Aim from "../wait/Aim.js"
 import * as Probe from "../wait/Probe.js"
 import type { Verdict } from "../wait/Verdict.js"
 
@@ -18,18 +22,21 @@ export const define = <S extends { readonly reader: Reader }, A>(
     Effect.map(open, (opened) => [{ look: lookWith(opened), listen: opened.reader.listen }]),
   )
 
+/** A condition on what a target's windows or scope hold. Its misses are confirmed before they count as absence. */
+export const inTarget = <A>(
+  description: string,
+  target: Target,
+  need: Resolver.Need,
+  examineWith: (resolver: Resolver.Resolver) => Confirm.Examine<A>,
+) => define(description, Resolver.open(target), (resolver) => Confirm.make(resolver, need, examineWith(resolver)))
+
 /** In an armed wait, leaves out what was already there before the action, for as long as it stays. */
 export const newcomers = <A>(keyOf: (thing: A) => unknown) => {
   let old = new Set<unknown>()
   return (look: Probe.Look, things: ReadonlyArray<A>, isComplete: boolean): ReadonlyArray<A> => {
     const keys = things.map(keyOf)
-    // Under `not`, what was there before must still be seen.
-    if (look.stage === "arming" && look.wants !== "absence") old = new Set(keys)
+    if (Aim.needs(look).notesOld) old = new Set(keys)
     else if (isComplete) old = new Set(keys.filter((key) => old.has(key)))
     return things.filter((thing) => !old.has(keyOf(thing)))
   }
 }
-
-/** Whether what this look finds could reach the user, and so is worth reading in full. */
-export const needsDetail = ({ stage, wants }: Probe.Look) =>
-  stage === "last" || (stage === "waiting" && wants !== "absence")

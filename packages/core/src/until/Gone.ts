@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import * as Aim from "../wait/Aim.js"
 import * as Probe from "../wait/Probe.js"
 import * as Verdict from "../wait/Verdict.js"
 import type { DesktopCondition } from "./Define.js"
@@ -25,7 +26,7 @@ export const gone = (
   Probe.wrapLook(present, description, (inner) => {
     let seen = false
     return (look) =>
-      Effect.map(inner(Probe.negated(look)), (presence): Verdict.Verdict<Gone> => {
+      Effect.map(inner(Aim.negated(look)), (presence): Verdict.Verdict<Gone> => {
         seen ||= Verdict.isHolds(presence)
         const verdict = Verdict.map(Verdict.not(presence), (_, { missing }) => ({
           reason: missing === undefined ? options.reason : reasons[missing],
@@ -34,6 +35,6 @@ export const gone = (
         const countsFrom = look.startedAt + (options.appearMs ?? defaultAppearMs(look))
         if (seen || look.since.ms >= countsFrom) return verdict
         const early = { ...verdict.seen, summary: `${verdict.seen.summary}, but it may have yet to show` }
-        return { ...(Verdict.isHolds(verdict) ? Verdict.missed(early) : verdict), lookAgainAt: countsFrom }
+        return Verdict.isHolds(verdict) ? Verdict.tooEarly(early, countsFrom) : { ...verdict, lookAgainAt: countsFrom }
       })
   })

@@ -4,12 +4,13 @@ import * as Resolver from "../locate/Resolver.js"
 import * as Views from "../locate/Views.js"
 import * as Elements from "../match/Elements.js"
 import * as Fingerprint from "../match/Fingerprint.js"
-import type { GapReason } from "../port/index.js"
+import * as Gaps from "../match/Gaps.js"
+import type { Gap, GapReason } from "../port/index.js"
 import type { Target } from "../request/Arguments.js"
 import * as Moment from "../wait/Moment.js"
 import * as Stability from "../wait/Stability.js"
 import * as Verdict from "../wait/Verdict.js"
-import { define } from "./Define.js"
+import { inTarget } from "./Define.js"
 
 /** With these, the part that is read is the same each time, so it can settle. Any other gap is a failed read. */
 const steadyGaps: ReadonlyArray<GapReason> = [
@@ -17,47 +18,60 @@ const steadyGaps: ReadonlyArray<GapReason> = [
   "truncated_count",
   "truncated_children",
   "truncated_text",
-  "virtualized",
   "obscured",
   "partial_inventory",
 ]
 
-/** Holds, with the fingerprint, whenever the target can be read and nothing in it is busy. */
-const fingerprinted = (target: Target, onLook: (view: Views.View) => void) =>
-  define(`${Resolver.describe(target)} is still`, Resolver.open(target), (resolver) => {
+const isSteady = (gap: Gap) => Gaps.isLasting(gap) || steadyGaps.includes(gap.reason)
+
+interface Sample extends Fingerprint.Fingerprint {
+  /** How often hints have told of a change in the target, which may have been undone before it could be read. */
+  readonly announced: number
+}
+
+/** Holds, with a sample, whenever the target can be read and nothing in it is busy. */
+const sampled = (target: Target, onLook: (view: Views.View) => void) =>
+  inTarget<Sample>(`${Resolver.describe(target)} is still`, target, "one", (resolver) => {
     let previous: Fingerprint.Fingerprint | undefined
     let lastChange: string | undefined
-    return (look) =>
+    let announced = 0
+
+    const follow = (fingerprint: Fingerprint.Fingerprint) => {
+      const changed = resolver.reader.takeChanged()
+      const blinked = previous && fingerprint.elements.find(({ ref }) => changed.has(ref))
+      if (blinked) announced++
+      const difference = previous && Fingerprint.difference(previous, fingerprint)
+      lastChange = difference ?? (blinked && `${Fingerprint.name(blinked)} changed`) ?? lastChange
+      previous = fingerprint
+      return { ...fingerprint, announced }
+    }
+
+    return (look, containers) =>
       Effect.gen(function* () {
         const began = yield* Moment.millis
-        const containers = yield* resolver.containers(look, "one")
         const view = yield* Views.read(resolver, look, containers)
         onLook(view)
-        if (containers.value.length === 0) return Verdict.missed(containers.seen, containers.gaps)
+        if (containers.value.length === 0)
+          return { verdict: Verdict.missed(containers.seen, containers.gaps), reads: [] }
 
         const { gaps, root } = view
-        const fingerprint = root && Fingerprint.of(root)
-        const elements = fingerprint?.elements ?? []
-        lastChange = (previous && fingerprint && Fingerprint.difference(previous, fingerprint)) ?? lastChange
-        previous = fingerprint ?? previous
-
+        const sample = root && follow(Fingerprint.of(root))
+        const elements = sample?.elements ?? []
         const busy = elements.find((element) => Elements.is(element, "busy"))
         const stillness = `${lastChange === undefined ? "" : `${lastChange}, and then `}it was still`
         const summary = busy === undefined ? stillness : `${Fingerprint.name(busy)} is busy`
         const seen = { ...containers.seen, summary, observation: { element_count: elements.length } }
-        const failures = fingerprint === undefined ? gaps : gaps.filter(({ reason }) => !steadyGaps.includes(reason))
-        if (fingerprint && !busy && failures.length === 0) return Verdict.holds(fingerprint, seen, gaps)
+        const failures = sample === undefined ? gaps : gaps.filter((gap) => !isSteady(gap))
+        if (sample && !busy && failures.length === 0) return { verdict: Verdict.holds(sample, seen, gaps), reads: [] }
         const now = yield* Moment.millis
-        return {
-          ...Verdict.missed(seen, failures),
-          lookAgainAt: Stability.nextSampleAt(undefined, 0, now, now - began),
-        }
+        const lookAgainAt = Stability.nextSampleAt(undefined, 0, now, now - began)
+        return { verdict: { ...Verdict.missed(seen, failures), lookAgainAt }, reads: [] }
       })
   })
 
 /** `onLook` is given what each look read. */
 export const settled = (target: Target, quietMs: number, onLook: (view: Views.View) => void = () => {}) =>
-  fingerprinted(target, onLook).pipe(
-    Condition.stableFor(quietMs, { by: ({ lines }: Fingerprint.Fingerprint) => lines.join("\n") }),
+  sampled(target, onLook).pipe(
+    Condition.stableFor(quietMs, { by: ({ announced, lines }: Sample) => `${announced}\n${lines.join("\n")}` }),
     Condition.map(({ elements }) => ({ element_count: elements.length })),
   )

@@ -1,8 +1,11 @@
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
+import * as Order from "effect/Order"
 import * as Condition from "../Condition.js"
 import * as Resolver from "../locate/Resolver.js"
 import * as Texts from "../locate/Texts.js"
 import * as ToResult from "../locate/ToResult.js"
+import * as Gaps from "../match/Gaps.js"
 import * as Matcher from "../match/Matcher.js"
 import * as NearMisses from "../match/NearMisses.js"
 import * as Transcript from "../match/Transcript.js"
@@ -10,9 +13,10 @@ import type { Gap } from "../port/index.js"
 import type { ElementMatcher, Target } from "../request/Arguments.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
+import * as Aim from "../wait/Aim.js"
 import type * as Probe from "../wait/Probe.js"
 import * as Verdict from "../wait/Verdict.js"
-import { define } from "./Define.js"
+import { inTarget } from "./Define.js"
 import { noneSeen } from "./Elements.js"
 import { gone } from "./Gone.js"
 
@@ -30,20 +34,25 @@ type Judge<A> = (
 ) => Verdict.Verdict<A>
 
 /** `judge` is asked only when there is some text; `gaps` are all that could hide any. */
-const onText = <A>(clause: string, source: Source, need: Resolver.Need, judge: Judge<A>) =>
-  define(`${describe(source)} ${clause}`.trim(), Resolver.open(source), (resolver) => {
+const onText = <A>(clause: string, source: Source, need: Resolver.Need, judge: Judge<A>, sought?: string) =>
+  inTarget(`${describe(source)} ${clause}`.trim(), source, need, (resolver) => {
     const matcher = source.element && Matcher.compile(source.element)
     const read = matcher ? Texts.ofElement(resolver.reader, matcher) : Texts.ofContainers(resolver.reader)
-    return (look) =>
+    return (look, containers) =>
       Effect.gen(function* () {
-        const containers = yield* resolver.containers(look, need)
-        const { gaps, value } = yield* read(look, containers.value)
+        const { gaps, gapsBeside, reads, value } = yield* read(look, containers.value)
         const all = [...containers.gaps, ...gaps, ...value.flatMap(({ transcript }) => transcript.gaps)]
         const verdict =
           value.length > 0
             ? judge(value, all, look)
             : Verdict.missed(matcher ? yield* noneSeen(resolver, look, containers, matcher) : containers.seen, all)
-        return yield* resolver.confirm(look, containers, verdict)
+        const found = () =>
+          value.flatMap(({ root, transcript }) => {
+            if (root === undefined) return []
+            if (sought === undefined) return [root.ref]
+            return Transcript.contains(transcript, sought) ? Texts.holdersOf(sought, root) : []
+          })
+        return { verdict, reads, found, gapsBeside }
       })
   })
 
@@ -55,31 +64,31 @@ const seenText = (texts: ReadonlyArray<Texts.ContainerText>, at = 0): Verdict.Se
 
 const withNearMisses = (look: Probe.Look, sought: string, texts: ReadonlyArray<Texts.ContainerText>): Verdict.Seen => {
   const seen = seenText(texts)
-  if (look.stage !== "last" || look.wants === "absence") return seen
+  if (!Aim.needs(look).explainsMiss) return seen
   const lines = texts.flatMap(({ transcript }) => transcript.text.split("\n"))
   const near_misses = NearMisses.among(sought, lines)
   return { ...seen, observation: { ...seen.observation, near_misses }, advice: NearMisses.advise(near_misses) }
 }
 
-/** Holds whenever the text can be read whole. */
-const whole = (source: Source, need: Resolver.Need) =>
+/** Holds whenever the text can be read with no gaps but those that are allowed. */
+const readable = (source: Source, need: Resolver.Need, isAllowed: (gap: Gap) => boolean) =>
   onText("", source, need, (texts, gaps) =>
-    gaps.length === 0 && texts[0]
-      ? Verdict.holds(texts[0].transcript, seenText(texts))
-      : Verdict.missed(seenText(texts), gaps),
+    gaps.every(isAllowed) && texts[0]
+      ? Verdict.holds(texts[0].transcript, seenText(texts), gaps)
+      : Verdict.missed(seenText(texts), Arr.sortWith(gaps, isAllowed, Order.boolean)),
   )
 
-export const text = (source: Source) => whole(source, "one").pipe(Condition.map(({ text }) => text))
+export const text = (source: Source) => readable(source, "one", () => false).pipe(Condition.map(({ text }) => text))
 
 export const equals = (source: Source, sought: string) =>
   onText("equals the given text", source, "one", (texts, gaps, look) =>
     gaps.length === 0 && texts[0] && Transcript.equals(texts[0].transcript, sought)
-      ? Verdict.holds(texts[0].transcript.text, seenText(texts))
+      ? Verdict.holds(texts[0].transcript.text, seenText(texts), gaps)
       : Verdict.missed(withNearMisses(look, sought, texts), gaps),
   )
 
-export const contains = (source: Source, sought: string) =>
-  onText("contains the given text", source, "every", (texts, gaps, look) => {
+export const contains = (source: Source, sought: string) => {
+  const judge: Judge<string> = (texts, gaps, look) => {
     const holder = texts.find(({ transcript }) => Transcript.contains(transcript, sought))
     if (holder === undefined) return Verdict.missed(withNearMisses(look, sought, texts), gaps)
     const { text } = holder.transcript
@@ -88,10 +97,13 @@ export const contains = (source: Source, sought: string) =>
       { ...seenText([holder], Compare.indexOf(text, sought)), summary: "it contains it" },
       gaps,
     )
-  })
+  }
+  return onText("contains the given text", source, "every", judge, sought)
+}
 
+/** A change in what is published is a change, whatever else the window draws. */
 export const changes = (source: Source, from?: string) =>
-  whole(source, from === undefined ? "same" : "one").pipe(
+  readable(source, from === undefined ? "same" : "one", Gaps.isLasting).pipe(
     Condition.changed<Transcript.Transcript>({
       from: from === undefined ? undefined : Transcript.ofValue(from),
       equivalence: (before, after) => Transcript.equals(after, before.text),

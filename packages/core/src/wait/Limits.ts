@@ -1,5 +1,7 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
 import { DesktopError } from "../port/index.js"
 import * as Moment from "./Moment.js"
 
@@ -59,13 +61,31 @@ export const deadlineFor = (now: number, timeoutMs: number | undefined) =>
     return Math.max(now, Math.min(shared.deadline, now + own))
   })
 
+/** How long to wait for an effect's finalizers: once it has been cut off, and once its caller has been interrupted. */
+interface Patience {
+  readonly whenCutOff: number
+  readonly whenInterrupted: number
+}
+
 /** Cuts an effect off at a given time, even if it is slow to stop. */
 export const cutOffAt =
-  <B, E2>(at: number, otherwise: Effect.Effect<B, E2>) =>
+  <B, E2>(at: number, otherwise: Effect.Effect<B, E2>, patience: Patience = { whenCutOff: 0, whenInterrupted: 250 }) =>
   <A, E, R>(self: Effect.Effect<A, E, R>): Effect.Effect<A | B, E | E2, R> =>
-    Effect.raceFirst(
-      Effect.disconnect(Effect.interruptible(self)),
-      Effect.interruptible(Effect.zipRight(Moment.sleepUntil(at), otherwise)),
+    Effect.acquireUseRelease(
+      Effect.forkDaemon(Effect.interruptible(self)),
+      (fiber) =>
+        Effect.raceFirst(
+          Effect.interruptible(Fiber.join(fiber)),
+          Effect.interruptible(Effect.zipRight(Moment.sleepUntil(at), otherwise)),
+        ),
+      (fiber, exit) => {
+        if (fiber.unsafePoll() !== null) return Effect.void
+        const ms = Exit.isInterrupted(exit) ? patience.whenInterrupted : patience.whenCutOff
+        const ended = Effect.interruptible(Effect.timeoutOption(Fiber.await(fiber), ms))
+        // A finalizer can't be interrupted, so the bounded wait runs in a fiber of its own.
+        const waited = ms === 0 ? Effect.void : Effect.flatMap(Effect.forkDaemon(ended), Fiber.await)
+        return Effect.zipRight(Fiber.interruptFork(fiber), waited)
+      },
     )
 
 /** The timeout that a wait with none of its own would get now. */

@@ -1,11 +1,15 @@
 import * as Effect from "effect/Effect"
 import type * as Schedule from "effect/Schedule"
+import * as Aim from "./Aim.js"
 import * as Limits from "./Limits.js"
 import * as Moment from "./Moment.js"
 import * as Pace from "./Pace.js"
 import type { Look, Probe, Timing } from "./Probe.js"
 import * as Progress from "./Progress.js"
 import * as Verdict from "./Verdict.js"
+
+/** A first look that takes longer than this is listened through, since the window may change under it. */
+const slowLookMs = 200
 
 const nothingSeen: Verdict.Seen = { summary: "nothing was read", observation: {} }
 
@@ -30,11 +34,15 @@ export const run = <A, E, R, R2>(
     const pace = Pace.make(schedule, timing)
     const limit = timing.deadline + Limits.lookGraceMs
     const stage = timing.deadline > timing.startedAt ? "waiting" : "last"
-    let look: Look = { ...timing, stage, since: yield* Moment.now, wants: "presence", near: [] }
+    let look: Look = { ...timing, stage, since: yield* Moment.now, aim: Aim.presence, near: [] }
     let verdict: Verdict.Verdict<A> | undefined
 
+    // Listening costs the app something, so a condition that already holds never starts it, unless its look is slow.
+    const hasLooked = yield* Effect.makeLatch()
+    const listening = Effect.zipRight(Effect.timeoutOption(hasLooked.await, slowLookMs), probe.listen(pace.notify))
+    yield* Effect.forkScoped(Effect.interruptible(listening))
+
     while (true) {
-      const isFirst = verdict === undefined
       const began = yield* Moment.now
       onLook()
       verdict = yield* lookOnce(probe, look, limit, verdict?.seen)
@@ -44,8 +52,7 @@ export const run = <A, E, R, R2>(
       if (Verdict.isHolds(verdict) || look.stage === "last" || tooLateForAnother) return verdict
 
       yield* Progress.report({ _tag: "Looked", summary: verdict.seen.summary })
-      // Listening costs the app something, so a condition that already holds never starts it.
-      if (isFirst) yield* Effect.forkScoped(Effect.interruptible(probe.listen(pace.notify)))
+      yield* hasLooked.open
       look = { ...look, ...(yield* pace.next({ since: look.since, began, ended, lookAgainAt: verdict.lookAgainAt })) }
     }
   }).pipe(Effect.scoped) as Effect.Effect<Verdict.Verdict<A>, E, R | R2>

@@ -4,7 +4,9 @@ import * as Effect from "effect/Effect"
 import { type Pipeable, pipeArguments } from "effect/Pipeable"
 import type * as Scope from "effect/Scope"
 import type { ElementRef } from "../port/index.js"
+import * as Aim from "./Aim.js"
 import type { Moment } from "./Moment.js"
+import * as Together from "./Together.js"
 import * as Verdict from "./Verdict.js"
 
 /** When a wait began and when it ends, on the monotonic clock. */
@@ -19,8 +21,7 @@ export interface Look extends Timing {
   readonly stage: "arming" | "waiting" | "last"
   /** Any reading begun after this may serve. */
   readonly since: Moment
-  /** Which answer would end the wait. Work that could only prove the other may be put off until the last look. */
-  readonly wants: "presence" | "absence" | "both"
+  readonly aim: Aim.Aim
   /** The elements that hints have named since the previous look. */
   readonly near: ReadonlyArray<ElementRef>
   /** Set when hints alone brought this look: when each kind of read was last hinted at. */
@@ -30,16 +31,13 @@ export interface Look extends Timing {
 /** The lists of apps and windows, or what is inside the windows. */
 export type ReadKind = "lists" | "trees"
 
-const opposite = { presence: "absence", absence: "presence", both: "both" } as const
-
-export const negated = (look: Look): Look => ({ ...look, wants: opposite[look.wants] })
-
 /** A hint, stamped on arrival. */
 export interface Signal {
   readonly at: Moment
   /** Undefined when anything may have changed. */
   readonly about?: ReadKind | undefined
   readonly near?: ElementRef | undefined
+  readonly isChange?: boolean | undefined
 }
 
 /** One wait's way of checking a condition, with whatever it remembers between looks. */
@@ -77,28 +75,27 @@ export const condition = <A, E, R>(description: string, probes: Probes<A, E, R>)
   },
 })
 
-export const listenToAll =
-  <R>(probes: ReadonlyArray<Probe<unknown, unknown, R>>): Probe<never, never, R>["listen"] =>
-  (notify) =>
-    Effect.forEach(probes, (probe) => probe.listen(notify), { concurrency: "unbounded", discard: true })
+/** Looks at every alternative, and ends as soon as one of them holds. */
+const lookAtAny = <A, E, R>(probes: ReadonlyArray<Probe<A, E, R>>, look: Look) =>
+  Effect.flatMap(Deferred.make<ReadonlyArray<Verdict.Verdict<A>>>(), (won) => {
+    const decides = (verdict: Verdict.Verdict<A>) => Verdict.isHolds(verdict) && look.stage !== "arming"
+    const lookOnce = (probe: Probe<A, E, R>) =>
+      Effect.tap(probe.look(look), (verdict) => decides(verdict) && Deferred.succeed(won, [verdict]))
+    return Effect.raceFirst(Effect.forEach(probes, lookOnce, { concurrency: "unbounded" }), Deferred.await(won))
+  })
 
-/** A condition's alternatives as one probe, whose look ends as soon as one of them holds. */
+/** A condition's alternatives as one probe. That none of them holds must be true of all at one time. */
 export const joined = <A, E, R>(self: Condition<A, E, R>): Effect.Effect<Probe<A, E, R>, E, R | Scope.Scope> =>
-  Effect.map(self[start], (probes) =>
-    probes.length === 1
-      ? probes[0]
-      : {
-          listen: listenToAll(probes),
-          look: (look) =>
-            Effect.flatMap(Deferred.make<Verdict.Verdict<A>>(), (won) => {
-              const decides = (verdict: Verdict.Verdict<A>) => Verdict.isHolds(verdict) && look.stage !== "arming"
-              const lookOnce = (probe: Probe<A, E, R>) =>
-                Effect.tap(probe.look(look), (verdict) => decides(verdict) && Deferred.succeed(won, verdict))
-              const all = Effect.forEach(probes, lookOnce, { concurrency: "unbounded" })
-              return Effect.raceFirst(Effect.map(all, Verdict.some), Deferred.await(won))
-            }),
-        },
-  )
+  Effect.map(self[start], (probes) => {
+    if (probes.length === 1) return probes[0]
+    const { confirm, listen } = Together.make(probes, ({ _tag }) => _tag === "DoesNotHold")
+    const look = (look: Look) =>
+      lookAtAny(probes, look).pipe(
+        Effect.flatMap((verdicts) => (Aim.needs(look).endsOnMiss ? confirm(look, verdicts) : Effect.succeed(verdicts))),
+        Effect.map(Verdict.some),
+      )
+    return { listen, look }
+  })
 
 /** Rebuilds a condition's look. `wrap` runs once a wait, so what it closes over is that wait's memory. */
 export const wrapLook = <A, E, R, B, R2 = never>(

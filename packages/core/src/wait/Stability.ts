@@ -1,4 +1,4 @@
-import * as Equal from "effect/Equal"
+import { isSame } from "./Sameness.js"
 
 const samplePeriodMs = 100
 
@@ -18,7 +18,7 @@ export interface Run {
 }
 
 export const extend = (run: Run | undefined, { endedAt, fingerprint, startedAt }: Sample): Run =>
-  run !== undefined && Equal.equals(run.fingerprint, fingerprint)
+  run !== undefined && isSame(run.fingerprint, fingerprint)
     ? { ...run, quietMs: Math.max(0, startedAt - run.quietSince) }
     : { fingerprint, quietSince: endedAt, quietMs: 0 }
 

@@ -1,4 +1,5 @@
 import * as Arr from "effect/Array"
+import * as Gaps from "../match/Gaps.js"
 import type { Gap } from "../port/index.js"
 import type { Observation, WindowTarget } from "../request/Results.js"
 
@@ -17,8 +18,10 @@ export interface Seen {
 
 interface Judged {
   readonly seen: Seen
-  /** What the look could not see. Something that was found holds in spite of them. */
+  /** What the look could not see. Something that was found holds in spite of them, but its value may be incomplete. */
   readonly gaps: ReadonlyArray<Gap>
+  /** Gaps that lie apart from where the thing is or was. They could hide another thing, but not this one. */
+  readonly gapsElsewhere?: ReadonlyArray<Gap> | undefined
   /** Asks for a look at this time, when the mere passing of time could change the verdict. */
   readonly lookAgainAt?: number | undefined
 }
@@ -29,32 +32,55 @@ export interface Holds<A> extends Judged {
 }
 export interface DoesNotHold extends Judged {
   readonly _tag: "DoesNotHold"
+  readonly gaps: readonly []
 }
 export interface Unknown extends Judged {
   readonly _tag: "Unknown"
+  readonly gaps: Arr.NonEmptyReadonlyArray<Gap>
+}
+/** Everything was seen, but only time can decide. Neither it nor its negation holds, and it ends as a plain timeout. */
+export interface TooEarly extends Judged {
+  readonly _tag: "TooEarly"
+  readonly gaps: readonly []
 }
 
-export type Verdict<A> = Holds<A> | DoesNotHold | Unknown
+export type Verdict<A> = Holds<A> | DoesNotHold | Unknown | TooEarly
 
-export const holds = <A>(value: A, seen: Seen, gaps: ReadonlyArray<Gap> = []): Holds<A> => ({
+export const holds = <A>(value: A, seen: Seen, gaps: ReadonlyArray<Gap>): Holds<A> => ({
   _tag: "Holds",
   value,
   seen,
   gaps,
 })
 
-/** A large tree can have thousands of gaps, and most say the same. */
+/** Gaps as results give them. A large tree can have thousands, and most say the same. */
 export const distinct = (gaps: ReadonlyArray<Gap>): ReadonlyArray<Gap> => {
-  const byDetail = new Map(gaps.map((gap) => [`${gap.reason} ${gap.detail}`, gap]))
+  const byDetail = new Map(gaps.map((gap) => [`${gap.reason} ${gap.detail}`, Gaps.withoutPlace(gap)]))
   return Object.values(Arr.groupBy(byDetail.values(), ({ reason }) => reason)).flatMap((same) => same.slice(0, 3))
 }
 
 /** Absent only when certain: every miss becomes a verdict here, and one that had a gap proves nothing. */
-export const missed = (seen: Seen, gaps: ReadonlyArray<Gap> = []): DoesNotHold | Unknown => ({
-  _tag: gaps.length === 0 ? "DoesNotHold" : "Unknown",
+export const missed = (seen: Seen, gaps: ReadonlyArray<Gap>): DoesNotHold | Unknown =>
+  Arr.isNonEmptyReadonlyArray(gaps) ? { _tag: "Unknown", seen, gaps } : { _tag: "DoesNotHold", seen, gaps: [] }
+
+export const tooEarly = (seen: Seen, lookAgainAt: number | undefined): TooEarly => ({
+  _tag: "TooEarly",
   seen,
-  gaps: distinct(gaps),
+  gaps: [],
+  lookAgainAt,
 })
+
+const replaceGaps = <A>(verdict: Verdict<A>, gaps: ReadonlyArray<Gap>): Verdict<A> => {
+  if (isHolds(verdict)) return { ...verdict, gaps }
+  return gaps.length === 0 ? verdict : { ...verdict, ...missed(verdict.seen, gaps) }
+}
+
+/** The same verdict, with more that could not be seen. */
+export const withGaps = <A>(verdict: Verdict<A>, gaps: ReadonlyArray<Gap>) =>
+  replaceGaps(verdict, [...verdict.gaps, ...gaps])
+
+/** The verdict as a wait ends on it, with its gaps as results give them. */
+export const published = <A>(verdict: Verdict<A>) => replaceGaps(verdict, distinct(verdict.gaps))
 
 /** Holds if anything was found, even in a partial read. */
 export const found = <A>(
@@ -69,11 +95,11 @@ export const isHolds = <A>(verdict: Verdict<A>): verdict is Holds<A> => verdict.
 export const map = <A, B>(verdict: Verdict<A>, f: (value: A, seen: Seen) => B): Verdict<B> =>
   isHolds(verdict) ? { ...verdict, value: f(verdict.value, verdict.seen) } : verdict
 
-/** Unknown stays unknown. */
+/** What is unknown, or too early to tell, stays so. */
 export const not = (verdict: Verdict<unknown>): Verdict<void> => {
   const { lookAgainAt, seen } = verdict
-  if (verdict._tag === "Unknown") return verdict
-  return { ...(isHolds(verdict) ? missed(seen) : holds(undefined, seen)), lookAgainAt }
+  if (verdict._tag === "Unknown" || verdict._tag === "TooEarly") return verdict
+  return { ...(isHolds(verdict) ? missed(seen, []) : holds(undefined, seen, [])), lookAgainAt }
 }
 
 const together = (verdicts: ReadonlyArray<Verdict<unknown>>) => {
@@ -87,29 +113,31 @@ const together = (verdicts: ReadonlyArray<Verdict<unknown>>) => {
       advice: seen.find(({ advice }) => advice !== undefined)?.advice,
       window: seen.find(({ window }) => window !== undefined)?.window,
     },
-    gaps: verdicts.flatMap((verdict) => (verdict._tag === "Unknown" ? verdict.gaps : [])),
+    gapsElsewhere: verdicts.flatMap((verdict) => verdict.gapsElsewhere ?? []),
     lookAgainAt: times.length === 0 ? undefined : Math.min(...times),
   }
 }
 
-/** The first that holds; else unknown if any is. */
-export const some = <A>(verdicts: ReadonlyArray<Verdict<A>>): Verdict<A> => {
-  const decisive = verdicts.length === 1 ? verdicts[0] : verdicts.find(isHolds)
-  if (decisive !== undefined) return decisive
-  const { gaps, lookAgainAt, seen } = together(verdicts)
-  return { ...missed(seen, gaps), lookAgainAt }
+/** For parts of which none decides: unknown if any is, else too early if any is, else a certain miss. */
+const undecided = (verdicts: ReadonlyArray<Verdict<unknown>>): Verdict<never> => {
+  const joint = together(verdicts)
+  const gaps = verdicts.flatMap((verdict) => (verdict._tag === "Unknown" ? verdict.gaps : []))
+  const isEarly = gaps.length === 0 && verdicts.some(({ _tag }) => _tag === "TooEarly")
+  return { ...joint, ...(isEarly ? tooEarly(joint.seen, joint.lookAgainAt) : missed(joint.seen, gaps)) }
 }
+
+/** The first that holds, if any does. */
+export const some = <A>(verdicts: ReadonlyArray<Verdict<A>>): Verdict<A> =>
+  (verdicts.length === 1 ? verdicts[0] : verdicts.find(isHolds)) ?? undecided(verdicts)
 
 /** Holds if all do. One that certainly does not hold decides, whatever else is unknown. */
 export const every = <A>(verdicts: ReadonlyArray<Verdict<A>>): Verdict<ReadonlyArray<A>> => {
-  const { gaps, lookAgainAt, seen } = together(verdicts)
+  const joint = together(verdicts)
   if (verdicts.every(isHolds)) {
-    const values = verdicts.map(({ value }) => value)
-    return holds(
-      values,
-      seen,
-      verdicts.flatMap((verdict) => verdict.gaps),
-    )
+    const [values, gaps] = [verdicts.map(({ value }) => value), verdicts.flatMap((verdict) => verdict.gaps)]
+    return { ...joint, ...holds(values, joint.seen, gaps) }
   }
-  return { ...missed(seen, verdicts.some(({ _tag }) => _tag === "DoesNotHold") ? [] : gaps), lookAgainAt }
+  return verdicts.some(({ _tag }) => _tag === "DoesNotHold")
+    ? { ...joint, ...missed(joint.seen, []) }
+    : undecided(verdicts)
 }

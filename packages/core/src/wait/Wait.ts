@@ -5,6 +5,7 @@ import type * as Schedule from "effect/Schedule"
 import * as Scope from "effect/Scope"
 import type * as Types from "effect/Types"
 import type { DesktopError } from "../port/index.js"
+import * as Aim from "./Aim.js"
 import * as Limits from "./Limits.js"
 import * as Loop from "./Loop.js"
 import * as Moment from "./Moment.js"
@@ -44,7 +45,7 @@ const arm = <E, R>(probes: ReadonlyArray<Probe<unknown, E, R>>) =>
   Effect.flatMap(Moment.millis, (now) =>
     lookAside(
       probes,
-      { stage: "arming", wants: "presence", startedAt: now, deadline: now, isArmed: true },
+      { stage: "arming", aim: Aim.presence, startedAt: now, deadline: now, isArmed: true },
       Limits.lookGraceMs,
     ),
   )
@@ -73,7 +74,7 @@ const race = <A, E, R, R2>(
     if (winner === undefined || winner.winsTies) return verdict
     const rivals = probes.filter((probe) => probe.winsTies)
     const ms = Math.min(tieBreakMs, timing.deadline + Limits.lookGraceMs - (yield* Moment.millis))
-    const ties = yield* lookAside(rivals, { ...timing, stage: "waiting", wants: "presence" }, ms)
+    const ties = yield* lookAside(rivals, { ...timing, stage: "waiting", aim: Aim.presence }, ms)
     return ties.find(Verdict.isHolds) ?? verdict
   })
 
@@ -98,7 +99,9 @@ export const observe = <A, E, R, E2 = never, R2 = never, R3 = never>(
       let polls = 0
       const loop = (probe: Probe<A, E, R>) =>
         Loop.run(probe, timing, options.schedule ?? Pace.defaultSchedule, () => polls++)
-      const verdict = probes.length === 1 ? yield* loop(probes[0]) : yield* race(probes, timing, loop)
+      const verdict = Verdict.published(
+        probes.length === 1 ? yield* loop(probes[0]) : yield* race(probes, timing, loop),
+      )
       yield* Effect.annotateCurrentSpan({ verdict: verdict._tag, polls })
       return { ...timing, description, verdict, polls, elapsedMs: Math.round((yield* Moment.millis) - startedAt) }
     }),

@@ -59,8 +59,18 @@ const at = (path: Mistake["path"], target: string) => (error: DesktopError | Mis
     message: target === "" ? error.message : `${target}: ${error.message}`,
   })
 
+const nameOf = (given: unknown) =>
+  Predicate.hasProperty(given, "name") && typeof given.name === "string" ? given.name : undefined
+
+/** A branch with no name goes by its position. Branches are kept by name, so it gives way to one that is so named. */
+const defaultName = (index: number, branches: ReadonlyArray<unknown>) => {
+  let name = `#${index + 1}`
+  while (branches.some((branch) => nameOf(branch) === name)) name = `#${name}`
+  return name
+}
+
 const placeOf = (noun: string, index: number, given: unknown) => {
-  const name = Predicate.hasProperty(given, "name") && typeof given.name === "string" ? given.name : undefined
+  const name = nameOf(given)
   return `${noun} ${index + 1}${name === undefined ? "" : ` (${Quote.quote(name, 40)})`}`
 }
 
@@ -151,7 +161,7 @@ const checker = (rules: Rules, timeoutMs: number) => {
     const inherited = namesApp(given) ? given : { in: group.in, ...given }
     return Either.map(
       linked(inherited, (request) => wait(request, group.timeout_ms)),
-      (each) => ({ ...each, name: each.name ?? `#${index + 1}` }),
+      (each) => ({ ...each, name: each.name ?? defaultName(index, group[kind] ?? []) }),
     )
   }
 

@@ -80,9 +80,10 @@ export const run = (
       const elapsed_ms = Math.round(now - stepBegan)
       const note = `The workflow's ${Moment.format(plan.timeoutMs)} ran out. Raise \`timeout_ms\`, or split it in two.`
       const step = plan.steps[steps.length]
-      return step
-        ? record(step, { result: { status: "timed_out", elapsed_ms, polls: 0, gaps: [], note } })
-        : Effect.void
+      const gaps = [
+        { reason: "truncated_deadline", detail: "the workflow's time ran out before this step could tell" },
+      ] as const
+      return step ? record(step, { result: { status: "timed_out", elapsed_ms, polls: 0, gaps, note } }) : Effect.void
     })
 
     // Even a timeout of zero leaves time for each step's one look.

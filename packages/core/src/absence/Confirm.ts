@@ -1,0 +1,99 @@
+/** The one way from a look inside windows to a verdict, so that no condition can forget to earn an absence. */
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import * as Reader from "../desktop/Reader.js"
+import * as Places from "../locate/Places.js"
+import type * as Resolver from "../locate/Resolver.js"
+import type * as Search from "../locate/Search.js"
+import type { DesktopError, ElementRef, Gap } from "../port/index.js"
+import * as Aim from "../wait/Aim.js"
+import type { Look } from "../wait/Probe.js"
+import * as Verdict from "../wait/Verdict.js"
+import * as Pages from "./Pages.js"
+import * as Sightings from "./Sightings.js"
+import * as Tearing from "./Tearing.js"
+
+/** What a condition made of the containers, with the evidence. */
+export interface Examined<A> {
+  readonly verdict: Verdict.Verdict<A>
+  /** The trees that the verdict rests on. */
+  readonly reads: ReadonlyArray<Search.Read>
+  /** When it holds: the elements of those trees that are the thing, or that hold it. Asked for only if it is needed. */
+  readonly found?: (() => ReadonlyArray<ElementRef>) | undefined
+  /** Gaps of those trees that the verdict leaves out. They are remembered too, as a later miss may have them. */
+  readonly gapsBeside?: ReadonlyArray<Gap> | undefined
+}
+
+export type Examine<A> = (look: Look, containers: Resolver.ContainersFound) => Effect.Effect<Examined<A>, DesktopError>
+
+const windowOpened: Gap = { reason: "incomplete_read", detail: "a window opened during the look" }
+
+/** One wait's look. What it finds is placed and remembered, and what it misses is confirmed. */
+export const make = <A>(resolver: Resolver.Resolver, need: Resolver.Need, examine: Examine<A>) => {
+  const { reader } = resolver
+  const place = Places.make(reader)
+  const sightings = Sightings.make(reader)
+  const pages = Pages.make(reader)
+  let lastSeen: ReadonlyArray<ElementRef> = []
+
+  const placeFinding = (look: Look, verdict: Verdict.Holds<A>, { found, gapsBeside = [], reads }: Examined<A>) =>
+    Effect.gen(function* () {
+      const { endsOnMiss, isExhaustive } = Aim.needs(look)
+      if (found === undefined || !(endsOnMiss || (isExhaustive && verdict.gaps.length > 0))) return verdict
+      lastSeen = found()
+      const placing = yield* place(look, reads, lastSeen, verdict.gaps)
+      sightings.note(reads, placing)
+      if (endsOnMiss && gapsBeside.length > 0) sightings.note(reads, yield* place(look, reads, lastSeen, gapsBeside))
+      pages.note(placing)
+      const [gaps, gapsElsewhere] = Arr.partition(placing.gaps, (gap) => Places.isElsewhere(gap, placing))
+      return { ...verdict, gaps, gapsElsewhere }
+    })
+
+  const weighMiss = (look: Look, verdict: Verdict.Verdict<A>, { reads }: Examined<A>) =>
+    Effect.gen(function* () {
+      if (!Aim.needs(look).endsOnMiss || verdict._tag === "TooEarly") return verdict
+      const [hiding, gapsElsewhere] = yield* sightings.sort(look, reads, verdict.gaps)
+      const doubt = hiding.length === 0 ? yield* pages.doubt(look, reads) : undefined
+      const lookAgainAt = doubt?.lookAgainAt ?? verdict.lookAgainAt
+      return { ...Verdict.missed(verdict.seen, doubt ? [doubt.gap] : hiding), gapsElsewhere, lookAgainAt }
+    })
+
+  const judge = (look: Look, containers: Resolver.ContainersFound) =>
+    Effect.gen(function* () {
+      const examined = yield* examine(look, containers)
+      const verdict: Verdict.Verdict<A> = Verdict.isHolds(examined.verdict)
+        ? yield* placeFinding(look, examined.verdict, examined)
+        : yield* weighMiss(look, examined.verdict, examined)
+      return { verdict, reads: examined.reads }
+    })
+
+  /** A list of matches that a filter may yet refuse is as much a claim of absence as a miss is. */
+  const couldEndOnAbsence = (look: Look, verdict: Verdict.Verdict<A>) => {
+    const { endsOnMiss, isExhaustive } = Aim.needs(look)
+    const claimsAbsence = verdict._tag === "DoesNotHold" || (isExhaustive && Verdict.isHolds(verdict))
+    return endsOnMiss && claimsAbsence && look.stage !== "arming"
+  }
+
+  /** Content can move to a window that opens during a look, and a lock hides everything. */
+  const windowGaps = (look: Look, before: Resolver.ContainersFound) =>
+    Effect.map(Effect.flatMap(Reader.afresh(look), resolver.windows), (after) =>
+      after.all.some(({ id }) => !before.windows.all.some((window) => window.id === id))
+        ? [windowOpened]
+        : after.gaps.filter(({ reason }) => reason === "locked"),
+    )
+
+  return (look: Look): Effect.Effect<Verdict.Verdict<A>, DesktopError> =>
+    Effect.gen(function* () {
+      const containers = yield* resolver.containers(look, need)
+      const first = yield* judge(look, containers)
+      if (containers.value.length === 0 || !couldEndOnAbsence(look, first.verdict)) return first.verdict
+
+      const mayBeTorn = Tearing.mayBeTorn(first.reads, { wasStirred: reader.wasStirredSince(look.since), lastSeen })
+      const last = mayBeTorn ? yield* judge(yield* Reader.afresh(look), containers) : first
+      if (!couldEndOnAbsence(look, last.verdict)) return last.verdict
+
+      const torn = mayBeTorn ? Tearing.gapsBetween(first.reads, last.reads) : []
+      const gaps = torn.length > 0 ? torn : yield* windowGaps(look, containers)
+      return gaps.length === 0 ? last.verdict : { ...Verdict.withGaps(last.verdict, gaps), lookAgainAt: look.since.ms }
+    })
+}

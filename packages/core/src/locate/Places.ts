@@ -1,0 +1,97 @@
+/** Where things lie in a window, and so which gaps lie around them and which elsewhere. */
+
+import * as Effect from "effect/Effect"
+import type { Reader } from "../desktop/Reader.js"
+import * as Elements from "../match/Elements.js"
+import * as Gaps from "../match/Gaps.js"
+import type { Matcher } from "../match/Matcher.js"
+import type { Element, ElementRef, Gap } from "../port/index.js"
+import type { Look } from "../wait/Probe.js"
+import * as Search from "./Search.js"
+
+export interface Place {
+  readonly container: Search.Container
+  /** The element and its ancestors, outermost first. */
+  readonly line: ReadonlyArray<Element>
+  /** False if it was seen only by a search that may have left some ancestors out. */
+  readonly isExact: boolean
+}
+
+export interface Placing {
+  readonly places: ReadonlyMap<ElementRef, Place>
+  /** The gaps that were given, each on the element that it really lies in. */
+  readonly gaps: ReadonlyArray<Gap>
+}
+
+const placesIn = (reads: ReadonlyArray<Search.Read>, refs: ReadonlyArray<ElementRef>) =>
+  reads.flatMap(({ container, isNested, tree }) =>
+    [...Elements.linesTo(tree.root, refs)].map(([ref, line]) => [ref, { container, line, isExact: isNested }] as const),
+  )
+
+export const isAround = (gap: Gap, { line }: Place) =>
+  Gaps.isPlaced(gap) && line.some(({ ref }) => ref === gap.place.ref)
+
+/** A search moves the gap of an element that it leaves out to an ancestor. A whole read has it where it belongs. */
+const putBack = (gaps: ReadonlyArray<Gap>, whole: ReadonlyArray<Search.Read>) => {
+  const wording = ({ detail, reason }: Gap) => `${reason} ${detail}`
+  const exact = Elements.gapsOf(whole.flatMap(({ tree }) => Elements.flatten(tree.root))).filter(Gaps.isStanding)
+  const [given, known] = [new Set(gaps.map(wording)), new Set(exact.map(wording))]
+  const isReplaced = (gap: Gap) => Gaps.isPlaced(gap) && known.has(wording(gap))
+  return [...gaps.filter((gap) => !isReplaced(gap)), ...exact.filter((gap) => given.has(wording(gap)))]
+}
+
+const readWhole = (reader: Reader, look: Look, reads: ReadonlyArray<Search.Read>) =>
+  Search.inEach(
+    reads.filter(({ isNested }) => !isNested),
+    ({ closedMenus, container }) => Search.readWhole(reader, look, container, { closedMenus }),
+  )
+
+/** The same gaps, each on the element that it really lies in. */
+export const exactGaps = (reader: Reader, look: Look, reads: ReadonlyArray<Search.Read>, gaps: ReadonlyArray<Gap>) =>
+  Effect.map(readWhole(reader, look, reads), (whole) => putBack(gaps, whole))
+
+/**
+ * One wait's way to learn where elements lie. A search by role may flatten the tree, and then it takes a whole read.
+ * That is paid for only when there is a gap to tell them from, and as a rule once for each element.
+ */
+export const make = (reader: Reader) => {
+  let known: ReadonlyMap<ElementRef, Place> = new Map()
+
+  return (look: Look, reads: ReadonlyArray<Search.Read>, refs: ReadonlyArray<ElementRef>, gaps: ReadonlyArray<Gap>) =>
+    Effect.gen(function* () {
+      const places = new Map<ElementRef, Place>()
+      for (const [ref, place] of placesIn(reads, refs)) {
+        const earlier = known.get(ref)
+        if (!places.has(ref)) places.set(ref, !place.isExact && earlier?.isExact ? earlier : place)
+      }
+      const all = [...places.values()]
+      const isInDoubt = (gap: Gap) => all.some((place) => !place.isExact || isAround(gap, place))
+      const needsWhole = gaps.some((gap) => Gaps.isPlaced(gap) && Gaps.isStanding(gap) && isInDoubt(gap))
+      const whole = needsWhole ? yield* readWhole(reader, look, reads) : []
+      for (const [ref, place] of placesIn(whole, refs)) places.set(ref, place)
+      known = places
+      return { places, gaps: whole.length === 0 ? gaps : putBack(gaps, whole) } satisfies Placing
+    })
+}
+
+/** A lasting gap that holds none of the elements. It may hide their like, but not one of their own set. */
+export const isElsewhere = (gap: Gap, { places }: Placing) =>
+  Gaps.isPlaced(gap) &&
+  Gaps.isLasting(gap) &&
+  [...places.values()].every((place) => place.isExact && !isAround(gap, place))
+
+/** One wait's way to keep, of a search's gaps, just those that could hide a rival to the one element that it found. */
+export const rivalGaps = (reader: Reader, { request }: Matcher) => {
+  const place = make(reader)
+  const cannotRepeat = (gap: Gap, { places }: Placing) =>
+    request.title !== undefined &&
+    Gaps.isPlaced(gap) &&
+    gap.hasUniqueTitles === true &&
+    [...places.values()].every((each) => isAround(gap, each))
+  return (look: Look, { gaps, reads }: Search.Found, { ref }: Element) =>
+    gaps.some(Gaps.isLasting)
+      ? Effect.map(place(look, reads, [ref], gaps), (placing) =>
+          placing.gaps.filter((gap) => !isElsewhere(gap, placing) && !cannotRepeat(gap, placing)),
+        )
+      : Effect.succeed(gaps)
+}
