@@ -76,8 +76,8 @@ describe.each(Object.keys(goneWaits).flatMap((name) => Object.keys(backends).map
     story(
       "may be in a gap that is new",
       [canvas, spinner],
-      (app) => Effect.zipRight(app.set("canvas", { unpublished: "virtualized" }), removed(app)),
-      ["virtualized"],
+      also((app) => app.add("main", { role: "group", gap: "no_accessibility" })),
+      ["no_accessibility"],
     )
     story(
       "may be in what failed to be read, wherever that is",
@@ -85,12 +85,9 @@ describe.each(Object.keys(goneWaits).flatMap((name) => Object.keys(backends).map
       removed,
       expect.arrayContaining(["incomplete_read"]),
     )
-    story(
-      "is unknown while no page has come in place of its own",
-      [page("old", spinner)],
-      (app) => app.remove("old"),
-      ["obscured"],
-    )
+    story("is unknown while no page has come in place of its own", [page("old", spinner)], (app) => app.remove("old"), [
+      "obscured",
+    ])
     story(
       "is gone once a new page has been still for a moment",
       [page("old", spinner)],
@@ -148,6 +145,25 @@ describe("a thing that was seen", () => {
       yield* later(400, app.remove("spinner"))
       expect(yield* spinnerGone()).toBe(400)
     }),
+  )
+
+  it.effect(
+    "may be in a canvas that came as it went, unless it is a spinner, which gives way to what it loads",
+    scripted(function* () {
+      const app = yield* launch(spinner, button("Cancel"))
+      yield* later(400, Effect.all([app.add("main", canvas), app.remove("spinner"), app.remove("Cancel")]))
+      const cancelGone = Effect.flip(wait(Until.elementGone(editor, aButton("Cancel")), { timeout: 1000 }))
+      const [timeout, at] = yield* Effect.all([cancelGone, spinnerGone()], { concurrency: 2 })
+      expect([reasons(timeout), at]).toEqual([["no_accessibility"], 400])
+    }),
+  )
+
+  it.effect.each(Object.keys(backends))("is gone from a pane that it leaves empty, with %s searches", (backend) =>
+    scripted(function* () {
+      const app = yield* launch(canvas, { id: "pane", role: "group", children: [button("Cancel")] })
+      yield* later(400, Effect.zipRight(app.remove("Cancel"), app.set("pane", { unpublished: "no_accessibility" })))
+      expect(yield* backends[backend](ending(Until.elementGone(editor, aButton("Cancel"))))).toBe(400)
+    })(),
   )
 
   it.effect(
@@ -274,7 +290,9 @@ describe("a lasting gap", () => {
       "leaves an element elsewhere the only one, for text and for actions",
       scripted(function* () {
         const app = yield* launch(longList(), canvas, { ...field, value: "Ada" }, button("Save"))
-        expect((yield* ask("desktop_wait", { until: "text_equals", element: field, text: "Ada" })).status).toBe("matched")
+        expect((yield* ask("desktop_wait", { until: "text_equals", element: field, text: "Ada" })).status).toBe(
+          "matched",
+        )
         expect((yield* ask("desktop_type", { element: field, text: "Bob" })).element.value).toBe("Bob")
         yield* ask("desktop_click", { element: aButton("Save") })
         expect(yield* app.presses).toEqual(["Save"])

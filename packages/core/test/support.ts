@@ -26,7 +26,9 @@ export const tampered = (overrides) =>
 
 /** Changes each tree that the Desktop gives, for an effect. */
 export const withTrees = (change) =>
-  tampered((desktop) => ({ tree: (window, query) => Effect.map(desktop.tree(window, query), (tree) => change(tree, query)) }))
+  tampered((desktop) => ({
+    tree: (window, query) => Effect.map(desktop.tree(window, query), (tree) => change(tree, query)),
+  }))
 
 /** Does something this long from now, in the background. */
 export const later = (ms, effect) => Effect.fork(Effect.delay(effect, ms))

@@ -1,3 +1,4 @@
+import * as Modals from "./Modals.js"
 import * as Effect from "effect/Effect"
 import * as Places from "../locate/Places.js"
 import * as Resolver from "../locate/Resolver.js"
@@ -22,6 +23,8 @@ export const failed = (message: string) => new DesktopError({ reason: "action_fa
 
 const refused = (why: string) => failed(`Nothing was done. ${why}`)
 
+const answerFirst = "Answer or close the dialog first."
+
 const soleEnabled = (target: Target, matcher: Matcher.Matcher, mayBeInMenu: boolean) =>
   define(
     `exactly one enabled ${matcher.description} is in ${Resolver.describe(target)}`,
@@ -41,9 +44,15 @@ const soleEnabled = (target: Target, matcher: Matcher.Matcher, mayBeInMenu: bool
             return Verdict.missed(yield* noneSeen(resolver, look, containers, matcher), gaps)
           }
 
-          const [first, ...rivals] = found.value.filter(({ element }) => Elements.is(element, "enabled"))
           const seen = (summary: string, advice?: string) => ({ summary, advice, observation: {} })
-          if (first === undefined) return Verdict.missed(seen("it is disabled"), [])
+          const enabled = found.value.filter(({ element }) => Elements.is(element, "enabled"))
+          const modals = yield* Search.inEach(enabled, (each) =>
+            Modals.inFrontOf(resolver.reader, look, containers.windows.all, each),
+          )
+          const [first, ...rivals] = enabled.filter((_, index) => modals[index] === undefined)
+          if (first === undefined) {
+            return Verdict.missed(modals[0] ? seen(`it is behind ${modals[0]}`, answerFirst) : seen("it is disabled"), [])
+          }
           if (rivals.length > 0) {
             return Verdict.missed(seen(`${rivals.length + 1} match`, "Tell them apart with a scope or a window."), [])
           }
@@ -70,7 +79,7 @@ export const byId = ({ path, target }: Snapshots.Entry): Locate =>
   once(target, (resolver, look) =>
     Effect.gen(function* () {
       const name = `The ${Fingerprint.name(path)}`
-      const { gaps, value } = yield* resolver.containers(look, "every")
+      const { gaps, value, windows } = yield* resolver.containers(look, "every")
       const window = value[0]?.window
       const tree = window && Elements.trusted(yield* Search.reread(resolver.reader, look, window, path.ref))
       const element = tree?.root
@@ -85,6 +94,8 @@ export const byId = ({ path, target }: Snapshots.Entry): Locate =>
       if (element.role !== path.role || Compare.label(element.title ?? "") !== Compare.label(path.title)) {
         return yield* Snapshots.stale(`${name} is now ${Fingerprint.name(element)}`)
       }
+      const modal = yield* Modals.inFrontOf(resolver.reader, look, windows.all, { window, element })
+      if (modal !== undefined) return yield* refused(`${name} is behind ${modal}. ${answerFirst}`)
       return Elements.is(element, "enabled")
         ? { window, element }
         : yield* refused(`${name} is disabled. Wait for it to be enabled first.`)

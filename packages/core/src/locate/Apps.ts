@@ -1,3 +1,5 @@
+import * as Aim from "../wait/Aim.js"
+import * as Gaps from "../match/Gaps.js"
 import * as Effect from "effect/Effect"
 import type { Reader } from "../desktop/Reader.js"
 import * as NearMisses from "../match/NearMisses.js"
@@ -59,7 +61,10 @@ export const track = (reader: Reader, target: Target) => {
     return { value, gaps, seen: value.length === 0 ? notRunning(look, others) : running }
   }
 
-  const running = (look: Look): Effect.Effect<AppsFound, DesktopError> => {
+  /** Once the app has been seen, its own processes tell whether it lives, and a nameless one elsewhere hides nothing. */
+  const gapsOfNamesakes = ({ gaps }: Reading<unknown>) => (known.size > 0 ? gaps.filter((gap) => !Gaps.isStanding(gap)) : gaps)
+
+  const listed = (look: Look): Effect.Effect<AppsFound, DesktopError> => {
     const { pid } = target
     if (pid === undefined) {
       return Effect.map(reader.apps(look), ({ gaps, value }) =>
@@ -74,15 +79,26 @@ export const track = (reader: Reader, target: Target) => {
     })
   }
 
+  /** An app that hangs may never have said its name. Only a search by that name has the gap, so others are spared it. */
+  const running = (look: Look): Effect.Effect<AppsFound, DesktopError> =>
+    Effect.flatMap(listed(look), (found) => {
+      const sought = target.app ?? target.bundle_id
+      if (found.value.length > 0 || sought === undefined || !Aim.needs(look).provesMiss) return Effect.succeed(found)
+      return Effect.map(reader.processes(look, { name: sought }), (namesakes) => ({
+        ...found,
+        gaps: [...found.gaps, ...gapsOfNamesakes(namesakes)],
+      }))
+    })
+
   /** Also counts processes that have left the desktop but not yet ended. */
   const alive = (look: Look): Effect.Effect<AppsFound, DesktopError> =>
     Effect.gen(function* () {
-      const found = yield* running(look)
+      const found = yield* listed(look)
       const sought = target.app ?? target.bundle_id
       if (found.value.length > 0 || sought === undefined) return found
       const earlier = yield* Effect.forEach(known.keys(), (pid) => stillLives(look, pid))
       const namesakes = yield* reader.processes(look, { name: sought })
-      const gaps = [found, namesakes, ...earlier].flatMap((reading) => reading.gaps)
+      const gaps = [...[found, ...earlier].flatMap((reading) => reading.gaps), ...gapsOfNamesakes(namesakes)]
       const lingering = earlier.flatMap((reading) => reading.value)
       const value = lingering.length > 0 ? lingering : namesakes.value.filter((facts) => isNamed(target, facts))
       return value.length === 0 ? { ...found, gaps } : report(look, { value, gaps })

@@ -28,15 +28,16 @@ const placesIn = (reads: ReadonlyArray<Search.Read>, refs: ReadonlyArray<Element
     [...Elements.linesTo(tree.root, refs)].map(([ref, line]) => [ref, { container, line, isExact: isNested }] as const),
   )
 
+/** A gap in an ancestor's own title or role has no bearing on what is below it. */
 export const isAround = (gap: Gap, { line }: Place) =>
-  Gaps.isPlaced(gap) && line.some(({ ref }) => ref === gap.place.ref)
+  Gaps.isPlaced(gap) && (gap.hides === "children" ? line : line.slice(-1)).some(({ ref }) => ref === gap.place.ref)
 
 /** A search moves the gap of an element that it leaves out to an ancestor. A whole read has it where it belongs. */
 const putBack = (gaps: ReadonlyArray<Gap>, whole: ReadonlyArray<Search.Read>) => {
   const wording = ({ detail, reason }: Gap) => `${reason} ${detail}`
-  const exact = Elements.gapsOf(whole.flatMap(({ tree }) => Elements.flatten(tree.root))).filter(Gaps.isStanding)
+  const exact = Elements.gapsOf(whole.flatMap(({ tree }) => Elements.flatten(tree.root))).filter(Gaps.isOverChildren)
   const [given, known] = [new Set(gaps.map(wording)), new Set(exact.map(wording))]
-  const isReplaced = (gap: Gap) => Gaps.isPlaced(gap) && known.has(wording(gap))
+  const isReplaced = (gap: Gap) => Gaps.isOverChildren(gap) && known.has(wording(gap))
   return [...gaps.filter((gap) => !isReplaced(gap)), ...exact.filter((gap) => given.has(wording(gap)))]
 }
 
@@ -66,7 +67,7 @@ export const make = (reader: Reader) => {
       }
       const all = [...places.values()]
       const isInDoubt = (gap: Gap) => all.some((place) => !place.isExact || isAround(gap, place))
-      const needsWhole = gaps.some((gap) => Gaps.isPlaced(gap) && Gaps.isStanding(gap) && isInDoubt(gap))
+      const needsWhole = gaps.some((gap) => Gaps.isOverChildren(gap) && isInDoubt(gap))
       const whole = needsWhole ? yield* readWhole(reader, look, reads) : []
       for (const [ref, place] of placesIn(whole, refs)) places.set(ref, place)
       known = places
@@ -78,7 +79,7 @@ export const make = (reader: Reader) => {
 export const isElsewhere = (gap: Gap, { places }: Placing) =>
   Gaps.isPlaced(gap) &&
   Gaps.isLasting(gap) &&
-  [...places.values()].every((place) => place.isExact && !isAround(gap, place))
+  [...places.values()].every((place) => (place.isExact || gap.hides !== "children") && !isAround(gap, place))
 
 /** One wait's way to keep, of a search's gaps, just those that could hide a rival to the one element that it found. */
 export const rivalGaps = (reader: Reader, { request }: Matcher) => {

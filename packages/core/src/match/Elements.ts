@@ -1,4 +1,4 @@
-import type { Element, ElementGap, ElementRef, Field, Gap, State, Tree } from "../port/index.js"
+import type { Element, ElementGap, ElementRef, Field, Gap, Role, State, Tree } from "../port/index.js"
 import * as Gaps from "./Gaps.js"
 
 export const allFields: ReadonlyArray<Field> = ["title", "description", "value", "identifier", "bounds"]
@@ -18,6 +18,9 @@ export const flatten = (root: Element | undefined): ReadonlyArray<Element> => {
 
 /** A password's value is never passed on, even if a backend slips. */
 export const readableValue = (element: Element) => (element.role === "password_field" ? undefined : element.value)
+
+export const hasRole = (element: Element, role: Role.Role) =>
+  element.role === role || element.alsoRoles?.includes(role) === true
 
 export const isDocument = ({ role }: Element) => role === "document"
 

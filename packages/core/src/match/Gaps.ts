@@ -25,5 +25,8 @@ const standing: ReadonlyArray<GapReason> = [
 /** It comes of how the desktop is, and not of a read that failed, so the next read will have it in the same place. */
 export const isStanding = (gap: Gap) => isLasting(gap) || standing.includes(gap.reason)
 
+/** A standing gap over part of the tree, which hides a thing or not according to where that thing lies. */
+export const isOverChildren = (gap: Gap): gap is Placed => isPlaced(gap) && gap.hides === "children" && isStanding(gap)
+
 /** The same for one gap in every read. A placed gap's detail is left out, since it may count rows. */
 export const keyOf = (gap: Gap) => `${gap.reason} ${isPlaced(gap) ? `${gap.hides} ${gap.place.ref}` : gap.detail}`

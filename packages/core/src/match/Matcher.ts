@@ -108,6 +108,14 @@ export const compile = (request: ElementMatcher): Matcher => {
 export const mayBeInMenu = ({ roles }: Matcher) =>
   roles.some((role) => ["menu", "menu_item", "list_item"].includes(role))
 
+export const hasRole = ({ roles }: Matcher, element: Element) => roles.some((role) => Elements.hasRole(element, role))
+
+/** Where a toolkit can't express a sought role, the gaps that say that this element may have it; else false. */
+const roleDoubts = ({ roles }: Matcher, element: Element) => {
+  const doubts = element.gaps?.filter(({ hides, only }) => hides === "role" && only?.some((role) => roles.includes(role)))
+  return doubts !== undefined && doubts.length > 0 && doubts.map((gap) => Gaps.placed(element, gap))
+}
+
 /** The elements that match, and only those gaps that could hide another. A scope is not searched for itself. */
 export const search = (matcher: Matcher, tree: Tree, isScope: boolean): Reading<ReadonlyArray<Element>> => {
   const { root, gaps: treeGaps } = Elements.trusted(tree)
@@ -118,8 +126,9 @@ export const search = (matcher: Matcher, tree: Tree, isScope: boolean): Reading<
       const couldHide = gap.hides === "children" && (gap.only?.some((role) => matcher.roles.includes(role)) ?? true)
       if (couldHide) gaps.push(Gaps.placed(element, gap))
     }
-    if (!matcher.roles.includes(element.role) || (isScope && element === root)) continue
-    const answers = matcher.criteria.map(({ test }) => test(element))
+    const asRole = hasRole(matcher, element) || roleDoubts(matcher, element)
+    if (asRole === false || (isScope && element === root)) continue
+    const answers = [asRole, ...matcher.criteria.map(({ test }) => test(element))]
     if (answers.includes(false)) continue
     const doubts = answers.flatMap((answer) => (typeof answer === "boolean" ? [] : answer))
     if (doubts.length === 0) found.push(element)

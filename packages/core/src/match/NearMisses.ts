@@ -5,7 +5,7 @@ import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
 import * as Spelling from "../text/Spelling.js"
 import * as Elements from "./Elements.js"
-import { type Matcher, states } from "./Matcher.js"
+import { hasRole, type Matcher, states } from "./Matcher.js"
 
 type Ranked = NearMiss & { readonly rank: number }
 
@@ -35,7 +35,7 @@ const nearMiss = (matcher: Matcher, element: Element): ReadonlyArray<Ranked> => 
   const wrongStates = states.filter((state) => failed.includes(state))
   const isNamed = matcher.criteria.some(({ name }) => !Arr.contains(states, name) && name !== "contains_text")
 
-  if (!matcher.roles.includes(element.role)) {
+  if (!hasRole(matcher, element)) {
     return isNamed && failed.length === wrongStates.length
       ? miss("another role", element.role === "static_text" ? 1.5 : 0.5)
       : []

@@ -69,8 +69,8 @@ export const hasNews = (target: Target) =>
         const removed = difference.missing.filter((old) => suspected.has(old))
 
         const changes: Changes = {
-          added: difference.added.map(ToResult.found),
-          removed: removed.filter(({ isListed }) => isListed).map(ToResult.found),
+          added: difference.added.map((each) => ToResult.found(each)),
+          removed: removed.filter(({ isListed }) => isListed).map((each) => ToResult.found(each)),
           changed: difference.changed.map(({ after, before }) => ({
             before: ToResult.found(before),
             after: ToResult.found(after),
@@ -86,6 +86,6 @@ export const hasNews = (target: Target) =>
 
         memory = Difference.forget(difference.memory, removed)
         toldGaps = kindsOf(changes.gaps)
-        return { ...(isNews ? Verdict.holds(changes, seen) : Verdict.missed(seen, changes.gaps)), lookAgainAt }
+        return { ...(isNews ? Verdict.holds(changes, seen, []) : Verdict.missed(seen, changes.gaps)), lookAgainAt }
       })
   })

@@ -1,3 +1,4 @@
+import * as Aim from "../wait/Aim.js"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { readMs } from "../read/Once.js"
@@ -26,7 +27,7 @@ const verdictsOf = <A, E, R>(probe: Probe<A, E, R>): Stream.Stream<Verdict<A>, E
           const began = yield* Moment.now
           const deadline = began.ms + readMs
           // A wait makes up for its shortcuts in its last look. A watch has none, so each look must be thorough.
-          const look: Look = { ...timing, deadline, stage: "waiting", wants: "both", near: [], since }
+          const look: Look = { ...timing, deadline, stage: "waiting", aim: Aim.everything, near: [], since }
           const verdict = yield* Loop.lookOnce(probe, look, deadline + Limits.lookGraceMs)
           previous = { since, began, ended: yield* Moment.now, lookAgainAt: verdict.lookAgainAt }
           return verdict
