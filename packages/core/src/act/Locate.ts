@@ -1,4 +1,3 @@
-import * as Modals from "./Modals.js"
 import * as Effect from "effect/Effect"
 import * as Places from "../locate/Places.js"
 import * as Resolver from "../locate/Resolver.js"
@@ -16,6 +15,7 @@ import { noneSeen } from "../until/Elements.js"
 import * as Aim from "../wait/Aim.js"
 import * as Verdict from "../wait/Verdict.js"
 import { explain, observe } from "../wait/Wait.js"
+import * as Modals from "./Modals.js"
 
 type Locate = Effect.Effect<Search.Located, DesktopError, Desktop>
 
@@ -51,7 +51,10 @@ const soleEnabled = (target: Target, matcher: Matcher.Matcher, mayBeInMenu: bool
           )
           const [first, ...rivals] = enabled.filter((_, index) => modals[index] === undefined)
           if (first === undefined) {
-            return Verdict.missed(modals[0] ? seen(`it is behind ${modals[0]}`, answerFirst) : seen("it is disabled"), [])
+            return Verdict.missed(
+              modals[0] ? seen(`it is behind ${modals[0]}`, answerFirst) : seen("it is disabled"),
+              [],
+            )
           }
           if (rivals.length > 0) {
             return Verdict.missed(seen(`${rivals.length + 1} match`, "Tell them apart with a scope or a window."), [])

@@ -47,10 +47,20 @@ export const inFrontOf = (reader: Reader, look: Look, all: ReadonlyArray<WindowF
     const native = overWindow(window, all)
     if (native !== undefined) return named(native.title)
 
-    const searched = yield* Search.read(reader, look, { window }, { roles: ["dialog"], fields: ["title"], mayMiss: true })
+    const searched = yield* Search.read(
+      reader,
+      look,
+      { window },
+      { roles: ["dialog"], fields: ["title"], mayMiss: true },
+    )
     const modals = modalsIn(searched.root)
     if (modals.length === 0) return undefined
-    const { tree } = yield* Search.readWhole(reader, look, { window }, { closedMenus: Elements.is(element, "in_closed_menu") })
+    const { tree } = yield* Search.readWhole(
+      reader,
+      look,
+      { window },
+      { closedMenus: Elements.is(element, "in_closed_menu") },
+    )
     const top = overElement(tree.root, element.ref)
     return top && named(modals.find(({ ref }) => ref === top.ref)?.title)
   })

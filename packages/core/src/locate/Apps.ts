@@ -1,5 +1,3 @@
-import * as Aim from "../wait/Aim.js"
-import * as Gaps from "../match/Gaps.js"
 import * as Effect from "effect/Effect"
 import type { Reader } from "../desktop/Reader.js"
 import * as NearMisses from "../match/NearMisses.js"
@@ -7,6 +5,7 @@ import type { AppFacts, DesktopError, Reading } from "../port/index.js"
 import type { Target } from "../request/Arguments.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
+import * as Aim from "../wait/Aim.js"
 import type { Look } from "../wait/Probe.js"
 import type { Seen } from "../wait/Verdict.js"
 import * as ToResult from "./ToResult.js"
@@ -62,7 +61,7 @@ export const track = (reader: Reader, target: Target) => {
   }
 
   /** Once the app has been seen, its own processes tell whether it lives, and a nameless one elsewhere hides nothing. */
-  const gapsOfNamesakes = ({ gaps }: Reading<unknown>) => (known.size > 0 ? gaps.filter((gap) => !Gaps.isStanding(gap)) : gaps)
+  const gapsOfNamesakes = ({ gaps }: Reading<unknown>) => (known.size > 0 ? [] : gaps)
 
   const listed = (look: Look): Effect.Effect<AppsFound, DesktopError> => {
     const { pid } = target

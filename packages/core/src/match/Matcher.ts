@@ -112,7 +112,9 @@ export const hasRole = ({ roles }: Matcher, element: Element) => roles.some((rol
 
 /** Where a toolkit can't express a sought role, the gaps that say that this element may have it; else false. */
 const roleDoubts = ({ roles }: Matcher, element: Element) => {
-  const doubts = element.gaps?.filter(({ hides, only }) => hides === "role" && only?.some((role) => roles.includes(role)))
+  const doubts = element.gaps?.filter(
+    ({ hides, only }) => hides === "role" && only?.some((role) => roles.includes(role)),
+  )
   return doubts !== undefined && doubts.length > 0 && doubts.map((gap) => Gaps.placed(element, gap))
 }
 

@@ -1,7 +1,7 @@
-import * as Aim from "../wait/Aim.js"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { readMs } from "../read/Once.js"
+import * as Aim from "../wait/Aim.js"
 import * as Limits from "../wait/Limits.js"
 import * as Loop from "../wait/Loop.js"
 import * as Moment from "../wait/Moment.js"
