@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises"
 import { type Asker, asking, type Json } from "../support/ask.js"
 import { now } from "../support/clock.js"
-import { type LinuxStage, linuxStage, toolkits } from "../support/linux-stage.js"
+import { type LinuxStage, linuxStage } from "../support/linux-stage.js"
 import { type Random, seeded } from "../support/random.js"
 import { churnWindow, Mutator } from "./Mutator.js"
 import { counter, inMainWindow, nextQuestion, type Question } from "./questions.js"
 
 /** Each toolkit under X11, and GTK 3 under Wayland. */
-export const settings = [...toolkits, "wayland"] as const
+export const settings = ["gtk3", "gtk4", "qt", "chromium", "firefox", "wayland"] as const
 export type Setting = (typeof settings)[number]
 
 export interface ChurnOptions {

@@ -5,7 +5,18 @@ import { signal, withDescendants } from "../../scripts/lib/processes.mjs"
 import { type Channel, overLoopback, overPipes, type Timing } from "./app-channel.js"
 import type { StagedApp, Widget, WindowSpec } from "./Stage.js"
 
-export const toolkits = ["gtk3", "gtk4", "qt", "chromium", "firefox"] as const
+/** The Python apps. Those of Debian 13 have the current toolkits, and the host's the older ones. */
+const scripts = {
+  gtk3: { file: "gtk3.py", debian13: false },
+  gtk4: { file: "gtk4.py", debian13: false },
+  qt: { file: "qt.py", args: ["5"], debian13: false },
+  adwaita: { file: "adwaita.py", debian13: true },
+  qt6: { file: "qt.py", args: ["6"], debian13: true },
+  quick: { file: "quick.py", debian13: true },
+  webkit: { file: "webkit.py", debian13: true },
+}
+
+export const toolkits = [...(Object.keys(scripts) as Array<keyof typeof scripts>), "chromium", "firefox"] as const
 export type Toolkit = (typeof toolkits)[number]
 export type PrivateDesktop = Awaited<ReturnType<typeof startPrivateDesktop>>
 
@@ -25,13 +36,15 @@ export interface LinuxApp extends StagedApp {
 export interface LaunchOptions {
   /** Variables for this app alone. */
   readonly env?: Readonly<Record<string, string | undefined>>
+  /** A Python on the host that brings another version of the toolkit. */
+  readonly python?: string
 }
 
 const source = (file: string) => new URL(`apps/${file}`, import.meta.url)
 
 let launches = 0
 
-const start = async (desktop: PrivateDesktop, toolkit: Toolkit, { env }: LaunchOptions) => {
+const start = async (desktop: PrivateDesktop, toolkit: Toolkit, { env, python }: LaunchOptions) => {
   if (toolkit === "chromium" || toolkit === "firefox") {
     const stdio = ["ignore", "ignore", "pipe"]
     const preferences = { "dom.disable_open_during_load": false, "privacy.reduceTimerPrecision": false }
@@ -47,9 +60,11 @@ const start = async (desktop: PrivateDesktop, toolkit: Toolkit, { env }: LaunchO
     return { name: toolkit, channel }
   }
   const name = `staged-${toolkit}-${process.pid}-${++launches}`
-  const script = fileURLToPath(source(`${toolkit}.py`))
+  const { file, args = [], debian13 }: { file: string; args?: Array<string>; debian13: boolean } = scripts[toolkit]
+  const options = { env, stdio: "pipe", debian13: debian13 && python === undefined }
   // The system's Python, because that is the one that the toolkits' bindings are installed for.
-  return { name, channel: overPipes(desktop.spawn("/usr/bin/python3", [script, name], { env, stdio: "pipe" })) }
+  const child = desktop.spawn(python ?? "/usr/bin/python3", [fileURLToPath(source(file)), name, ...args], options)
+  return { name, channel: overPipes(child) }
 }
 
 const quit = async ({ child }: Channel) => {

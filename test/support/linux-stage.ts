@@ -14,12 +14,13 @@ export interface LinuxStage extends Stage {
 export const linuxStage = async (
   toolkit: Toolkit,
   desktopOptions?: Parameters<typeof startPrivateDesktop>[0],
+  defaults: LaunchOptions = {},
 ): Promise<LinuxStage> => {
   const desktop = await startPrivateDesktop(desktopOptions)
   return {
     desktop,
     layer: layer({ env: desktop.env }),
-    launch: (window, options) => launchApp(desktop, toolkit, window, options),
+    launch: (window, options) => launchApp(desktop, toolkit, window, { ...defaults, ...options }),
     stop: () => desktop.stop(),
   }
 }

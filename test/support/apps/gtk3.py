@@ -11,7 +11,7 @@ from gi.repository import GLib
 GLib.set_prgname(sys.argv[1])
 from gi.repository import Gtk
 
-from staged import StagedApp
+from staged import StagedApp, serve_in_glib
 
 
 def column():
@@ -86,6 +86,4 @@ def remove(_parent, widget):
     widget.destroy()
 
 
-app = StagedApp(sys.modules[__name__])
-GLib.io_add_watch(0, GLib.PRIORITY_DEFAULT, GLib.IO_IN | GLib.IO_HUP, app.on_input)
-Gtk.main()
+serve_in_glib(StagedApp(sys.modules[__name__]).answer)

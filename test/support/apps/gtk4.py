@@ -12,7 +12,7 @@ GLib.set_prgname(sys.argv[1])
 GLib.set_application_name(sys.argv[1])
 from gi.repository import Gtk
 
-from staged import StagedApp
+from staged import StagedApp, serve_in_glib
 
 
 def column(**properties):
@@ -86,6 +86,5 @@ def remove(parent, widget):
     parent.remove(widget)
 
 
-app = StagedApp(sys.modules[__name__])
-GLib.io_add_watch(0, GLib.PRIORITY_DEFAULT, GLib.IO_IN | GLib.IO_HUP, app.on_input)
-GLib.MainLoop().run()
+if __name__ == "__main__":
+    serve_in_glib(StagedApp(sys.modules[__name__]).answer)

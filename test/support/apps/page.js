@@ -1,4 +1,5 @@
 // The scripted app for browsers. The URL's fragment is the loopback address that commands come from and replies go to.
+// With no fragment, the program that shows the page calls `answer` itself.
 const channel = location.hash.slice(1)
 const windows = new Map()
 const nodes = new Map()
@@ -98,5 +99,7 @@ const answer = ({ id, command, args }) => {
   }
 }
 
-new EventSource(channel).onmessage = ({ data }) =>
-  fetch(channel, { method: "POST", body: JSON.stringify(answer(JSON.parse(data))) })
+if (channel) {
+  new EventSource(channel).onmessage = ({ data }) =>
+    fetch(channel, { method: "POST", body: JSON.stringify(answer(JSON.parse(data))) })
+}

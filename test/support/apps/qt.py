@@ -1,14 +1,15 @@
-"""A scripted Qt 5 app. Its one argument is its name."""
+"""A scripted Qt Widgets app. Its arguments are its name and Qt's major version."""
 
+import importlib
 import sys
 
-from PyQt5 import QtCore, QtWidgets, sip
+from staged import serve_in_qt
 
-from staged import StagedApp
+QtCore, QtWidgets, sip = (importlib.import_module(f"PyQt{sys.argv[2]}.{name}") for name in ("QtCore", "QtWidgets", "sip"))
 
 
 def column(widget):
-    QtWidgets.QVBoxLayout(widget).setAlignment(QtCore.Qt.AlignTop)
+    QtWidgets.QVBoxLayout(widget).setAlignment(QtCore.Qt.AlignmentFlag.AlignTop)
     return widget
 
 
@@ -38,17 +39,18 @@ def retitle(top, title):
     top.setWindowTitle(title)
 
 
-def create(kind, _name, on_press):
+def create(kind, name, on_press):
     widget = {
         "button": QtWidgets.QPushButton,
-        "label": lambda: QtWidgets.QLabel(textFormat=QtCore.Qt.PlainText),
+        "label": lambda: QtWidgets.QLabel(textFormat=QtCore.Qt.TextFormat.PlainText),
         "field": QtWidgets.QLineEdit,
-        "password": lambda: QtWidgets.QLineEdit(echoMode=QtWidgets.QLineEdit.Password),
+        "password": lambda: QtWidgets.QLineEdit(echoMode=QtWidgets.QLineEdit.EchoMode.Password),
         "area": lambda: QtWidgets.QPlainTextEdit(maximumHeight=60),
         "checkbox": QtWidgets.QCheckBox,
         "progress": QtWidgets.QProgressBar,
         "group": lambda: column(QtWidgets.QWidget()),
     }[kind]()
+    widget.setObjectName(name)
     if kind == "button":
         widget.clicked.connect(on_press)
     return widget
@@ -70,7 +72,7 @@ def update(widget, kind, key, value):
 
 
 def insert(parent, widget, index):
-    is_hidden = widget.testAttribute(QtCore.Qt.WA_WState_ExplicitShowHide) and widget.isHidden()
+    is_hidden = widget.testAttribute(QtCore.Qt.WidgetAttribute.WA_WState_ExplicitShowHide) and widget.isHidden()
     parent.layout().insertWidget(-1 if index is None else index, widget)
     # A layout would show it only on the next turn of the main loop.
     widget.setHidden(is_hidden)
@@ -80,10 +82,4 @@ def remove(_parent, widget):
     sip.delete(widget)
 
 
-application = QtWidgets.QApplication([sys.argv[1], "-name", sys.argv[1]])
-application.setApplicationName(sys.argv[1])
-application.setQuitOnLastWindowClosed(False)
-app = StagedApp(sys.modules[__name__])
-notifier = QtCore.QSocketNotifier(0, QtCore.QSocketNotifier.Read)
-notifier.activated.connect(app.on_input)
-application.exec_()
+serve_in_qt(sys.modules[__name__], QtCore, QtWidgets.QApplication)

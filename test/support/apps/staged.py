@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import time
 import traceback
 
@@ -9,6 +10,44 @@ import traceback
 def now():
     """CLOCK_MONOTONIC in milliseconds, the clock of Node's process.hrtime."""
     return time.monotonic_ns() / 1e6
+
+
+def reply(answer):
+    print(json.dumps(answer), flush=True)
+
+
+def reader(on_request):
+    """The function for a main loop to call whenever stdin is readable. The app ends with its input."""
+    unread = b""
+
+    def on_input(*_):
+        nonlocal unread
+        chunk = os.read(0, 1 << 20)
+        if not chunk:
+            os._exit(0)
+        *lines, unread = (unread + chunk).split(b"\n")
+        for line in lines:
+            on_request(json.loads(line))
+        return True
+
+    return on_input
+
+
+def serve_in_glib(on_request):
+    from gi.repository import GLib
+
+    GLib.io_add_watch(0, GLib.PRIORITY_DEFAULT, GLib.IO_IN | GLib.IO_HUP, reader(on_request))
+    GLib.MainLoop().run()
+
+
+def serve_in_qt(toolkit, core, application_class):
+    name = sys.argv[1]
+    application = application_class([name, "-name", name])
+    application.setApplicationName(name)
+    application.setQuitOnLastWindowClosed(False)
+    notifier = core.QSocketNotifier(0, core.QSocketNotifier.Type.Read)
+    notifier.activated.connect(reader(StagedApp(toolkit).answer))
+    application.exec()
 
 
 class StagedApp:
@@ -22,7 +61,6 @@ class StagedApp:
         self.parents = {}
         self.children = {}
         self.pressed = []
-        self.unread = b""
 
     def open(self, spec, owner=None):
         window, content = self.toolkit.window(spec["title"], self.windows[owner] if owner else None)
@@ -87,19 +125,10 @@ class StagedApp:
         for table in (self.widgets, self.specs, self.parents):
             table.pop(name, None)
 
-    def on_input(self, *_):
-        chunk = os.read(0, 1 << 20)
-        if not chunk:
-            os._exit(0)
-        *lines, self.unread = (self.unread + chunk).split(b"\n")
-        for line in lines:
-            print(json.dumps(self.answer(json.loads(line))), flush=True)
-        return True
-
     def answer(self, request):
         at = now()
         try:
             value = getattr(self, request["command"])(*request["args"])
-            return {"id": request["id"], "at": at, "doneAt": now(), "value": value}
+            reply({"id": request["id"], "at": at, "doneAt": now(), "value": value})
         except Exception:
-            return {"id": request["id"], "error": traceback.format_exc()}
+            reply({"id": request["id"], "error": traceback.format_exc()})
