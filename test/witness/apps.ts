@@ -34,7 +34,7 @@ export interface App {
   readonly command: string
   /** It is the host's program, and not Debian 13's. */
   readonly isOnHost?: boolean
-  /** The toolkit that its windows are made with, if that is another. */
+  /** The toolkit of the widgets that the spinner is put among, if that is another. A web engine's goes in the page. */
   readonly widgets?: Toolkit
   /** `first` opens the app. Each of the others goes on from there, in a new run of the app. */
   readonly screens: { readonly first: Steps } & Record<string, Steps | (StandIn & { readonly open: Steps })>
@@ -64,23 +64,23 @@ export const apps: ReadonlyArray<App> = [
     list: "key ctrl+1, see bytes",
     menu: "right-click abalone, see Rename",
     preferences: "key ctrl+comma, see General",
-    dialog: "key ctrl+shift+n, see Create",
+    dialog: "key ctrl+shift+n, see Folder",
   }),
   app("calculator", "GTK 4", "gnome-calculator", {
     first: "see Basic",
     menu: "key F10, see Preferences",
-    preferences: "key F10, see Preferences, click Preferences, see decimals",
+    preferences: "key F10, see Preferences, click Preferences, see Decimals",
   }),
   app("console", "GTK 4", "kgx", {
     first: "see pilot",
     menu: "right-click pilot, see Paste",
-    preferences: "key ctrl+comma, see Font",
+    preferences: "key F10, see Preferences, click Preferences, see Font",
     list: "type cat long.txt; echo finished, key Return, see finished",
   }),
   app("zenity", "GTK 4", "zenity --forms --text=Booking --add-entry=Captain --add-calendar=Arrival", { first: "see Booking" }),
   app("characters", "GTK 4", "gnome-characters", { first: "see Animals" }),
   app("clocks", "GTK 4", "gnome-clocks", { first: "see World", dialog: "click Alarms, key ctrl+n, see Repeat" }),
-  app("system-monitor", "GTK 4", "gnome-system-monitor --show-resources-tab", { first: "see Swap", preferences: "key ctrl+comma, see interval" }),
+  app("system-monitor", "GTK 4", "gnome-system-monitor --show-resources-tab", { first: "see Swap", preferences: "key ctrl+comma, see Interval" }),
   app("baobab", "GTK 4", "baobab /usr/share/fonts", { first: "see Chart" }),
   app("d-spy", "GTK 4", "d-spy", { first: "see Select" }),
 
@@ -109,30 +109,38 @@ export const apps: ReadonlyArray<App> = [
   app("konsole", "Qt 6", "konsole", { first: "see pilot" }),
   app("kdialog", "Qt 6", "kdialog --checklist Cargo 1 Timber on 2 Gravel off", { first: "see Gravel" }),
   app("qalculate", "Qt 6", "qalculate-qt", { first: "see Mode" }),
-  app("pcmanfm", "Qt 6", "pcmanfm-qt ~/many", { first: "see abalone", preferences: "key alt+e Up Return, see Behavior" }),
+  app("pcmanfm", "Qt 6", "pcmanfm-qt ~/many", { first: "see abalone", preferences: "key alt+e Up Return, see Browsing" }),
 
   app("kclock", "Qt Quick", "kclock", { first: "see Timers", preferences: "click Settings, see About" }),
   app("kalk", "Qt Quick", "kalk", { first: "see Calculator" }),
   app("filelight", "Qt Quick", "filelight", { first: "see Welcome" }),
 
-  app("epiphany", "WebKitGTK", "epiphany ~/page.html", { first: "see Albatross", menu: "key F10, see Print", dialog: "click Submit, see Proceed" }),
-  app("yelp", "WebKitGTK", "yelp ~/page.html", { first: "see Albatross" }),
+  app("epiphany", "WebKitGTK", "epiphany ~/page.html", { first: "see Albatross", menu: "key F10, see Incognito", dialog: "click Submit, see Confirm" }),
+  app("yelp", "WebKitGTK", "yelp ~/page.html", { first: "see Albatross" }, { widgets: "GTK 3" }),
   app("chromium", "Chromium", "chromium ~/page.html", {
     first: "see Albatross",
     menu: "key alt+f, see Print",
-    dialog: "click Submit, see Proceed",
+    dialog: "click Submit, see Confirm",
     list: "click Towing, see Mooring",
-    preferences: "key ctrl+l, type chrome://settings/appearance, key Return, see Theme",
+    preferences: {
+      open: "key ctrl+l, type chrome://settings/appearance, key Return, see Theme",
+      show: "key slash, type xxxx, see results",
+      remove: "key Escape",
+    },
   }),
   app("firefox", "Firefox", "firefox ~/page.html", {
     first: "see Albatross",
     menu: "key alt+f, see Print",
-    dialog: "click Submit, see Proceed",
+    dialog: "click Submit, see Confirm",
     list: "click Towing, see Mooring",
-    preferences: "key ctrl+l, type about:preferences, key Return, see Privacy",
+    preferences: {
+      open: "key ctrl+l, type about:preferences, key Return, see Privacy",
+      show: "key ctrl+f, type xxxx, see Sorry",
+      remove: "key Escape",
+    },
   }),
 
-  app("writer", "LibreOffice", "soffice --norestore --nologo ~/letter.rtf", { first: "see pilot", menu: "key alt+o, see Paragraph", preferences: "key alt+F12, see Address" }, office),
+  app("writer", "LibreOffice", "soffice --norestore --nologo ~/letter.rtf", { first: "see pilot", menu: "key alt+o, see Bullets", preferences: "key alt+F12, see Address" }, office),
   app("calc", "LibreOffice", "soffice --norestore --nologo ~/table.slk", { first: "see abalone", dialog: "key ctrl+1, see Borders" }, office),
 
   app("xterm", "None", "xterm -fa Mono -fs 12", { first: "see pilot" }, onHost),

@@ -51,8 +51,10 @@ const spinnerFor = ({ app, standIn }: Subject, screen: Screen, pid: number): Spi
     const text = standIn.show.split(" ").at(-1) as string
     return { text, show: () => screen.perform(standIn.show), remove: () => screen.perform(standIn.remove) }
   }
-  if (app.command.endsWith("page.html")) return inPage(screen.desktop)
-  return app.toolkit === "None" ? undefined : inWidgets(screen.desktop, pid, app.widgets ?? app.toolkit)
+  const toolkit = app.widgets ?? app.toolkit
+  if (toolkit === "None") return undefined
+  const isWeb = ["WebKitGTK", "Chromium", "Firefox"].includes(toolkit)
+  return isWeb ? inPage(screen.desktop) : inWidgets(screen.desktop, pid, toolkit)
 }
 
 /** Asks about each legible word of a screen, and keeps the answers for those that stood still meanwhile. */
