@@ -104,7 +104,7 @@ describe("D-Bus", () => {
         member: "ChildrenChanged",
         path: "/a",
       }
-      expect(Events.source(event).path).toMatch(/^\//)
+      expect(Events.announcement(event).source.path).toMatch(/^\//)
     })
     fc.assert(property, seeded)
   })

@@ -65,18 +65,31 @@ export const departed = ({ body, member, signature }: Message) => {
   return owner === "" ? name : undefined
 }
 
-/** The child that was added, or else the object that the event is about. */
-export const source = ({ body, member, path, sender, signature }: Message): Reference => {
+export interface Announcement {
+  /** The child that was added, or else the object that the event is about. */
+  readonly source: Reference
+  /** What the event says that one attribute now is, if it says so. */
+  readonly claim?: { readonly attribute: string; readonly value: string }
+}
+
+export const announcement = ({ body, member, path, sender, signature }: Message): Announcement => {
+  const source = { owner: sender, path }
   try {
-    if (member === "ChildrenChanged" && signature.startsWith("siiv") && body.string().startsWith("add")) {
-      body.int()
-      body.int()
-      const child = body.signature() === reference.signature ? reference.read(body) : undefined
-      if (child?.owner && child.path !== nullPath) return child
+    if (!signature.startsWith("siiv")) return { source }
+    const [detail, number, , kind] = [body.string(), body.int(), body.int(), body.signature()]
+    if (member === "ChildrenChanged" && detail.startsWith("add") && kind === reference.signature) {
+      const child = reference.read(body)
+      if (child.owner && child.path !== nullPath) return { source: child }
+    }
+    if (member === "StateChanged") return { source, claim: { attribute: detail, value: `${number}` } }
+    if (member === "PropertyChange" && kind === "s")
+      return { source, claim: { attribute: detail, value: body.string() } }
+    if (member === "TextChanged" && detail.startsWith("insert") && kind === "s") {
+      return { source, claim: { attribute: `text at ${number}`, value: body.string() } }
     }
   } catch (error) {
     // Toolkits differ in what an event carries, and it is only a hint.
     Log.swallowed("reading an event", error)
   }
-  return { owner: sender, path }
+  return { source }
 }

@@ -29,14 +29,15 @@ const persist = async (watcher: Watcher, session: Session, hint: Emit, signal: A
 
 /** The hints of one turn of the event loop go out together, each element once, however many events an app sends. */
 const batched = (send: (hints: Array<Hint>) => void, signal: AbortSignal): Emit => {
-  const pending = new Set<ElementRef | undefined>()
+  const pending = new Map<ElementRef | undefined, boolean>()
   const flush = () => {
-    if (!signal.aborted) send([...pending].map((near) => ({ near })))
+    if (!signal.aborted) send([...pending].map(([near, isChange]) => (isChange ? { near, isChange } : { near })))
     pending.clear()
   }
-  return (near) => {
+  return (near, isChange = false) => {
     if (pending.size === 0) queueMicrotask(flush)
-    pending.add(pending.size < mostNear ? near : undefined)
+    const key = pending.size < mostNear || pending.has(near) ? near : undefined
+    pending.set(key, isChange || pending.get(key) === true)
   }
 }
 

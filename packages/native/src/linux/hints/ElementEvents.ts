@@ -4,6 +4,7 @@ import { Accessible, registry, rootPath } from "../atspi/Protocol.js"
 import { toolkitOf } from "../toolkits/index.js"
 import * as Poller from "../tree/Poller.js"
 import * as Refs from "../tree/Refs.js"
+import * as Claims from "./Claims.js"
 import { ignore, listPeers, type Watcher } from "./Watcher.js"
 
 /** Hints at each change that an app announces in its trees, and runs the poller where it announces too few. */
@@ -11,11 +12,15 @@ export const elements =
   (pid: number, peerBehind: () => Peer | undefined): Watcher =>
   async (session, hint, signal) => {
     const bus = await session.bus.get()
+    const isChange = Claims.track()
     const followed = new Map<string, Peer>()
     const { connection, match, register } = await Events.listen(bus, signal, (message) => {
       const peer = followed.get(message.sender)
-      if (peer !== undefined) hint(Refs.of(peer, Events.source(message)))
-      else if (message.member === "ChildrenChanged") followNew().catch(ignore)
+      if (peer !== undefined) {
+        const { claim, source } = Events.announcement(message)
+        const ref = Refs.of(peer, source)
+        hint(ref, isChange(ref, claim))
+      } else if (message.member === "ChildrenChanged") followNew().catch(ignore)
       // The registrations have gone with it.
       else if (Events.departed(message) === registry) connection.close()
     })
