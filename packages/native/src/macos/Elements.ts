@@ -118,7 +118,7 @@ const gapsOf = (node: Node, role: Role.Role, titleFrom: string | undefined): Rea
       states: [...Attributes.ofStates, "AXModal", "AXDisclosing", "AXMenuItemMarkChar", ...(isState ? [name] : [])],
       children: ["AXChildren"],
     }
-    return (Object.keys(sources) as Array<ElementGap["hides"]>).filter((hides) => sources[hides].includes(name))
+    return (Object.keys(sources) as Array<keyof typeof sources>).filter((hides) => sources[hides].includes(name))
   }
   const place = (name: string, gap: Gap) => hiddenBy(name).map((hides) => ({ ...gap, hides }))
   const failures = Object.entries(node.errors ?? {}).filter(([name]) => !isRoutine(node, role, name))

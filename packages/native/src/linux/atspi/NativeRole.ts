@@ -20,5 +20,7 @@ const names = `
 
 export const nameOf = (role: number) => names[role] ?? "unknown"
 
+export const numberOf = (name: string) => names.indexOf(name)
+
 export const numbersOf = (isWanted: (name: string) => boolean) =>
   names.flatMap((name, role) => (isWanted(name) ? [role] : []))

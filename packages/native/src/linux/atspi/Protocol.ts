@@ -45,6 +45,7 @@ const accessible = named("Accessible")
 
 export const Accessible = {
   role: method(accessible, "GetRole", Types.uint),
+  roleName: method(accessible, "GetRoleName", Types.string),
   states: method(accessible, "GetState", states),
   name: Types.property(accessible, "Name", Types.string),
   description: Types.property(accessible, "Description", Types.string),
@@ -82,6 +83,13 @@ export const Text = {
   length: Types.property(named("Text"), "CharacterCount", Types.int),
   all: method(named("Text"), "GetText", Types.string, Types.ints("ii", 0, -1)),
   upTo: (end: number) => method(named("Text"), "GetText", Types.string, Types.ints("ii", 0, end)),
+  firstCodePoint: method(named("Text"), "GetCharacterAtOffset", Types.int, Types.ints("i", 0)),
+  firstCharacter: method(
+    named("Text"),
+    "GetStringAtOffset",
+    { signature: "sii", read: (body) => body.string() },
+    Types.ints("iu", 0, 0),
+  ),
   select: (end: number) => method(named("Text"), "SetSelection", Types.boolean, Types.ints("iii", 0, 0, end)),
   selected: method(
     named("Text"),

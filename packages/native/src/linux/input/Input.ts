@@ -77,7 +77,11 @@ const mostActions = 32
 const pressIndex = async (calls: CallBatch, at: Reference) => {
   const count = Math.min(mostActions, (await calls.ask(at, Action.count)) ?? 0)
   const names = await Promise.all(Array.from({ length: count }, (_, index) => calls.ask(at, Action.name(index))))
-  return presses.map((wanted) => names.findIndex((name) => name?.toLowerCase() === wanted)).find((index) => index >= 0)
+  // A check box of Qt Quick also offers "Press", and does nothing with it.
+  const canToggle = (await calls.ask(at, Accessible.states))?.has("checkable")
+  return [...(canToggle ? ["toggle"] : []), ...presses]
+    .map((wanted) => names.findIndex((name) => name?.toLowerCase() === wanted))
+    .find((index) => index >= 0)
 }
 
 /** The native roles of an object's ancestors, nearest first. */

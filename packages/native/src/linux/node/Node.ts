@@ -55,6 +55,8 @@ export class Node implements Basics {
   readonly isEnabled: boolean
   readonly ownsText: boolean
   role: Role.Role
+  /** The other roles that find it. */
+  alsoRoles: ReadonlyArray<Role.Role> | undefined
   count: number
   isModal: boolean
   presence: Presence = "shown"
@@ -111,6 +113,20 @@ export class Node implements Basics {
     into.push(this)
     for (const child of this.children) if (child?.presence === "shown") child.shownTree(into)
     return into
+  }
+
+  /** Whether a search for one of these roles could be after it. */
+  answersTo(roles: ReadonlyArray<Role.Role>) {
+    return (
+      roles.includes(this.role) ||
+      this.alsoRoles?.some((role) => roles.includes(role)) === true ||
+      this.shortfalls.some(({ hides }) => hides === "role")
+    )
+  }
+
+  /** The nearest ancestor that passes the test. */
+  above(test: (ancestor: Node) => boolean): Node | undefined {
+    return this.parent === undefined || test(this.parent) ? this.parent : this.parent.above(test)
   }
 
   isBelow(native: string): boolean {

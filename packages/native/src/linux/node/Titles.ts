@@ -1,7 +1,7 @@
 /** An element's label: its name, else the text of what labels it, else its placeholder. */
 import type { Role } from "deskwait/port"
 import * as NativeRole from "../atspi/NativeRole.js"
-import { Accessible, type Reference, Relation } from "../atspi/Protocol.js"
+import { Accessible, Relation } from "../atspi/Protocol.js"
 import { keep } from "./Keep.js"
 import type { Node } from "./Node.js"
 import * as Roles from "./Roles.js"
@@ -19,13 +19,19 @@ const labelled: ReadonlyArray<Role.Role> = [
   "radio_button",
 ]
 
-const labelOf = async (at: Reference, { calls }: Visit) => {
+/** `isElsewhere` is false for a label that is no element itself, so that its text would otherwise be read nowhere. */
+const labelOf = async ({ at, toolkit }: Node, { calls, texts }: Visit) => {
   const labels = (await calls.ask(at, Accessible.relations))?.find(({ type }) => type === Relation.labelledBy)
-  const names = await Promise.all((labels?.targets ?? []).slice(0, 8).map((each) => calls.ask(each, Accessible.name)))
-  return labels && names.filter(Boolean).join(" ")
+  if (labels === undefined) return undefined
+  const targets = labels.targets.slice(0, 8)
+  const names = (await Promise.all(targets.map((each) => calls.ask(each, Accessible.name)))).filter(Boolean)
+  if (names.length > 0 || !toolkit.labelsInside) return { text: names.join(" "), isElsewhere: true }
+  // The label of a menu item in GTK 4.18 has text, but no name.
+  const shown = await Promise.all(targets.map((each) => texts.short({ at: each, toolkit })))
+  return { text: shown.filter(Boolean).join(" "), isElsewhere: false }
 }
 
-export const labelInside = async ({ at, toolkit }: Holder, visit: Visit, depth = 3): Promise<string> => {
+const labelInside = async ({ at, toolkit }: Holder, visit: Visit, depth = 3): Promise<string> => {
   const { calls } = visit
   const children = (depth > 0 && (await calls.ask(at, Accessible.children))) || []
   const texts = children.slice(0, 8).map(async (child) => {
@@ -55,12 +61,12 @@ export const read: Reader = async (node, visit) => {
   const mayBeLabelled = name === "" ? !node.isInPage && role !== "static_text" : isChoice || visit.isWhole
   if (!mayBeLabelled || (name !== "" && !labelled.includes(role))) return keep(node, "title", name, visit)
 
-  const label = await labelOf(at, visit)
+  const { isElsewhere, text: label } = (await labelOf(node, visit)) ?? {}
   // Chromium's <label> has no name of its own, but has given its text to the field.
   if (
     label === "" ? name !== "" && !isChoice : label !== undefined && (name === "" || isChoice || label.includes(name))
   ) {
-    node.details.titleSource = "label"
+    if (isElsewhere) node.details.titleSource = "label"
     return keep(node, "title", label && (name === "" || isChoice) ? label : name, visit)
   }
   if (Roles.fields.includes(role)) {

@@ -2,6 +2,7 @@ import type { ElementGap, Field, Role, TreeQuery, WindowFacts } from "deskwait/p
 import type { CallBatch } from "../atspi/CallBatch.js"
 import type { Frame } from "../atspi/Frames.js"
 import type { Reference } from "../atspi/Protocol.js"
+import type { Method } from "../dbus/Message.js"
 import type { Node, Presence } from "./Node.js"
 import type { Texts } from "./Texts.js"
 
@@ -15,7 +16,11 @@ export interface Visit {
   readonly texts: Texts
   /** The text of the whole tree is wanted, so it matters where each piece is shown. */
   readonly isWhole: boolean
+  /** The app has a menu or the like open on a surface of its own. */
+  readonly hasPopups: boolean
 }
+
+export type Roles = ReadonlyArray<Role.Role>
 
 /** Reads something about a node into its `details`. False if the node did not answer, and so may have died. */
 export type Reader = (node: Node, visit: Visit) => Promise<boolean>
@@ -37,6 +42,12 @@ export interface Toolkit {
   readonly isClosedMenu?: (node: Node) => boolean
   /** A node's role, where that is not what its native role usually means. It is asked once the node is known to be shown. */
   readonly role?: (node: Node, visit: Visit) => Role.Role | undefined | Promise<Role.Role | undefined>
+  /** The roles that a node may really have, which the toolkit has no way to express. Asked only in a search by role. */
+  readonly mayBe?: (node: Node, visit: Visit) => Roles | undefined | Promise<Roles | undefined>
+  /** Whether a container holds nothing but rows or cells, and lists every one of them, in view or not. */
+  readonly holdsOnlyRows?: (node: Node) => boolean
+  /** Whether a container is known to list all that can be scrolled to in it, whatever its scroll bar says. */
+  readonly listsAll?: (node: Node) => boolean
   /** These take the place of the plain readers, which they may call. */
   readonly readers?: Partial<Record<Field, Reader>>
   /** Reads whatever else the toolkit needs to know of a shown node, sought or not. */
@@ -62,8 +73,11 @@ export interface Toolkit {
   readonly ownsText?: (node: Node) => boolean
   /** Fields say that they have been set and stay as they were, or can't be set at all. */
   readonly takesOnlyKeys?: boolean
-  /** A path is never given to another object. Qt gives a deleted widget's to the next one made. */
-  readonly keepsPaths?: boolean
+  /**
+   * One call whose answer stays the same for as long as a label or a simple control can hold nothing new. There is none
+   * where a path is reused: Qt gives a deleted widget's to the next one made.
+   */
+  readonly leafCheck?: Method<number>
   readonly labelsHaveText?: boolean
   readonly needsTextEnd?: boolean
   readonly hasNoScreenPositions?: boolean
@@ -81,5 +95,8 @@ export interface Toolkit {
   /** The app stops updating a window's tree while no part of the window can be seen. */
   readonly freezesUnseen?: boolean
 }
+
+/** Whether a read is after any of these roles, so that telling them apart is worth a call. */
+export const seeks = ({ query }: Visit, ...roles: Roles) => query.roles?.some((role) => roles.includes(role)) ?? true
 
 export const shownIf = (isShown: boolean): Presence => (isShown ? "shown" : "hidden")

@@ -3,7 +3,6 @@ import type { Role } from "deskwait/port"
 import { Accessible, Selection, Value } from "../atspi/Protocol.js"
 import { keep } from "./Keep.js"
 import type { Node } from "./Node.js"
-import { labelInside } from "./Titles.js"
 import type { Reader, Visit } from "./Toolkit.js"
 
 const percentage = async ({ at, states }: Node, { calls }: Visit) => {
@@ -20,7 +19,6 @@ const choice = async (node: Node, visit: Visit) => {
   const { calls } = visit
   const { toolkit } = node
   if (toolkit.namesChoice) return calls.ask(node.at, Accessible.name)
-  if (toolkit.labelsInside) return (await labelInside(node, visit, 5)) || null
   const [menu] = (await calls.ask(node.at, Accessible.children)) ?? []
   const hasSelection = menu && (await calls.ask(menu, Accessible.interfaces))?.includes("Selection")
   const selected = hasSelection ? await calls.ask(menu, Selection.first) : undefined

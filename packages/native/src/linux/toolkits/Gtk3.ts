@@ -1,8 +1,10 @@
 /** GTK 3, and whatever else speaks through ATK's bridge, such as LibreOffice. */
 import type { CallBatch } from "../atspi/CallBatch.js"
-import { Component } from "../atspi/Protocol.js"
+import { Accessible, Action, Component } from "../atspi/Protocol.js"
+import { keep } from "../node/Keep.js"
 import type { Node, Presence } from "../node/Node.js"
-import { shownIf, type Toolkit } from "../node/Toolkit.js"
+import * as Titles from "../node/Titles.js"
+import { type Reader, type Roles, seeks, shownIf, type Toolkit } from "../node/Toolkit.js"
 import * as Office from "./Office.js"
 
 /** Being scrolled out of view looks the same as being on an inactive tab, folded away or not yet revealed. */
@@ -15,6 +17,27 @@ const outOfView = (node: Node, parent: Node, calls: CallBatch): Presence | Promi
   if (parent.native !== "panel" || parent.count !== 1) return "shown"
   // A closed revealer is a panel one pixel thick.
   return calls.ask(parent.at, Component.inWindow).then((box) => shownIf(!box || Math.min(box.width, box.height) > 1))
+}
+
+/** An item of an icon view has its label as its text, and no name. */
+const isIconItem = ({ native, parent }: Node) => native === "icon" && parent?.native === "layered pane"
+
+const role: Toolkit["role"] = (node, visit) => {
+  if (isIconItem(node)) return "list_item"
+  if (node.native !== "toggle button" || !seeks(visit, "switch")) return undefined
+  // A GtkSwitch differs from a toggle button only in the name of its action.
+  return visit.calls.ask(node.at, Action.name(0)).then((name) => (name === "toggle" ? "switch" : undefined))
+}
+
+const title: Reader = async (node, visit) =>
+  (isIconItem(node) && keep(node, "title", await visit.texts.short(node), visit)) || Titles.read(node, visit)
+
+const inexpressible: Record<string, Roles> = {
+  // A tree view has cells and no rows, whether it looks like a list, a tree or a table.
+  "table cell": ["row", "list_item", "tree_item"],
+  table: ["list"],
+  "layered pane": ["list"],
+  label: ["link"],
 }
 
 export const gtk3: Toolkit = {
@@ -40,7 +63,15 @@ export const gtk3: Toolkit = {
   helper: ({ native }) => (native === "window" || native === "tool tip" ? "popup" : undefined),
   // Writer's paragraphs have text, but no name.
   ownsText: ({ native }) => native === "paragraph" || native === "heading",
-  keepsPaths: true,
+  // A GtkListBox manages its descendants too, but holds any widgets.
+  holdsOnlyRows: ({ isManaged, native }) => isManaged && (native === "table" || native === "tree table"),
+  // No widget of GTK 3 makes its children on demand. A layered pane is an icon view.
+  listsAll: ({ isManaged, native }) => isManaged || native === "layered pane",
+  role,
+  mayBe: ({ native }) => inexpressible[native],
+  readers: { title },
+  // An app may change a widget's role at any time.
+  leafCheck: Accessible.role,
   labelsHaveText: true,
   namesChoice: true,
 }

@@ -43,6 +43,7 @@ const outOfView: ElementGap = {
   reason: "virtualized",
   detail: "the document exposes only the paragraphs in view; scroll to the others",
   hides: "children",
+  isLasting: true,
   only: ["paragraph", "heading", "static_text", "link", "image", "table", "cell", "group"],
 }
 

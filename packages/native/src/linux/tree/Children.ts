@@ -9,15 +9,20 @@ import type { Listing, Visit } from "../node/Toolkit.js"
 /** Calc's sheet claims 2,147,483,647 children, and asking for them hangs it for good. */
 const endless = 2 ** 24
 
-const tooMany = ({ count, isManaged }: Node): ElementGap => ({
-  ...(count >= endless
-    ? { reason: "virtualized", detail: "only the cells of a sheet that are in view are read" }
+const tooMany = (node: Node): ElementGap => ({
+  ...(node.count >= endless
+    ? {
+        reason: "virtualized",
+        detail: "only the cells of a sheet that are in view are read",
+        isLasting: true,
+        hasUniqueTitles: true,
+      }
     : {
         reason: "truncated_children",
-        detail: `an element has ${count} children, and ${readLimits.children} are read`,
+        detail: `an element has ${node.count} children, and ${readLimits.children} are read`,
       }),
   hides: "children",
-  only: isManaged ? Roles.ofRows : undefined,
+  only: node.toolkit.holdsOnlyRows?.(node) ? Roles.ofRows : undefined,
 })
 
 /** A socket's one child belongs to another process, and at-spi2 2.46 gives it only when asked by index. */

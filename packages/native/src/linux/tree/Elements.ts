@@ -68,6 +68,7 @@ export const from = (root: Node, { includes, isCutShort, peer }: Conversion) => 
     return {
       ref,
       role: node.role,
+      alsoRoles: node.alsoRoles,
       nativeRole: node.native,
       title: details.title,
       titleSource: details.titleSource,

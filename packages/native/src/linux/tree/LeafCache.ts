@@ -1,56 +1,84 @@
-/** Remembers an app's labels and simple controls, so that a search for another role need not ask about them again. */
+/** Remembers an app's labels and simple controls, so that a search for another role can pass over them cheaply. */
 import { type Role, readLimits } from "deskwait/port"
+import * as NativeRole from "../atspi/NativeRole.js"
 import type { Peer } from "../atspi/Peer.js"
-import type { Reference } from "../atspi/Protocol.js"
+import { Accessible, type Reference } from "../atspi/Protocol.js"
+import type { Method } from "../dbus/Message.js"
 import type { Node } from "../node/Node.js"
+import type { Roles, Visit } from "../node/Toolkit.js"
 
-type Roles = ReadonlyArray<Role.Role>
-
-/** All that a childless element can ever be or hold. A field can gain icons, and in GTK 4 a label a context menu. */
+/** All that a childless element can be taken for or hold while it stays what it is. A field can gain icons. */
 const potential: Partial<Record<Role.Role, Roles>> = {
-  static_text: ["static_text", "menu", "menu_item"],
+  static_text: ["static_text", "link", "menu", "menu_item"],
   text_field: ["text_field", "password_field", "image", "menu", "menu_item"],
   image: ["image"],
   separator: ["separator"],
-  scroll_bar: ["scroll_bar"],
-  progress_bar: ["progress_bar"],
-  check_box: ["check_box"],
+  progress_bar: ["progress_bar", "spinner"],
+  check_box: ["check_box", "switch", "radio_button"],
 }
 /** GTK 4 gives a check box two children: its mark and its label. */
-const drawnCheckBox: Roles = ["check_box", "group", "image", "static_text"]
+const drawnCheckBox: Roles = ["check_box", "switch", "radio_button", "group", "image", "static_text"]
 
-const potentialOf = ({ count, role }: Node) => {
+const potentialOf = ({ count, role, toolkit }: Node) => {
   if (count === 0) return potential[role]
-  return role === "check_box" && count <= 2 ? drawnCheckBox : undefined
+  return role === "check_box" && count === 2 && toolkit.labelsInside ? drawnCheckBox : undefined
 }
 
-const remembered = new WeakMap<Peer, Map<string, Roles>>()
+interface Leaf {
+  readonly roles: Roles
+  /** What the toolkit's `leafCheck` gave when it was read. */
+  readonly answer: number | undefined
+  /** It may have changed while nobody was listening to the app. */
+  isInDoubt: boolean
+}
+
+const remembered = new WeakMap<Peer, Map<string, Leaf>>()
+
+/** For when listening to an app begins. From then on, a leaf that changes brings a hint, which has it read again. */
+export const doubt = (peer: Peer) => {
+  for (const leaf of remembered.get(peer)?.values() ?? []) leaf.isInDoubt = true
+}
 
 export class LeafCache {
-  private readonly known: Map<string, Roles>
+  /** A leaf was passed over unchecked, so this read can't prove an absence. */
+  hasTrusted = false
+  private readonly known: Map<string, Leaf>
 
   constructor(
-    private readonly peer: Peer,
-    private readonly sought: Roles | undefined,
+    private readonly visit: Visit,
+    private readonly check: Method<number>,
   ) {
-    this.known = remembered.get(peer) ?? new Map()
-    remembered.set(peer, this.known)
+    this.known = remembered.get(visit.calls.peer) ?? new Map()
+    remembered.set(visit.calls.peer, this.known)
   }
 
   note(node: Node) {
-    if (node.at.owner !== this.peer.name || node.isInPage) return
+    if (node.at.owner !== this.visit.calls.peer.name || node.isInPage) return
     if (this.known.size >= readLimits.elements) this.known.clear()
     const roles = potentialOf(node)
+    const answer = this.check === Accessible.role ? NativeRole.numberOf(node.native) : node.count
     if (roles === undefined) this.known.delete(node.at.path)
-    else this.known.set(node.at.path, roles)
+    else this.known.set(node.at.path, { roles, answer, isInDoubt: false })
   }
 
   /** Leaves out those that can't be, or hold, what is sought. */
-  worthReading(listed: ReadonlyArray<Reference>) {
-    const { known, peer, sought } = this
-    if (sought === undefined) return listed
-    return listed.filter(
-      ({ owner, path }) => owner !== peer.name || (known.get(path)?.some((role) => sought.includes(role)) ?? true),
-    )
+  async worthReading(listed: ReadonlyArray<Reference>) {
+    const answers = listed.map((at) => this.isWorthReading(at))
+    const areWorth = answers.some((answer) => answer instanceof Promise) ? await Promise.all(answers) : answers
+    return listed.filter((_, index) => areWorth[index])
+  }
+
+  private isWorthReading(at: Reference) {
+    const { calls, query } = this.visit
+    const leaf = at.owner === calls.peer.name ? this.known.get(at.path) : undefined
+    if (leaf === undefined || leaf.roles.some((role) => query.roles?.includes(role) ?? true)) return true
+    if (query.mayMiss && !leaf.isInDoubt) {
+      this.hasTrusted = true
+      return false
+    }
+    return calls.ask(at, this.check).then((answer) => {
+      leaf.isInDoubt = answer !== leaf.answer
+      return leaf.isInDoubt
+    })
   }
 }

@@ -1,7 +1,18 @@
+import type { ElementGap } from "deskwait/port"
 import * as Frames from "../atspi/Frames.js"
 import { type Basics, Node } from "../node/Node.js"
-import type { Visit } from "../node/Toolkit.js"
+import type { Roles, Visit } from "../node/Toolkit.js"
 import { rulesFor } from "../toolkits/index.js"
+
+const vague: Roles = ["group", "unknown"]
+
+const inexpressible = ({ role }: Node, only: Roles): ElementGap => ({
+  reason: "no_accessibility",
+  detail: `this toolkit has no way to say that an element is a ${only.join(" or ")}, and one with the role ${role} may be one`,
+  hides: "role",
+  only,
+  isLasting: true,
+})
 
 const presenceOf = (node: Node, visit: Visit) => {
   const { parent, states, toolkit } = node
@@ -16,6 +27,19 @@ export const place = async (found: Basics, parent: Node | undefined, visit: Visi
   const presence = presenceOf(node, visit)
   node.presence = typeof presence === "string" ? presence : await presence
   const role = node.presence === "hidden" ? undefined : node.toolkit.role?.(node, visit)
-  node.role = (role instanceof Promise ? await role : role) ?? node.role
+  const refined = role instanceof Promise ? await role : role
+  if (refined !== undefined && refined !== node.role) {
+    // What the toolkit itself calls it must go on finding it.
+    if (!vague.includes(node.role)) node.alsoRoles = [...(node.alsoRoles ?? []), node.role]
+    node.role = refined
+  }
+  const { roles } = visit.query
+  if (roles === undefined || node.presence === "hidden" || roles.includes(node.role)) return node
+  // AT-SPI has no role for a column.
+  const seeksColumn = roles.includes("column") && (node.role === "table" || node.role === "tree") && !node.isInPage
+  if (seeksColumn) node.shortfalls.push({ ...inexpressible(node, ["column"]), hides: "children" })
+  const possible = node.toolkit.mayBe?.(node, visit)
+  const only = (possible instanceof Promise ? await possible : possible)?.filter((each) => roles.includes(each))
+  if (only?.length) node.shortfalls.push(inexpressible(node, only))
   return node
 }

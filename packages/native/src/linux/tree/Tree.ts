@@ -1,10 +1,13 @@
 import type { Element, ElementRef, Gap, Tree, TreeQuery, WindowFacts } from "deskwait/port"
 import type { CallBatch } from "../atspi/CallBatch.js"
 import * as NativeRole from "../atspi/NativeRole.js"
-import { Accessible, type Reference } from "../atspi/Protocol.js"
+import { Accessible, Component, type Reference } from "../atspi/Protocol.js"
+import * as Audit from "../audit/index.js"
+import * as Popups from "../audit/Popups.js"
 import { isSame, type Node } from "../node/Node.js"
 import { Texts } from "../node/Texts.js"
 import { toolkitOf, type Visit } from "../toolkits/index.js"
+import type { Popup } from "../x11/Popups.js"
 import * as Ancestors from "./Ancestors.js"
 import * as Elements from "./Elements.js"
 import * as Poller from "./Poller.js"
@@ -24,23 +27,28 @@ const asWindow = (root: Element, { dialog }: WindowFacts): Element => {
   return { ...root, role: "dialog", states: isModal ? [...root.states, "modal"] : root.states }
 }
 
-type Setting = Pick<Visit, "calls" | "scale" | "window">
+interface Setting extends Pick<Visit, "calls" | "scale" | "window"> {
+  /** Undefined where the system does not tell. */
+  readonly popups: ReadonlyArray<Popup> | undefined
+}
 
 /** One read of a window whose frame is known. */
 class Read {
   private readonly calls: CallBatch
   private readonly context: Visit
   private readonly walk: Walk
+  private readonly popups: Setting["popups"]
 
   constructor(
-    visit: Setting,
+    { popups, ...visit }: Setting,
     private readonly frame: Reference,
     private readonly query: TreeQuery,
   ) {
     const { calls } = visit
     const isWhole = query.roles === undefined && !query.rootOnly && query.fields.includes("title")
     this.calls = calls
-    this.context = { ...visit, query, texts: new Texts(calls), isWhole }
+    this.context = { ...visit, query, texts: new Texts(calls), isWhole, hasPopups: Boolean(popups?.length) }
+    this.popups = popups
     this.walk = new Walk(this.context)
   }
 
@@ -55,16 +63,22 @@ class Read {
     root.children = nodes
       .filter((node) => node?.isWithin(this.frame))
       .flatMap((node) => (node?.parent ? [node] : node?.children))
-    return { ...this.tree(root), mayHaveMissed: true }
+    return { ...this.tree(root), mayHaveMissed: true, isNested: false }
   }
 
   async window(): Promise<Tree> {
     const extent = this.query.rootOnly ? "alone" : "below"
-    const [root, popups] = await Promise.all([this.from(this.frame, extent), extent === "below" ? this.popups() : []])
+    const [root, popups] = await Promise.all([
+      this.from(this.frame, extent),
+      extent === "below" ? this.popupTrees() : [],
+    ])
     if (root === undefined) return this.missing()
     await this.finish(root)
     root.children = [...root.children, ...popups]
-    return this.tree(root)
+    const tree = this.tree(root)
+    const standIns = this.popups?.length ? await Popups.uncovered(this.popups, root, this.context) : []
+    if (tree.root === undefined || standIns.length === 0) return tree
+    return { ...tree, root: { ...tree.root, children: [...tree.root.children, ...standIns] } }
   }
 
   async element(ref: ElementRef): Promise<Tree> {
@@ -82,25 +96,36 @@ class Read {
     return node && this.walk.includes(node) && (await this.walk.fill(node, extent, true)) ? node : undefined
   }
 
-  /** A context menu is a top-level object of its own, and belongs to the window that has the focus. */
-  private async popups() {
-    const { calls, window } = this.context
-    const toolkit = toolkitOf(calls.peer)
-    const tops =
-      window.isKey && toolkit.helper && !toolkit.search ? await calls.ask(calls.peer.root, Accessible.children) : []
-    const popups = (tops ?? [])
-      .filter((at) => !isSame(at, this.frame))
-      .map(async (at) => {
-        const native = NativeRole.nameOf((await calls.ask(at, Accessible.role)) ?? 0)
-        return toolkit.helper?.({ native, name: "" }) === "popup" ? this.from(at, "below") : undefined
-      })
-    return Promise.all(popups)
+  /**
+   * A context menu, a tooltip or a dialog that bypasses the window manager is a top-level object of its own. Where the
+   * system does not tell whose popups are open, they are taken for those of the window that has the focus.
+   */
+  private async popupTrees() {
+    const { context, popups } = this
+    const { calls, window } = context
+    const { helper, search } = toolkitOf(calls.peer)
+    const mayHaveSome = popups === undefined ? window.isKey && helper && !search : popups.length > 0
+    const isPopup = async (at: Reference) => {
+      const [role = 0, box] = await Promise.all([
+        calls.ask(at, Accessible.role),
+        popups && calls.ask(at, Component.onScreen),
+      ])
+      return (
+        helper?.({ native: NativeRole.nameOf(role), name: "" }) === "popup" ||
+        (box !== undefined && popups?.some((popup) => Popups.isOutlinedBy(popup, box, context)) === true)
+      )
+    }
+    const tops = (mayHaveSome && (await calls.ask(calls.peer.root, Accessible.children))) || []
+    const others = tops.filter((at) => !isSame(at, this.frame))
+    const trees = await Promise.all(
+      others.map(async (at) => ((await isPopup(at)) ? this.from(at, "below") : undefined)),
+    )
+    return trees.filter((tree) => tree !== undefined)
   }
 
   private async finish(root: Node) {
     await this.walk.mend()
-    const tops = root.shownTree().filter((node) => node === root || node.toolkit !== node.parent?.toolkit)
-    await Promise.all(tops.map((top) => top.toolkit.audit?.(top, this.context)))
+    await Audit.run(root, this.context)
     if (root.toolkit.isSilent && !this.query.rootOnly) Poller.remember(this.calls.peer, root, this.walk.containers)
   }
 
@@ -114,7 +139,8 @@ class Read {
     return {
       root: isSame(root.at, this.frame) ? asWindow(element, window) : element,
       gaps: calls.gap ? [calls.gap] : [],
-      mayHaveMissed: this.query.mayMiss && this.walk.wasSearched,
+      mayHaveMissed: this.walk.tookShortcut,
+      isNested: !this.walk.wasSearched,
     }
   }
 

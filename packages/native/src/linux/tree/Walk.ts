@@ -56,7 +56,8 @@ export class Walk {
     const { roles } = query
     const wants = (role: Role.Role) => roles?.includes(role) ?? true
     this.query = query
-    this.leaves = toolkitOf(calls.peer).keepsPaths ? new LeafCache(calls.peer, roles) : undefined
+    const { leafCheck } = toolkitOf(calls.peer)
+    this.leaves = leafCheck && new LeafCache(context, leafCheck)
     this.wantsRuns = wants("static_text")
     this.wantsRows = Roles.ofRows.some(wants)
   }
@@ -107,6 +108,10 @@ export class Walk {
     return this.opened.some((node) => node.isSearched)
   }
 
+  get tookShortcut() {
+    return this.leaves?.hasTrusted === true || (this.query.mayMiss === true && this.wasSearched)
+  }
+
   /** The nodes whose children were listed and that are still in the tree. */
   get containers() {
     return this.opened.filter((node) => !isControl(node) && isAttached(node))
@@ -125,7 +130,7 @@ export class Walk {
 
   private async describe(node: Node, isRoot: boolean) {
     const { context, query } = this
-    const isSought = isRoot || (query.roles?.includes(node.role) ?? true)
+    const isSought = isRoot || query.roles === undefined || node.answersTo(query.roles)
     const reads = isSought ? query.fields.map((field) => Details.read(field, node, context)) : []
     if (this.hasRuns(node)) reads.push(Details.ownText(node, context))
     const more = node.toolkit.describe?.(node, context)
@@ -140,7 +145,7 @@ export class Walk {
   private async open(node: Node, isRoot: boolean) {
     const { toolkit } = node
     if (node.role === "password_field" || (node.count <= 0 && !containers.includes(node.role))) return
-    if (node.isManaged && node.count > fewRows && node.role !== "document" && !this.wantsRows) return
+    if (node.count > fewRows && !this.wantsRows && toolkit.holdsOnlyRows?.(node)) return
     if (!this.query.closedMenus && toolkit.isClosedMenu?.(node)) return
     if (node.depth >= readLimits.depth || node.parent?.isWithin(node.at)) {
       if (node.count > 0) node.gap = tooDeep
@@ -148,7 +153,9 @@ export class Walk {
     }
     this.opened.push(node)
     Ancestors.note(this.context.calls.peer, node)
-    node.isSearched = toolkit.search?.applies(node, this.context, isRoot) === true
+    // A search would leave out the menu that accounts for a popup.
+    const mayStartHere = isRoot && !this.context.hasPopups
+    node.isSearched = toolkit.search?.applies(node, this.context, mayStartHere) === true
     await this.adopt(node, await (node.isSearched ? this.search(node) : Children.list(node, this.context)))
   }
 
@@ -162,7 +169,7 @@ export class Walk {
     if (listed === undefined) return
     const before = node.listed && new Map(node.children.flatMap((child) => (child ? [[keyOf(child.at), child]] : [])))
     this.room += node.children.length
-    const worth = this.leaves === undefined || this.hasRuns(node) ? listed : this.leaves.worthReading(listed)
+    const worth = this.leaves === undefined || this.hasRuns(node) ? listed : await this.leaves.worthReading(listed)
     if (worth.length > this.room) node.gap = tooLarge
     const taken = worth.length > this.room ? worth.slice(0, this.room) : worth
     this.room -= taken.length

@@ -4,15 +4,26 @@ import type { Deadline } from "../io/Deadline.js"
 import type { Session } from "../Session.js"
 import * as Staleness from "../toolkits/web/Staleness.js"
 import type { FoundFrame, FrameFinder } from "../windows/FrameFinder.js"
+import { isWayland } from "../windows/WindowId.js"
+import * as Popups from "../x11/Popups.js"
 import * as Trees from "./Tree.js"
+
+const coversWindow = ({ near, root, rootOnly }: TreeQuery) => root === undefined && near === undefined && !rootOnly
 
 /** Reads a window's tree from the frame that it was last paired with, or pairs it again if that one has died. */
 export const reader =
   (session: Session, frameFinder: FrameFinder) =>
   async (window: WindowFacts, query: TreeQuery, deadline: Deadline): Promise<Tree> => {
     const read = async ({ frame, peer, scale }: FoundFrame) => {
-      const frozen = await Staleness.check(session, peer, window, deadline)
-      const found = await CallBatch.run(peer, deadline, (calls) => Trees.read({ calls, window, scale }, frame, query))
+      const [frozen, x] = await Promise.all([
+        Staleness.check(session, peer, window, deadline),
+        coversWindow(query) && !isWayland(window)
+          ? session.x.use(deadline, (server) => Popups.of(server, window.id))
+          : undefined,
+      ])
+      const found = await CallBatch.run(peer, deadline, (calls) =>
+        Trees.read({ calls, window, scale, popups: x?.value }, frame, query),
+      )
       return frozen && found.root ? { ...found, gaps: [frozen, ...found.gaps], isStale: true } : found
     }
     const remembered = frameFinder.recall(window)

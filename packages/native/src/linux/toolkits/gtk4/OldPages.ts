@@ -1,12 +1,12 @@
-import type { Bounds, ElementGap } from "deskwait/port"
-import type { CallBatch } from "../atspi/CallBatch.js"
-import type { Peer } from "../atspi/Peer.js"
-import { Accessible, Component, type Reference } from "../atspi/Protocol.js"
-import type { Node } from "../node/Node.js"
-import { shownIf, type Toolkit, type Visit } from "../node/Toolkit.js"
+/** GTK 4.8 calls every page of a stack or a notebook visible, so which one is shown has to be told from its box. */
+import type { Bounds } from "deskwait/port"
+import type { CallBatch } from "../../atspi/CallBatch.js"
+import type { Peer } from "../../atspi/Peer.js"
+import { Accessible, Component, type Reference } from "../../atspi/Protocol.js"
+import type { Node } from "../../node/Node.js"
+import { shownIf, type Toolkit, type Visit } from "../../node/Toolkit.js"
+import { isWayland } from "../../windows/WindowId.js"
 
-/** A list of 100,000 rows exposed 205, with no sign of the rest. */
-const recycledRows = 200
 /** A new widget gets its size with the next frame. */
 const laidOutWithinMs = 150
 const mostPages = 64
@@ -30,7 +30,7 @@ const sizelessSince = new WeakMap<Peer, Map<string, number>>()
 
 /** A page that was never shown has no size. Neither has a widget just added, so this errs towards "shown". */
 const isUnseenPage = async ({ at }: Node, parent: Node, { calls, window }: Visit) => {
-  const getsFrames = window.isKey || (window.isOnScreen && window.bounds !== null)
+  const getsFrames = window.isKey || (window.isOnScreen && !isWayland(window))
   const siblings = getsFrames && parent.count <= mostPages && (await calls.ask(parent.at, Accessible.children))
   if (!siblings) return false
   const drawings = await Promise.all(siblings.map((sibling) => drawing(sibling, calls)))
@@ -47,36 +47,14 @@ const isUnseenPage = async ({ at }: Node, parent: Node, { calls, window }: Visit
   return true
 }
 
-const virtualized = (count: number): ElementGap => ({
-  reason: "virtualized",
-  detail: `a list exposes only the ${count} rows around those in view; scroll to the others`,
-  hides: "children",
-})
-
-export const gtk4: Toolkit = {
-  // Only windows are ever "showing", and the pages of a stack or a notebook are all "visible".
-  presence: (node, parent, visit) => {
-    if (node.states.has("showing") || !node.states.has("visible") || parent.native !== "panel")
-      return shownIf(node.states.has("visible"))
-    return drawing(node.at, visit.calls).then(async (found) =>
-      shownIf(found === "drawn" || (found === "sizeless" && !(await isUnseenPage(node, parent, visit)))),
-    )
-  },
-  // An unlabelled widget is named after its class, and every notebook tab "Tab".
-  ownName: (name, { role }) => (/^(Gtk|Adw)[A-Z]\w+$/.test(name) || (role === "tab" && name === "Tab") ? "" : name),
-  withheld: ({ at, count, role }, { calls }) => {
-    if (count < recycledRows || !["list", "table", "tree"].includes(role)) return undefined
-    return calls.ask(at, Accessible.name).then((name) => (name === "GtkListBox" ? undefined : virtualized(count)))
-  },
-  keepsPaths: true,
-  labelsHaveText: true,
-  labelsInside: true,
-  // GetText gives "" for an end of -1.
-  needsTextEnd: true,
-  // Every window is said to be at 0,0.
-  hasNoScreenPositions: true,
-  // A widget in an insensitive container still says that it is sensitive.
-  keepsChildrenEnabled: true,
-  // Adding a widget or a row brings no event.
-  isSilent: true,
+/** The test of a point is believed only if the parent, which is known to be drawn, passes it. */
+const isDrawn = async (node: Node, parent: Node, visit: Visit) => {
+  const found = await drawing(node.at, visit.calls)
+  if (found === "sizeless") return !(await isUnseenPage(node, parent, visit))
+  return found === "drawn" || (await drawing(parent.at, visit.calls)) === "undrawn"
 }
+
+export const presence: Toolkit["presence"] = (node, parent, visit) =>
+  node.states.has("visible") && parent.native === "panel"
+    ? isDrawn(node, parent, visit).then(shownIf)
+    : shownIf(node.states.has("visible"))

@@ -1,0 +1,23 @@
+/** Where a node is drawn, in its toolkit's pixels and counted from its window's corner. */
+import type { Bounds } from "deskwait/port"
+import type { CallBatch } from "../atspi/CallBatch.js"
+import { Component } from "../atspi/Protocol.js"
+import type { Node } from "./Node.js"
+
+const asked = new WeakMap<Node, Promise<Bounds | undefined>>()
+
+/** Several rules may want a node's box in one read, and they share the call. */
+export const of = (node: Node, calls: CallBatch) => {
+  const box = asked.get(node) ?? calls.ask(node.at, Component.inWindow)
+  asked.set(node, box)
+  return box
+}
+
+export const area = ({ width, height }: Bounds) => Math.max(0, width) * Math.max(0, height)
+
+/** How much of `box` lies under `cover`, from 0 to 1. */
+export const shareCovered = (box: Bounds, cover: Bounds) => {
+  const width = Math.min(box.x + box.width, cover.x + cover.width) - Math.max(box.x, cover.x)
+  const height = Math.min(box.y + box.height, cover.y + cover.height) - Math.max(box.y, cover.y)
+  return area({ x: 0, y: 0, width, height }) / Math.max(1, area(box))
+}

@@ -1,0 +1,57 @@
+/** GTK 4's list, grid and column views make widgets only for some rows, and its old views publish none at all. */
+import type { CallBatch } from "../../atspi/CallBatch.js"
+import { Accessible, Action } from "../../atspi/Protocol.js"
+import * as Boxes from "../../node/Boxes.js"
+import type { Node } from "../../node/Node.js"
+import type { Roles, Toolkit, Visit } from "../../node/Toolkit.js"
+import * as Unpublished from "../../node/Unpublished.js"
+
+const listRoles: Roles = ["list", "table", "tree"]
+/** A list view keeps at most 205 rows, however tall it is. GTK 4.8 exposes them all, and later versions those in view. */
+const mostRows = 200
+const mostActions = 8
+
+/** A GtkListBox, which has a widget for every row, lacks this action. */
+const reusesRows = async ({ at }: Node, calls: CallBatch) => {
+  const count = Math.min(mostActions, (await calls.ask(at, Action.count)) ?? mostActions)
+  const names = await Promise.all(Array.from({ length: count }, (_, index) => calls.ask(at, Action.name(index))))
+  return names.includes("list.select-all")
+}
+
+/** With no scroll bar to ask, a row that an edge of the view cuts is the only sign that there are more. */
+const isCutOff = async (view: Node, calls: CallBatch) => {
+  const [frame, ...rows] = await Promise.all(
+    [view, view.shownChildren[0], view.shownChildren.at(-1)].map((node) => node && Boxes.of(node, calls)),
+  )
+  // Up to GTK 4.14 a box is off by its padding.
+  const slack = 4
+  const sticksOut = (row: typeof frame) =>
+    !frame || !row || row.height === 0 || row.y < frame.y - slack || row.y + row.height > frame.y + frame.height + slack
+  return rows.some(sticksOut)
+}
+
+const hasMoreRows = async (view: Node, { calls }: Visit) => {
+  const [row] = view.shownChildren
+  if (view.count === 0 || !(await reusesRows(view, calls))) return false
+  // GTK 4.22 says how many there are.
+  const size = row && (await calls.ask(row.at, Accessible.attributes))?.get("setsize")
+  if (size) return Number(size) > view.count
+  return view.count >= mostRows || (row !== undefined && !view.toolkit.listsAll?.(view) && isCutOff(view, calls))
+}
+
+/** A GtkTreeView has no role, and no children but the buttons that head its columns. */
+const isTreeView = ({ count, parent, role, shownChildren }: Node) =>
+  role === "group" &&
+  parent?.role === "scroll_area" &&
+  count > 0 &&
+  shownChildren.length > 0 &&
+  shownChildren.every((child) => child.native === "push button")
+
+export const withheld: Toolkit["withheld"] = (node, visit) => {
+  if (isTreeView(node)) return Unpublished.painted(node, visit)
+  if (!listRoles.includes(node.role)) return undefined
+  return hasMoreRows(node, visit).then((hasMore) => (hasMore ? Unpublished.undrawnRows(node, visit) : undefined))
+}
+
+/** For GTK 4.8 only. Its grid views keep fewer, by their number of columns. */
+export const isShortList = ({ count, role }: Node) => role === "list" && count < mostRows

@@ -1,0 +1,98 @@
+/** What GTK 4's widgets are and hold, where their AT-SPI roles and names do not say. */
+import type { Role } from "deskwait/port"
+import * as NativeRole from "../../atspi/NativeRole.js"
+import { Accessible, Text } from "../../atspi/Protocol.js"
+import * as Boxes from "../../node/Boxes.js"
+import { keep } from "../../node/Keep.js"
+import type { Node } from "../../node/Node.js"
+import type { Holder } from "../../node/Texts.js"
+import { type Reader, type Roles, seeks, type Toolkit, type Visit } from "../../node/Toolkit.js"
+import * as Values from "../../node/Values.js"
+
+const bullets = /^[●•∙]+$/
+
+/**
+ * An entry that hides its text has no state or role to say so, and up to 4.18 gives the text in clear. But one call
+ * answers with the character that is drawn, and another with the one that was typed.
+ */
+const isMasked = async ({ at }: Node, { calls }: Visit) => {
+  const [drawn, typed, again] = await Promise.all([
+    calls.ask(at, Text.firstCharacter),
+    calls.ask(at, Text.firstCodePoint),
+    calls.ask(at, Text.firstCharacter),
+  ])
+  if (!drawn || drawn !== again) return false
+  return bullets.test(drawn) || (!/[\p{L}\p{N}]/u.test(drawn) && Boolean(typed) && drawn.codePointAt(0) !== typed)
+}
+
+/** GetRoleName gives GTK's own role, which is finer than AT-SPI's. */
+const ifCalled = (name: string, role: Role.Role, { at }: Node, { calls }: Visit) =>
+  calls.ask(at, Accessible.roleName).then((given) => (given === name ? role : undefined))
+
+export const role: NonNullable<Toolkit["role"]> = (node, visit) => {
+  const { at, native, parent } = node
+  if (native === "alert" && parent) return ifCalled("alert dialog", "dialog", node, visit)
+  if (native === "check box" && seeks(visit, "switch")) return ifCalled("switch", "switch", node, visit)
+  if (node.role === "text_field" && seeks(visit, "text_field", "password_field")) {
+    return isMasked(node, visit).then((masked) => (masked ? "password_field" : undefined))
+  }
+  if (native === "progress bar" && seeks(visit, "spinner", "progress_bar")) {
+    return visit.calls.ask(at, Accessible.interfaces).then((all) => (all?.includes("Value") ? undefined : "spinner"))
+  }
+  return undefined
+}
+
+const drawnParts: Roles = ["scroll_bar", "slider", "progress_bar", "check_box", "radio_button", "switch", "combo_box"]
+const smallestSpinner = 12
+
+/** Until GTK 4.22 a spinner has no role, and looks like any other widget with nothing inside. */
+export const maySpin = (node: Node, visit: Visit) => {
+  const { count, role, states } = node
+  const isBare = role === "group" && count === 0 && !states.has("horizontal") && !states.has("vertical")
+  if (!isBare || !seeks(visit, "spinner") || node.native === "grouping") return undefined
+  if (node.above((each) => drawnParts.includes(each.role) || (each.states.has("hasPopup") && each.count === 1))) {
+    return undefined
+  }
+  return Boxes.of(node, visit.calls).then((box): Roles | undefined =>
+    box && Math.min(box.width, box.height) < smallestSpinner ? undefined : ["spinner"],
+  )
+}
+
+const deepestLabel = 8
+
+/** The labels in a drop-down that is closed. Its open list lies in a scroll pane. */
+const labelsIn = async ({ at, toolkit }: Holder, visit: Visit, depth = 0): Promise<Array<string>> => {
+  const native = depth === 0 ? "" : NativeRole.nameOf((await visit.calls.ask(at, Accessible.role)) ?? 0)
+  if (native === "label") return [(await visit.texts.short({ at, toolkit })) ?? ""]
+  if (native === "scroll pane" || native === "menu" || depth === deepestLabel) return []
+  const children = (await visit.calls.ask(at, Accessible.children)) ?? []
+  return (
+    await Promise.all(children.slice(0, 8).map((child) => labelsIn({ at: child, toolkit }, visit, depth + 1)))
+  ).flat()
+}
+
+/** An AdwComboRow shows its title first, and its choice last. */
+const choice: Reader = async (node, visit) => {
+  const stated = (await visit.calls.ask(node.at, Accessible.attributes))?.get("valuetext")
+  const shown = stated || (await labelsIn(node, visit)).findLast(Boolean)
+  return shown === undefined || keep(node, "value", shown, visit)
+}
+
+export const value: Reader = async (node, visit) => {
+  if (node.role === "combo_box" && !node.states.has("editable")) return choice(node, visit)
+  const isAlive = await Values.read(node, visit)
+  // An empty field shows no mask, and a password may have been put in it since its role was settled.
+  if (node.role === "text_field" && node.details.value && (await isMasked(node, visit))) {
+    node.role = "password_field"
+    node.details.value = undefined
+  }
+  return isAlive
+}
+
+/** An unlabelled widget is named after its class, and every notebook tab "Tab". A row may say its name twice. */
+export const ownName = (name: string, { role }: Node) =>
+  /^(Gtk|Adw)[A-Z]\w+$/.test(name) || (role === "tab" && name === "Tab")
+    ? ""
+    : role === "static_text" || name.length > 400
+      ? name
+      : name.replace(/^(.+) \1$/, "$1")

@@ -1,0 +1,41 @@
+/** Qt Quick's controls say less about themselves than Qt's widgets do. */
+import { Accessible } from "../../atspi/Protocol.js"
+import type { Node } from "../../node/Node.js"
+import { type Reader, seeks, type Toolkit, type Visit } from "../../node/Toolkit.js"
+import * as Unpublished from "../../node/Unpublished.js"
+import * as Values from "../../node/Values.js"
+
+/** Qt 6 ends an id with the item's QML type, unless the item has a name of its own. */
+const typeOf = async ({ at }: Node, { calls }: Visit) =>
+  /(\w+?)_QML(?:TYPE)?_\d+$/.exec((await calls.ask(at, Accessible.id)) ?? "")?.[1]
+
+export const role: Toolkit["role"] = (node, visit) => {
+  if (node.role === "text_field" && seeks(visit, "text_area")) {
+    return typeOf(node, visit).then((type) => (type?.startsWith("TextArea") ? "text_area" : undefined))
+  }
+  if (node.role === "check_box" && seeks(visit, "switch")) {
+    return typeOf(node, visit).then((type) => (type?.startsWith("Switch") ? "switch" : undefined))
+  }
+  return undefined
+}
+
+/** A TextArea does not say that it has several lines. A widget would, and unlike a TextArea it can be edited by a call. */
+export const mayBe: NonNullable<Toolkit["mayBe"]> = (node, visit) => {
+  if (node.role !== "text_field" || !seeks(visit, "text_area")) return undefined
+  return Promise.all([visit.calls.ask(node.at, Accessible.interfaces), typeOf(node, visit)]).then(
+    ([interfaces, type]) =>
+      interfaces?.includes("EditableText") || type?.startsWith("TextField") ? undefined : ["text_area"],
+  )
+}
+
+/** A ProgressBar has no value to read, whether or not it shows one. */
+export const value: Reader = async (node, visit) => {
+  const isAlive = await Values.read(node, visit)
+  // The value is not drawn as text, so it is missed only by a search for the bar itself.
+  const isMissed = node.role === "progress_bar" && node.details.value === undefined && visit.query.roles !== undefined
+  if (isMissed && !(await visit.calls.ask(node.at, Accessible.interfaces))?.includes("Value")) {
+    const gap = Unpublished.gap("no_accessibility", "Qt Quick does not publish the value of a progress bar")
+    node.shortfalls.push({ ...gap, hides: "value" })
+  }
+  return isAlive
+}

@@ -1,0 +1,72 @@
+/** Qt's widgets and Qt Quick, which share one bridge and can share a window. Seen on 5.15 and 6.8. */
+import { Accessible, Component } from "../../atspi/Protocol.js"
+import type { Node } from "../../node/Node.js"
+import { type Roles, shownIf, type Toolkit, type Visit } from "../../node/Toolkit.js"
+import * as Unpublished from "../../node/Unpublished.js"
+import * as QuickControls from "./QuickControls.js"
+import * as QuickViews from "./QuickViews.js"
+
+const presence: Toolkit["presence"] = ({ at, native, states }, parent, { calls }) => {
+  // Qt gives no size to what is hidden. It keeps the size of what is only out of view, which has the same states.
+  const hasArea = async (otherwise: boolean) => {
+    const box = await calls.ask(at, Component.onScreen)
+    return box === undefined ? otherwise : box.width > 0 && box.height > 0
+  }
+  // A closed menu and its items have the states of hidden widgets.
+  if (parent.presence === "closed") return "closed"
+  // A closed drop-down's list says that it is showing, but has no size.
+  if (parent.native === "combo box" && native === "list")
+    return hasArea(true).then((isOpen) => (isOpen ? "shown" : "closed"))
+  // A column or a pane that has been dragged shut still says that it is visible.
+  const mayBeShut = (parent.isManaged && native !== "list item") || parent.native === "split pane"
+  if (states.has("visible")) return mayBeShut ? hasArea(true).then(shownIf) : "shown"
+  if (native === "popup menu") return "closed"
+  // The other pages of a SwipeView lie beside the window.
+  if (parent.native === "page tab list" && native !== "page tab") return "hidden"
+  return hasArea(parent.isManaged).then(shownIf)
+}
+
+/** The first cells are taken to stand for all, since an app puts widgets in whole columns. */
+const sampledCells = 256
+
+/** A widget that is put in a cell is published nowhere, and all that shows of it is a cell with no text. */
+const widgetsInCells = async (view: Node, visit: Visit) => {
+  const { calls } = visit
+  const isEmptyCell = async (index: number) => {
+    const at = view.listed?.[index] ?? (await calls.ask(view.at, Accessible.childAt(index)))
+    if (!at?.owner || (await calls.ask(at, Accessible.name)) !== "") return false
+    // The corner between the headers is nameless too.
+    return (await calls.ask(at, Accessible.states))?.has("selectable") === true
+  }
+  const indexes = Array.from({ length: Math.min(sampledCells, view.count) }, (_, index) => index)
+  if (!(await Promise.all(indexes.map(isEmptyCell))).includes(true)) return undefined
+  const area = await Unpublished.areaOf(view, visit)
+  const detail = `${area} has cells with no text, and Qt publishes no widget that is put in a cell`
+  return Unpublished.gap("no_accessibility", detail, widgetRoles)
+}
+
+const widgetRoles = Unpublished.contentRoles.filter((role) => !/^(cell|row|\w+_header|(list|tree)_item)$/.test(role))
+
+const inexpressible: Record<string, Roles> = {
+  "table cell": ["row", "list_item", "tree_item"],
+  // A BusyIndicator has no role, and looks the same when it has stopped.
+  unknown: ["spinner"],
+  "check box": ["switch", "toggle_button"],
+  label: ["link"],
+  filler: ["scroll_area"],
+}
+
+export const qt: Toolkit = {
+  presence,
+  holdsOnlyRows: ({ isManaged }) => isManaged,
+  withheld: (node, visit) => (node.isManaged ? widgetsInCells(node, visit) : undefined),
+  audit: QuickViews.audit,
+  role: QuickControls.role,
+  mayBe: (node, visit) => inexpressible[node.native] ?? QuickControls.mayBe(node, visit),
+  readers: { value: QuickControls.value },
+  namesChoice: true,
+  // Pressing an item only highlights it.
+  choosing: "impossible",
+  // Removing or moving a widget, and changing or adding a row, bring no event.
+  isSilent: true,
+}

@@ -1,0 +1,59 @@
+/** Menus, tooltips and the like: what an app puts on the screen without the window manager, which lists none of it. */
+import type { Bounds } from "deskwait/port"
+import * as Requests from "./Requests.js"
+import type { Server } from "./Server.js"
+
+export interface Popup {
+  readonly id: number
+  readonly bounds: Bounds
+  readonly isTooltip: boolean
+  /** The window that it says it belongs to. */
+  readonly owner: number | undefined
+}
+
+/** Toolkits keep tiny windows mapped to hold a grab or a selection. */
+const smallestSide = 12
+
+const tooltipTypes = new WeakMap<Server, Promise<number | undefined>>()
+
+const describe = async (x: Server, id: number): Promise<Popup | undefined> => {
+  const attributes = await x.connection.ask(Requests.attributes(id))
+  if (!attributes?.isPopup || !attributes.isViewable || !attributes.isDrawn) return undefined
+  if (!tooltipTypes.has(x)) tooltipTypes.set(x, x.connection.ask(Requests.atom("_NET_WM_WINDOW_TYPE_TOOLTIP")))
+  const [bounds, types, owners, tooltip] = await Promise.all([
+    x.connection.ask(Requests.geometry(id)),
+    x.numbers(id, "_NET_WM_WINDOW_TYPE"),
+    x.numbers(id, "WM_TRANSIENT_FOR"),
+    tooltipTypes.get(x),
+  ])
+  if (bounds === undefined || Math.min(bounds.width, bounds.height) < smallestSide) return undefined
+  const isOnScreen = bounds.x + bounds.width > 0 && bounds.y + bounds.height > 0
+  return isOnScreen
+    ? { id, bounds, isTooltip: types?.some((type) => type === tooltip) === true, owner: owners?.[0] }
+    : undefined
+}
+
+/** By the base of a client's ids. The windows of one app are read side by side, and share the answer. */
+const underWay = new WeakMap<Server, Map<number, Promise<ReadonlyArray<Popup>>>>()
+
+const ofClient = (x: Server, base: number) => {
+  const lists = underWay.get(x) ?? new Map<number, Promise<ReadonlyArray<Popup>>>()
+  const list = async () => {
+    const own = ((await x.connection.ask(Requests.children(x.root))) ?? []).filter((id) => (id & ~x.idMask) === base)
+    return (await Promise.all(own.map((id) => describe(x, id)))).filter((popup) => popup !== undefined)
+  }
+  const popups = lists.get(base) ?? list().finally(() => lists.delete(base))
+  underWay.set(x, lists.set(base, popups))
+  return popups
+}
+
+/** The popups of a window's app, but for those that belong to another of its windows. */
+export const of = async (x: Server, window: number) => {
+  const popups = await ofClient(x, window & ~x.idMask)
+  const foreign = popups.map(async ({ owner }) => {
+    // Some apps name a hidden leader, or another popup. Only a window that is managed has a state.
+    return owner !== undefined && owner !== window && Boolean(await x.numbers(owner, "WM_STATE"))
+  })
+  const areForeign = await Promise.all(foreign)
+  return popups.filter((_, index) => !areForeign[index])
+}
