@@ -5,7 +5,8 @@ const source = (path: string) => fileURLToPath(new URL(`./packages/${path}`, imp
 const alias = [
   { find: /^deskwait$/, replacement: source("core/src/index.ts") },
   { find: /^deskwait\/(port|testing|tools)$/, replacement: source("core/src/$1/index.ts") },
-  { find: /^deskwait\/(mcp|native)$/, replacement: source("$1/src/index.ts") },
+  { find: /^deskwait\/(mcp|native|promise)$/, replacement: source("$1/src/index.ts") },
+  { find: /^deskwait\/unstable\/port$/, replacement: source("core/src/port/index.ts") },
   { find: /^deskwait\/system$/, replacement: source("native/src/System.ts") },
 ]
 
@@ -20,6 +21,8 @@ export default [
   project("core", "packages/core/test/**/*.test.ts", { testTimeout: 30_000 }),
   project("native", "packages/native/test/**/*.test.ts", realTime),
   project("mcp", "packages/mcp/test/**/*.test.ts", realTime),
+  project("promise", "packages/promise/test/**/*.test.ts", realTime),
+  project("effect4", "packages/effect4/test/**/*.test.ts", realTime),
   project("cli", "packages/cli/test/**/*.test.ts", realTime),
   project("product", "test/**/*.test.ts", realTime),
 ]

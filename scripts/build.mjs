@@ -1,4 +1,4 @@
-// Builds dist/: the library, its declarations and the bin. Name parts (`lib`, `types`, `bin`) to build only those.
+// Builds dist/: the libraries, their declarations and the bin. Name some of `parts`, below, to build only those.
 import { execFile } from "node:child_process"
 import { createHash } from "node:crypto"
 import * as fs from "node:fs"
@@ -37,6 +37,7 @@ const lib = async (outdir) => {
     entryPoints: {
       index: "packages/core/src/index.ts",
       testing: "packages/core/src/testing/index.ts",
+      port: "packages/core/src/port/index.ts",
       mcp: "packages/mcp/src/index.ts",
       native: "packages/native/src/index.ts",
     },
@@ -48,6 +49,37 @@ const lib = async (outdir) => {
     metafile: true,
   })
   writeLicences(outdir, Object.keys(metafile.inputs))
+}
+
+/**
+ * One CommonJS file with Effect inside: Jest can load it, it starts sooner than Effect's many modules do, and no version
+ * of Effect in the program can clash with it. The ES module only passes it on, so that there is one copy of each class.
+ */
+const promise = async (outdir) => {
+  const options = {
+    ...common,
+    entryPoints: ["packages/promise/src/index.ts"],
+    mainFields: ["module", "main"],
+    metafile: true,
+  }
+  const [{ metafile }, asModule] = await Promise.all([
+    build({
+      ...options,
+      outfile: join(outdir, "index.cjs"),
+      format: "cjs",
+      supported: { "dynamic-import": false },
+      define: { "import.meta.url": "bundleUrl" },
+      banner: { js: '"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+      legalComments: "none",
+    }),
+    build({ ...options, format: "esm", packages: "external", write: false }),
+  ])
+  const [{ exports }] = Object.values(asModule.metafile.outputs)
+  fs.writeFileSync(
+    join(outdir, "index.js"),
+    `import all from "./index.cjs"\nexport const { ${exports.join(", ")} } = all\n`,
+  )
+  writeLicences(outdir, Object.keys(Object.values(metafile.outputs)[0].inputs))
 }
 
 /** tsc leaves the workspaces' names for each other as they are, and those mean nothing outside the checkout. */
@@ -64,8 +96,13 @@ const types = async (outDir) => {
       return `${before}"${target.replace(/^(?!\.)/, "./").replace(/\.ts$/, ".js")}"`
     }
     const text = read(join(outDir, file)).replace(/(from |import\()"(deskwait[^"]*)"/g, relatively)
-    fs.writeFileSync(join(outDir, file), text)
+    for (const copy of [join(outDir, file), join(outDir, "commonjs", file)]) {
+      fs.mkdirSync(dirname(copy), { recursive: true })
+      fs.writeFileSync(copy, text)
+    }
   }
+  // TypeScript lets CommonJS import only those declarations that are marked as CommonJS themselves.
+  fs.writeFileSync(join(outDir, "commonjs", "package.json"), '{ "type": "commonjs" }\n')
 }
 
 /** One function, which packages/cli/bin/deskwait.cjs calls. Gives the files that went into it. */
@@ -119,7 +156,7 @@ const publish = (draft, folder) => {
   for (const file of filesIn(folder)) if (!files.includes(file)) fs.rmSync(join(folder, file), { force: true })
 }
 
-const parts = { lib, types, bin }
+const parts = { lib, promise, types, bin }
 
 const buildPart = async (name) => {
   fs.mkdirSync(join(root, ".build"), { recursive: true })

@@ -13,6 +13,7 @@ const checks = {
   lint: ["npm", "run", "--silent", "lint"],
   types: ["npm", "run", "--silent", "check"],
   build: [process.execPath, "scripts/build.mjs"],
+  effect4: ["npm", "run", "--silent", "build", "--workspace", "deskwait-effect4"],
   swift: [process.execPath, "scripts/swift.mjs", "check"],
 }
 

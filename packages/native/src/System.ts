@@ -28,5 +28,3 @@ export const load = (options: Options = {}) =>
     const [macos, host] = await Promise.all([import("./macos/index.js"), import("./NodeHost.js")])
     return { layer: Layer.provide(macos.layer(), host.layer), diagnose: Effect.provide(macos.diagnose(), host.layer) }
   })
-
-export const backend = (_host: unknown) => load()

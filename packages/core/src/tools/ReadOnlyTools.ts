@@ -16,7 +16,7 @@ const pictureless =
   (request: Request) =>
     Effect.map(read(request), (result) => ({ result }))
 
-const desktop_wait: Tool<Results.WaitResult> = {
+const desktop_wait: Tool<typeof WaitRequest.Flat.Type, Results.WaitResult> = {
   input: WaitRequest.Flat,
   call: (args, options) =>
     Limits.defaultTimeout.pipe(

@@ -14,12 +14,15 @@ export interface CallOptions {
 export type Call<A> = Effect.Effect<Results.Answer<A>, DesktopError, Desktop | Actions>
 
 /** All that an adapter needs. `call` takes arguments as they came, and checks them itself. */
-export interface Tool<A> {
-  readonly input: Schema.Schema.AnyNoContext
+export interface Tool<Request, A> {
+  readonly input: Schema.Schema<Request>
   readonly call: (args: unknown, options?: CallOptions) => Call<A>
 }
 
-export const tool = <Request, A>(input: Schema.Schema<Request>, run: (request: Request) => Call<A>): Tool<A> => ({
+export const tool = <Request, A>(
+  input: Schema.Schema<Request>,
+  run: (request: Request) => Call<A>,
+): Tool<Request, A> => ({
   input,
   call: (args) =>
     Effect.flatMap(

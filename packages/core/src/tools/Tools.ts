@@ -11,7 +11,7 @@ import * as Workflow from "../workflow/Run.js"
 import { ReadOnlyTools } from "./ReadOnlyTools.js"
 import { type Call, type Tool, tool } from "./Tool.js"
 
-const desktop_workflow: Tool<Results.WorkflowResult> = {
+const desktop_workflow: Tool<Omit<typeof Format.Workflow.Type, "$schema">, Results.WorkflowResult> = {
   input: Format.Workflow.omit("$schema"),
   call: (args, options) =>
     Effect.gen(function* () {

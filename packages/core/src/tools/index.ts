@@ -1,12 +1,15 @@
 /** What the adapters call. It is not a package export. */
 
 export { Click, Type } from "../request/ActionRequest.js"
+export { Millis, rule, SomeText } from "../request/Arguments.js"
 export { largestRequestBytes } from "../request/Decode.js"
 export type * from "../request/Results.js"
 export { cases } from "../request/WaitRequest.js"
+export { check } from "../Target.js"
 export { quote } from "../text/Quote.js"
 export { Progress, type ProgressEvent } from "../wait/Progress.js"
-export { logLinesTo } from "./LogLines.js"
+export { type LogEntry, logLine, logLinesTo, logTo } from "./LogLines.js"
 export { outputs } from "./Outputs.js"
 export { ReadOnlyTools } from "./ReadOnlyTools.js"
+export type { Call } from "./Tool.js"
 export * from "./Tools.js"

@@ -1,0 +1,31 @@
+/** deskwait for any JavaScript program. It is built as one CommonJS file with its own copy of Effect inside. */
+export type {
+  App,
+  Dialog,
+  ElementMatcher,
+  ErrorReason,
+  FoundElement,
+  Gap,
+  GapReason,
+  Observation,
+  Target,
+  ToolName,
+  ToolRequest,
+  ToolResult,
+  Window,
+} from "deskwait"
+export type { LogEntry } from "deskwait/tools"
+export { Condition, type StandardSchema, Until, type Validated, type ValueOf } from "./Condition.js"
+export { connect } from "./Connect.js"
+export type { Answer, Changes, Desktop, MethodName, ToolMethods } from "./Desktop.js"
+export { DesktopError, WaitTimeout } from "./Errors.js"
+export type {
+  CallOptions,
+  ConnectionOptions,
+  ConnectOptions,
+  ScriptedOptions,
+  UntilOptions,
+  ValuesOptions,
+  WaitOptions,
+} from "./Options.js"
+export { type ElementSpec, type ScriptedApp, type ScriptedDesktop, scripted, type WindowSpec } from "./Scripted.js"
