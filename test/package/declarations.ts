@@ -22,7 +22,9 @@ const textOf = (node: Node) =>
 /** Every export of the built package, and then every declaration of ours that those mention. */
 export const describeExports = () => {
   const entries = Object.entries(manifest.exports).flatMap(([path, target]) =>
-    typeof target === "string" ? [] : [{ name: join(manifest.name, path), file: join(root, ("import" in target ? target.import : target).types) }],
+    typeof target === "string"
+      ? []
+      : [{ name: join(manifest.name, path), file: join(root, ("import" in target ? target.import : target).types) }],
   )
   const api = new API({ cwd: root })
   try {

@@ -40,7 +40,7 @@ export const changes = (target: Target): Stream.Stream<Changes, DesktopError, De
 
 /**
  * The value of a condition when it first holds, whenever that value changes, and whenever it holds again after it
- * certainly did not. A look that could not tell gives nothing. Values are compared by their content, unless you give an
+ * had stopped. A look that could not tell gives nothing. Values are compared by their content, unless you give an
  * `equivalence`. Each branch of `Condition.any` is followed by itself.
  *
  * @example

@@ -150,6 +150,21 @@ describe("Watch.changes", () => {
   )
 
   it.effect(
+    "does not take a page that reloads for removed, until the next has loaded and been still",
+    scripted(function* () {
+      const page = (id, ...children) => ({ id, role: "document" as const, children })
+      const app = yield* launch(page("old", button("a")), button("Stop"))
+      const news = yield* changesIn()
+      yield* Effect.zipRight(app.remove("old"), app.remove("Stop"))
+      expect((yield* news).filter((each) => each !== "obscured")).toEqual(["-Stop"])
+      yield* app.add("main", { ...page("new", button("b")), busy: true })
+      expect(yield* news).toEqual(["+new", "+b", "obscured"])
+      yield* app.set("new", { busy: false })
+      expect(yield* news).toEqual(["-old", "-a"])
+    }),
+  )
+
+  it.effect(
     "does not believe one read that misses an element",
     scripted(function* () {
       yield* launch(button("a"))
@@ -263,6 +278,30 @@ describe("Watch.values", () => {
         yield* app.set("OK", { hidden })
         expect(yield* news).toEqual(hidden ? [] : ["shown"])
       }
+    }),
+  )
+
+  it.effect(
+    "does not give a list that a gap has shortened",
+    scripted(function* () {
+      const app = yield* launch(button("a"), group("pane", button("b")))
+      const news = yield* following(
+        Watch.values(Condition.map(names)(Until.elementAppears(editor, { role: "button", any: true }))),
+      )
+      expect(yield* news).toEqual([["a", "b"]])
+      yield* app.set("pane", { gap: "incomplete_read" })
+      expect(yield* news).toEqual([])
+    }),
+  )
+
+  it.effect(
+    "tells each time that a window has settled",
+    scripted(function* () {
+      const app = yield* launch(label("status", "1"))
+      const news = yield* following(Watch.values(Until.settled(editor)))
+      expect([yield* news, yield* news]).toEqual([[{ element_count: 2 }], []])
+      yield* app.set("status", { title: "2" })
+      expect(yield* news).toEqual([{ element_count: 2 }])
     }),
   )
 

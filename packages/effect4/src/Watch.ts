@@ -24,7 +24,7 @@ export const changes = (target: Plain.Target): Stream.Stream<Plain.Changes, Desk
 
 /**
  * The value of a condition when it first holds, whenever that value changes, and whenever it holds again after it
- * certainly did not. Values are compared by their content, unless you give an `equivalence`.
+ * had stopped. Values are compared by their content, unless you give an `equivalence`.
  *
  * @example
  * ```ts

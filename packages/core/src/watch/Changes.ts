@@ -15,6 +15,7 @@ import * as Moment from "../wait/Moment.js"
 import type { Look } from "../wait/Probe.js"
 import * as Verdict from "../wait/Verdict.js"
 import * as Difference from "./Difference.js"
+import * as LostPages from "./LostPages.js"
 
 /** What is new since a watch's previous element. Each list is in reading order. */
 export interface Changes {
@@ -34,18 +35,24 @@ const read = (resolver: Resolver.Resolver, look: Look) =>
   Effect.gen(function* () {
     const containers = yield* resolver.containers(look, "every")
     const windows = yield* Search.inEach(containers.value, (container) =>
-      Effect.map(Search.read(resolver.reader, look, container, { fields: Elements.allFields }), (tree) => ({
-        window: container.window,
-        ...Elements.trusted(tree),
+      Effect.map(Search.readWhole(resolver.reader, look, container, { fields: Elements.allFields }), (read) => ({
+        ...read,
+        ...Elements.trusted(read.tree),
       })),
     )
     return { windows, gaps: containers.gaps, seen: containers.seen }
   })
 
-const caveatsOf = ({ gaps, seen, windows }: Effect.Effect.Success<ReturnType<typeof read>>) => {
+const caveatsOf = (
+  { gaps, seen, windows }: Effect.Effect.Success<ReturnType<typeof read>>,
+  more: ReadonlyArray<Gap>,
+) => {
   const inside = windows.flatMap(({ gaps, root }) => [...gaps, ...Elements.gapsOf(Elements.flatten(root))])
   const isEmpty = windows.length === 0 && gaps.length === 0
-  return { ...caveats([...gaps, ...inside]), ...(isEmpty && noted(`Nothing to watch: ${seen.summary}.`, seen.advice)) }
+  return {
+    ...caveats([...gaps, ...inside, ...more]),
+    ...(isEmpty && noted(`Nothing to watch: ${seen.summary}.`, seen.advice)),
+  }
 }
 
 /** Details are left out, because some count the seconds for which an app has been silent. */
@@ -54,19 +61,26 @@ const kindsOf = (gaps: ReadonlyArray<Gap>) => Arr.dedupe(gaps.map(({ reason }) =
 /** Holds at the first look, and at each later one that has something to tell. */
 export const hasNews = (target: Target) =>
   define(`${Resolver.describe(target)} changes`, Resolver.open(target), (resolver) => {
+    const judgePages = LostPages.make(resolver.reader)
     let memory: Difference.Memory = new Map()
     let toldGaps: string | undefined
+
+    const compare = (look: Look) =>
+      Effect.gen(function* () {
+        const reading = yield* read(resolver, look)
+        const difference = Difference.between(memory, reading)
+        return { reading, difference, ...(yield* judgePages(look, reading.windows, difference.missing)) }
+      })
 
     return (look) =>
       Effect.gen(function* () {
         const began = yield* Moment.millis
-        const first = yield* read(resolver, look)
-        const glance = Difference.between(memory, first)
+        const first = yield* compare(look)
         // An element that moves while its window is being read can be missed, so only two reads prove a removal.
-        const reading = glance.missing.length === 0 ? first : yield* read(resolver, yield* Reader.afresh(look))
-        const difference = reading === first ? glance : Difference.between(memory, reading)
-        const suspected = new Set(glance.missing)
-        const removed = difference.missing.filter((old) => suspected.has(old))
+        const last = first.gone.length === 0 ? first : yield* compare(yield* Reader.afresh(look))
+        const { difference, doubts, gone, reading } = last
+        const suspected = new Set(first.gone)
+        const removed = gone.filter((old) => suspected.has(old))
 
         const changes: Changes = {
           added: difference.added.map((each) => ToResult.found(each)),
@@ -75,14 +89,19 @@ export const hasNews = (target: Target) =>
             before: ToResult.found(before),
             after: ToResult.found(after),
           })),
-          ...caveatsOf(reading),
+          ...caveatsOf(
+            reading,
+            doubts.map(({ gap }) => gap),
+          ),
         }
         const counts = [changes.added.length, changes.removed.length, changes.changed.length]
         const isNews = counts.some((count) => count > 0) || kindsOf(changes.gaps) !== toldGaps
         const seen = { summary: `${counts[0]} added, ${counts[1]} removed, ${counts[2]} changed`, observation: {} }
         // What only the second read missed is looked for again, after a rest as long as this look.
         const ended = yield* Moment.millis
-        const lookAgainAt = removed.length < difference.missing.length ? 2 * ended - began : undefined
+        const recheck = removed.length < gone.length ? [2 * ended - began] : []
+        const times = [...recheck, ...doubts.flatMap((doubt) => doubt.lookAgainAt ?? [])]
+        const lookAgainAt = times.length === 0 ? undefined : Math.min(...times)
 
         memory = Difference.forget(difference.memory, removed)
         toldGaps = kindsOf(changes.gaps)

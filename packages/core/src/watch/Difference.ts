@@ -1,12 +1,12 @@
 /** Compares a reading of some windows with what earlier readings showed. Elements are told apart by their refs. */
-import type { Located } from "../locate/Search.js"
+import type { Container, Located } from "../locate/Search.js"
 import * as Elements from "../match/Elements.js"
 import type { Element, ElementGap, ElementRef, Gap, Role, WindowFacts } from "../port/index.js"
 import { readLimits } from "../port/index.js"
 import * as Listing from "../read/Listing.js"
 
 export interface WindowReading {
-  readonly window: WindowFacts
+  readonly container: Container
   readonly root: Element | undefined
   /** The gaps that could hide anything in this window. */
   readonly gaps: ReadonlyArray<Gap>
@@ -26,8 +26,10 @@ interface BlindSpot {
 }
 
 /** An element as it was last seen. */
-interface Remembered extends Located {
+export interface Remembered extends Located {
   readonly parent: Remembered | undefined
+  /** The web pages and frames that it is, or lies in. */
+  readonly documents: ReadonlyArray<ElementRef>
   /** Whether the consumer has been told of it. Nameless wrappers are only kept track of. */
   readonly isListed: boolean
   /** The places of the blind spots of that time. */
@@ -44,12 +46,15 @@ export interface Difference {
   readonly missing: ReadonlyArray<Remembered>
 }
 
+/** Scrolling through an endless list must not fill the memory. What is forgotten is never listed as removed. */
+const mostOutOfSight = 2 * readLimits.elements
+
 const listOfWindows = "the list of windows"
 const placeOf = ({ id, pid }: WindowFacts) => `window ${id} of ${pid}`
 
 const blindSpotsOf = ({ gaps, windows }: Reading): ReadonlyArray<BlindSpot> => [
   ...(gaps.length > 0 ? [{ place: listOfWindows }] : []),
-  ...windows.flatMap(({ gaps, root, window }) => [
+  ...windows.flatMap(({ container: { window }, gaps, root }) => [
     ...(gaps.length > 0 ? [{ place: placeOf(window) }] : []),
     ...Elements.flatten(root).flatMap(({ gaps = [], ref }) =>
       gaps.filter(({ hides }) => hides === "children").map(({ only }) => ({ place: ref, only })),
@@ -59,7 +64,7 @@ const blindSpotsOf = ({ gaps, windows }: Reading): ReadonlyArray<BlindSpot> => [
 
 /** A blind spot hides what lay inside it. One that is new may also hide what has moved there from elsewhere. */
 const mayHide = (reading: Reading, blindSpots: ReadonlyArray<BlindSpot>, old: Remembered) => {
-  const isWindowListed = reading.windows.some(({ window }) => placeOf(window) === placeOf(old.window))
+  const isWindowListed = reading.windows.some(({ container }) => placeOf(container.window) === placeOf(old.window))
   const around = new Set([isWindowListed ? placeOf(old.window) : listOfWindows])
   for (let ancestor = old.parent; ancestor !== undefined; ancestor = ancestor.parent) around.add(ancestor.element.ref)
   return blindSpots.some(
@@ -103,12 +108,16 @@ export const between = (before: Memory, reading: Reading): Difference => {
   const added: Array<Located> = []
   const changed: Array<Difference["changed"][number]> = []
 
-  for (const { root, window } of reading.windows) {
+  for (const { container, root } of reading.windows) {
+    const { window } = container
     const parents = new Map<Element, Remembered>()
     for (const { element, isWorthListing } of root === undefined ? [] : Listing.rows(root)) {
       const old = before.get(element.ref)
       const isListed = isWorthListing || old?.isListed === true
-      const now = { window, element: updated(old?.element, element), parent: parents.get(element), isListed, blindThen }
+      const parent = parents.get(element)
+      const around = parent?.documents ?? container.documents ?? []
+      const documents = Elements.isDocument(element) ? [...around, element.ref] : around
+      const now = { window, element: updated(old?.element, element), parent, documents, isListed, blindThen }
       for (const child of element.children) parents.set(child, now)
       // Some toolkits show one element in two places, such as a popup that is a window and a child too.
       if (memory.has(element.ref)) continue
@@ -118,12 +127,11 @@ export const between = (before: Memory, reading: Reading): Difference => {
     }
   }
 
-  // The latest to go out of sight come first. Scrolling through an endless list must not fill the memory.
+  // The latest to go out of sight come first.
   const outOfSight = [...before.values()].filter(({ element }) => !memory.has(element.ref))
-  const missing = new Set(outOfSight.filter((old) => !mayHide(reading, blindSpots, old)))
-  const hidden = outOfSight.filter((old) => !missing.has(old)).slice(0, readLimits.elements)
-  for (const old of [...missing, ...hidden]) memory.set(old.element.ref, old)
-  return { memory, added, changed, missing: [...missing] }
+  const kept = outOfSight.slice(0, mostOutOfSight)
+  for (const old of kept) memory.set(old.element.ref, old)
+  return { memory, added, changed, missing: kept.filter((old) => !mayHide(reading, blindSpots, old)) }
 }
 
 export const forget = (memory: Memory, gone: ReadonlyArray<Located>): Memory => {

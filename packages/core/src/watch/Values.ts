@@ -1,26 +1,29 @@
 /** Which of a watch's verdicts become its elements. */
-import * as Equal from "effect/Equal"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
-import * as Utils from "effect/Utils"
+import * as Gaps from "../match/Gaps.js"
+import * as Sameness from "../wait/Sameness.js"
 import * as Verdict from "../wait/Verdict.js"
 
 type Verdicts<A, E, R> = Stream.Stream<Verdict.Verdict<A>, E, R>
 
-const sameContent = (a: unknown, b: unknown) => Utils.structuralRegion(() => Equal.equals(a, b))
-
 export const whenHolding = <A, E, R>(verdicts: Verdicts<A, E, R>): Stream.Stream<A, E, R> =>
   Stream.filterMap(verdicts, (verdict) => (Verdict.isHolds(verdict) ? Option.some(verdict.value) : Option.none()))
 
-/** An unknown counts for nothing, so that a value which outlasts a gap is not given twice. */
+/**
+ * An unknown counts for nothing, so that a value which outlasts a gap is not given twice. Nor does a later value from
+ * a read that partly failed, since a list that is shorter for that would look like a removal.
+ */
 export const whenNew =
-  <A>(isSame: (a: A, b: A) => boolean = sameContent) =>
+  <A>(isSame: (a: A, b: A) => boolean = Sameness.isSame) =>
   <E, R>(verdicts: Verdicts<A, E, R>): Stream.Stream<A, E, R> =>
     Stream.suspend(() => {
       let given = Option.none<A>()
       const isNew = (verdict: Verdict.Verdict<A>) => {
         if (verdict._tag === "Unknown") return false
-        if (Verdict.isHolds(verdict) && Option.exists(given, (value) => isSame(value, verdict.value))) return false
+        if (Verdict.isHolds(verdict) && Option.isSome(given)) {
+          if (!verdict.gaps.every(Gaps.isLasting) || isSame(given.value, verdict.value)) return false
+        }
         given = Verdict.isHolds(verdict) ? Option.some(verdict.value) : Option.none()
         return true
       }
