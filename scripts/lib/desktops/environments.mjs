@@ -33,6 +33,8 @@ const prepare = async (parts, variables) => {
     XDG_SESSION_TYPE: "wayland",
     QT_QPA_PLATFORM: "wayland",
     LIBGL_ALWAYS_SOFTWARE: "1",
+    // deskwait runs on the host, and has to find the desktop files of the apps that run in Debian 13.
+    XDG_DATA_DIRS: `/usr/share:${debian13}/usr/share`,
     ...variables,
   })
   // Apps choose for themselves whether to use the portal, as on a real desktop.

@@ -16,12 +16,14 @@ import * as Watchers from "./hints/Watchers.js"
 import * as Input from "./input/Input.js"
 import { type Deadline, within } from "./io/Deadline.js"
 import * as Faults from "./io/Faults.js"
-import { type Session, variables } from "./Session.js"
+import type { Session } from "./Session.js"
+import { variables } from "./session/Env.js"
 import * as Refs from "./tree/Refs.js"
 import * as WindowTrees from "./tree/WindowTrees.js"
 import { capture } from "./windows/Capture.js"
 import { FrameFinder } from "./windows/FrameFinder.js"
-import * as Windows from "./windows/Windows.js"
+import { isWayland } from "./windows/WindowId.js"
+import { Windows } from "./windows/Windows.js"
 import * as Clients from "./x11/Clients.js"
 
 const connectWithinMs = 5_000
@@ -30,11 +32,12 @@ const actWithinMs = 5_000
 /** Either server is enough: X alone gives windows, and the bus alone gives the apps that publish a tree. */
 const ready = (session: Session) =>
   Effect.suspend(() => {
-    if (session.x.isOpen || session.bus.isOpen) return Effect.void
+    if (session.isConnected) return Effect.void
     const connect = async (deadline: Deadline) => {
+      const refusal = await session.locate(deadline)
       const x = await session.x.use(deadline, async () => {})
       const bus = x.problem === undefined ? x : await session.bus.use(deadline, async () => {})
-      return bus.problem && `${x.problem}, and ${bus.problem}`
+      return bus.problem && `${x.problem}, and ${bus.problem}${refusal ? `; ${refusal}` : ""}`
     }
     return Effect.flatMap(within(connectWithinMs, connect), (problem) => {
       if (problem === undefined) return Effect.void
@@ -52,7 +55,8 @@ const orGap = <A>(read: Promise<{ value: ReadonlyArray<A>; gaps: ReadonlyArray<G
 
 export const make = (session: Session, options: { readonly hints: boolean }) => {
   const apps = new Apps(session)
-  const frameFinder = new FrameFinder(session, apps)
+  const windows = new Windows(session, apps)
+  const frameFinder = new FrameFinder(session, apps, windows)
 
   const tree = WindowTrees.reader(session, frameFinder)
 
@@ -60,7 +64,7 @@ export const make = (session: Session, options: { readonly hints: boolean }) => 
     ready: ready(session),
     apps: (ms) => within(ms, (deadline) => orGap(apps.list(deadline))),
     processes: (sought, ms) => within(ms, (deadline) => orGap(apps.processes(sought, deadline))),
-    windows: (of, ms) => within(ms, (deadline) => Windows.list(session, of, deadline)),
+    windows: (of, ms) => within(ms, (deadline) => orGap(windows.list(of, deadline))),
     tree: (window, query) => within(query.withinMs, (deadline) => tree(window, query, deadline)),
     capture: (window, ms) => within(ms, (deadline) => capture(session, window, deadline)),
     changes: (topic) =>
@@ -98,7 +102,7 @@ export const make = (session: Session, options: { readonly hints: boolean }) => 
     setValue: (window, element, text) =>
       act(window, element, (calls, at) => {
         const isInFront = async () => (await session.x.use(calls.deadline, Clients.list)).value?.active === window.id
-        return Input.setValue(calls, at, element, text, window.bounds === null ? undefined : isInFront)
+        return Input.setValue(calls, at, element, text, isWayland(window) ? undefined : isInFront)
       }),
   }
 

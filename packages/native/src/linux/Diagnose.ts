@@ -1,6 +1,7 @@
 import type { Check, Diagnosis } from "../Diagnosis.js"
 import type { Deadline } from "./io/Deadline.js"
-import { type Session, variables } from "./Session.js"
+import type { Session } from "./Session.js"
+import { variables } from "./session/Env.js"
 import * as Clients from "./x11/Clients.js"
 
 const display = async (session: Session, deadline: Deadline): Promise<Check> => {

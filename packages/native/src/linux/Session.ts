@@ -7,38 +7,72 @@ import { Deadline, silenceMs } from "./io/Deadline.js"
 import * as Faults from "./io/Faults.js"
 import * as Log from "./io/Log.js"
 import { Reconnecting } from "./io/Reconnecting.js"
+import { type Env, sessionBusAddress, systemBusAddress, waylandSocket } from "./session/Env.js"
+import type { Lock } from "./session/Lock.js"
+import type { Wayland } from "./wayland/Wayland.js"
 import * as Server from "./x11/Server.js"
-
-export type Env = Readonly<Record<string, string | undefined>>
-
-/** The variables that lead to a desktop. */
-export const variables = [
-  "DISPLAY",
-  "XAUTHORITY",
-  "WAYLAND_DISPLAY",
-  "XDG_RUNTIME_DIR",
-  "DBUS_SESSION_BUS_ADDRESS",
-  "AT_SPI_BUS_ADDRESS",
-] as const
 
 const getAddress = method("org.a11y.Bus", "GetAddress", Types.string)
 
-/** The two servers of one desktop. Nothing is connected until it is used, and all of it ends with `close`. */
+/** The servers of one desktop. Nothing is connected or loaded until it is used, and all of it ends with `close`. */
 export class Session {
-  readonly x: Reconnecting<Server.Server>
+  /** The variables that were given, completed by `locate`. */
+  env: Env
+  x: Reconnecting<Server.Server>
   readonly bus = new Reconnecting("the accessibility bus", () => this.connectBus())
+  readonly sessionBus = new Reconnecting("the session bus", async () => ({
+    connection: await this.connectSessionBus(this.signal),
+  }))
   private readonly life = new AbortController()
+  readonly signal = this.life.signal
+  private loadedWayland: Promise<Wayland> | undefined
+  private loadedLock: Promise<Lock> | undefined
 
-  constructor(readonly env: Env) {
-    setMaxListeners(0, this.life.signal)
-    this.x = new Reconnecting(`the X server${env.DISPLAY ? ` at ${env.DISPLAY}` : ""}`, () =>
-      this.connectX(this.life.signal),
-    )
+  constructor(readonly given: Env) {
+    setMaxListeners(0, this.signal)
+    this.env = given
+    this.x = this.newX()
+  }
+
+  /** False before the first use and after a logout, when the session has to be located. */
+  get isConnected() {
+    return this.x.isOpen || (this.bus.isOpen && !this.env.DISPLAY)
+  }
+
+  /** Looks for the user's session if the variables at hand don't lead to all of one. Says why it took none, if so. */
+  async locate(deadline: Deadline) {
+    const { env, given } = this
+    const { value: x } = await this.x.use(deadline, async (server) => server)
+    const isWhole = x ? !x.isXwayland || waylandSocket(env) : !env.DISPLAY && waylandSocket(env)
+    if (isWhole) return undefined
+    const Discovery = await import("./session/Discovery.js")
+    const found = await Discovery.find(given, deadline)
+    const completed = found.env ? Discovery.complete(given, found.env, x !== undefined && env === given) : given
+    if (JSON.stringify(completed) !== JSON.stringify(this.env)) {
+      this.env = completed
+      if (x === undefined) this.x = this.newX()
+      this.loadedWayland = undefined
+    }
+    return found.refusal
   }
 
   /** Whether there may be windows that X knows nothing of. */
   hasWayland(x: Server.Server | undefined) {
     return !this.env.DISPLAY || !!this.env.WAYLAND_DISPLAY || this.env.XDG_SESSION_TYPE === "wayland" || !!x?.isXwayland
+  }
+
+  /** Undefined on an X11 desktop, which never loads that code. */
+  wayland(x?: Server.Server) {
+    if (!this.hasWayland(x)) return this.loadedWayland
+    this.loadedWayland ??= import("./wayland/Wayland.js").then(({ Wayland }) => new Wayland(this))
+    return this.loadedWayland
+  }
+
+  /** Undefined where there is no system bus, and so no logind. */
+  lock() {
+    const address = this.loadedLock ? undefined : systemBusAddress(this.env)
+    if (address) this.loadedLock = import("./session/Lock.js").then(({ Lock }) => new Lock(this, address))
+    return this.loadedLock
   }
 
   close() {
@@ -51,12 +85,20 @@ export class Session {
     return Server.connect(DISPLAY, XAUTHORITY || (HOME && `${HOME}/.Xauthority`), signal)
   }
 
+  async connectSessionBus(signal: AbortSignal) {
+    const address = sessionBusAddress(this.env)
+    if (!address) throw new Error("DBUS_SESSION_BUS_ADDRESS is not set")
+    return Connection.toBus(address, signal)
+  }
+
+  private newX() {
+    const { DISPLAY } = this.env
+    return new Reconnecting(`the X server${DISPLAY ? ` at ${DISPLAY}` : ""}`, () => this.connectX(this.signal))
+  }
+
   /** Asks the session bus, which starts the accessibility bus if need be, as it does for any app. */
   private async askLauncher() {
-    const { DBUS_SESSION_BUS_ADDRESS: given, XDG_RUNTIME_DIR: folder } = this.env
-    const address = given || (folder && `unix:path=${encodeURIComponent(folder)}/bus`)
-    if (!address) throw new Error("DBUS_SESSION_BUS_ADDRESS is not set")
-    const session = await Connection.toBus(address, this.life.signal)
+    const session = await this.connectSessionBus(this.signal)
     try {
       return await session.call("org.a11y.Bus", "/org/a11y/bus", getAddress, Flag.none)
     } catch (error) {
@@ -68,7 +110,7 @@ export class Session {
 
   /** Tries the places that toolkits try, in their order. An address on the root window outlives its bus. */
   private async connectBus() {
-    const { signal } = this.life
+    const { signal } = this
     const connect = (address: string) => Bus.connect(address, signal)
     if (this.env.AT_SPI_BUS_ADDRESS) return connect(this.env.AT_SPI_BUS_ADDRESS)
     const posted = await this.x.use(new Deadline(silenceMs / 2, signal), (x) => x.text(x.root, "AT_SPI_BUS"))

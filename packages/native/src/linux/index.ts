@@ -7,7 +7,8 @@ import type { Diagnosis } from "../Diagnosis.js"
 import * as Backend from "./Backend.js"
 import * as Diagnose from "./Diagnose.js"
 import { within } from "./io/Deadline.js"
-import { type Env, Session } from "./Session.js"
+import { Session } from "./Session.js"
+import type { Env } from "./session/Env.js"
 
 export interface Options {
   /** The variables that lead to the desktop; `process.env` by default. */

@@ -234,7 +234,13 @@ describe("/proc", () => {
 
   it("a process's start time and state are read whatever it calls itself", () => {
     const property = fc.property(fc.stringMatching(/^[a-z ()TZ]{0,15}$/), (command) => {
-      expect(parseStat(7, stat(command, "T", 1, "991"))).toEqual({ pid: 7, startedAt: "991", command, isStopped: true })
+      expect(parseStat(7, stat(command, "T", 1, "991"))).toEqual({
+        pid: 7,
+        parent: 0,
+        startedAt: "991",
+        command,
+        isStopped: true,
+      })
     })
     fc.assert(property, seeded)
   })

@@ -1,57 +1,21 @@
-import type { AppFacts, Reading } from "deskwait/port"
+import type { AppFacts, Gap, Reading } from "deskwait/port"
 import type { Deadline } from "../io/Deadline.js"
 import type { Session } from "../Session.js"
 import * as Clients from "../x11/Clients.js"
+import { DesktopEntries } from "./DesktopEntries.js"
+import { Names } from "./Names.js"
 import * as Processes from "./Processes.js"
 import * as Survey from "./Survey.js"
-
-const mostIds = 16
-
-/** All that a process has been called. No one source gives an app's id. */
-class Names {
-  /** Empty for a window whose process is out of sight, in another pid namespace. */
-  readonly startedAt: string
-  wasOnBus = false
-  private readonly desktopIds: ReadonlyArray<string>
-  private readonly ofProcess: ReadonlyArray<string>
-  private readonly ofWindows = new Set<string>()
-  private readonly onBus = new Set<string>()
-
-  constructor(
-    private readonly pid: number,
-    process?: Processes.Process,
-  ) {
-    this.startedAt = process?.startedAt ?? ""
-    this.desktopIds = process ? Processes.desktopIds(process) : []
-    this.ofProcess = process ? Processes.names(process) : []
-  }
-
-  get areComplete() {
-    return this.ofWindows.size > 0 && this.onBus.size > 0
-  }
-
-  learnFrom({ peersOf, windowsOf }: Survey.Survey) {
-    for (const id of windowsOf(this.pid).flatMap(({ ids }) => ids))
-      if (this.ofWindows.size < mostIds) this.ofWindows.add(id)
-    for (const { identity } of peersOf(this.pid)) {
-      this.wasOnBus = true
-      if (identity?.name && this.onBus.size < mostIds) this.onBus.add(identity.name)
-    }
-    return this
-  }
-
-  facts(isActive?: boolean): AppFacts {
-    const { desktopIds, ofProcess, ofWindows, onBus, pid, startedAt } = this
-    const name = [...onBus][0] ?? [...ofWindows].at(-1) ?? ofProcess[0] ?? `pid ${pid}`
-    return { pid, startedAt, name, ids: [...new Set([...desktopIds, ...ofWindows, ...onBus, ...ofProcess])], isActive }
-  }
-}
 
 /** The apps of one desktop. An app keeps its names while it lives, so that losing a window or a bus is not quitting. */
 export class Apps {
   private readonly known = new Map<number, Names>()
+  private readonly installed: DesktopEntries
+  private latest: Survey.Survey | undefined
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly session: Session) {
+    this.installed = new DesktopEntries(session.env)
+  }
 
   async list(deadline: Deadline): Promise<Reading<ReadonlyArray<AppFacts>>> {
     const { gaps, isActive, pids } = await this.survey(deadline)
@@ -60,19 +24,28 @@ export class Apps {
   }
 
   async processes(sought: { readonly pid: number } | { readonly name: string }, deadline: Deadline) {
-    if ("name" in sought) return { value: this.named(sought.name.toLowerCase()), gaps: [] }
+    if ("name" in sought) return this.named(sought.name.toLowerCase(), this.latest ?? (await this.survey(deadline)))
     const process = Processes.find(sought.pid)
     return { value: process === undefined ? [] : [await this.one(process, deadline)], gaps: [] }
   }
 
   /** What an app is called, for messages. */
   factsOf(pid: number) {
-    return (this.known.get(pid) ?? new Names(pid)).facts()
+    return (this.known.get(pid) ?? new Names(this.installed, pid)).facts()
+  }
+
+  desktopEntriesOf(pid: number) {
+    return this.known.get(pid)?.desktopEntries ?? []
+  }
+
+  /** Whether these are all the apps that were on the desktop when it was last surveyed. */
+  areAll(apps: ReadonlyArray<AppFacts>) {
+    return [...(this.latest?.pids ?? [])].every((pid) => apps.some((app) => app.pid === pid))
   }
 
   private namesOf(process: Processes.Process) {
     const names = this.known.get(process.pid)
-    return names?.startedAt === process.startedAt ? names : new Names(process.pid, process)
+    return names?.startedAt === process.startedAt ? names : new Names(this.installed, process.pid, process)
   }
 
   private async one(process: Processes.Process, deadline: Deadline) {
@@ -87,20 +60,31 @@ export class Apps {
     return this.namesOf(process).facts(await isActive(pid))
   }
 
-  private named(name: string) {
-    return Processes.own()
-      .map((process) => this.namesOf(process).facts())
+  /** An app that has not said its name could have this one. That doubt matters only here, where none was found. */
+  private named(name: string, survey: Survey.Survey): Reading<ReadonlyArray<AppFacts>> {
+    const value = Processes.own()
+      .map((process) => this.namesOf(process).learnFrom(survey).facts())
       .filter(({ ids }) => ids.some((id) => id.toLowerCase() === name))
+    const unnamed = survey.unnamed.filter(({ kind, pid }) => kind === "asked" && Processes.find(pid) !== undefined)
+    const gaps = unnamed.map(({ pid }): Gap => {
+      const how = Processes.isStopped(pid) ? "is stopped" : "does not answer"
+      return {
+        reason: "unresponsive",
+        detail: `${this.factsOf(pid).name} (pid ${pid}) ${how}, and has not said its name`,
+      }
+    })
+    return { value, gaps: value.length > 0 ? [] : gaps }
   }
 
   private async survey(deadline: Deadline) {
     const survey = await Survey.take(this.session, deadline)
     for (const pid of new Set([...survey.pids, ...this.known.keys()])) {
       const process = Processes.find(pid)
-      const names = process === undefined ? new Names(pid) : this.namesOf(process)
+      const names = process === undefined ? new Names(this.installed, pid) : this.namesOf(process)
       if (survey.pids.has(pid)) this.known.set(pid, names.learnFrom(survey))
       else if (names !== this.known.get(pid)) this.known.delete(pid)
     }
+    this.latest = survey
     return survey
   }
 }

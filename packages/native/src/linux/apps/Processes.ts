@@ -4,13 +4,14 @@ import * as Log from "../io/Log.js"
 
 export interface Process {
   readonly pid: number
+  readonly parent: number
   readonly startedAt: string
   /** The kernel's name for it, cut to 15 bytes. */
   readonly command: string
   readonly isStopped: boolean
 }
 
-const attempt = <A>(read: () => A) => {
+export const attempt = <A>(read: () => A) => {
   try {
     return read()
   } catch (error) {
@@ -22,11 +23,11 @@ const scratch = Buffer.allocUnsafeSlow(1024)
 
 const readStat = (pid: number) => {
   try {
-    const file = openSync(`/proc/${pid}/stat`, "r")
+    const stat = openSync(`/proc/${pid}/stat`, "r")
     try {
-      return scratch.toString("utf8", 0, readSync(file, scratch))
+      return scratch.toString("utf8", 0, readSync(stat, scratch))
     } finally {
-      closeSync(file)
+      closeSync(stat)
     }
   } catch (error) {
     // Any other failure, such as having no descriptor left, does not show that the process has ended.
@@ -43,7 +44,8 @@ export const parseStat = (pid: number, stat: string): Process | undefined => {
   const [state, threads, startedAt] = [fields[0], fields[17], fields[19]]
   // A process whose first thread has ended is listed as a zombie while its others run on.
   if (startedAt === undefined || state === "X" || (state === "Z" && Number(threads) <= 1)) return undefined
-  return { pid, startedAt, command: stat.slice(stat.indexOf("(") + 1, end), isStopped: state === "T" }
+  const command = stat.slice(stat.indexOf("(") + 1, end)
+  return { pid, parent: Number(fields[1]), startedAt, command, isStopped: state === "T" }
 }
 
 export const find = (pid: number) => parseStat(pid, readStat(pid))
@@ -53,7 +55,12 @@ export const isStopped = (pid: number) => attempt(() => find(pid))?.isStopped ==
 const baseName = (path: string) => path.slice(path.lastIndexOf("/") + 1)
 const interpreter = /^(python|perl|ruby|gjs|node|lua|wish|java|mono)[\d.]*$/
 
-const commandLine = (pid: number) => attempt(() => readFileSync(`/proc/${pid}/cmdline`, "utf8")) ?? ""
+/** One of its files, or "" if it has ended or is another user's. */
+export const file = (pid: number, name: string) => attempt(() => readFileSync(`/proc/${pid}/${name}`, "utf8")) ?? ""
+
+export const executable = (pid: number) => attempt(() => readlinkSync(`/proc/${pid}/exe`))?.replace(/ \(deleted\)$/, "")
+
+const commandLine = (pid: number) => file(pid, "cmdline")
 
 export const wasGiven = (pid: number, flag: string) => commandLine(pid).split(/[\0 ]/).includes(flag)
 
@@ -63,16 +70,21 @@ export const names = ({ pid, command }: Process) => {
   // Chromium rewrites its arguments as one string.
   const called = baseName(program.replace(/ -.*/s, ""))
   const script = interpreter.test(called) ? baseName(args.find((arg) => !arg.startsWith("-")) ?? "") : ""
-  const executable = baseName(attempt(() => readlinkSync(`/proc/${pid}/exe`)) ?? "").replace(/ \(deleted\)$/, "")
-  return [script, script.replace(/\.\w+$/, ""), called, executable, command].filter((name) => name !== "")
+  const real = baseName(executable(pid) ?? "")
+  return [script, script.replace(/\.\w+$/, ""), called, real, command].filter((name) => name !== "")
+}
+
+/** The variables that it was started with. Chromium overwrites its own. */
+export const variables = (pid: number) => {
+  const all = file(pid, "environ").split("\0")
+  return (name: string) => all.find((each) => each.startsWith(`${name}=`))?.slice(name.length + 1)
 }
 
 /** The id of the desktop file that launched it. Children inherit the variable, so the pid beside it must agree. */
 export const desktopIds = ({ pid }: Process) => {
-  const variables = attempt(() => readFileSync(`/proc/${pid}/environ`, "utf8").split("\0")) ?? []
-  const value = (name: string) => variables.find((each) => each.startsWith(`${name}=`))?.slice(name.length + 1)
-  const file = value("GIO_LAUNCHED_DESKTOP_FILE_PID") === String(pid) ? value("GIO_LAUNCHED_DESKTOP_FILE") : undefined
-  return [value("FLATPAK_ID"), file && baseName(file).replace(/\.desktop$/, "")].flatMap((id) => id || [])
+  const value = variables(pid)
+  const entry = value("GIO_LAUNCHED_DESKTOP_FILE_PID") === String(pid) ? value("GIO_LAUNCHED_DESKTOP_FILE") : undefined
+  return [value("FLATPAK_ID"), entry && baseName(entry).replace(/\.desktop$/, "")].flatMap((id) => id || [])
 }
 
 /** The user's other processes. */

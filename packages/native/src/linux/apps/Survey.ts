@@ -1,4 +1,4 @@
-/** Which processes are on the desktop now, by what X and the bus say. */
+/** Which processes are on the desktop now, by what X, the bus and Wayland say. */
 import type { Gap } from "deskwait/port"
 import { CallBatch } from "../atspi/CallBatch.js"
 import * as Frames from "../atspi/Frames.js"
@@ -17,43 +17,52 @@ const hasActiveFrame = async (peer: Peer, deadline: Deadline) => {
   return frames.some(({ states }) => states.has("active")) || (isWhole ? false : undefined)
 }
 
-/** One that has hung for good goes by its process's names, so that it leaves no other app in doubt. */
-const mayYetAnswer = (peer: Peer) =>
-  peer.kind === "asked" && performance.now() - peer.askedAt < silenceMs && !Processes.isStopped(peer.pid)
+/** A newcomer leaves the whole list in doubt. One that has hung for good leaves only a search by name so. */
+const mayYetAnswer = (peer: Peer) => performance.now() - peer.askedAt < silenceMs && !Processes.isStopped(peer.pid)
 
 export const take = async (session: Session, deadline: Deadline) => {
-  const [x, bus] = await Promise.all([
-    session.x.use(deadline, async (server) => ({ server, ...(await Clients.list(server)) })),
+  const askingX = session.x.use(deadline, async (server) => ({ server, ...(await Clients.list(server)) }))
+  const [x, bus, wayland] = await Promise.all([
+    askingX,
     session.bus.use(deadline, (server) => server.list(deadline)),
+    askingX.then(async ({ value }) => (await session.wayland(value?.server))?.survey(deadline)),
   ])
-  const hasWayland = session.hasWayland(x.value?.server)
+  const hasWayland = wayland !== undefined
   const windows = x.value?.all ?? []
   const apps = bus.value?.filter(({ isRegistered, kind }) => kind === "app" || isRegistered) ?? []
   const windowsOf = (pid: number) => windows.filter((window) => window.pid === pid)
   const peersOf = (pid: number) => apps.filter((peer) => peer.pid === pid)
 
-  const unnamed = (hasWayland ? (bus.value ?? []) : apps).filter(
-    (peer) => mayYetAnswer(peer) && windowsOf(peer.pid).length === 0,
+  // An X window's class is the name that its app would give.
+  const silent = (hasWayland ? (bus.value ?? []) : apps).filter(
+    ({ kind, pid }) => kind === "asked" && windowsOf(pid).length === 0,
   )
   const problems = [
     session.env.DISPLAY && x.problem,
     // An X11 desktop need not have the bus at all.
     (hasWayland || session.bus.isOpen) && bus.problem,
-    ...unnamed.map(({ pid }) => `the app with pid ${pid} has yet to say its name`),
+    wayland?.problem,
+    ...silent.filter(mayYetAnswer).map(({ pid }) => `the app with pid ${pid} has yet to say its name`),
   ]
 
   const isActive = async (pid: number) => {
     const own = windowsOf(pid)
+    if (wayland?.isActive) return wayland.isActive(pid) || own.some(({ id }) => id === x.value?.active)
     if (x.value && (!hasWayland || own.length > 0)) return own.some(({ id }) => id === x.value.active)
     const answers = await Promise.all(peersOf(pid).map((peer) => hasActiveFrame(peer, deadline)))
     return answers.includes(true) || (answers.length > 0 && !answers.includes(undefined) ? false : undefined)
   }
 
+  const published = new Set([...windows, ...apps].flatMap(({ pid }) => pid ?? []))
+  const clients = wayland?.clients(published) ?? []
   return {
-    pids: new Set([...windows, ...apps].flatMap(({ pid }) => pid ?? [])),
+    pids: new Set([...published, ...clients]),
     gaps: problems.flatMap((detail): Array<Gap> => (detail ? [{ reason: "partial_inventory", detail }] : [])),
+    /** Some clients of the bus never answer, and are no apps: they neither register nor draw. */
+    unnamed: silent.filter(({ isRegistered, pid }) => isRegistered || clients.includes(pid)),
     windowsOf,
     peersOf,
+    waylandIdsOf: (pid: number) => wayland?.idsOf(pid) ?? [],
     isActive,
   }
 }

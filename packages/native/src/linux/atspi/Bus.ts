@@ -1,4 +1,5 @@
 import * as Processes from "../apps/Processes.js"
+import { appBehind } from "../apps/Proxies.js"
 import { Connection } from "../dbus/Connection.js"
 import * as Types from "../dbus/Types.js"
 import type { Deadline } from "../io/Deadline.js"
@@ -45,6 +46,11 @@ export class Bus {
     return peers.filter(({ kind }) => kind === "app" || kind === "asked")
   }
 
+  /** The process of every connection that has been met, whether it is an app or not. */
+  async pids() {
+    return (await Promise.all(this.peers.values())).flatMap((peer) => peer?.pid ?? [])
+  }
+
   private keepOnly(present: ReadonlyArray<string>) {
     for (const [name, peer] of this.peers) {
       if (!present.includes(name) && this.peers.delete(name)) peer.then((gone) => gone?.close())
@@ -52,13 +58,14 @@ export class Bus {
   }
 
   private meet(name: string) {
-    const peer =
-      this.peers.get(name) ??
-      this.connection
-        .askBus("GetConnectionUnixProcessID", Types.uint, name)
-        .then((pid) => new Peer(this.connection, name, pid, this.life), Log.ignoring(`asking for the pid of ${name}`))
+    const peer = this.peers.get(name) ?? this.greet(name).catch(Log.ignoring(`asking for the pid of ${name}`))
     this.peers.set(name, peer)
     return peer
+  }
+
+  private async greet(name: string) {
+    const pid = await this.connection.pidOf(name)
+    return pid === undefined ? undefined : new Peer(this.connection, name, appBehind(pid), this.life)
   }
 
   private async decide(peers: ReadonlyArray<Peer>, deadline: Deadline) {

@@ -1,3 +1,4 @@
+import * as Processes from "../apps/Processes.js"
 import { Connection } from "../dbus/Connection.js"
 import { Flag, type Message } from "../dbus/Message.js"
 import * as Types from "../dbus/Types.js"
@@ -40,6 +41,16 @@ export const Rules = {
   activity: signals("member='StateChanged',arg0='active'"),
 }
 
+/**
+ * From at-spi2 2.61 the launcher is itself on the bus, to hear of registrations. At the first it turns the user's
+ * `toolkit-accessibility` setting on for good, and after the last it tells apps that accessibility is off. So nothing
+ * is registered there, and waits go by their Schedule and by the events that apps send anyway.
+ */
+const wouldChangeSetting = async (bus: Bus, signal: AbortSignal) => {
+  await bus.list(new Deadline(0, signal))
+  return (await bus.pids()).some((pid) => Processes.find(pid)?.command === "at-spi-bus-laun")
+}
+
 /** The bus and the registry drop a connection's rules and registrations when it closes, so nothing can be left over. */
 export const listen = async (bus: Bus, signal: AbortSignal, onSignal: (message: Message) => void) => {
   const connection = await Connection.toBus(bus.address, signal)
@@ -51,7 +62,8 @@ export const listen = async (bus: Bus, signal: AbortSignal, onSignal: (message: 
     match: (...rules: Array<string>) =>
       Promise.all(rules.map((rule) => connection.askBus("AddMatch", Types.nothing, rule))),
     /** Apps send only the events that someone has registered for. A registry that hangs must not stop the other hints. */
-    register: (events: ReadonlyArray<string>) => {
+    register: async (events: ReadonlyArray<string>) => {
+      if (await wouldChangeSetting(bus, signal)) return undefined
       const calls = events.map((event) => connection.call(registry, Registry.path, Registry.register(event), Flag.none))
       return new Deadline(silenceMs, signal).race(Promise.allSettled(calls))
     },

@@ -1,4 +1,5 @@
 import type { Bounds } from "deskwait/port"
+import * as WindowId from "../windows/WindowId.js"
 import type { CallBatch } from "./CallBatch.js"
 import * as NativeRole from "./NativeRole.js"
 import { Accessible, Component, nullPath, type Reference } from "./Protocol.js"
@@ -44,11 +45,9 @@ export const list = async (calls: CallBatch) => {
   }
 }
 
-/** Above every X id, and made only of what the bus tells everyone, so that each process derives the same. */
-export const windowId = ({ owner, path }: Reference) => {
-  let hash = 0x811c_9dc5
-  for (const byte of Buffer.from(owner + path)) hash = Math.imul(hash ^ byte, 0x0100_0193)
-  return 0x4000_0000 | (hash >>> 2)
-}
+/** The id of a window that is known only by its frame. */
+export const windowId = ({ owner, path }: Reference) => WindowId.derive(owner + path)
 
-export const isDialog = ({ native }: Frame) => /^(dialog|alert|\w+ chooser)$/.test(native)
+/** A modal Gtk.Window has the role of any other window, and only its state tells it apart. */
+export const isDialog = ({ native, states }: Frame) =>
+  states.has("modal") || /^(dialog|alert|\w+ chooser)$/.test(native)

@@ -18,3 +18,9 @@ export const advice = (address: string) => {
   const isTooOld = Number.parseInt(process.versions.node, 10) < 22
   return address.includes("abstract=") && isTooOld ? "; an abstract socket needs Node 22 or later" : ""
 }
+
+/** The sockets of an address that are files. */
+export const paths = (address: string) =>
+  sockets(address).flatMap((place) => ("path" in place && place.path.startsWith("/") ? place.path : []))
+
+export const ofPath = (path: string) => `unix:path=${path.split("/").map(encodeURIComponent).join("/")}`

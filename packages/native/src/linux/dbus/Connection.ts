@@ -9,6 +9,14 @@ import { Malformed, Writer } from "./Wire.js"
 /** An error reply. Its text is left out, since an app may quote an argument in it. */
 export class Refused extends Error {}
 
+/** A handler of rejections that takes an error reply for `answer`, and passes on any other failure. */
+export const unlessRefused =
+  <A>(answer: A) =>
+  (error: unknown) => {
+    if (error instanceof Refused) return answer
+    throw error
+  }
+
 export class Closed extends Error {
   constructor() {
     super("the connection was closed")
@@ -28,6 +36,8 @@ export class Connection {
   /** The unique name on a bus; "" on a direct connection. */
   name = ""
   onSignal: (signal: Message.Message) => void = () => {}
+  /** By object path: who takes the calls made to it. They are answered with an empty reply, and all others refused. */
+  readonly objects = new Map<string, (call: Message.Message) => void>()
   readonly closed: Promise<void>
   private readonly pending = new Map<number, Pending<unknown>>()
   private out = new Writer()
@@ -88,6 +98,11 @@ export class Connection {
     return this.call(daemon, "/org/freedesktop/DBus", method)
   }
 
+  /** The process behind a name on the bus. Undefined if nobody has that name. */
+  pidOf(name: string) {
+    return this.askBus("GetConnectionUnixProcessID", Types.uint, name).catch(unlessRefused(undefined))
+  }
+
   private nextSerial() {
     this.serial = (this.serial % 0xffff_ffff) + 1
     return this.serial
@@ -123,9 +138,11 @@ export class Connection {
   private dispatch(message: Message.Message) {
     if (message.type === Message.Type.signal) return this.onSignal(message)
     if (message.type === Message.Type.call) {
+      const take = this.objects.get(message.path)
+      const answer = take ? Message.writeEmptyReply : Message.writeRefusal
       // Other clients ask every connection whether it is an app, and would wait for the answer.
-      if (!(message.flags & Message.Flag.noReply)) Message.writeRefusal(this.outbox(), this.nextSerial(), message)
-      return
+      if (!(message.flags & Message.Flag.noReply)) answer(this.outbox(), this.nextSerial(), message)
+      return take?.(message)
     }
     const call = this.pending.get(message.replyTo)
     if (call === undefined || message.type > Message.Type.signal) return

@@ -74,12 +74,21 @@ export const writeCall = (
   endHeader(out.align(8).raw(fields)).raw(body)
 }
 
-export const writeRefusal = (out: Writer, serial: number, call: Message) => {
-  begin(out, Type.error, Flag.noReply, serial, 0)
-  field(out, Field.error, "s").string("org.freedesktop.DBus.Error.UnknownMethod")
+const addressReply = (out: Writer, call: Message) => {
   field(out, Field.replyTo, "u").int(call.serial)
   if (call.sender) field(out, Field.destination, "s").string(call.sender)
   endHeader(out)
+}
+
+export const writeRefusal = (out: Writer, serial: number, call: Message) => {
+  begin(out, Type.error, Flag.noReply, serial, 0)
+  field(out, Field.error, "s").string("org.freedesktop.DBus.Error.UnknownMethod")
+  addressReply(out, call)
+}
+
+export const writeEmptyReply = (out: Writer, serial: number, call: Message) => {
+  begin(out, Type.reply, Flag.noReply, serial, 0)
+  addressReply(out, call)
 }
 
 /** The length of the message whose first 16 bytes are at `start`. */

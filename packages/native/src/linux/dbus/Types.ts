@@ -38,3 +38,6 @@ export const ints = (signature: string, ...values: Array<number>): Arguments => 
 
 export const property = <A>(iface: string, name: string, type: Decoder<A>) =>
   method("org.freedesktop.DBus.Properties", "Get", variant(type), strings(iface, name))
+
+/** Describes an object and lists those below it, in XML. */
+export const introspect = method("org.freedesktop.DBus.Introspectable", "Introspect", string)

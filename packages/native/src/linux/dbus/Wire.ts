@@ -1,4 +1,4 @@
-/** D-Bus marshalling, for the few types that AT-SPI uses. docs/linux.md says why no library does this. */
+/** D-Bus marshalling, for the few types that deskwait uses. docs/linux.md says why no library does this. */
 
 export class Malformed extends Error {}
 

@@ -76,6 +76,9 @@ const busApps: Watcher = async (session, hint, signal) => {
   await connection.closed
 }
 
+const idle = (signal: AbortSignal) =>
+  new Promise((resolve) => (signal.aborted ? resolve(undefined) : signal.addEventListener("abort", resolve)))
+
 const exitPollMs = 25
 
 /** Node can't wait on another process, so it is polled; but not while it is on the bus, which tells when it leaves. */
@@ -100,10 +103,21 @@ const processExit =
     const lives = () => startedAt !== undefined && Processes.find(pid)?.startedAt === startedAt
     while (lives() && (await forever.pause(exitPollMs)));
     hint()
-    await new Promise((resolve) => (signal.aborted ? resolve(undefined) : signal.addEventListener("abort", resolve)))
+    await idle(signal)
   }
 
+const compositor: Watcher = async (session, hint, signal) => {
+  const deadline = new Deadline(silenceMs, signal)
+  const x = await session.x.use(deadline, async (server) => server)
+  const { problem, value } = (await (await session.wayland(x.value))?.compositor(deadline)) ?? {}
+  if (problem !== undefined) throw new Error(problem)
+  return value ? value.watch(hint, signal) : idle(signal)
+}
+
+const lock: Watcher = async (session, hint, signal) =>
+  (await session.lock())?.watch(session, hint, signal) ?? idle(signal)
+
 export const of = (topic: Topic, session: Session, peerBehind: (pid: number) => Peer | undefined): Array<Watcher> => {
-  if (topic.kind === "desktop") return session.env.DISPLAY ? [xWindows, busApps] : [busApps]
+  if (topic.kind === "desktop") return [...(session.env.DISPLAY ? [xWindows] : []), busApps, compositor, lock]
   return [topic.kind === "process" ? processExit(topic.pid) : elements(topic.pid, () => peerBehind(topic.pid))]
 }

@@ -1,14 +1,12 @@
-import type { Gap, Reading, WindowFacts } from "deskwait/port"
+import type { WindowFacts } from "deskwait/port"
 import type { Deadline } from "../io/Deadline.js"
 import type { Session } from "../Session.js"
 import * as Requests from "../x11/Requests.js"
 import type { Server } from "../x11/Server.js"
 import * as Window from "../x11/Window.js"
+import { none, type Picture } from "./Picture.js"
 import * as Png from "./Png.js"
-
-type Picture = Reading<Uint8Array | undefined>
-
-const none = (reason: Gap["reason"], detail: string): Picture => ({ value: undefined, gaps: [{ reason, detail }] })
+import { isWayland } from "./WindowId.js"
 
 const photograph = async (x: Server, id: number): Promise<Picture> => {
   const [place, screen] = await Promise.all([Window.measure(x, id), x.connection.ask(Requests.geometry(x.root))])
@@ -28,7 +26,9 @@ const photograph = async (x: Server, id: number): Promise<Picture> => {
 }
 
 export const capture = async (session: Session, window: WindowFacts, deadline: Deadline): Promise<Picture> => {
-  if (window.bounds === null) return none("obscured", "Wayland does not let one app capture another's window")
+  const [locked] = (await (await session.lock())?.gaps(deadline)) ?? []
+  if (locked) return none(locked.reason, locked.detail)
+  if (isWayland(window)) return (await import("../wayland/Screenshots.js")).capture(session, window, deadline)
   const { value, problem } = await session.x.use(deadline, (x) => photograph(x, window.id))
   return value ?? none("incomplete_read", problem)
 }

@@ -6,10 +6,14 @@ import type { Peer } from "../atspi/Peer.js"
 import type { Reference } from "../atspi/Protocol.js"
 import type { Deadline } from "../io/Deadline.js"
 import type { Session } from "../Session.js"
+import type { Wayland } from "../wayland/Wayland.js"
 import * as Clients from "../x11/Clients.js"
 import type { Server } from "../x11/Server.js"
+import * as AppFrames from "./AppFrames.js"
 import * as Pairing from "./Pairing.js"
-import * as Windows from "./Windows.js"
+import * as WindowId from "./WindowId.js"
+import type { Windows } from "./Windows.js"
+import * as XWindows from "./XWindows.js"
 
 export interface FoundFrame {
   readonly peer: Peer
@@ -26,6 +30,7 @@ const keyOf = ({ id, pid }: WindowFacts) => `${pid} ${id}`
 const labelOf = ({ name, pid }: AppFacts) => `${name} (pid ${pid})`
 
 interface Search {
+  /** The app that draws the window, which for a portal's dialog is not the one that it is listed under. */
   readonly app: AppFacts
   readonly window: WindowFacts
   readonly peers: ReadonlyArray<Peer>
@@ -37,7 +42,7 @@ type Found = (FoundFrame & { readonly isLasting: boolean }) | Gap
 const framesOf = async (peers: ReadonlyArray<Peer>, deadline: Deadline) => {
   const owners = new Map<Frames.Frame, Peer>()
   const readings = peers.map(async (peer) => {
-    const { gaps, value } = await Windows.framesOf(peer, deadline)
+    const { gaps, value } = await AppFrames.read(peer, deadline)
     for (const frame of value) owners.set(frame, peer)
     return gaps
   })
@@ -47,35 +52,59 @@ const framesOf = async (peers: ReadonlyArray<Peer>, deadline: Deadline) => {
 const unpublished = ({ app, peers }: Search): Gap =>
   peers.some(({ pid }) => pid === app.pid)
     ? { reason: "no_accessibility", detail: `${labelOf(app)} has published no tree for this window yet` }
-    : Windows.noTree(app)
+    : AppFrames.noTree(app)
 
-/** A Wayland window's id is derived from its frame. */
+/** Where no compositor tells of windows, a Wayland window's id is derived from its frame. */
 const byId = async (search: Search): Promise<Found> => {
-  const { deadline, peers, window } = search
+  const { app, deadline, peers, window } = search
   const { gap, owners } = await framesOf(
-    peers.filter(({ pid }) => pid === window.pid),
+    peers.filter(({ pid }) => pid === app.pid),
     deadline,
   )
   const [frame, peer] = [...owners].find(([{ at }]) => Frames.windowId(at) === window.id) ?? []
-  return frame && peer ? { peer, frame: frame.at, scale: 1, isLasting: true } : (gap ?? unpublished(search))
+  if (!frame || !peer) return gap ?? unpublished(search)
+  // GNOME Shell gives bounds in the screen's pixels.
+  const scale = Math.max(1, Math.round((window.bounds?.width ?? 0) / (frame.extents?.width || 1)))
+  return { peer, frame: frame.at, scale, isLasting: true }
+}
+
+const ambiguous = ({ app }: Search): Gap => ({
+  reason: "ambiguous",
+  detail: `${labelOf(app)} has windows of the same title and size that can't be told apart; focus the one to read`,
+})
+
+/** A compositor's window is paired with its frame as an X window is, though with no place to go by. */
+const byCompositor = async (wayland: Wayland | undefined, search: Search): Promise<Found> => {
+  const { app, deadline, peers, window } = search
+  const { problem, value: layout } = (await wayland?.layout(deadline)) ?? {}
+  if (problem !== undefined) return { reason: "incomplete_read", detail: problem }
+  if (!wayland || !layout?.toplevels.some(({ key }) => WindowId.derive(key) === window.id)) return byId(search)
+  const own = peers.filter(({ pid }) => pid === app.pid)
+  const { gap, owners } = await framesOf(own, deadline)
+  if (gap !== undefined) return gap
+  const { hasRivals, pair } = wayland.toplevels.pair(layout, app.pid, owners)(window.id)
+  if (pair === undefined) return hasRivals ? ambiguous(search) : unpublished(search)
+  if (!Frames.isDialog(pair.frame) || window.dialog) return { ...pair, frame: pair.frame.at }
+  // It was listed before its app could say so, and reading it now would show a window with no dialog.
+  return { reason: "incomplete_read", detail: "the window has turned out to be a dialog" }
 }
 
 /**
  * A sandboxed app reaches the bus through a proxy. Its window then competes with all others that have no app on the
  * bus, for the frames of the connections that draw nothing themselves.
  */
-const contestants = async (x: Server, { peers, window }: Search) => {
+const contestants = async (x: Server, { app, peers }: Search) => {
   const clients = await Clients.list(x)
-  const own = peers.filter(({ pid }) => pid === window.pid)
+  const own = peers.filter(({ pid }) => pid === app.pid)
   if (own.length > 0)
-    return { windows: await Windows.describe(x, clients, (pid) => pid === window.pid), peers: own, isSandboxed: false }
-  const windows = await Windows.describe(x, clients, (pid) => !peers.some((peer) => peer.pid === pid))
+    return { windows: await XWindows.describe(x, clients, (pid) => pid === app.pid), peers: own, isSandboxed: false }
+  const windows = await XWindows.describe(x, clients, (pid) => !peers.some((peer) => peer.pid === pid))
   const draws = await Promise.all(peers.map(({ pid }) => Clients.drawsHere(x, clients, pid)))
   return { windows, peers: peers.filter(({ kind }, index) => kind === "app" && !draws[index]), isSandboxed: true }
 }
 
 const byLikeness = async (session: Session, search: Search): Promise<Found> => {
-  const { app, deadline, window } = search
+  const { deadline, window } = search
   const x = await session.x.use(deadline, (server) => contestants(server, search))
   if (x.problem !== undefined) return { reason: "incomplete_read", detail: x.problem }
   const { isSandboxed, peers, windows } = x.value
@@ -90,8 +119,7 @@ const byLikeness = async (session: Session, search: Search): Promise<Found> => {
   const peer = pair && owners.get(pair.frame)
   if (pair && peer)
     return { peer, frame: pair.frame.at, scale: Pairing.scaleOf(self, pair.frame), isLasting: pair.isLasting }
-  const detail = `${labelOf(app)} has windows of the same title and size that can't be told apart; focus the one to read`
-  return hasRivals(self) ? { reason: "ambiguous", detail } : unpublished(search)
+  return hasRivals(self) ? ambiguous(search) : unpublished(search)
 }
 
 /** Finds the accessible frame behind a window. */
@@ -101,6 +129,7 @@ export class FrameFinder {
   constructor(
     private readonly session: Session,
     private readonly apps: Apps,
+    private readonly windows: Windows,
   ) {}
 
   /** Where the window's frame was last found for certain. It may have died since. */
@@ -117,13 +146,15 @@ export class FrameFinder {
   async find(window: WindowFacts, deadline: Deadline): Promise<FoundFrame | Gap> {
     for (const [key, { peer }] of this.remembered)
       if (peer.hasLeft || key === keyOf(window)) this.remembered.delete(key)
-    const app = this.apps.factsOf(window.pid)
+    const app = this.apps.factsOf(this.windows.drawerOf(window))
     if (Processes.isStopped(app.pid)) return { reason: "unresponsive", detail: `${labelOf(app)} is stopped` }
     const bus = await this.session.bus.use(deadline, (server) => server.list(deadline))
     if (bus.problem !== undefined) return { reason: "no_accessibility", detail: bus.problem }
 
     const search = { app, window, peers: bus.value, deadline }
-    const found = await (window.bounds === null ? byId(search) : byLikeness(this.session, search))
+    const found = WindowId.isWayland(window)
+      ? await byCompositor(await this.session.wayland(), search)
+      : await byLikeness(this.session, search)
     if (!("peer" in found)) return found
     found.peer.goDirect()
     if (found.isLasting) this.remembered.set(keyOf(window), found)

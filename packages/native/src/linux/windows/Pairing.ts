@@ -1,25 +1,44 @@
-/** Tells which accessible frame is which X window. Nothing links the two, so it goes by what they have in common. */
+/** Tells which accessible frame is which window of X or of a compositor. Nothing links the two, so it goes by what they have in common. */
 import type { Bounds } from "deskwait/port"
 import type { Frame } from "../atspi/Frames.js"
 import type { Window } from "../x11/Window.js"
 
-const Evidence = { title: 4, place: 4, size: 2, focus: 1 }
-/** On a scaled screen X counts device pixels, and toolkits their own. */
-const scales = [1, 2, 3]
+const Evidence = { title: 4, place: 4, partOfTitle: 2, size: 2, sizeAtOddScale: 1.5, focus: 1 }
 
-const isNear = (a: number, b: number) => Math.abs(a - b) <= 2
+const isNear = (a: number, b: number, scale: number) => Math.abs(a - b) <= Math.max(2, scale)
 
-const overlap = (box: Bounds, outline: Bounds, scale: number) => {
-  if (!isNear(box.width * scale, outline.width) || !isNear(box.height * scale, outline.height)) return 0
-  return Evidence.size + (isNear(box.x * scale, outline.x) && isNear(box.y * scale, outline.y) ? Evidence.place : 0)
+/**
+ * How many of the screen's pixels make one of the toolkit's, if the two boxes have one shape. GTK scales by whole
+ * numbers, and Qt by any, such as 1.5 or the font's DPI over 96.
+ */
+const scaleBetween = (box: Bounds, outline: Bounds) => {
+  const ratio = outline.width / box.width
+  const fits = (scale: number) =>
+    scale > 0.5 &&
+    scale < 5 &&
+    isNear(box.width * scale, outline.width, scale) &&
+    isNear(box.height * scale, outline.height, scale)
+  return [Math.round(ratio), Math.round(ratio * 4) / 4, ratio].find(fits)
+}
+
+const overlap = (box: Bounds, outline: Bounds) => {
+  const scale = scaleBetween(box, outline)
+  if (scale === undefined) return 0
+  const isPlaced = isNear(box.x * scale, outline.x, scale) && isNear(box.y * scale, outline.y, scale)
+  return (Number.isInteger(scale) ? Evidence.size : Evidence.sizeAtOddScale) + (isPlaced ? Evidence.place : 0)
 }
 
 const geometry = ({ outlines }: Window, { extents }: Frame) =>
-  extents ? Math.max(...outlines.flatMap((outline) => scales.map((scale) => overlap(extents, outline, scale)))) : 0
+  extents ? Math.max(...outlines.map((outline) => overlap(extents, outline))) : 0
+
+/** Qt adds the app's name to the title bar, and not to the frame. */
+const naming = ({ facts: { title } }: Window, { name }: Frame) => {
+  if (name === "") return 0
+  return name === title ? Evidence.title : title?.startsWith(`${name.trim()} — `) ? Evidence.partOfTitle : 0
+}
 
 // Titles alone fail: the X window "Save Changes" is the frame "Question".
-const likeness = (window: Window, frame: Frame) =>
-  geometry(window, frame) + (frame.name !== "" && frame.name === window.facts.title ? Evidence.title : 0)
+const likeness = (window: Window, frame: Frame) => geometry(window, frame) + naming(window, frame)
 
 const score = (window: Window, frame: Frame) =>
   likeness(window, frame) + (window.facts.isKey === frame.states.has("active") ? Evidence.focus : 0)
@@ -28,9 +47,11 @@ const score = (window: Window, frame: Frame) =>
 export const areOne = (window: Window, frame: Frame) =>
   frame.name !== "" && frame.name === window.facts.title && geometry(window, frame) > 0
 
-/** How many of X's pixels make one of the frame's. */
-export const scaleOf = ({ outlines }: Window, { extents }: Frame) =>
-  scales.find((scale) => extents && outlines.some((outline) => overlap(extents, outline, scale) > 0)) ?? 1
+/** How many of the screen's pixels make one of the frame's. */
+export const scaleOf = ({ outlines }: Window, { extents }: Frame) => {
+  const scales = outlines.flatMap((outline) => (extents && scaleBetween(extents, outline)) ?? [])
+  return scales.find(Number.isInteger) ?? scales[0] ?? 1
+}
 
 interface Pair {
   readonly frame: Frame

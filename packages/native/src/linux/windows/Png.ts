@@ -19,14 +19,14 @@ const rowsOf = (pixels: Buffer, width: number, isLittleEndian: boolean) => {
   return rows
 }
 
-/** Encodes X's 32-bit pixels. Node's zlib compresses off the main thread, so other waits go on meanwhile. */
-export const encode = async (pixels: Buffer, width: number, height: number, isLittleEndian: boolean) => {
+/** Node's zlib compresses off the main thread, so other waits go on meanwhile. */
+export const fromRows = async (rows: Uint8Array, width: number, height: number) => {
   const { crc32, deflate } = await import("node:zlib")
   const chunk = (type: string, data: Uint8Array) => {
     const body = Buffer.concat([Buffer.from(type), data])
     return [uint(data.length), body, uint(crc32(body))]
   }
-  const data = await promisify(deflate)(rowsOf(pixels, width, isLittleEndian), { level: 2, chunkSize: 2 ** 18 })
+  const data = await promisify(deflate)(rows, { level: 2, chunkSize: 2 ** 18 })
   return Buffer.concat([
     signature,
     ...chunk("IHDR", Buffer.concat([uint(width), uint(height), Buffer.from(eightBitRgb)])),
@@ -34,3 +34,7 @@ export const encode = async (pixels: Buffer, width: number, height: number, isLi
     ...chunk("IEND", Buffer.alloc(0)),
   ])
 }
+
+/** Encodes X's 32-bit pixels. */
+export const encode = (pixels: Buffer, width: number, height: number, isLittleEndian: boolean) =>
+  fromRows(rowsOf(pixels, width, isLittleEndian), width, height)

@@ -1,89 +1,133 @@
 import type { AppFacts, Gap, Reading, WindowFacts } from "deskwait/port"
-import { CallBatch } from "../atspi/CallBatch.js"
-import * as Frames from "../atspi/Frames.js"
-import type { Peer } from "../atspi/Peer.js"
+import type { Apps } from "../apps/Apps.js"
 import type { Deadline } from "../io/Deadline.js"
 import type { Session } from "../Session.js"
-import { toolkitOf } from "../toolkits/index.js"
-import { howToTurnOn } from "../toolkits/TurnOn.js"
-import * as Clients from "../x11/Clients.js"
-import type { Server } from "../x11/Server.js"
-import * as Window from "../x11/Window.js"
+import type { Wayland } from "../wayland/Wayland.js"
+import type { Window } from "../x11/Window.js"
+import * as AppFrames from "./AppFrames.js"
 import * as Pairing from "./Pairing.js"
+import * as XWindows from "./XWindows.js"
 
-const oneOfManyMs = 500
+type Listing = Reading<ReadonlyArray<WindowFacts>>
 
-export const describe = async (x: Server, clients: Clients.Clients, isWanted: (pid: number) => boolean) => {
-  const wanted = clients.all.filter(({ pid }) => pid !== undefined && isWanted(pid))
-  const windows = await Promise.all(wanted.map((client) => Window.describe(x, clients, client)))
-  return windows.filter((window) => window !== undefined)
-}
+const mostLent = 64
 
-/** An app's frames that are windows to the user, with a gap if there may be more. */
-export const framesOf = (peer: Peer, deadline: Deadline): Promise<Reading<ReadonlyArray<Frames.Frame>>> =>
-  CallBatch.run(peer, deadline, async (calls) => {
-    // Until it has said what it is, its frames can't be told from its helpers. It answers in order.
-    const { frames, isWhole } = await Frames.list(calls)
-    const unlisted: Gap = { reason: "partial_inventory", detail: `${peer.label} did not list all its windows` }
-    const value = frames.filter((frame) => toolkitOf(peer).helper?.(frame) === undefined)
-    return { value, gaps: isWhole ? [] : [calls.gap ?? unlisted] }
-  })
+const partial = (detail: string): Listing => ({ value: [], gaps: [{ reason: "partial_inventory", detail }] })
 
-export const noTree = ({ ids, name, pid }: AppFacts): Gap => ({
-  reason: "no_accessibility",
-  detail: `${name} (pid ${pid}) is not on the accessibility bus; ${howToTurnOn(ids)}`,
-})
+/** Lists windows from X, then from the compositor, and for any app that neither knows, from the app itself. */
+export class Windows {
+  /** By window id: the process that draws a dialog for another app. */
+  private readonly lent = new Map<number, number>()
 
-const fromFrame = (pid: number, frame: Frames.Frame): WindowFacts => ({
-  id: Frames.windowId(frame.at),
-  pid,
-  title: frame.name,
-  bounds: null,
-  isOnScreen: !frame.states.has("iconified"),
-  isMinimized: frame.states.has("iconified"),
-  isKey: frame.states.has("active"),
-  dialog: Frames.isDialog(frame) ? { isModal: frame.states.has("modal") } : undefined,
-})
+  constructor(
+    private readonly session: Session,
+    private readonly apps: Apps,
+  ) {}
 
-const askX = async (server: Server, apps: ReadonlyArray<AppFacts>) => {
-  const clients = await Clients.list(server)
-  const windows = await describe(server, clients, (pid) => apps.some((app) => app.pid === pid))
-  const without = apps.filter(({ pid }) => !windows.some(({ facts }) => facts.pid === pid))
-  const draws = await Promise.all(without.map(({ pid }) => Clients.drawsHere(server, clients, pid)))
-  // A sandboxed app is on the bus under another pid than the one that its windows have.
-  const strangers = draws.includes(false) ? await describe(server, clients, () => true) : []
-  return { server, windows, strangers, elsewhere: without.filter((_, index) => !draws[index]) }
-}
+  async list(apps: ReadonlyArray<AppFacts>, deadline: Deadline): Promise<Listing> {
+    const [{ gaps, value }, lock] = await Promise.all([
+      this.withDialogs(apps, deadline),
+      this.session.lock()?.then((found) => found.gaps(deadline)),
+    ])
+    return { value, gaps: [...(lock ?? []), ...gaps] }
+  }
 
-/** X knows the windows of the apps that draw through it. Any other app has to be asked for its own. */
-export const list = async (
-  session: Session,
-  apps: ReadonlyArray<AppFacts>,
-  deadline: Deadline,
-): Promise<Reading<ReadonlyArray<WindowFacts>>> => {
-  const x = await session.x.use(deadline, (server) => askX(server, apps))
-  // Without X, an X window would be listed under another id, and so seem to have closed.
-  if (session.env.DISPLAY && x.problem) return { value: [], gaps: [{ reason: "partial_inventory", detail: x.problem }] }
-  const { elsewhere = apps, strangers = [], windows = [] } = x.value ?? {}
-  const value = windows.map(({ facts }) => facts)
-  if (elsewhere.length === 0) return { value, gaps: [] }
+  /** The process whose tree has this window. */
+  drawerOf({ id, pid }: WindowFacts) {
+    return this.lent.get(id) ?? pid
+  }
 
-  const hasWayland = session.hasWayland(x.value?.server)
-  const bus = await session.bus.use(deadline, (server) => server.list(deadline))
-  const gaps: Array<Gap> = hasWayland && bus.problem ? [{ reason: "partial_inventory", detail: bus.problem }] : []
-  // One app that hangs must not hold back the windows of many.
-  const patience = elsewhere.length > 1 ? deadline.atMost(oneOfManyMs) : deadline
-  const native = elsewhere.map(async (app) => {
-    const peers = bus.value?.filter(({ pid }) => pid === app.pid) ?? []
-    if (hasWayland && bus.value && peers.length === 0) gaps.push(noTree(app))
-    const readings = await Promise.all(peers.map((peer) => framesOf(peer, patience)))
-    gaps.push(...readings.flatMap((reading) => reading.gaps))
-    return readings
-      .flatMap((reading) => reading.value)
-      .filter((frame) => !strangers.some((window) => Pairing.areOne(window, frame)))
-      .map((frame) => fromFrame(app.pid, frame))
-      .reverse()
-  })
-  const found = (await Promise.all(native)).flat()
-  return { value: [...found.filter(({ isKey }) => isKey), ...value, ...found.filter(({ isKey }) => !isKey)], gaps }
+  /** A portal's file dialog is drawn by another process, and to the user it is the asking app's. It is listed so. */
+  private async withDialogs(apps: ReadonlyArray<AppFacts>, deadline: Deadline): Promise<Listing> {
+    const { gaps, value, wayland } = await this.own(apps, deadline)
+    const loans = (await wayland?.loans(apps, deadline)) ?? { value: [], gaps: [] }
+    const hosts = [...new Set(loans.value.map(({ host }) => host))].filter(
+      (pid) => !apps.some((app) => app.pid === pid),
+    )
+    const hosted =
+      hosts.length === 0
+        ? undefined
+        : await this.own(
+            hosts.map((pid) => this.apps.factsOf(pid)),
+            deadline,
+          )
+    const all = [
+      ...(hosted?.value.filter(({ pid }) => hosts.includes(pid)) ?? []),
+      ...value.filter(({ pid }) => !hosts.includes(pid)),
+    ]
+
+    const doubts: Array<Gap> = []
+    const borrowerOf = (window: WindowFacts) => {
+      const owner = all.find(({ id }) => id === window.dialog?.owner)
+      if (window.dialog?.owner !== undefined) return owner?.pid
+      const loan = loans.value.find(
+        ({ host, hasOwnWindows }) => host === window.pid && (window.dialog || !hasOwnWindows),
+      )
+      if (loan?.isShared)
+        doubts.push({
+          reason: "partial_inventory",
+          detail: `the portal shows a dialog for one of several apps, and does not say which`,
+        })
+      return loan?.isShared ? undefined : loan?.borrower
+    }
+    const listed = all.map((window) => this.lend(window, borrowerOf(window)))
+    return {
+      value: listed.filter(({ pid }) => apps.some((app) => app.pid === pid)),
+      gaps: [...gaps, ...loans.gaps, ...(hosted?.gaps ?? []), ...doubts.slice(0, 1)],
+    }
+  }
+
+  private lend(window: WindowFacts, borrower = window.pid): WindowFacts {
+    this.lent.delete(window.id)
+    if (borrower === window.pid) return window
+    this.lent.set(window.id, window.pid)
+    for (const oldest of [...this.lent.keys()].slice(0, -mostLent)) this.lent.delete(oldest)
+    return { ...window, pid: borrower, dialog: window.dialog ?? { isModal: false } }
+  }
+
+  private async own(
+    apps: ReadonlyArray<AppFacts>,
+    deadline: Deadline,
+  ): Promise<Listing & { wayland?: Wayland | undefined }> {
+    const { session } = this
+    const x = await session.x.use(deadline, (server) => XWindows.list(server, apps))
+    // Without X, an X window would be listed under another id, and so seem to have closed.
+    if (session.env.DISPLAY && x.problem) return partial(x.problem)
+    const { elsewhere = apps, strangers = [], windows = [] } = x.value ?? {}
+    const wayland = await session.wayland(x.value?.server)
+    const { gaps, value } = await this.beyondX(wayland, apps, elsewhere, strangers, deadline)
+    // X and Wayland each have an order of their own, so only the active window is sure of its place.
+    const isFront = windows.some(({ isKey }) => isKey) || !value.some(({ isKey }) => isKey)
+    return { value: isFront ? [...windows, ...value] : [...value, ...windows], gaps, wayland }
+  }
+
+  private async beyondX(
+    wayland: Wayland | undefined,
+    apps: ReadonlyArray<AppFacts>,
+    elsewhere: ReadonlyArray<AppFacts>,
+    strangers: ReadonlyArray<Window>,
+    deadline: Deadline,
+  ): Promise<Listing> {
+    const { problem, value: layout } = (await wayland?.layout(deadline)) ?? {}
+    if (problem !== undefined) return partial(problem)
+    if (layout === undefined && elsewhere.length === 0) return { value: [], gaps: [] }
+    const bus = await this.session.bus.use(deadline, (server) => server.list(deadline))
+    const peers = bus.value ?? []
+    if (wayland && layout) return wayland.toplevels.list(layout, apps, peers, deadline)
+    if (wayland && bus.problem) return partial(bus.problem)
+
+    const asked = peers.filter(({ pid }) => elsewhere.some((app) => app.pid === pid))
+    const { gaps, value } = await AppFrames.ofAll(asked, deadline)
+    const frames = value
+      .filter(({ frame }) => !strangers.some((window) => Pairing.areOne(window, frame)))
+      .sort((a, b) => Number(b.frame.states.has("active")) - Number(a.frame.states.has("active")))
+    if (wayland === undefined) return { value: frames.map(AppFrames.toWindow), gaps }
+    const offBus = elsewhere.filter(({ pid }) => !asked.some((peer) => peer.pid === pid))
+    const others = peers.filter(({ pid }) => !strangers.some(({ facts }) => facts.pid === pid))
+    const completed = await wayland.completeFrames(
+      { frames, offBus, peers: others, isEveryApp: this.apps.areAll(apps), apps: this.apps },
+      deadline,
+    )
+    return { value: completed.value, gaps: [...gaps, ...completed.gaps] }
+  }
 }

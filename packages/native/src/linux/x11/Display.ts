@@ -12,13 +12,17 @@ export interface Display {
   readonly sockets: ReadonlyArray<NetConnectOpts>
 }
 
-/** Reads the value of DISPLAY. */
+/** Reads the value of DISPLAY, in the forms that libxcb takes: `[protocol/][host]:number[.screen]`, or a path. */
 export const parse = (name: string): Display => {
-  const [, host, number, screen = "0"] = /^(.*):(\d{1,5})(?:\.(\d+))?$/.exec(name) ?? []
+  // A socket's own path may stand for the display, which is then the number that ends it.
+  const [, path, ownNumber, ownScreen = "0"] = /^(?:unix:)?(\/.*?(\d*))(?:\.(\d+))?$/.exec(name) ?? []
+  if (path !== undefined) return { number: ownNumber || "0", screen: Number(ownScreen), sockets: [{ path }] }
+
+  const [, protocol, host, number, screen = "0"] = /^(?:(\w+)\/)?(.*):(\d{1,5})(?:\.(\d+))?$/.exec(name) ?? []
   if (host === undefined || number === undefined) throw new Error('it is not of the form ":0"')
-  const path = `/tmp/.X11-unix/X${number}`
-  const isLocal = host === "" || host === "unix"
-  return { number, screen: Number(screen), sockets: [isLocal ? { path } : { host, port: 6000 + Number(number) }] }
+  const isLocal = protocol === undefined ? host === "" || host === "unix" : protocol === "unix" || protocol === "local"
+  const remote = { host: host.replace(/^\[(.*)\]$/, "$1") || "localhost", port: 6000 + Number(number) }
+  return { number, screen: Number(screen), sockets: [isLocal ? { path: `/tmp/.X11-unix/X${number}` } : remote] }
 }
 
 /** The cookie for a display in an Xauthority file. An entry for this host wins, since the file may be shared. */

@@ -1,0 +1,66 @@
+/** The installed apps' desktop files, which give an app's id and its name in menus without asking the app. */
+import { readdirSync, readFileSync } from "node:fs"
+import type { Env } from "../session/Env.js"
+import { attempt } from "./Processes.js"
+
+export interface Entry {
+  readonly id: string
+  /** As menus show it in the session's language, and then untranslated. */
+  readonly names: ReadonlyArray<string>
+  readonly command: string
+}
+
+const listAgainMs = 10_000
+
+const squashed = (name: string) => name.toLowerCase().replace(/[^a-z\d]/g, "")
+
+const foldersOf = ({ HOME, XDG_DATA_DIRS, XDG_DATA_HOME }: Env) => {
+  const own = XDG_DATA_HOME || `${HOME}/.local/share`
+  // An MCP server is given no XDG_DATA_DIRS, so the folders that Flatpak and Snap add to it are named here.
+  const usual = `${own}/flatpak/exports/share:/var/lib/flatpak/exports/share:/usr/local/share:/usr/share:/var/lib/snapd/desktop`
+  return [own, ...(XDG_DATA_DIRS || usual).split(":")].map((folder) => `${folder}/applications`)
+}
+
+export const parse = (id: string, text: string, locale: string): Entry => {
+  const [main = ""] = text.slice(text.indexOf("[Desktop Entry]")).split("\n[")
+  const value = (key: string) => main.split(`\n${key}=`)[1]?.split("\n", 1)[0]?.trim() || []
+  const [region = "", language = ""] = /^([a-z]+)(?:_[A-Z]+)?/.exec(locale) ?? []
+  const names = [`Name[${region}]`, `Name[${language}]`, "Name"].flatMap(value)
+  return { id, names: [...new Set(names)], command: String(value("Exec")) }
+}
+
+/** Reads only the files whose names fit an app, since reading them all would take longer than a whole wait may. */
+export class DesktopEntries {
+  private files = new Map<string, { readonly path: string; readonly key: string }>()
+  private listedAt = Number.NEGATIVE_INFINITY
+
+  constructor(private readonly env: Env) {}
+
+  withId(id: string) {
+    const path = this.list().get(id)?.path
+    const text = path && attempt(() => readFileSync(path, "utf8"))
+    const { LANG, LC_ALL, LC_MESSAGES } = this.env
+    return text ? parse(id, text, LC_ALL || LC_MESSAGES || LANG || "") : undefined
+  }
+
+  /** An id ends in its program's name, as "org.kde.kcalc" and "org.gnome.TextEditor" (gnome-text-editor) do. */
+  starting(program: string) {
+    const key = squashed(program)
+    const runsIt = ({ command }: Entry) => command.split(" ", 1)[0]?.split("/").at(-1) === program
+    const likely = key === "" ? [] : [...this.list()].filter(([, file]) => file.key.endsWith(key))
+    return likely.flatMap(([id]) => this.withId(id) ?? []).filter(runsIt)
+  }
+
+  private list() {
+    if (performance.now() - this.listedAt < listAgainMs) return this.files
+    this.listedAt = performance.now()
+    this.files = new Map()
+    for (const folder of foldersOf(this.env).reverse()) {
+      for (const name of attempt(() => readdirSync(folder)) ?? []) {
+        const id = name.replace(/\.desktop$/, "")
+        if (id !== name) this.files.set(id, { path: `${folder}/${name}`, key: squashed(id) })
+      }
+    }
+    return this.files
+  }
+}

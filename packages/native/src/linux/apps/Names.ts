@@ -1,0 +1,73 @@
+import type { AppFacts } from "deskwait/port"
+import type { DesktopEntries, Entry } from "./DesktopEntries.js"
+import * as Processes from "./Processes.js"
+import type { Survey } from "./Survey.js"
+import * as Units from "./Units.js"
+
+const mostIds = 16
+
+const addTo = (set: Set<string>, names: ReadonlyArray<string>) => {
+  for (const name of names) if (name !== "" && set.size < mostIds) set.add(name)
+}
+
+/** All that a process has been called. No one source gives an app's id. */
+export class Names {
+  /** Empty for a window whose process is out of sight, in another pid namespace. */
+  readonly startedAt: string
+  wasOnBus = false
+  private readonly ofLauncher: ReadonlyArray<string>
+  private readonly ofProcess: ReadonlyArray<string>
+  private readonly ofWindows = new Set<string>()
+  private readonly onWayland = new Set<string>()
+  private readonly onBus = new Set<string>()
+  private readonly entries = new Map<string, Entry | undefined>()
+
+  constructor(
+    private readonly installed: DesktopEntries,
+    private readonly pid: number,
+    process?: Processes.Process,
+  ) {
+    this.startedAt = process?.startedAt ?? ""
+    this.ofLauncher = process ? [Processes.desktopIds(process), Units.appIdOf(process) ?? []].flat() : []
+    this.ofProcess = process ? Processes.names(process) : []
+    for (const entry of installed.starting(this.ofProcess[0] ?? "")) this.entries.set(entry.id, entry)
+  }
+
+  get areComplete() {
+    return this.ofWindows.size > 0 && this.onBus.size > 0
+  }
+
+  /** Its desktop files, the likeliest first. */
+  get desktopEntries() {
+    return [...this.entries.values()].filter((entry) => entry !== undefined)
+  }
+
+  learnFrom({ peersOf, waylandIdsOf, windowsOf }: Survey) {
+    const peers = peersOf(this.pid)
+    this.wasOnBus ||= peers.length > 0
+    addTo(
+      this.onBus,
+      peers.flatMap(({ identity }) => identity?.name ?? []),
+    )
+    addTo(
+      this.ofWindows,
+      windowsOf(this.pid).flatMap(({ ids }) => ids),
+    )
+    addTo(this.onWayland, waylandIdsOf(this.pid))
+    for (const id of [...this.ofLauncher, ...this.ofWindows, ...this.onWayland]) {
+      if (!this.entries.has(id)) this.entries.set(id, this.installed.withId(id))
+    }
+    return this
+  }
+
+  facts(isActive?: boolean): AppFacts {
+    const { desktopEntries, ofLauncher, ofProcess, ofWindows, onBus, onWayland, pid, startedAt } = this
+    const name = [...onBus][0] ?? [...ofWindows].at(-1) ?? ofProcess[0] ?? `pid ${pid}`
+    const desktopIds = desktopEntries.map(({ id }) => id)
+    const inMenus = desktopEntries.flatMap(({ names }) => names)
+    // The first id is shown as the app's own, which one of a shell's many names on the session bus is not.
+    const [own, services] = onWayland.size > 2 ? [[], onWayland] : [onWayland, []]
+    const ids = [...ofLauncher, ...ofWindows, ...desktopIds, ...own, ...onBus, ...ofProcess, ...services, ...inMenus]
+    return { pid, startedAt, name, ids: [...new Set(ids)], isActive }
+  }
+}

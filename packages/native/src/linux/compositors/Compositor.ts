@@ -1,0 +1,42 @@
+import type { Bounds } from "deskwait/port"
+import type { Deadline } from "../io/Deadline.js"
+
+/** A top-level window, as its compositor has it. */
+export interface Toplevel {
+  /** Names it for as long as it is open, in every process. */
+  readonly key: string
+  /** Greater for a window that opened earlier. */
+  readonly age: number
+  readonly pid: number
+  readonly appId: string
+  /** As the title bar shows it. */
+  readonly title: string
+  /** What the app draws, without its shadow or the compositor's title bar, in the layout's logical pixels. */
+  readonly bounds: Bounds
+  /** The size with the shadow, where the compositor tells it. */
+  readonly withShadow?: Pick<Bounds, "width" | "height"> | undefined
+  readonly isOnScreen: boolean
+  readonly isMinimized: boolean
+  readonly isActive: boolean
+  readonly isModal: boolean
+  /** The key of the window that it is a dialog of. */
+  readonly owner?: string | undefined
+  /** It is drawn through XWayland, so X knows it too. */
+  readonly isX: boolean
+}
+
+export interface Layout {
+  /** Front first, with no popups. */
+  readonly toplevels: ReadonlyArray<Toplevel>
+  /** The box round all screens. */
+  readonly screen: Bounds
+}
+
+/** A Wayland compositor that tells any program of the user about all windows. */
+export interface Compositor {
+  readonly name: string
+  /** The windows as they are now, or why it did not say. */
+  readonly layout: (deadline: Deadline) => Promise<{ value?: Layout | undefined; problem?: string | undefined }>
+  /** Hints once it is live and at each change of a window, and ends when its connection does or `signal` aborts. */
+  readonly watch: (hint: () => void, signal: AbortSignal) => Promise<unknown>
+}

@@ -1,0 +1,129 @@
+/** KWin 6, which tells of its windows only to a script that runs inside it. Any program of the user may load one. */
+import { rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { type Connection, unlessRefused } from "../dbus/Connection.js"
+import { type Decoder, method } from "../dbus/Message.js"
+import * as Types from "../dbus/Types.js"
+import { Deadline } from "../io/Deadline.js"
+import * as Log from "../io/Log.js"
+import type { Session } from "../Session.js"
+import type { Compositor, Layout } from "./Compositor.js"
+import * as Scripts from "./KwinScripts.js"
+
+const kwin = "org.kde.KWin"
+const runAgainMs = 200
+const checkBusMs = 1_000
+
+const scripting = <A>(connection: Connection, member: string, returns: Decoder<A>, ...args: Array<string>) => {
+  const call = method("org.kde.kwin.Scripting", member, returns, args.length > 0 ? Types.strings(...args) : undefined)
+  return connection.call(kwin, "/Scripting", call)
+}
+
+let scriptsLoaded = 0
+
+/** Runs a script until `signal` aborts, and gives its name once it has first spoken. */
+const run = async (
+  session: Session,
+  connection: Connection,
+  source: (caller: Scripts.Caller) => string,
+  onText: (text: string) => void,
+  signal: AbortSignal,
+) => {
+  const name = `deskwait_${process.pid}_${Date.now()}_${++scriptsLoaded}`
+  const path = `/${name}`
+  const file = `${session.env.XDG_RUNTIME_DIR || tmpdir()}/${name}.js`
+  const removeFile = () => {
+    process.off("exit", removeFile)
+    rmSync(file, { force: true })
+  }
+  signal.throwIfAborted()
+  signal.addEventListener("abort", () => {
+    connection.objects.delete(path)
+    removeFile()
+    scripting(connection, "unloadScript", Types.boolean, name).catch(Log.ignoring("unloading a script from KWin"))
+  })
+  const spoken = new Promise<true>((resolve) => {
+    connection.objects.set(path, ({ body, signature }) => {
+      if (signature === "s") onText(body.string())
+      resolve(true)
+    })
+  })
+  process.on("exit", removeFile)
+  writeFileSync(file, source({ address: connection.name, path, name }), { flag: "wx", mode: 0o600 })
+
+  const number = await scripting(connection, "loadScript", Types.int, file, name)
+  const start = method("org.kde.kwin.Script", "run", Types.nothing)
+  connection.call(kwin, `/Scripting/Script${number}`, start).catch(Log.ignoring("running a script in KWin"))
+  // KWin numbers a script by how many it has, so after an unload two can share a number and `run` reaches the other.
+  while (!(await Deadline.none(signal).race(spoken, runAgainMs))) {
+    signal.throwIfAborted()
+    await scripting(connection, "start", Types.nothing)
+  }
+  removeFile()
+  return name
+}
+
+class Kwin implements Compositor {
+  readonly name = "KWin"
+  /** The script that reports changes, while one runs. */
+  private watcher: string | undefined
+  /** The last layout, kept until the watcher reports a change, because each script costs KWin a new JavaScript engine. */
+  private kept: Layout | undefined
+  private changes = 0
+
+  constructor(private readonly session: Session) {}
+
+  async layout(deadline: Deadline) {
+    const done = new AbortController()
+    const outcome = await this.session.sessionBus
+      .use(deadline, ({ connection }) => this.read(connection, done.signal))
+      .finally(() => done.abort())
+    return outcome.value
+      ? { value: outcome.value }
+      : { problem: `KWin did not list its windows${outcome.problem ? `: ${outcome.problem}` : ""}` }
+  }
+
+  async watch(hint: () => void, signal: AbortSignal) {
+    const { connection } = await this.session.sessionBus.get()
+    const onText = (text: string) => {
+      this.changes++
+      this.kept = undefined
+      if (text === "changed") hint()
+    }
+    const name = await run(this.session, connection, Scripts.changes, onText, signal)
+    this.watcher = name
+    const forever = Deadline.none(signal)
+    while (connection.isOpen && (await forever.pause(checkBusMs)));
+    if (this.watcher === name) this.watcher = undefined
+  }
+
+  private async read(connection: Connection, signal: AbortSignal) {
+    const { changes, watcher } = this
+    // KWin answers after it has sent whatever the watcher had to say, so a layout that is still kept then is current.
+    const isWatched = watcher && this.kept && (await scripting(connection, "isScriptLoaded", Types.boolean, watcher))
+    if (isWatched && this.kept) return this.kept
+    let text = ""
+    await run(
+      this.session,
+      connection,
+      Scripts.layout,
+      (told) => {
+        text = told
+      },
+      signal,
+    )
+    const layout: Layout | undefined = JSON.parse(text) ?? undefined
+    this.kept = watcher !== undefined && changes === this.changes ? layout : undefined
+    return layout
+  }
+}
+
+/** KWin 5 has this method, and other names in its scripts. */
+const isOlder = async (connection: Connection) =>
+  (await connection.call(kwin, "/KWin", Types.introspect)).includes('name="unclutterDesktop"')
+
+/** Undefined if KWin is not running or is too old, and where a sandbox keeps us from its scripting. */
+export const find = async (session: Session, connection: Connection): Promise<Compositor | undefined> => {
+  const asked = Promise.all([isOlder(connection), scripting(connection, "isScriptLoaded", Types.boolean, "deskwait")])
+  return asked.then(([isOld]) => (isOld ? undefined : new Kwin(session)), unlessRefused(undefined))
+}

@@ -1,0 +1,66 @@
+/** Finds the Wayland apps that are on no list: off the accessibility bus, under a compositor that tells nothing. */
+import { realpathSync } from "node:fs"
+import { uptime } from "node:os"
+import * as Processes from "../apps/Processes.js"
+import { type Env, waylandSocket } from "../session/Env.js"
+
+/** Reading what every process has mapped is costly, so only one that may still be loading its toolkit is read each time. */
+const startingSeconds = 15
+const restSeconds = 5
+const ticksPerSecond = 100
+
+/** Many services load a toolkit and never draw. One that draws has buffers in shared memory, or a GPU's driver. */
+const draws = (maps: string) =>
+  /memfd:[\w-]*(wayland|weston)/.test(maps) ||
+  (maps.includes("/libwayland-client") && /\/dev\/(dri|nvidia)|\/libgallium/.test(maps))
+const server = /\/lib(mutter|weston|wlroots|kwin)[-.]/
+
+/** Chromium overwrites its variables, so a process with none goes by its parent's. */
+const socketOf = (process: Processes.Process | undefined, depth = 0): string | undefined => {
+  if (process === undefined || depth > 3) return undefined
+  const value = Processes.variables(process.pid)
+  const [XDG_RUNTIME_DIR, WAYLAND_DISPLAY = "wayland-0"] = [value("XDG_RUNTIME_DIR"), value("WAYLAND_DISPLAY")]
+  if (XDG_RUNTIME_DIR === undefined) return socketOf(Processes.find(process.parent), depth + 1)
+  const path = waylandSocket({ XDG_RUNTIME_DIR, WAYLAND_DISPLAY })
+  return path && Processes.attempt(() => realpathSync(path))
+}
+
+/** A browser's or a web view's other processes draw into their app's windows. */
+const isHelper = ({ command, pid }: Processes.Process) =>
+  /^(WebKit|QtWebEngine|Xwayland|mutter-x11)/.test(command) ||
+  /[\0 ](--type=|-contentproc)/.test(Processes.file(pid, "cmdline"))
+
+const isClient = (process: Processes.Process, socket: string) => {
+  if (socketOf(process) !== socket) return false
+  const maps = Processes.file(process.pid, "maps")
+  return draws(maps) && !server.test(maps) && !isHelper(process)
+}
+
+export class Clients {
+  /** By process: true for a client, or else when it was last found to be none, in seconds since the machine started. */
+  private verdicts = new Map<string, true | number>()
+
+  constructor(private readonly env: Env) {}
+
+  /** The user's processes, other than these, that draw and are pointed at this compositor. */
+  besides(known: ReadonlySet<number>) {
+    const path = waylandSocket(this.env)
+    const socket = path && Processes.attempt(() => realpathSync(path))
+    if (socket === undefined) return []
+    const now = uptime()
+    const earlier = this.verdicts
+    this.verdicts = new Map()
+    const clients = Processes.own().filter((process) => {
+      if (known.has(process.pid)) return false
+      const key = `${process.pid} ${process.startedAt} ${process.command}`
+      const last = earlier.get(key) ?? Number.NEGATIVE_INFINITY
+      const isDue =
+        last !== true &&
+        (last - Number(process.startedAt) / ticksPerSecond < startingSeconds || now - last > restSeconds)
+      const verdict = isDue ? isClient(process, socket) || now : last
+      this.verdicts.set(key, verdict)
+      return verdict === true
+    })
+    return clients.map(({ pid }) => pid)
+  }
+}

@@ -1,0 +1,89 @@
+/** Completes what apps say of their own windows, where the compositor lists none: with GNOME Shell's help if it runs. */
+import type { AppFacts, Gap, Reading, WindowFacts } from "deskwait/port"
+import type { Apps } from "../apps/Apps.js"
+import { CallBatch } from "../atspi/CallBatch.js"
+import type { Peer } from "../atspi/Peer.js"
+import * as GnomeShell from "../compositors/GnomeShell.js"
+import type { Deadline } from "../io/Deadline.js"
+import { isShell } from "../toolkits/Shell.js"
+import * as AppFrames from "../windows/AppFrames.js"
+import { contentOf } from "../windows/Placement.js"
+
+export interface Asked {
+  readonly frames: ReadonlyArray<AppFrames.AppFrame>
+  /** The apps that could not be asked. */
+  readonly offBus: ReadonlyArray<AppFacts>
+  /** Everyone on the bus that does not draw through X. */
+  readonly peers: ReadonlyArray<Peer>
+  readonly isEveryApp: boolean
+  readonly apps: Apps
+}
+
+const othersWithinMs = 500
+
+/**
+ * Qt puts the app's display name in the title bar, alone or after a dash, and leaves it out of the frame's name. KDE's
+ * apps all have one, which is the name in their desktop file. For any other, a frame with no name has an unknown title.
+ */
+const titleOf = ({ frame: { name }, peer }: AppFrames.AppFrame, apps: Apps) => {
+  if (peer.identity?.toolkit !== "Qt") return name
+  const [displayName] = apps.desktopEntriesOf(peer.pid).find(({ id }) => id.startsWith("org.kde."))?.names ?? []
+  if (displayName === undefined) return name || undefined
+  return name === "" ? displayName : name.endsWith(displayName) ? name : `${name} — ${displayName}`
+}
+
+/** Windows of one size can't be told apart, so they get no bounds, and are minimized only if all of them are. */
+const place = async (
+  own: AppFrames.AppFrame,
+  stage: GnomeShell.Stage,
+  deadline: Deadline,
+): Promise<Partial<WindowFacts>> => {
+  const { frame, peer } = own
+  if (isShell(peer)) return { bounds: stage.screen }
+  const [first, ...rivals] = GnomeShell.candidates(frame, stage)
+  if (first === undefined) return {}
+  const isHidden = !frame.states.has("active") && [first, ...rivals].every(({ surface }) => surface.isHidden)
+  const state = isHidden ? { isMinimized: true, isOnScreen: false } : {}
+  if (rivals.length > 0) return state
+  const { bounds, scale } = first
+  const hasShadow = peer.identity?.toolkit === "gtk" && peer.identity.version.startsWith("3")
+  const inner = hasShadow ? await CallBatch.run(peer, deadline, (calls) => contentOf(calls, frame.at)) : undefined
+  if (inner === undefined) return { ...state, bounds }
+  const [x, y] = [bounds.x + inner.x * scale, bounds.y + inner.y * scale]
+  return { ...state, bounds: { x, y, width: inner.width * scale, height: inner.height * scale } }
+}
+
+/** Compares the shell's windows with the frames of every app on the bus. */
+const takeStock = async (peers: ReadonlyArray<Peer>, stage: GnomeShell.Stage, deadline: Deadline) => {
+  const { value } = await AppFrames.ofAll(
+    peers.filter((peer) => !isShell(peer)),
+    deadline.atMost(othersWithinMs),
+  )
+  const unclaimed = new Set(stage.surfaces)
+  for (const { frame } of value) {
+    const claim = GnomeShell.candidates(frame, stage).find(({ surface }) => unclaimed.has(surface))
+    if (claim) unclaimed.delete(claim.surface)
+  }
+  return { areAllClaimed: unclaimed.size === 0, surplus: stage.surfaces.length - value.length }
+}
+
+export const complete = async (asked: Asked, deadline: Deadline): Promise<Reading<ReadonlyArray<WindowFacts>>> => {
+  const { apps, frames, isEveryApp, offBus, peers } = asked
+  const shell = peers.find(isShell)
+  const stage = shell && (await GnomeShell.read(shell, deadline))
+  const windows = frames.map(async (own) => ({
+    ...AppFrames.toWindow(own),
+    title: titleOf(own, apps),
+    ...(stage && (await place(own, stage, deadline))),
+  }))
+  const stock = stage && (isEveryApp || offBus.length > 0) ? await takeStock(peers, stage, deadline) : undefined
+  // If every window on the screen is some other app's, then an app that can't be asked has none.
+  const gaps: Array<Gap> = stock?.areAllClaimed ? [] : offBus.map(AppFrames.noTree)
+  if (isEveryApp && gaps.length === 0 && stock && stock.surplus > 0) {
+    gaps.push({
+      reason: "partial_inventory",
+      detail: `GNOME Shell shows ${stock.surplus} more windows or popups than the apps have listed`,
+    })
+  }
+  return { value: await Promise.all(windows), gaps }
+}

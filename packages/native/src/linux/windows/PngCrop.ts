@@ -1,0 +1,63 @@
+/** Cuts a box out of a screenshot. It reads the PNGs that compositors write: 8-bit RGB or RGBA, not interlaced. */
+import { promisify } from "node:util"
+import type { Bounds } from "deskwait/port"
+import * as Png from "./Png.js"
+
+const channelsOf: Readonly<Record<number, number>> = { 2: 3, 6: 4 }
+
+/** Undefined for any other kind of file. */
+export const header = (png: Buffer) => {
+  const isPlain = png.length > 33 && png.toString("latin1", 12, 16) === "IHDR" && png[24] === 8 && png[28] === 0
+  const channels = isPlain ? channelsOf[png[25] ?? 0] : undefined
+  return channels === undefined ? undefined : { width: png.readUInt32BE(16), height: png.readUInt32BE(20), channels }
+}
+
+const compressedPixels = (png: Buffer) => {
+  const parts: Array<Buffer> = []
+  for (let at = 8; at + 12 <= png.length; at += 12 + png.readUInt32BE(at)) {
+    if (png.toString("latin1", at + 4, at + 8) === "IDAT")
+      parts.push(png.subarray(at + 8, at + 8 + png.readUInt32BE(at)))
+  }
+  return Buffer.concat(parts)
+}
+
+const paeth = (left: number, above: number, corner: number) => {
+  const [a, b, c] = [Math.abs(above - corner), Math.abs(left - corner), Math.abs(left + above - 2 * corner)]
+  return a <= b && a <= c ? left : b <= c ? above : corner
+}
+
+/** By filter type: what was taken from each byte, going by its neighbours. */
+const predictors: ReadonlyArray<typeof paeth> = [
+  () => 0,
+  (left) => left,
+  (_, above) => above,
+  (left, above) => (left + above) >> 1,
+  paeth,
+]
+
+/** `box` is in the picture's pixels, and must lie within it. */
+export const crop = async (png: Buffer, { channels, width }: NonNullable<ReturnType<typeof header>>, box: Bounds) => {
+  const { inflate } = await import("node:zlib")
+  const filtered = await promisify(inflate)(compressedPixels(png), { chunkSize: 2 ** 20 })
+  const rows = new Uint8Array(box.height * (1 + 3 * box.width))
+  // A byte depends only on those above it and to its left, so the rest of the picture is left as it is.
+  const needed = (box.x + box.width) * channels
+  let above: Uint8Array = new Uint8Array(needed)
+  for (let y = 0, to = 0; y < box.y + box.height; y++) {
+    const start = y * (1 + width * channels)
+    const predict = predictors[filtered[start] ?? -1]
+    const row = filtered.subarray(start + 1, start + 1 + needed)
+    if (predict === undefined || row.length < needed) throw new Error("the picture is damaged")
+    for (let at = 0; at < needed; at++) {
+      const back = at - channels
+      row[at] =
+        (row[at] ?? 0) +
+        (back < 0 ? predict(0, above[at] ?? 0, 0) : predict(row[back] ?? 0, above[at] ?? 0, above[back] ?? 0))
+    }
+    above = row
+    if (y < box.y) continue
+    to++
+    for (let at = box.x * channels; at < needed; at++) if (at % channels < 3) rows[to++] = row[at] ?? 0
+  }
+  return Png.fromRows(rows, box.width, box.height)
+}
