@@ -2,11 +2,10 @@
 import type { Role } from "deskwait/port"
 import * as NativeRole from "../../atspi/NativeRole.js"
 import { Accessible, Text } from "../../atspi/Protocol.js"
-import * as Boxes from "../../node/Boxes.js"
 import { keep } from "../../node/Keep.js"
 import type { Node } from "../../node/Node.js"
 import type { Holder } from "../../node/Texts.js"
-import { type Reader, type Roles, seeks, type Toolkit, type Visit } from "../../node/Toolkit.js"
+import { type Reader, seeks, type Toolkit, type Visit } from "../../node/Toolkit.js"
 import * as Values from "../../node/Values.js"
 
 const bullets = /^[●•∙]+$/
@@ -40,22 +39,6 @@ export const role: NonNullable<Toolkit["role"]> = (node, visit) => {
     return visit.calls.ask(at, Accessible.interfaces).then((all) => (all?.includes("Value") ? undefined : "spinner"))
   }
   return undefined
-}
-
-const drawnParts: Roles = ["scroll_bar", "slider", "progress_bar", "check_box", "radio_button", "switch", "combo_box"]
-const smallestSpinner = 12
-
-/** Until GTK 4.22 a spinner has no role, and looks like any other widget with nothing inside. */
-export const maySpin = (node: Node, visit: Visit) => {
-  const { count, role, states } = node
-  const isBare = role === "group" && count === 0 && !states.has("horizontal") && !states.has("vertical")
-  if (!isBare || !seeks(visit, "spinner") || node.native === "grouping") return undefined
-  if (node.above((each) => drawnParts.includes(each.role) || (each.states.has("hasPopup") && each.count === 1))) {
-    return undefined
-  }
-  return Boxes.of(node, visit.calls).then((box): Roles | undefined =>
-    box && Math.min(box.width, box.height) < smallestSpinner ? undefined : ["spinner"],
-  )
 }
 
 const deepestLabel = 8

@@ -1,7 +1,8 @@
 import { Accessible } from "../../atspi/Protocol.js"
-import { seeks, shownIf, type Toolkit } from "../../node/Toolkit.js"
+import { shownIf, type Toolkit } from "../../node/Toolkit.js"
 import * as Lists from "./Lists.js"
 import * as OldPages from "./OldPages.js"
+import * as Spinners from "./Spinners.js"
 import * as Widgets from "./Widgets.js"
 
 /** Seen on 4.22. */
@@ -32,20 +33,20 @@ const current: Toolkit = {
 }
 
 /** Seen on 4.14 and 4.18. */
-const withoutSpinners: Toolkit = { ...current, mayBe: Widgets.maySpin }
+const withoutSpinners: Toolkit = {
+  ...current,
+  role: (node, visit) => Spinners.role(node, visit) ?? Widgets.role(node, visit),
+  mayBe: Spinners.mayBe,
+}
 
 /** Seen on 4.8. */
 const old: Toolkit = {
-  ...current,
+  ...withoutSpinners,
   presence: OldPages.presence,
   listsAll: Lists.isShortList,
-  role: (node, visit) =>
-    node.native === "filler" && node.count === 0 && seeks(visit, "spinner")
-      ? visit.calls.ask(node.at, Accessible.name).then((name) => (name === "GtkSpinner" ? "spinner" : undefined))
-      : Widgets.role(node, visit),
   mayBe: (node, visit) => {
     if (node.native === "push button") return ["toggle_button", "link"]
-    return node.native === "check box" ? ["radio_button"] : Widgets.maySpin(node, visit)
+    return node.native === "check box" ? ["radio_button"] : Spinners.mayBe(node, visit)
   },
 }
 

@@ -1,0 +1,64 @@
+/** Before GTK 4.22 a spinner has no role and no name, and looks like any other widget with nothing inside. */
+import type { Bounds } from "deskwait/port"
+import { Accessible, Component } from "../../atspi/Protocol.js"
+import * as Boxes from "../../node/Boxes.js"
+import type { Node } from "../../node/Node.js"
+import type { Roles, Visit } from "../../node/Toolkit.js"
+import * as Unpublished from "../../node/Unpublished.js"
+
+const drawnParts: Roles = ["scroll_bar", "slider", "progress_bar", "check_box", "radio_button", "switch", "combo_box"]
+const smallestSide = 12
+/** A GtkSpinner turns once a second, so this is several degrees. */
+const betweenSamplesMs = 25
+const mostSamples = 6
+
+const nameless = {
+  ...Unpublished.gap("no_accessibility", "this version of GTK does not publish the name of a spinner"),
+  hides: "title",
+} as const
+
+/** The arrow of a menu button and the knob of a slider are bare widgets too. */
+const isCandidate = (node: Node, { query }: Visit) => {
+  const { count, native, role, states } = node
+  return (
+    query.roles?.includes("spinner") === true &&
+    role === "group" &&
+    native !== "grouping" &&
+    count === 0 &&
+    !states.has("horizontal") &&
+    !states.has("vertical") &&
+    !node.above((each) => drawnParts.includes(each.role) || (each.states.has("hasPopup") && each.count === 1))
+  )
+}
+
+const isTooSmall = (box: Bounds | undefined) => box !== undefined && Math.min(box.width, box.height) < smallestSide
+
+/** A GtkSpinner is turned by a transform, so while it spins its box keeps changing in both directions. */
+const isTurning = async (node: Node, { calls }: Visit) => {
+  let last = await Boxes.of(node, calls)
+  let changes = 0
+  for (let sample = 1; sample < mostSamples && changes < 2 && last && !isTooSmall(last); sample++) {
+    if (!(await calls.deadline.pause(betweenSamplesMs))) break
+    const box = await calls.ask(node.at, Component.inWindow)
+    if (box && box.width !== last.width && box.height !== last.height) changes++
+    last = box
+  }
+  return changes === 2
+}
+
+/** GTK 4.8 names a widget after its class. */
+export const role = (node: Node, visit: Visit) => {
+  if (!isCandidate(node, visit)) return undefined
+  return visit.calls.ask(node.at, Accessible.name).then(async (name) => {
+    if (name === "") node.shortfalls.push(nameless)
+    return name === "GtkSpinner" || (!name?.startsWith("Gtk") && (await isTurning(node, visit)))
+      ? ("spinner" as const)
+      : undefined
+  })
+}
+
+/** An AdwSpinner draws its own turning, so nothing gives it away. */
+export const mayBe = (node: Node, visit: Visit) =>
+  isCandidate(node, visit)
+    ? Boxes.of(node, visit.calls).then((box): Roles | undefined => (isTooSmall(box) ? undefined : ["spinner"]))
+    : undefined
