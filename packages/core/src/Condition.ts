@@ -197,6 +197,12 @@ export const stableFor =
           const verdict = yield* inner(options.by === undefined ? look : Aim.exhaustive(look))
           const endedAt = yield* Moment.millis
           if (look.stage === "arming") return verdict
+          // A value that a failed read may have cut short is no sample.
+          const failures = options.by === undefined ? [] : verdict.gaps.filter(Gaps.isFailure)
+          if (failures.length > 0) {
+            run = undefined
+            return { ...Verdict.missed(verdict.seen, failures), lookAgainAt: verdict.lookAgainAt }
+          }
           if (!Verdict.isHolds(verdict)) {
             run = undefined
             if (verdict._tag === "DoesNotHold") brokeAt = look.since.ms

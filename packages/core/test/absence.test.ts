@@ -1,5 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Condition, Until, wait } from "deskwait"
+import { TestDesktop } from "deskwait/testing"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import {
@@ -230,6 +231,40 @@ describe("a thing that was seen", () => {
     }),
   )
 
+  it.effect.each([
+    ["element_gone", Until.elementGone(editor, { role: "dialog", title: "Second" })],
+    ["dialog_gone", Until.dialogGone({ ...editor, title: "Second" })],
+  ])("lets a second dialog go while the first stays: %s", ([_, secondGone]) => {
+    const story = Effect.gen(function* () {
+      const app = yield* launch(sheet("First"))
+      // Only the top one is published, and under a new ref each time.
+      const swap = (from, to) => Effect.zipRight(app.add("main", sheet(to)), app.remove(from))
+      yield* wait(Until.dialogAppears(editor))
+      yield* swap("First", "Second")
+      yield* later(400, swap("Second", "Third"))
+      expect(yield* ending(secondGone, { timeout: 1000 })).toEqual(["obscured"])
+      yield* swap("Third", "Second")
+      yield* later(400, swap("Second", "First"))
+      expect(yield* ending(secondGone)).toBe(400)
+    })
+    return Effect.provide(withModal(story), TestDesktop.layer())
+  })
+
+  it.effect(
+    "is a dialog that its title names, with a window of its own or without",
+    scripted(function* () {
+      const app = yield* launch(sheet("First"), sheet("Second"))
+      const byTitle = { ...editor, title: "Second" }
+      expect(yield* wait(Until.dialogAppears(byTitle))).toMatchObject([{ title: "Second", role: "sheet" }])
+      yield* later(400, app.remove("Second"))
+      expect(yield* ending(Until.dialogGone(byTitle))).toBe(400)
+      yield* app.open({ id: "one", title: "One", dialogOf: "main" })
+      yield* app.open({ id: "two", title: "Second", dialogOf: "one" })
+      yield* later(400, app.remove("two"))
+      expect(yield* ending(Until.dialogGone(byTitle))).toBe(400)
+    }),
+  )
+
   it.effect(
     "lets a dialog go from a window that has a canvas",
     scripted(function* () {
@@ -269,6 +304,14 @@ describe("a lasting gap", () => {
         { reason: "no_accessibility", detail: expect.any(String) },
         { reason: "virtualized", detail: expect.any(String) },
       ])
+    }),
+  )
+
+  it.effect(
+    "keeps a window that publishes nothing else from settling",
+    scripted(function* () {
+      yield* launch({ role: "group", children: [canvas] })
+      expect(yield* ending(Until.settled(editor), { timeout: 1000 })).toEqual(["no_accessibility"])
     }),
   )
 

@@ -77,7 +77,8 @@ export const make = (reader: Reader) => {
       if (!isAround(gap)) return true
       // A modal dialog hides what is behind it, and not what it holds, until another dialog comes in front.
       const wasInFront = gap.reason === "obscured" && !holdersBehindDialogs.has(gap.place.ref)
-      return wasInFront && dialogsIn(reads).every((ref) => dialogs.has(ref))
+      const isNoneNew = dialogsIn(reads).every((ref) => dialogs.has(ref))
+      return wasInFront && (isNoneNew || [...dialogs].every(reader.modals.isUncovered))
     }
   }
 

@@ -8,6 +8,7 @@ import * as Limits from "../wait/Limits.js"
 import * as Moment from "../wait/Moment.js"
 import type { Look, ReadKind, Signal } from "../wait/Probe.js"
 import * as Hints from "./Hints.js"
+import * as ModalStacks from "./ModalStacks.js"
 import { perDesktop } from "./PerDesktop.js"
 import * as SharedReads from "./SharedReads.js"
 
@@ -80,6 +81,7 @@ export const open = Effect.gen(function* () {
 
   return {
     watch,
+    modals: ModalStacks.of(desktop),
     listen: (notify: (signal: Signal) => void) =>
       Effect.scoped(
         Effect.forever(Effect.flatMap(topics.take, (topic) => Hints.listen(desktop, topic, noting(notify)))),

@@ -5,6 +5,7 @@ import * as Gaps from "../match/Gaps.js"
 import * as Matcher from "../match/Matcher.js"
 import * as Transcript from "../match/Transcript.js"
 import type { Element, ElementRef, Gap, Role, Tree, WindowFacts } from "../port/index.js"
+import type { Target } from "../request/Arguments.js"
 import type { Dialog } from "../request/Results.js"
 import * as Moment from "../wait/Moment.js"
 import type { Look } from "../wait/Probe.js"
@@ -17,7 +18,6 @@ export interface DialogContainer extends Search.Container {
   readonly key: ElementRef | number
 }
 
-const anyDialog = Matcher.compile({ role: "dialog", any: true })
 const describeMs = 1_000
 const treeWaitMs = 300
 const treeRetryMs = 10
@@ -39,14 +39,21 @@ const belongsTo = (windows: ReadonlyArray<WindowFacts>, all: ReadonlyArray<Windo
 export const native = ({ windows: { all, value: meant } }: ContainersFound): ReadonlyArray<DialogContainer> =>
   all.filter((window) => window.dialog && belongsTo(meant, all, window)).map((window) => ({ window, key: window.id }))
 
-/** Also finds those drawn inside a window, which takes a search of each. */
-export const finder = ({ reader }: Resolver) => {
-  const search = Search.make(reader, anyDialog)
+/** Which of the dialogs that are drawn inside a window are meant. */
+export type SheetTitle = Pick<Target, "title" | "title_contains">
+
+/** Also finds those drawn inside a window, which takes a search of each. With `sheet`, it finds only those. */
+export const finder = ({ reader }: Resolver, sheet?: SheetTitle) => {
+  const search = Search.make(reader, Matcher.compile({ role: "dialog", any: true, ...sheet }))
   return (look: Look, containers: ContainersFound) => {
     const hosts = containers.value.filter(({ window }) => window.dialog === undefined)
     return Effect.map(search(look, hosts), ({ gaps, value, ...found }) => {
       const inside = value.map(({ element: { ref }, window }): DialogContainer => ({ window, root: ref, key: ref }))
-      return { ...found, gaps: [...containers.gaps, ...gaps], value: [...native(containers), ...inside] }
+      return {
+        ...found,
+        gaps: [...containers.gaps, ...gaps],
+        value: sheet ? inside : [...native(containers), ...inside],
+      }
     })
   }
 }

@@ -1,5 +1,6 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
+import * as ModalStacks from "../desktop/ModalStacks.js"
 import * as Reader from "../desktop/Reader.js"
 import * as Elements from "../match/Elements.js"
 import * as Matcher from "../match/Matcher.js"
@@ -48,6 +49,16 @@ const followUpMs = 100
 const detailMs = 500
 const diagnosisMs = 300
 
+const noteModal = (reader: Reader.Reader, look: Look, window: WindowFacts, { gaps, root }: Tree) => {
+  if (root === undefined || gaps.length > 0) return Effect.void
+  const modal = ModalStacks.soleModalIn(root)
+  if (modal === undefined) reader.modals.metNone(window)
+  if (modal === undefined || reader.modals.knows(window, modal.ref)) return Effect.void
+  return Effect.map(reader.tree(look, window, { root: modal.ref, rootOnly: true, fields: ["title"] }), (titled) =>
+    reader.modals.met(window, modal.ref, titled.root?.title ?? ""),
+  )
+}
+
 export const read = (
   reader: Reader.Reader,
   look: Look,
@@ -55,7 +66,9 @@ export const read = (
   query: Reader.Query,
 ) => {
   reader.watch({ kind: "elements", pid: window.pid })
-  return reader.tree(look, window, { root, enableWeb, ...query })
+  const tree = reader.tree(look, window, { root, enableWeb, ...query })
+  const isOfWindow = root === undefined && query.near === undefined
+  return isOfWindow ? Effect.tap(tree, (read) => noteModal(reader, look, window, read)) : tree
 }
 
 /** Every element of a container, by default with no fields: enough to tell what lies in what. */

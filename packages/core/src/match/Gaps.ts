@@ -25,6 +25,10 @@ const standing: ReadonlyArray<GapReason> = [
 /** It comes of how the desktop is, and not of a read that failed, so the next read will have it in the same place. */
 export const isStanding = (gap: Gap) => isLasting(gap) || standing.includes(gap.reason)
 
+/** The read went wrong or ran out of time, so the next may well see more. */
+export const isFailure = ({ reason }: Gap) =>
+  reason === "incomplete_read" || reason === "unresponsive" || reason === "truncated_deadline"
+
 /** A standing gap over part of the tree, which hides a thing or not according to where that thing lies. */
 export const isOverChildren = (gap: Gap): gap is Placed => isPlaced(gap) && gap.hides === "children" && isStanding(gap)
 

@@ -16,6 +16,8 @@ export interface ElementSpec {
   readonly expanded?: boolean | undefined
   readonly busy?: boolean | undefined
   readonly hidden?: boolean | undefined
+  /** For a dialog that is drawn inside its window: what is behind it takes no input. */
+  readonly modal?: boolean | undefined
   /** What is inside can't be read, for this reason. */
   readonly gap?: GapReason | undefined
   /** It draws more than its children show, as a canvas or a list of many rows does. Its children can be read. */
@@ -60,7 +62,7 @@ const rowHeight = 16
 
 const statesOf = ({ spec }: Node): ReadonlyArray<State> => [
   ...(spec.enabled === false ? [] : (["enabled"] as const)),
-  ...(spec.dialogOf === undefined ? [] : (["modal"] as const)),
+  ...(spec.dialogOf === undefined && !spec.modal ? [] : (["modal"] as const)),
   ...flags.filter((flag) => spec[flag]),
 ]
 

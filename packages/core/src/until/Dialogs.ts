@@ -1,14 +1,18 @@
+import type { NonEmptyReadonlyArray } from "effect/Array"
 import * as Effect from "effect/Effect"
+import * as Struct from "effect/Struct"
 import * as Dialogs from "../locate/Dialogs.js"
 import * as Resolver from "../locate/Resolver.js"
 import * as ToResult from "../locate/ToResult.js"
 import * as Gaps from "../match/Gaps.js"
+import type { Desktop, DesktopError, Gap } from "../port/index.js"
 import type { Target } from "../request/Arguments.js"
 import type { Dialog } from "../request/Results.js"
 import * as Quote from "../text/Quote.js"
 import * as Aim from "../wait/Aim.js"
+import * as Probe from "../wait/Probe.js"
 import * as Verdict from "../wait/Verdict.js"
-import { inTarget, newcomers } from "./Define.js"
+import { type DesktopCondition, inTarget, newcomers } from "./Define.js"
 import { gone } from "./Gone.js"
 
 const named = (dialogs: ReadonlyArray<Dialog>) => {
@@ -16,16 +20,16 @@ const named = (dialogs: ReadonlyArray<Dialog>) => {
   return dialogs.length === 0 ? "no dialog" : `${Quote.count(dialogs.length, "dialog")}${titles && ` (${titles})`}`
 }
 
-export const appears = (target: Target) =>
+const shownIn = (target: Target, sheet?: Dialogs.SheetTitle) =>
   inTarget(`${Resolver.describe(target)} shows a dialog`, target, "every", (resolver) => {
-    const find = Dialogs.finder(resolver)
+    const find = Dialogs.finder(resolver, sheet)
     const onlyNew = newcomers((dialog: Dialogs.DialogContainer) => dialog.key)
     let hasSearched = false
     return (look, containers) =>
       Effect.gen(function* () {
         const { endsOnMiss, isExhaustive, notesOld, reportsFindings } = Aim.needs(look)
         // Sheets take a search. Once one has come up empty, a dialog with a window of its own need not wait for another.
-        const maySkipSearch = hasSearched && look.stage === "waiting" && !isExhaustive
+        const maySkipSearch = hasSearched && look.stage === "waiting" && !isExhaustive && !sheet
         const natives = maySkipSearch ? onlyNew(look, Dialogs.native(containers), false) : []
         // A shortcut could miss an old dialog, which would then pass for a new one.
         const found = natives.length > 0 ? undefined : yield* find(notesOld ? Aim.exhaustive(look) : look, containers)
@@ -46,5 +50,43 @@ export const appears = (target: Target) =>
       })
   })
 
+/** With no sheet of that title ever seen, only these make a window that is certainly not there into an unknown. */
+const couldHideSheet = (gap: Gap) => !Gaps.isStanding(gap) || (gap.reason === "obscured" && Gaps.isPlaced(gap))
+
+/** A dialog that is drawn inside a window has a title too. So a title that names no window may name one of those. */
+const titled = (target: Target, title: Dialogs.SheetTitle): DesktopCondition<NonEmptyReadonlyArray<Dialog>> => {
+  const inWindow = shownIn(target)
+  const asSheet = shownIn(Struct.omit(target, "title", "title_contains"), title)
+  const probes = Effect.zipWith(Probe.joined(inWindow), Probe.joined(asSheet), (window, sheet) => {
+    let names: "window" | "sheet" | undefined
+    const look = (look: Probe.Look) =>
+      Effect.gen(function* () {
+        const ofWindow = yield* window.look(look)
+        if (ofWindow.seen.missing === undefined) names = "window"
+        if (names === "window" || ofWindow.seen.missing === "app") return ofWindow
+        const ofSheet = yield* sheet.look(look)
+        if (Verdict.isHolds(ofSheet)) names = "sheet"
+        if (names === "sheet") return ofSheet
+        return { ...Verdict.withGaps(ofWindow, ofSheet.gaps.filter(couldHideSheet)), lookAgainAt: ofSheet.lookAgainAt }
+      })
+    const listen: typeof window.listen = (notify) =>
+      Effect.zip(window.listen(notify), sheet.listen(notify), { concurrent: true })
+    return [{ look, listen }] as const
+  })
+  return Probe.condition<NonEmptyReadonlyArray<Dialog>, DesktopError, Desktop>(inWindow.description, probes)
+}
+
+export const appears = (target: Target) => {
+  const { title, title_contains } = target
+  return (title ?? title_contains) === undefined ? shownIn(target) : titled(target, { title, title_contains })
+}
+
 export const isGone = (target: Target, appearMs?: number) =>
   gone(`${Resolver.describe(target)} shows no dialog`, appears(target), { reason: "dialog_closed", appearMs })
+
+/** One dialog that is drawn inside the target's window, whatever others stay. */
+export const sheetIsGone = (target: Target, title: string, appearMs?: number) =>
+  gone(`the dialog ${Quote.quote(title, 60)} is gone from ${Resolver.describe(target)}`, shownIn(target, { title }), {
+    reason: "dialog_closed",
+    appearMs,
+  })

@@ -5,7 +5,7 @@ import * as Views from "../locate/Views.js"
 import * as Elements from "../match/Elements.js"
 import * as Fingerprint from "../match/Fingerprint.js"
 import * as Gaps from "../match/Gaps.js"
-import type { Gap, GapReason } from "../port/index.js"
+import type { Element, Gap, GapReason, Role } from "../port/index.js"
 import type { Target } from "../request/Arguments.js"
 import * as Moment from "../wait/Moment.js"
 import * as Stability from "../wait/Stability.js"
@@ -22,7 +22,13 @@ const steadyGaps: ReadonlyArray<GapReason> = [
   "partial_inventory",
 ]
 
-const isSteady = (gap: Gap) => Gaps.isLasting(gap) || steadyGaps.includes(gap.reason)
+const mereFrames: ReadonlyArray<Role.Role> = ["window", "dialog", "group", "scroll_area", "canvas", "unknown"]
+
+/** Where an app publishes nothing but frames around what it draws, there is nothing that could be seen to be still. */
+const isSteady = (gap: Gap, elements: ReadonlyArray<Element>) =>
+  gap.reason === "no_accessibility"
+    ? Gaps.isLasting(gap) && elements.some(({ role }) => !mereFrames.includes(role))
+    : Gaps.isLasting(gap) || steadyGaps.includes(gap.reason)
 
 interface Sample extends Fingerprint.Fingerprint {
   /** How often hints have told of a change in the target, which may have been undone before it could be read. */
@@ -61,7 +67,7 @@ const sampled = (target: Target, onLook: (view: Views.View) => void) =>
         const stillness = `${lastChange === undefined ? "" : `${lastChange}, and then `}it was still`
         const summary = busy === undefined ? stillness : `${Fingerprint.name(busy)} is busy`
         const seen = { ...containers.seen, summary, observation: { element_count: elements.length } }
-        const failures = sample === undefined ? gaps : gaps.filter((gap) => !isSteady(gap))
+        const failures = sample === undefined ? gaps : gaps.filter((gap) => !isSteady(gap, elements))
         if (sample && !busy && failures.length === 0) return { verdict: Verdict.holds(sample, seen, gaps), reads: [] }
         const now = yield* Moment.millis
         const lookAgainAt = Stability.nextSampleAt(undefined, 0, now, now - began)

@@ -19,7 +19,6 @@ const compare = (a: unknown, b: unknown, holders: ReadonlyArray<object>): boolea
   if (holders.includes(a)) return true
   const same = (left: unknown, right: unknown) => compare(left, right, [...holders, a])
   if (a instanceof Set || a instanceof Map) return pairUp([...a], [...(b as Iterable<unknown>)], same)
-  if (Predicate.isIterable(a) && Equal.isEqual(a)) return same([...a], [...(b as Iterable<unknown>)])
 
   const keys = Object.getOwnPropertyNames(a)
   // An instance that keeps its state private can't be compared, so it is the same only as itself.
