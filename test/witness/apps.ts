@@ -74,7 +74,7 @@ export const apps: ReadonlyArray<App> = [
   app("console", "GTK 4", "kgx", {
     first: "see pilot",
     menu: "right-click pilot, see Paste",
-    preferences: "key F10, see Preferences, click Preferences, see Font",
+    preferences: "click 600 28, see Preferences, click Preferences, see Font",
     list: "type cat long.txt; echo finished, key Return, see finished",
   }),
   app("zenity", "GTK 4", "zenity --forms --text=Booking --add-entry=Captain --add-calendar=Arrival", { first: "see Booking" }),

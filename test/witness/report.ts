@@ -40,6 +40,11 @@ export const byTarget = (testimonies: ReadonlyArray<Testimony>) => {
       ["Found, in apps that publish a tree", "90% or more", share(readable.found, readable.words)],
       ["Screens on which an absent word is certainly absent", "Two thirds or more", share(all.decisive, all.screens)],
       ["Spinners gone within 2 s of their removal", "All", `${promptOf(all)} of ${all.spinners}${timing}`],
+      [
+        "Spinners also found by role, and not by their label alone",
+        "",
+        `${all.spinnerElementsSeen} of ${all.spinners}`,
+      ],
       ["Words left out because their pixels changed", "", all.changed],
     ],
   )

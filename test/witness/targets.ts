@@ -30,6 +30,7 @@ export const tally = (testimonies: ReadonlyArray<Testimony>) => {
     changed: testimonies.flatMap(({ changed }) => changed).length,
     decisive: testimonies.filter(({ doubts }) => doubts.length === 0).length,
     spinners: spinners.length,
+    spinnerElementsSeen: spinners.filter((each) => "isElementSeen" in each && each.isElementSeen).length,
     spinnersGoneAfterMs: spinners.flatMap((each) => ("goneAfterMs" in each ? [each.goneAfterMs] : [])),
   }
 }
@@ -39,7 +40,7 @@ export const withTree = (testimonies: ReadonlyArray<Testimony>) =>
 
 export const percent = (part: number, whole: number) => `${((100 * part) / whole).toFixed(1)}%`
 
-/** A gap names its area by a quoted title or by a box. */
+/** A gap names its area by a quoted title or by a size. */
 const namesArea = ({ detail }: Gap) => /"[^"]+"|\d+ ?[x×] ?\d+/.test(detail)
 
 /** The targets that every single screen has to meet. */
@@ -50,7 +51,7 @@ export const faultsOf = (testimony: Testimony, promptMs = targets.promptMs) => {
     gone.length > 0 && `falsely gone: ${gone.join(" ")}`,
     ...doubts.map((gap) => !namesArea(gap) && `a gap names no area: ${gap.reason}, ${gap.detail}`),
     spinner && "fault" in spinner && `spinner: ${spinner.fault}`,
-    spinner && "goneAfterMs" in spinner && spinner.goneAfterMs > promptMs && `spinner: ${spinner.goneAfterMs} ms late`,
+    spinner && "goneAfterMs" in spinner && spinner.goneAfterMs > promptMs && `spinner: took ${spinner.goneAfterMs} ms`,
   ].filter((fault) => typeof fault === "string")
 }
 

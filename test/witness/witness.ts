@@ -54,7 +54,7 @@ const spinnerFor = ({ app, standIn }: Subject, screen: Screen, pid: number): Spi
   const toolkit = app.widgets ?? app.toolkit
   if (toolkit === "None") return undefined
   const isWeb = ["WebKitGTK", "Chromium", "Firefox"].includes(toolkit)
-  return isWeb ? inPage(screen.desktop) : inWidgets(screen.desktop, pid, toolkit)
+  return isWeb ? inPage(screen.desktop) : inWidgets(screen, pid, toolkit)
 }
 
 /** Asks about each legible word of a screen, and keeps the answers for those that stood still meanwhile. */
@@ -93,7 +93,7 @@ export const witness = (subject: Subject, { tamper = (layer) => layer }: Witness
         toolkit: subject.app.toolkit,
         ...judged,
         doubts,
-        spinner: spinner && (await judgeSpinner(screen, wait, spinner)),
+        spinner: spinner && (await judgeSpinner(screen, wait, spinner, doubts.length === 0)),
       }
     } finally {
       await asker.dispose()

@@ -15,7 +15,7 @@ export const explain = ({ until, status, note }: Json) => `${until} ${status}${n
 const isForLackOfTime = ({ reason }: Gap) => reason === "truncated_deadline" || reason === "unresponsive"
 
 /** Asks again while the machine was merely too busy, since such an unknown could hide a wrong answer. */
-const patiently = async (wait: Wait, request: object) => {
+export const patiently = async (wait: Wait, request: object) => {
   let result = await wait(request)
   for (const timeout_ms of [5000, 15_000]) {
     if (result.status !== "matched" && result.gaps.some(isForLackOfTime))

@@ -1,11 +1,12 @@
 import { execFileSync } from "node:child_process"
-import { copyFileSync, existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs"
+import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { setTimeout as sleep } from "node:timers/promises"
 import { fileURLToPath } from "node:url"
 import type { PrivateDesktop } from "../../support/linux-apps.js"
 import type { Toolkit } from "../apps.js"
 import { folder } from "../folders.js"
+import type { Screen } from "../Screen.js"
 
 /** Something that can be put on an app's screen and taken off again. */
 export interface Spinner {
@@ -56,14 +57,18 @@ const deliver = (path: string, content: string) => {
 }
 
 /** The toolkit's own spinner, made inside the running app by spinner.py. */
-export const inWidgets = (desktop: PrivateDesktop, pid: number, toolkit: Toolkit): Spinner => {
-  const orders = ordersOf(desktop)
+export const inWidgets = (screen: Screen, pid: number, toolkit: Toolkit): Spinner => {
+  const orders = ordersOf(screen.desktop)
   const order = async (call: string) => {
     const path = join(orders, String(pid))
-    deliver(path, `import sys; sys.path.append(${JSON.stringify(orders)}); import spinner; spinner.${call}`)
+    const receipt = `${path}.done`
+    const imports = `import sys; sys.path.append(${JSON.stringify(orders)}); import spinner`
+    deliver(path, `${imports}; spinner.${call}; open(${JSON.stringify(receipt)}, "w").close()`)
     for (const giveUpAt = Date.now() + 60_000; existsSync(path); await sleep(10)) {
       if (Date.now() > giveUpAt) throw new Error(`The app did not take the order ${call}`)
     }
+    if (!existsSync(receipt)) throw new Error(`The order ${call} failed. The app printed: ${screen.printed}`)
+    rmSync(receipt)
   }
   return {
     text,
