@@ -67,7 +67,7 @@ const checkImage = async (node: Node, visit: Visit) => {
 
 export const audit = async (nodes: ReadonlyArray<Node>, visit: Visit) => {
   const [root] = nodes
-  if (root === undefined) return
+  if (root === undefined || root.toolkit.hasEmptyLayers) return
   const wasReadWhole = nodes.every(
     (node) => !node.isSearched && !node.gap && node.children.length === (node.listed?.length ?? 0),
   )

@@ -27,7 +27,8 @@ const fills = ({ bounds }: Popup, box: Bounds, { scale }: Visit, hasPosition = t
 }
 
 const isShownBy = async (popup: Popup, node: Node, visit: Visit) => {
-  if (popup.isTooltip && node.role !== "tooltip" && node.parent !== undefined) return false
+  // GTK 4 puts a tooltip straight under its window, with no role.
+  if (popup.isTooltip && node.role !== "tooltip" && node.depth > 1) return false
   const box = await visit.calls.ask(node.at, Component.onScreen)
   if (box === undefined || box.width <= 0) return false
   // GTK 3 gives an open menu the box of its title in the bar, so its first item has to stand for it.
@@ -44,7 +45,7 @@ const isCovered = async (popup: Popup, nodes: ReadonlyArray<Node>, visit: Visit)
     node.parent?.shownChildren.find(({ role }) => role === "menu_item") === node
   return (
     (await anyOf(nodes.filter((node) => !node.parent || likely.includes(node.role) || isFirstItem(node)))) ||
-    // Each popup of GTK 4 but a tooltip is a widget, often with no role.
+    // Each popup of GTK 4 is a widget, often with no role.
     anyOf(nodes.filter(({ count, role, toolkit }) => toolkit.hasNoScreenPositions && role === "group" && count > 0))
   )
 }

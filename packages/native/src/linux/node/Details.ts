@@ -1,6 +1,9 @@
 /** The attributes that cost a call. Each reader says whether the object answered. */
+
 import type { Field } from "deskwait/port"
 import { Accessible, Component } from "../atspi/Protocol.js"
+import { originOf } from "../windows/Placement.js"
+import { isWayland } from "../windows/WindowId.js"
 import { keep } from "./Keep.js"
 import type { Node } from "./Node.js"
 import * as Titles from "./Titles.js"
@@ -20,12 +23,14 @@ const identifier: Reader = async ({ at, details }, { calls }) => {
 /** GTK 3 puts what is out of view here. */
 const nowhere = -(2 ** 30)
 
-const bounds: Reader = async ({ at, details, toolkit }, { calls, scale, window }) => {
-  const isRelative = window.bounds === null || toolkit.hasNoScreenPositions
+export const bounds: Reader = async (node, { calls, scale, window }) => {
+  const { at, details, toolkit } = node
+  const isRelative = isWayland(window) || toolkit.hasNoScreenPositions
   const box = await calls.ask(at, isRelative ? Component.inWindow : Component.onScreen)
   if (box === undefined || box.x < nowhere || box.width < 0) return true
-  const { x, y } = (isRelative && window.bounds) || { x: 0, y: 0 }
-  details.bounds = { x: x + box.x * scale, y: y + box.y * scale, width: box.width * scale, height: box.height * scale }
+  const { x, y } = isRelative ? await originOf(calls, node.top.at, window, scale) : { x: 0, y: 0 }
+  const scaled = (length: number) => Math.round(length * scale)
+  details.bounds = { x: x + scaled(box.x), y: y + scaled(box.y), width: scaled(box.width), height: scaled(box.height) }
   return true
 }
 

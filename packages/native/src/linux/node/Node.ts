@@ -103,6 +103,11 @@ export class Node implements Basics {
     return this.states.has("managesDescendants")
   }
 
+  /** The top-level object that it lies in. */
+  get top(): Node {
+    return this.parent?.top ?? this
+  }
+
   /** Its shown children that could be read. */
   get shownChildren() {
     return this.children.filter((child): child is Node => child?.presence === "shown")

@@ -55,6 +55,8 @@ export interface Toolkit {
   readonly search?: Search
   /** Runs after the walk, on the topmost node that has these rules, and adds a gap wherever the tree does not add up. */
   readonly audit?: (top: Node, visit: Visit) => Promise<unknown> | undefined
+  /** Its large empty elements are layers to lay things out in, and are known to paint nothing. */
+  readonly hasEmptyLayers?: boolean
   /** Undoes what the toolkit does to text on its way out. */
   readonly cleanText?: (text: string) => string
   /** Asked of a dialog that does not say it is modal. */

@@ -5,6 +5,7 @@ import { keep } from "../node/Keep.js"
 import type { Node, Presence } from "../node/Node.js"
 import * as Titles from "../node/Titles.js"
 import { type Reader, type Roles, seeks, shownIf, type Toolkit } from "../node/Toolkit.js"
+import * as GtkProgress from "./GtkProgress.js"
 import * as Office from "./Office.js"
 
 /** Being scrolled out of view looks the same as being on an inactive tab, folded away or not yet revealed. */
@@ -57,8 +58,10 @@ export const gtk3: Toolkit = {
   isClosedMenu: ({ native, parent, states }) =>
     native === "menu" && parent?.native === "menu bar" && !states.has("selected"),
   inView: Office.cellsInView,
-  withheld: (node, { calls }) =>
-    node.native === "document text" && node.isManaged ? Office.paragraphsOutOfView(node, calls) : undefined,
+  withheld: (node, visit) =>
+    node.native === "document text" && node.isManaged
+      ? Office.paragraphsOutOfView(node, visit.calls)
+      : GtkProgress.caption(node, visit),
   // Context menus and tooltips are top-level objects with this role.
   helper: ({ native }) => (native === "window" || native === "tool tip" ? "popup" : undefined),
   // Writer's paragraphs have text, but no name.

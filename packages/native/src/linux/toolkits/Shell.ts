@@ -24,5 +24,6 @@ export const shell: Toolkit = {
   isModal: async () => true,
   labelsInside: true,
   hasNoScreenPositions: true,
+  hasEmptyLayers: true,
   isSilent: true,
 }

@@ -24,8 +24,6 @@ export const untried: Toolkit = {
   helper: gtk3.helper,
   // These may have text and no name.
   ownsText: ({ native }) => /^(paragraph|heading|section)$/.test(native),
-  inView: gtk3.inView,
-  withheld: gtk3.withheld,
   listsAll: ({ isManaged }) => isManaged,
   mayBe: (node, visit) => (node.role === "unknown" ? Unpublished.contentRoles : gtk3.mayBe?.(node, visit)),
   namesChoice: true,

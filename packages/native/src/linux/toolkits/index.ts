@@ -4,6 +4,7 @@ import type { Toolkit, Visit } from "../node/Toolkit.js"
 import { gtk3 } from "./Gtk3.js"
 import { gtk4 } from "./gtk4/index.js"
 import { qt } from "./qt/index.js"
+import { shell } from "./Shell.js"
 import { untried } from "./Untried.js"
 import { chromium, firefox } from "./web/Browsers.js"
 import { engineAt } from "./web/Embedded.js"
@@ -14,6 +15,7 @@ export const toolkitOf = ({ identity }: Peer): Toolkit => {
   const name = identity?.toolkit.toLowerCase()
   if (name === "chromium") return chromium
   if (name === "gecko") return firefox
+  if (name === "clutter") return shell
   if (name === "qt") return qt
   const [major, minor = 0] = name === "gtk" ? (identity?.version ?? "").split(".").map(Number) : []
   if (major === 4) return gtk4(minor)

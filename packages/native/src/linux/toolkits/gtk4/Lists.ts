@@ -32,11 +32,46 @@ const isCutOff = async (view: Node, calls: CallBatch) => {
 
 const hasMoreRows = async (view: Node, { calls }: Visit) => {
   const [row] = view.shownChildren
-  if (view.count === 0 || !(await reusesRows(view, calls))) return false
   // GTK 4.22 says how many there are.
   const size = row && (await calls.ask(row.at, Accessible.attributes))?.get("setsize")
   if (size) return Number(size) > view.count
   return view.count >= mostRows || (row !== undefined && !view.toolkit.listsAll?.(view) && isCutOff(view, calls))
+}
+
+/** Lower than any row, and higher than the margins and separators between rows. */
+const smallestHole = 40
+
+/**
+ * A row that calls itself a mere decoration is left out with all that it holds, as an AdwSpinRow is in libadwaita 1.7.
+ * It leaves a hole among the others.
+ */
+const hasHole = async (list: Node, { calls }: Visit) => {
+  const enclosure = list.above(({ parent, role }) => role === "scroll_area" || parent === undefined)
+  const [outer, box, ...rows] = await Promise.all(
+    [enclosure, list, ...list.shownChildren].map((node) => node && Boxes.of(node, calls)),
+  )
+  if (!outer || !box || list.shownChildren.length !== list.count) return false
+  let reached = box.y
+  for (const row of rows.filter((each) => each !== undefined).toSorted((a, b) => a.y - b.y)) {
+    // A row that has only just been added has no box yet.
+    if (row.height === 0) return false
+    if (row.y - reached >= smallestHole) return true
+    reached = Math.max(reached, row.y + row.height)
+  }
+  const spare = box.y + box.height - reached
+  // A list that is stretched, as a side bar's is, has room to spare after its last row.
+  const isStretched =
+    Math.abs(outer.y + outer.height - box.y - box.height) < smallestHole / 2 && spare > 2 * smallestHole
+  return spare >= smallestHole && !isStretched
+}
+
+const checkList = async (list: Node, visit: Visit) => {
+  if (await reusesRows(list, visit.calls)) {
+    return (await hasMoreRows(list, visit)) ? Unpublished.undrawnRows(list, visit) : undefined
+  }
+  if (list.role !== "list" || !(await hasHole(list, visit))) return undefined
+  const area = await Unpublished.areaOf(list, visit)
+  return Unpublished.gap("no_accessibility", `${area} has room for a row where it publishes none`)
 }
 
 /** A GtkTreeView has no role, and no children but the buttons that head its columns. */
@@ -47,10 +82,9 @@ const isTreeView = ({ count, parent, role, shownChildren }: Node) =>
   shownChildren.length > 0 &&
   shownChildren.every((child) => child.native === "push button")
 
-export const withheld: Toolkit["withheld"] = (node, visit) => {
+export const withheld: NonNullable<Toolkit["withheld"]> = (node, visit) => {
   if (isTreeView(node)) return Unpublished.painted(node, visit)
-  if (!listRoles.includes(node.role)) return undefined
-  return hasMoreRows(node, visit).then((hasMore) => (hasMore ? Unpublished.undrawnRows(node, visit) : undefined))
+  return listRoles.includes(node.role) ? checkList(node, visit) : undefined
 }
 
 /** For GTK 4.8 only. Its grid views keep fewer, by their number of columns. */

@@ -2,10 +2,12 @@
 import type { Role } from "deskwait/port"
 import * as NativeRole from "../../atspi/NativeRole.js"
 import { Accessible, Text } from "../../atspi/Protocol.js"
+import * as Boxes from "../../node/Boxes.js"
+import * as Details from "../../node/Details.js"
 import { keep } from "../../node/Keep.js"
 import type { Node } from "../../node/Node.js"
 import type { Holder } from "../../node/Texts.js"
-import { type Reader, seeks, type Toolkit, type Visit } from "../../node/Toolkit.js"
+import { type Reader, seeks, shownIf, type Toolkit, type Visit } from "../../node/Toolkit.js"
 import * as Values from "../../node/Values.js"
 
 const bullets = /^[●•∙]+$/
@@ -79,3 +81,26 @@ export const ownName = (name: string, { role }: Node) =>
     : role === "static_text" || name.length > 400
       ? name
       : name.replace(/^(.+) \1$/, "$1")
+
+/** With no compositor a window has a solid border. GTK 4.18 takes its width off each position, where it should add it. */
+export const bounds: Reader = async (node, visit) => {
+  const [isAlive, frame] = await Promise.all([Details.bounds(node, visit), Boxes.of(node.top, visit.calls)])
+  const { bounds: given } = node.details
+  const shift = (node.parent === undefined ? 1 : 2) * visit.scale
+  if (given && frame && frame.x < 0 && frame.x === frame.y) {
+    node.details.bounds = { ...given, x: given.x - frame.x * shift, y: given.y - frame.y * shift }
+  }
+  return isAlive
+}
+
+export const presence: Toolkit["presence"] = (node, parent, { calls }) => {
+  const { at, count, native, states } = node
+  if (!states.has("visible")) return "hidden"
+  // WebKit keeps a text view of no size beside each page, which collects the keys typed there, passwords too.
+  if (native === "text" && states.has("multiLine") && parent.role === "group") {
+    return Boxes.of(node, calls).then((box) => shownIf(box?.width !== 0 || box.height !== 0))
+  }
+  // What is hidden leaves the tree, but a stack's hidden page stays behind as an empty shell with a random box.
+  const mayBePage = native === "panel" && count === 0 && !states.has("horizontal") && !states.has("vertical")
+  return mayBePage ? calls.ask(at, Accessible.roleName).then((name) => shownIf(name !== "tab panel")) : "shown"
+}

@@ -1,5 +1,6 @@
 import { Accessible } from "../../atspi/Protocol.js"
-import { shownIf, type Toolkit } from "../../node/Toolkit.js"
+import type { Toolkit } from "../../node/Toolkit.js"
+import * as GtkProgress from "../GtkProgress.js"
 import * as Lists from "./Lists.js"
 import * as OldPages from "./OldPages.js"
 import * as Spinners from "./Spinners.js"
@@ -7,17 +8,13 @@ import * as Widgets from "./Widgets.js"
 
 /** Seen on 4.22. */
 const current: Toolkit = {
-  // What is hidden leaves the tree, but a stack's hidden page stays behind as an empty shell with a random box.
-  presence: ({ at, count, native, states }, _, { calls }) =>
-    states.has("visible") && native === "panel" && count === 0 && !states.has("horizontal") && !states.has("vertical")
-      ? calls.ask(at, Accessible.roleName).then((name) => shownIf(name !== "tab panel"))
-      : shownIf(states.has("visible")),
+  presence: Widgets.presence,
   role: Widgets.role,
   // A dialog inside a window is libadwaita's, which blocks the window and does not say so.
   isModal: async ({ parent }) => parent !== undefined,
   ownName: Widgets.ownName,
-  readers: { value: Widgets.value },
-  withheld: Lists.withheld,
+  readers: { value: Widgets.value, bounds: Widgets.bounds },
+  withheld: (node, visit) => Lists.withheld(node, visit) ?? GtkProgress.caption(node, visit),
   // A widget's role is fixed, but any widget can be given a popover.
   leafCheck: Accessible.childCount,
   labelsHaveText: true,
@@ -42,7 +39,12 @@ const withoutSpinners: Toolkit = {
 /** Seen on 4.8. */
 const old: Toolkit = {
   ...withoutSpinners,
-  presence: OldPages.presence,
+  presence: (node, parent, visit) =>
+    (node.states.has("multiLine") && parent.native !== "panel" ? Widgets.presence : OldPages.presence)(
+      node,
+      parent,
+      visit,
+    ),
   listsAll: Lists.isShortList,
   mayBe: (node, visit) => {
     if (node.native === "push button") return ["toggle_button", "link"]
