@@ -2,7 +2,7 @@
 //
 //   node examples/embed.mjs        then type {"item": "tea", "count": 3}
 import { spawn } from "node:child_process"
-import { NodeContext, NodeRuntime } from "@effect/platform-node"
+import { NodeRuntime } from "@effect/platform-node"
 import * as Schema from "@effect/schema/Schema"
 import { Budget, Condition, Until, wait } from "deskwait"
 import * as Native from "deskwait/native"
@@ -29,6 +29,5 @@ program.pipe(
   Budget.within("45 seconds"),
   Effect.catchTag("WaitTimeout", ({ message }) => Console.log(message)),
   Effect.provide(Native.layer),
-  Effect.provide(NodeContext.layer),
   NodeRuntime.runMain,
 )

@@ -15,8 +15,12 @@ const onDisk = Condition.make({
   description: `${path} holds the text`,
   check: FileSystem.FileSystem.pipe(
     Effect.flatMap((fs) => fs.readFileString(path)),
-    Effect.option,
-    Effect.map(Option.filter((saved) => saved.trim() === text)),
+    Effect.map(Option.liftPredicate((saved) => saved.trim() === text)),
+    // Only this error shows that it is not there. Any other, such as a lack of permission, fails the wait.
+    Effect.catchIf(
+      ({ reason }) => reason === "NotFound",
+      () => Effect.succeedNone,
+    ),
   ),
 })
 

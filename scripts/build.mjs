@@ -37,7 +37,7 @@ const lib = async (outdir) => {
     entryPoints: {
       index: "packages/core/src/index.ts",
       testing: "packages/core/src/testing/index.ts",
-      port: "packages/core/src/port/index.ts",
+      port: "packages/core/src/port/unstable.ts",
       mcp: "packages/mcp/src/index.ts",
       native: "packages/native/src/index.ts",
     },
@@ -91,11 +91,13 @@ const types = async (outDir) => {
   const [config] = await Promise.all([tsc("--showConfig"), tsc("--outDir", outDir)])
   const { paths } = JSON.parse(config.stdout).compilerOptions
   for (const file of filesIn(outDir)) {
-    const relatively = (_, before, name) => {
+    const relatively = (whole, before, name) => {
+      // A comment is matched only so that the imports of its examples stay as a user would write them.
+      if (name === undefined) return whole
       const target = relative(dirname(file), relative("packages", paths[name][0]))
       return `${before}"${target.replace(/^(?!\.)/, "./").replace(/\.ts$/, ".js")}"`
     }
-    const text = read(join(outDir, file)).replace(/(from |import\()"(deskwait[^"]*)"/g, relatively)
+    const text = read(join(outDir, file)).replace(/\/\*\*.*?\*\/|(from |import\()"(deskwait[^"]*)"/gs, relatively)
     for (const copy of [join(outDir, file), join(outDir, "commonjs", file)]) {
       fs.mkdirSync(dirname(copy), { recursive: true })
       fs.writeFileSync(copy, text)

@@ -1,4 +1,5 @@
 // `npm test`: sets up what is missing, then lints, type-checks, builds and tests. Arguments go to Vitest.
+// With `--fast` first, it leaves out the Swift and the tests that start a desktop, and so needs no system package.
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs"
 import { availableParallelism, tmpdir } from "node:os"
 import { join, relative } from "node:path"
@@ -9,12 +10,14 @@ import { ensureNpmPackages, ensureSystemPackages, systemPackages } from "./lib/s
 
 const isLinux = process.platform === "linux"
 
+const isFast = process.argv[2] === "--fast"
+
 const checks = {
   lint: ["npm", "run", "--silent", "lint"],
   types: ["npm", "run", "--silent", "check"],
   build: [process.execPath, "scripts/build.mjs"],
   effect4: ["npm", "run", "--silent", "build", "--workspace", "deskwait-effect4"],
-  swift: [process.execPath, "scripts/swift.mjs", "check"],
+  ...(!isFast && { swift: [process.execPath, "scripts/swift.mjs", "check"] }),
 }
 
 const passes = (name, command) => {
@@ -32,15 +35,16 @@ const failuresIn = (file) => {
 const runVitest = (args) => {
   const folder = mkdtempSync(join(tmpdir(), "deskwait-report-"))
   const reportFile = join(folder, "report.json")
-  // Most workers keep a desktop and its apps busy besides themselves.
+  // Most workers keep a desktop and its apps busy besides themselves. The fast ones often sleep, in TestClock.
   const cores = availableParallelism()
-  const workers = Math.min(cores, Math.max(2, Math.floor(cores / 2)))
+  const workers = isFast ? cores + 1 : Math.min(cores, Math.max(2, Math.floor(cores / 2)))
   const succeeded = passes("tests", [
     process.execPath,
     "node_modules/vitest/vitest.mjs",
     "run",
     ...(args.some((arg) => /^--max-?workers/i.test(arg)) ? [] : [`--maxWorkers=${workers}`]),
-    ...(isLinux ? [] : ["--project=core"]),
+    ...(isFast ? ["--mode=fast"] : []),
+    ...(isLinux || isFast ? [] : ["--project=core"]),
     "--reporter=default",
     "--reporter=json",
     `--outputFile.json=${reportFile}`,
@@ -55,13 +59,14 @@ const runVitest = (args) => {
 }
 
 ensureNpmPackages()
-if (isLinux) {
+if (isLinux && !isFast) {
   ensureSystemPackages(...Object.values(systemPackages))
   ensureDebian13(debian13Packages.toolkits, debian13Packages.stockApps, debian13Packages.desktops)
-} else console.log("The tests on real apps need Linux, so only the core's tests run here.")
+}
+if (!isLinux && !isFast) console.log("The tests on real apps need Linux, so only the core's tests run here.")
 
 const failedChecks = Object.keys(checks).filter((name) => !passes(name, checks[name]))
-const tests = runVitest(process.argv.slice(2))
+const tests = runVitest(process.argv.slice(isFast ? 3 : 2))
 const failures = [...failedChecks, ...tests.failures]
 
 console.log()

@@ -39,12 +39,14 @@ it("the workflow in docs/workflows.md saves the file", async () => {
 })
 
 it.each([
-  ["README.md", /: asked\n/],
-  ["docs/library.md", /^95\.0 true\n.*text_area value="95"/s],
-])("the TypeScript in %s type-checks against the built package, and runs", async (page, printed) => {
-  // Inside the checkout, where the package's own name leads to its build.
-  mkdirSync(pathOf("build"), { recursive: true })
-  const folder = mkdtempSync(pathOf("build/snippet-"))
+  ["README.md", /: asked\n/, "build"],
+  ["docs/library.md", /^95\.0 true\n.*text_area value="95"/s, "build"],
+  ["docs/promise.md", /^matched\n95\.0\ntrue\n\[ 'Start' \]\n$/, "build"],
+  ["docs/effect4.md", /^95\.0\n95\n$/, "packages/effect4/build"],
+])("the TypeScript in %s type-checks against the built package, and runs", async (page, printed, place) => {
+  // Inside the package, where its own name leads to its build, and "effect" to the Effect that it is for.
+  mkdirSync(pathOf(place), { recursive: true })
+  const folder = mkdtempSync(pathOf(`${place}/snippet-`))
   onTestFinished(() => rmSync(folder, { recursive: true }))
   const source = blocksOf(page, "ts").join("\n")
   const compilerOptions = { strict: true, noEmit: true, skipLibCheck: true, module: "NodeNext", types: ["node"] }

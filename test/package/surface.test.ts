@@ -6,7 +6,7 @@ import { meanings, ofError } from "../../packages/cli/src/ExitCode.js"
 import { flags } from "../../packages/cli/src/Flags.js"
 import { connect } from "../e2e/Product.js"
 import type { Json } from "../support/ask.js"
-import { describeExports } from "./declarations.js"
+import { readPackage, recordOf } from "./declarations.js"
 
 const toolsWith = async (...flags: ReadonlyArray<string>): Promise<Json> => {
   const mcp = await connect({ HOME: "" }, flags)
@@ -33,7 +33,7 @@ const expectTables = async (page: string, tables: Readonly<Record<string, string
 }
 
 it("the exports and their types are as recorded", async () => {
-  await expect(describeExports()).toMatchFileSnapshot("../surface/exports.txt")
+  await expect(recordOf(readPackage("."))).toMatchFileSnapshot("../surface/exports.txt")
 })
 
 it("the tools and their schemas are as recorded", async () => {

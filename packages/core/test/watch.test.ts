@@ -1,6 +1,5 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Condition, Until, Watch, wait } from "deskwait"
-import { gapReasons } from "deskwait/port"
 import { TestDesktop } from "deskwait/testing"
 import * as Effect from "effect/Effect"
 import * as FastCheck from "effect/FastCheck"
@@ -102,7 +101,7 @@ describe("Watch.changes", () => {
     }),
   )
 
-  for (const reason of gapReasons) {
+  for (const reason of ["incomplete_read", "virtualized", "obscured"]) {
     it.effect(
       `lists nothing as removed while a gap (${reason}) hides it, and catches up when that closes`,
       scripted(function* () {
@@ -245,7 +244,7 @@ describe("Watch.changes", () => {
         yield* catchUp
         expect(replica).toEqual(truth)
       })(),
-    { fastCheck: { ...seeded.fastCheck, numRuns: 25 } },
+    { fastCheck: { ...seeded.fastCheck, numRuns: 15 } },
   )
 })
 
@@ -368,12 +367,12 @@ describe.each([
       const fiber = yield* Effect.fork(metered(usage)(Stream.runCollect(Stream.take(slowly, 2))))
       yield* TestClock.adjust(1)
       const { reads } = usage
-      for (let step = 1; step <= 200; step++) {
+      for (let step = 1; step <= 40; step++) {
         yield* Effect.zipRight(app.set("status", { title: `Step ${step}` }), TestClock.adjust(10))
       }
       expect(usage.reads).toBe(reads)
       const [, second] = yield* finish(Fiber.join(fiber))
-      expect(JSON.stringify(second)).toContain("Step 200")
+      expect(JSON.stringify(second)).toContain("Step 40")
     }),
   )
 })

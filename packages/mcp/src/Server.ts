@@ -15,6 +15,7 @@ import * as Heartbeat from "./Heartbeat.js"
 import * as Reply from "./Reply.js"
 import * as ToolSchema from "./ToolSchema.js"
 
+/** For `serve` and `layer`. */
 export interface Options<AllowActions extends boolean = boolean> {
   /** Offers `desktop_click`, `desktop_type` and `do` steps. Only then is the Actions service needed. */
   readonly allowActions?: AllowActions | undefined
@@ -25,7 +26,8 @@ export interface Options<AllowActions extends boolean = boolean> {
   readonly stdout?: Writable | undefined
 }
 
-type Needs<AllowActions> = Desktop | (AllowActions extends true ? Actions : never)
+/** The services that the server needs. */
+export type Needs<AllowActions> = Desktop | (AllowActions extends true ? Actions : never)
 
 const mostWaits = 256
 
@@ -101,7 +103,19 @@ const cancelled = (signal: AbortSignal) =>
     else signal.addEventListener("abort", () => resume(Effect.interrupt), { once: true })
   })
 
-/** Serves the tools over stdio until the client closes it. Calls that are still running are then interrupted. */
+/**
+ * Serves the tools over stdio until the client closes it. Calls that are still running are then interrupted. What the
+ * server logs goes to stderr, whichever of Effect's loggers is in use.
+ *
+ * @example
+ * ```ts
+ * import * as Mcp from "deskwait/mcp"
+ * import * as Native from "deskwait/native"
+ * import { Effect } from "effect"
+ *
+ * await Effect.runPromise(Mcp.serve({ allowActions: true }).pipe(Effect.provide(Native.layer)))
+ * ```
+ */
 export const serve = <AllowActions extends boolean = false>(
   options: Options<AllowActions> = {},
 ): Effect.Effect<void, never, Needs<AllowActions>> => {
@@ -117,7 +131,18 @@ export const serve = <AllowActions extends boolean = false>(
   >
 }
 
-/** Serves in the background for as long as the layer lives. */
+/**
+ * Serves in the background for as long as the layer lives.
+ *
+ * @example
+ * ```ts
+ * import * as Mcp from "deskwait/mcp"
+ * import * as Native from "deskwait/native"
+ * import { Layer } from "effect"
+ *
+ * const desktopWithServer = Layer.provideMerge(Mcp.layer({ maxTimeout: "2 minutes" }), Native.layer)
+ * ```
+ */
 export const layer = <AllowActions extends boolean = false>(
   options?: Options<AllowActions>,
 ): Layer.Layer<never, never, Needs<AllowActions>> =>

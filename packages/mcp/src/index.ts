@@ -1,1 +1,1 @@
-export { layer, type Options, serve } from "./Server.js"
+export { layer, type Needs, type Options, serve } from "./Server.js"

@@ -15,6 +15,7 @@ export interface StandardSchema<A> {
   }
 }
 
+/** What a Standard Schema says of a value. */
 export type Validated<A> =
   { readonly value: A; readonly issues?: undefined } | { readonly issues: ReadonlyArray<{ readonly message: string }> }
 

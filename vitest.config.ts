@@ -1,4 +1,6 @@
 import { fileURLToPath } from "node:url"
+import { defineConfig } from "vitest/config"
+import { fastTests } from "./scripts/lib/fast-tests.mjs"
 
 const source = (path: string) => fileURLToPath(new URL(`./packages/${path}`, import.meta.url))
 
@@ -6,18 +8,18 @@ const alias = [
   { find: /^deskwait$/, replacement: source("core/src/index.ts") },
   { find: /^deskwait\/(port|testing|tools)$/, replacement: source("core/src/$1/index.ts") },
   { find: /^deskwait\/(mcp|native|promise)$/, replacement: source("$1/src/index.ts") },
-  { find: /^deskwait\/unstable\/port$/, replacement: source("core/src/port/index.ts") },
+  { find: /^deskwait\/unstable\/port$/, replacement: source("core/src/port/unstable.ts") },
   { find: /^deskwait\/system$/, replacement: source("native/src/System.ts") },
 ]
 
-const project = (name: string, include: string, test = {}) => ({
+const project = (name: string, include: string | ReadonlyArray<string>, test = {}) => ({
   resolve: { alias },
-  test: { name, include: [include], setupFiles: ["test/support/isolate.ts"], ...test },
+  test: { name, include: [include].flat(), setupFiles: ["test/support/isolate.ts"], ...test },
 })
 
 const realTime = { testTimeout: 90_000, hookTimeout: 180_000 }
 
-export default [
+const projects = [
   project("core", "packages/core/test/**/*.test.ts", { testTimeout: 30_000 }),
   project("native", "packages/native/test/**/*.test.ts", realTime),
   project("mcp", "packages/mcp/test/**/*.test.ts", realTime),
@@ -26,3 +28,8 @@ export default [
   project("cli", "packages/cli/test/**/*.test.ts", realTime),
   project("product", "test/**/*.test.ts", realTime),
 ]
+
+/** These tests would spend much of their time on loading Effect again for each file, so they share their modules. */
+const fast = async () => ({ isolate: false, projects: [project("fast", await fastTests(), realTime)] })
+
+export default defineConfig(async ({ mode }) => ({ test: mode === "fast" ? await fast() : { projects } }))

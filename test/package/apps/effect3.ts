@@ -1,7 +1,6 @@
-/** A stranger's app, which install.test.ts compiles and runs outside the checkout. It uses each of the four exports. */
+/** A stranger's Effect 3 app, which install.test.ts compiles and runs outside the checkout. It uses each Effect entry. */
 import { once } from "node:events"
 import { PassThrough } from "node:stream"
-import * as NodeContext from "@effect/platform-node/NodeContext"
 import { Until, WaitTimeout, wait } from "deskwait"
 import * as Mcp from "deskwait/mcp"
 import * as Native from "deskwait/native"
@@ -13,7 +12,6 @@ const title: Effect.Effect<string | null, Error> = wait(Until.windowAppears({ pi
 }).pipe(
   Effect.map(([window]) => window.window_title),
   Effect.provide(Native.layer),
-  Effect.provide(NodeContext.layer),
 )
 
 // @ts-expect-error: were the declarations to resolve to `any`, this would pass.

@@ -1,0 +1,19 @@
+/**
+ * The port, for a program that writes, wraps or records a `Desktop`. It is unstable: any release may add to what a
+ * backend has to report, or change it.
+ */
+export { Actions, type ActionsService } from "./Actions.js"
+export {
+  type AppFacts,
+  Desktop,
+  type DesktopService,
+  type Hint,
+  type Topic,
+  type Tree,
+  type TreeQuery,
+  type WindowFacts,
+} from "./Desktop.js"
+export { DesktopError, type ErrorReason } from "./DesktopError.js"
+export type { Bounds, Element, ElementGap, ElementRef, Field, State } from "./Element.js"
+export type { Gap, GapReason, Reading } from "./Gap.js"
+export type { Role } from "./Role.js"

@@ -1,0 +1,33 @@
+import { execFileSync } from "node:child_process"
+import { existsSync } from "node:fs"
+import { join } from "node:path"
+import { build } from "esbuild"
+import { root } from "./commands.mjs"
+
+/** A private Linux desktop, or the Swift helper on its simulated Mac. */
+const startsDesktop = /\bstartPrivateDesktop\b|scripts\/swift\.mjs/
+
+/** The test files that start no desktop: those whose code, once the unused is shaken out, has no way to start one. */
+export const fastTests = async () => {
+  const listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "*.test.ts"]
+  const files = execFileSync("git", listing, { cwd: root, encoding: "utf8" })
+    .split("\0")
+    .filter((file) => file !== "" && existsSync(join(root, file)))
+  const { outputFiles } = await build({
+    absWorkingDir: root,
+    entryPoints: files,
+    outdir: ".",
+    outbase: ".",
+    write: false,
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    packages: "external",
+    external: ["deskwait", "deskwait/*"],
+    logLevel: "error",
+  })
+  const slow = outputFiles
+    .filter(({ text }) => startsDesktop.test(text))
+    .map(({ path }) => path.replace(/\.js$/, ".ts"))
+  return files.filter((file) => !slow.includes(join(root, file)))
+}
