@@ -1,4 +1,4 @@
-// `npm run witness -- [--write | --shell] [FILTER...]`: holds waits on stock apps against what their screens show.
+// `npm run witness -- [--write | --shell | --no-spinner] [FILTER...]`: lets stock apps' screens judge the waits.
 import { bundle } from "./lib/bundle.mjs"
 import { ensureDebian13 } from "./lib/debian13.mjs"
 import { debian13Packages } from "./lib/debian13-packages.mjs"

@@ -16,6 +16,6 @@ export const debian13Packages = {
   desktops: words(`
     xwayland x11-utils gnome-shell python3-dbusmock libnotify-bin dconf-service xdg-desktop-portal
     xdg-desktop-portal-gnome xdg-desktop-portal-gtk pipewire wireplumber kwin-wayland kwin-common libei1
-    xdg-desktop-portal-kde sway grim wtype xdg-dbus-proxy`),
+    xdg-desktop-portal-kde sway grim wtype xdg-dbus-proxy tk libgtk2.0-0t64`),
   swift: words("swiftlang libc6-dev libstdc++-14-dev"),
 }

@@ -121,7 +121,7 @@ export const apps: ReadonlyArray<App> = [
     first: "see Albatross",
     menu: "key alt+f, see Print",
     dialog: "click Submit, see Confirm",
-    list: "click Towing, see Mooring",
+    list: "click Destination, key Tab Tab space, see Mooring",
     preferences: {
       open: "key ctrl+l, type chrome://settings/appearance, key Return, see Theme",
       show: "key slash, type xxxx, see results",
@@ -132,7 +132,7 @@ export const apps: ReadonlyArray<App> = [
     first: "see Albatross",
     menu: "key alt+f, see Print",
     dialog: "click Submit, see Confirm",
-    list: "click Towing, see Mooring",
+    list: "click Destination, key Tab Tab space, see Mooring",
     preferences: {
       open: "key ctrl+l, type about:preferences, key Return, see Privacy",
       show: "key ctrl+f, type xxxx, see Sorry",

@@ -10,7 +10,9 @@ import { faultsOf, missedShares, needlessExceptions, tally } from "./targets.js"
 import { onScreen, type Testimony, witness } from "./witness.js"
 
 const refuse = (why: string): never => {
-  console.error(`${why}\nUsage: npm run witness -- [--write | --shell] [APP | APP/SCREEN | /SCREEN | TOOLKIT]...`)
+  console.error(
+    `${why}\nUsage: npm run witness -- [--write | --shell | --no-spinner] [APP | APP/SCREEN | /SCREEN | TOOLKIT]...`,
+  )
   for (const { name, toolkit, screens } of apps)
     console.error(`  ${name} (${toolkit}): ${Object.keys(screens).join(" ")}`)
   process.exit(2)
@@ -18,7 +20,10 @@ const refuse = (why: string): never => {
 
 const parse = () => {
   try {
-    return parseArgs({ allowPositionals: true, options: { write: { type: "boolean" }, shell: { type: "boolean" } } })
+    return parseArgs({
+      allowPositionals: true,
+      options: { write: { type: "boolean" }, shell: { type: "boolean" }, "no-spinner": { type: "boolean" } },
+    })
   } catch (error) {
     return refuse((error as Error).message)
   }
@@ -36,12 +41,12 @@ const explore = (subject: Subject) =>
     await once(spawn("bash", { env, stdio: "inherit" }), "exit")
   })
 
-const judge = async (chosen: ReadonlyArray<Subject>) => {
+const judge = async (chosen: ReadonlyArray<Subject>, withSpinner: boolean) => {
   const testimonies: Array<Testimony> = []
   const failures: Array<string> = []
   for (const subject of chosen) {
     try {
-      const testimony = await witness(subject)
+      const testimony = await witness(subject, { withSpinner })
       testimonies.push(testimony)
       const { words, found } = tally([testimony])
       const unknown = testimony.words.flatMap(({ text, verdict }) => (verdict === "unknown" ? [text] : []))
@@ -63,12 +68,12 @@ const { values, positionals } = parse()
 for (const filter of positionals) if (subjectsNamed(filter).length === 0) refuse(`No screen is called "${filter}".`)
 const isWhole = positionals.length === 0
 const chosen = isWhole ? subjects : [...new Set(positionals.flatMap(subjectsNamed))]
-if (values.write && !isWhole) refuse("--write records a run of every screen, so it takes no filter.")
+if (values.write && process.argv.length > 3) refuse("--write records a whole run, so it takes no other argument.")
 if (values.shell && chosen.length > 1) refuse("--shell opens one screen. Name it as APP/SCREEN.")
 
 if (values.shell) await explore(chosen[0])
 else {
-  const { testimonies, failures } = await judge(chosen)
+  const { testimonies, failures } = await judge(chosen, !values["no-spinner"])
   // A share of a few screens says little, and a listed word may be needed on a screen that was not opened.
   if (isWhole) failures.push(...missedShares(testimonies), ...needlessExceptions(testimonies))
   writeFileSync(join(folder(), "report.json"), JSON.stringify({ failures, testimonies }, null, 1))

@@ -23,13 +23,16 @@ export interface Testimony {
   readonly changed: ReadonlyArray<string>
   /** Why a word that is not there is not certainly absent. Empty if it is. */
   readonly doubts: ReadonlyArray<Gap>
-  /** Missing for an app with no tree, in which nothing can be seen. */
+  /** Missing if none was tried, as in an app with no tree, where nothing can be seen. */
   readonly spinner?: SpinnerOutcome
 }
 
 export interface WitnessOptions {
   /** Stands between the waits and the real layer. */
   readonly tamper?: (layer: LinuxStage["layer"]) => LinuxStage["layer"]
+  readonly withSpinner?: boolean
+  /** How long a spinner has to be seen, and then to be gone, before it is given up. */
+  readonly patienceMs?: number
 }
 
 const keepPicture = async ({ app, screen }: Subject, picture: Picture | undefined) => {
@@ -71,7 +74,10 @@ const judgeWords = async (screen: Screen, wait: Wait) => {
 }
 
 /** Holds what deskwait says of one screen against what Tesseract reads on it. */
-export const witness = (subject: Subject, { tamper = (layer) => layer }: WitnessOptions = {}) =>
+export const witness = (
+  subject: Subject,
+  { tamper = (layer) => layer, withSpinner = true, patienceMs = 3000 }: WitnessOptions = {},
+) =>
   onScreen(subject, async (screen): Promise<Testimony> => {
     const pid = await screen.pid()
     const asker = asking(tamper(layer({ env: screen.desktop.env })))
@@ -86,14 +92,15 @@ export const witness = (subject: Subject, { tamper = (layer) => layer }: Witness
       }
       if (judged.changed.length > judged.words.length) throw new Error("Most of the screen kept changing")
       const doubts = await doubtsAboutAbsence(wait)
-      const spinner = spinnerFor(subject, screen, pid)
+      const spinner = withSpinner ? spinnerFor(subject, screen, pid) : undefined
       return {
         app: subject.app.name,
         screen: subject.screen,
         toolkit: subject.app.toolkit,
         ...judged,
         doubts,
-        spinner: spinner && (await judgeSpinner(screen, wait, spinner, doubts.length === 0)),
+        spinner:
+          spinner && (await judgeSpinner(screen, wait, spinner, { isDecisive: doubts.length === 0, patienceMs })),
       }
     } finally {
       await asker.dispose()

@@ -13,7 +13,7 @@ export interface Spinner {
   /** What is written beside it. */
   readonly text: string
   /** How a request describes the spinning part, if there is one. */
-  readonly element?: { readonly role: string; readonly title: string }
+  readonly element?: { readonly role: string; readonly title?: string; readonly any?: boolean }
   show(): Promise<unknown>
   remove(): Promise<unknown>
 }
@@ -56,6 +56,15 @@ const deliver = (path: string, content: string) => {
   renameSync(`${path}.new`, path)
 }
 
+const busyBar = { role: "progress_bar", title: "Busy" }
+
+/** GTK 4.18 publishes no name for a spinner, and Qt Widgets has only a progress bar. */
+const elements: Partial<Record<Toolkit, Spinner["element"]>> = {
+  "GTK 4": { role: "spinner", any: true },
+  "Qt 5": busyBar,
+  "Qt 6": busyBar,
+}
+
 /** The toolkit's own spinner, made inside the running app by spinner.py. */
 export const inWidgets = (screen: Screen, pid: number, toolkit: Toolkit): Spinner => {
   const orders = ordersOf(screen.desktop)
@@ -72,7 +81,7 @@ export const inWidgets = (screen: Screen, pid: number, toolkit: Toolkit): Spinne
   }
   return {
     text,
-    element: { role: toolkit === "Qt 5" || toolkit === "Qt 6" ? "progress_bar" : "spinner", title: "Busy" },
+    element: elements[toolkit] ?? { role: "spinner", title: "Busy" },
     show: () => order(`show("${toolkit}", "${text}")`),
     remove: () => order("remove()"),
   }
@@ -83,7 +92,7 @@ export const inPage = (desktop: PrivateDesktop): Spinner => {
   const order = async (call: string) => deliver(join(desktop.home, "orders.js"), call)
   return {
     text,
-    element: { role: "progress_bar", title: "Busy" },
+    element: busyBar,
     show: () => order(`showSpinner("${text}")`),
     remove: () => order("removeSpinner()"),
   }

@@ -20,8 +20,6 @@ interface Vigil {
   readonly isSeen: boolean
 }
 
-const patienceMs = 10_000
-
 const untilDrawn = async (screen: Screen, before: Picture) => {
   for (const giveUpAt = now() + 30_000; (await Picture.take(screen.desktop)).isLike(before); await sleep(100)) {
     if (now() > giveUpAt) throw new Error("The spinner was never drawn")
@@ -29,7 +27,7 @@ const untilDrawn = async (screen: Screen, before: Picture) => {
 }
 
 /** Starts the waits, removes the spinner once they have looked, and gives how each ended, if it did. */
-const removeUnder = async (vigils: ReadonlyArray<Vigil>, wait: Wait, spinner: Spinner) => {
+const removeUnder = async (vigils: ReadonlyArray<Vigil>, wait: Wait, spinner: Spinner, patienceMs: number) => {
   const cancel = new AbortController()
   const waits = vigils.map(async (vigil) => {
     const result = await wait({ ...vigil.request, timeout_ms: 45_000 }, cancel.signal).catch((error) => {
@@ -60,14 +58,14 @@ export const judgeSpinner = async (
   screen: Screen,
   wait: Wait,
   spinner: Spinner,
-  isDecisive: boolean,
+  { isDecisive, patienceMs }: { readonly isDecisive: boolean; readonly patienceMs: number },
 ): Promise<SpinnerOutcome> => {
   const { text, element } = spinner
   const before = await Picture.take(screen.desktop)
   await spinner.show()
   await untilDrawn(screen, before)
 
-  const label = await wait({ until: "text_contains", text, timeout_ms: patienceMs })
+  const label = await patiently(wait, { until: "text_contains", text, timeout_ms: patienceMs })
   if (label.status !== "matched") return { fault: `its label was drawn and not seen: ${explain(label)}` }
   const vigils: Array<Vigil> = [{ request: { until: "text_gone", text }, isSeen: true }]
 
@@ -80,7 +78,7 @@ export const judgeSpinner = async (
     vigils.push({ request: { until: "element_gone", element }, isSeen: isElementSeen })
   }
 
-  const ends = await removeUnder(vigils, wait, spinner)
+  const ends = await removeUnder(vigils, wait, spinner, patienceMs)
   for (const { request, isSeen, result, isEarly } of ends) {
     if (isEarly) return { fault: `a wait ended while it still spun: ${explain(result)}` }
     if (result?.status !== "matched") {
