@@ -23,7 +23,7 @@ const isContent = ({ native, ownsText, role }: Node) => !wrappers.includes(role)
 const hasContent = (node: Node): boolean => isContent(node) || node.shownChildren.some(hasContent)
 
 /** Only a box that lines its children up has a direction, and such a box paints nothing of its own. */
-const isLayout = ({ role, states }: Node) => role === "group" && (states.has("horizontal") || states.has("vertical"))
+const isLayout = ({ hasDirection, role }: Node) => role === "group" && hasDirection
 
 const isBlank = (node: Node) =>
   !isContent(node) &&

@@ -103,6 +103,11 @@ export class Node implements Basics {
     return this.states.has("managesDescendants")
   }
 
+  /** It lines its children up in a row or a column, as a plain box does. */
+  get hasDirection() {
+    return this.states.has("horizontal") || this.states.has("vertical")
+  }
+
   /** The top-level object that it lies in. */
   get top(): Node {
     return this.parent?.top ?? this

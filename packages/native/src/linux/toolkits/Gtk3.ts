@@ -1,10 +1,11 @@
 /** GTK 3, and whatever else speaks through ATK's bridge, such as LibreOffice. */
 import type { CallBatch } from "../atspi/CallBatch.js"
-import { Accessible, Action, Component } from "../atspi/Protocol.js"
+import { Accessible, Action, Component, nullPath, Selection } from "../atspi/Protocol.js"
 import { keep } from "../node/Keep.js"
 import type { Node, Presence } from "../node/Node.js"
 import * as Titles from "../node/Titles.js"
 import { type Reader, type Roles, seeks, shownIf, type Toolkit } from "../node/Toolkit.js"
+import * as Values from "../node/Values.js"
 import * as GtkProgress from "./GtkProgress.js"
 import * as Office from "./Office.js"
 
@@ -32,6 +33,13 @@ const role: Toolkit["role"] = (node, visit) => {
 
 const title: Reader = async (node, visit) =>
   (isIconItem(node) && keep(node, "title", await visit.texts.short(node), visit)) || Titles.read(node, visit)
+
+/** A drop-down is named after the first column of its model, which may be an id. Its chosen item has what is drawn. */
+const value: Reader = async (node, visit) => {
+  const chosen = node.native === "combo box" ? await visit.calls.ask(node.at, Selection.first) : undefined
+  const drawn = chosen?.owner && chosen.path !== nullPath && (await visit.calls.ask(chosen, Accessible.name))
+  return drawn ? keep(node, "value", drawn, visit) : Values.read(node, visit)
+}
 
 const inexpressible: Record<string, Roles> = {
   // A tree view has cells and no rows, whether it looks like a list, a tree or a table.
@@ -72,7 +80,7 @@ export const gtk3: Toolkit = {
   listsAll: ({ isManaged, native }) => isManaged || native === "layered pane",
   role,
   mayBe: ({ native }) => inexpressible[native],
-  readers: { title },
+  readers: { title, value },
   // An app may change a widget's role at any time.
   leafCheck: Accessible.role,
   labelsHaveText: true,

@@ -2,7 +2,7 @@ import * as Boxes from "../node/Boxes.js"
 import type { Toolkit } from "../node/Toolkit.js"
 import * as Unpublished from "../node/Unpublished.js"
 
-const thinnestWithCaption = 18
+const thinnestWithCaption = 14
 
 /** No version of GTK publishes the caption of a progress bar, such as "Copying…". A bar that has one is thicker. */
 export const caption: NonNullable<Toolkit["withheld"]> = (node, visit) =>

@@ -6,6 +6,8 @@ import { Accessible, Component, type Reference } from "../../atspi/Protocol.js"
 import type { Node } from "../../node/Node.js"
 import { shownIf, type Toolkit, type Visit } from "../../node/Toolkit.js"
 import { isWayland } from "../../windows/WindowId.js"
+import * as Spinners from "./Spinners.js"
+import * as Widgets from "./Widgets.js"
 
 /** A new widget gets its size with the next frame. */
 const laidOutWithinMs = 150
@@ -51,10 +53,13 @@ const isUnseenPage = async ({ at }: Node, parent: Node, { calls, window }: Visit
 const isDrawn = async (node: Node, parent: Node, visit: Visit) => {
   const found = await drawing(node.at, visit.calls)
   if (found === "sizeless") return !(await isUnseenPage(node, parent, visit))
-  return found === "drawn" || (await drawing(parent.at, visit.calls)) === "undrawn"
+  if (found === "drawn" || (await drawing(parent.at, visit.calls)) === "undrawn") return true
+  // The box of a spinner that is turning does not hold its own middle.
+  const isSpinner = node.count === 0 && (await visit.calls.ask(node.at, Accessible.name)) === "GtkSpinner"
+  return isSpinner && Spinners.isTurning(node, visit)
 }
 
 export const presence: Toolkit["presence"] = (node, parent, visit) =>
-  node.states.has("visible") && parent.native === "panel"
+  node.states.has("visible") && parent.native === "panel" && !parent.hasDirection
     ? isDrawn(node, parent, visit).then(shownIf)
-    : shownIf(node.states.has("visible"))
+    : Widgets.presence(node, parent, visit)

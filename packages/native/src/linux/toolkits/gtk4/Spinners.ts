@@ -19,14 +19,13 @@ const nameless = {
 
 /** The arrow of a menu button and the knob of a slider are bare widgets too. */
 const isCandidate = (node: Node, { query }: Visit) => {
-  const { count, native, role, states } = node
+  const { count, native, role } = node
   return (
     query.roles?.includes("spinner") === true &&
     role === "group" &&
     native !== "grouping" &&
     count === 0 &&
-    !states.has("horizontal") &&
-    !states.has("vertical") &&
+    !node.hasDirection &&
     !node.above((each) => drawnParts.includes(each.role) || (each.states.has("hasPopup") && each.count === 1))
   )
 }
@@ -34,7 +33,7 @@ const isCandidate = (node: Node, { query }: Visit) => {
 const isTooSmall = (box: Bounds | undefined) => box !== undefined && Math.min(box.width, box.height) < smallestSide
 
 /** A GtkSpinner is turned by a transform, so while it spins its box keeps changing in both directions. */
-const isTurning = async (node: Node, { calls }: Visit) => {
+export const isTurning = async (node: Node, { calls }: Visit) => {
   let last = await Boxes.of(node, calls)
   let changes = 0
   for (let sample = 1; sample < mostSamples && changes < 2 && last && !isTooSmall(last); sample++) {
@@ -57,8 +56,10 @@ export const role = (node: Node, visit: Visit) => {
   })
 }
 
-/** An AdwSpinner draws its own turning, so nothing gives it away. */
-export const mayBe = (node: Node, visit: Visit) =>
-  isCandidate(node, visit)
-    ? Boxes.of(node, visit.calls).then((box): Roles | undefined => (isTooSmall(box) ? undefined : ["spinner"]))
-    : undefined
+/** An AdwSpinner draws its own turning, so nothing gives it away. One of GTK's own classes is known not to be one. */
+export const mayBe = (node: Node, visit: Visit) => {
+  if (!isCandidate(node, visit)) return undefined
+  return Promise.all([Boxes.of(node, visit.calls), visit.calls.ask(node.at, Accessible.name)]).then(
+    ([box, name]): Roles | undefined => (isTooSmall(box) || name?.startsWith("Gtk") ? undefined : ["spinner"]),
+  )
+}

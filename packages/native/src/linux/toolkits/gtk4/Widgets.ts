@@ -101,6 +101,6 @@ export const presence: Toolkit["presence"] = (node, parent, { calls }) => {
     return Boxes.of(node, calls).then((box) => shownIf(box?.width !== 0 || box.height !== 0))
   }
   // What is hidden leaves the tree, but a stack's hidden page stays behind as an empty shell with a random box.
-  const mayBePage = native === "panel" && count === 0 && !states.has("horizontal") && !states.has("vertical")
+  const mayBePage = native === "panel" && count === 0 && !node.hasDirection
   return mayBePage ? calls.ask(at, Accessible.roleName).then((name) => shownIf(name !== "tab panel")) : "shown"
 }

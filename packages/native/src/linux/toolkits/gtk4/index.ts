@@ -39,12 +39,7 @@ const withoutSpinners: Toolkit = {
 /** Seen on 4.8. */
 const old: Toolkit = {
   ...withoutSpinners,
-  presence: (node, parent, visit) =>
-    (node.states.has("multiLine") && parent.native !== "panel" ? Widgets.presence : OldPages.presence)(
-      node,
-      parent,
-      visit,
-    ),
+  presence: OldPages.presence,
   listsAll: Lists.isShortList,
   mayBe: (node, visit) => {
     if (node.native === "push button") return ["toggle_button", "link"]

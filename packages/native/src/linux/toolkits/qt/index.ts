@@ -1,7 +1,8 @@
 /** Qt's widgets and Qt Quick, which share one bridge and can share a window. Seen on 5.15 and 6.8. */
 import { Accessible, Component } from "../../atspi/Protocol.js"
+import { keep } from "../../node/Keep.js"
 import type { Node } from "../../node/Node.js"
-import { type Roles, shownIf, type Toolkit, type Visit } from "../../node/Toolkit.js"
+import { type Roles, seeks, shownIf, type Toolkit, type Visit } from "../../node/Toolkit.js"
 import * as Unpublished from "../../node/Unpublished.js"
 import * as QuickControls from "./QuickControls.js"
 import * as QuickViews from "./QuickViews.js"
@@ -47,6 +48,12 @@ const widgetsInCells = async (view: Node, visit: Visit) => {
 
 const widgetRoles = Unpublished.contentRoles.filter((role) => !/^(cell|row|\w+_header|(list|tree)_item)$/.test(role))
 
+/** A group box, a dock and a window inside a window draw their names as captions, for which there is no label. */
+const caption: Toolkit["describe"] = (node, visit) =>
+  node.parent && /^(panel|frame|internal frame)$/.test(node.native) && seeks(visit, "static_text")
+    ? visit.calls.ask(node.at, Accessible.name).then((name) => keep(node, "text", name, visit))
+    : undefined
+
 const inexpressible: Record<string, Roles> = {
   "table cell": ["row", "list_item", "tree_item"],
   // A BusyIndicator has no role, and looks the same when it has stopped.
@@ -60,6 +67,7 @@ export const qt: Toolkit = {
   presence,
   holdsOnlyRows: ({ isManaged }) => isManaged,
   withheld: (node, visit) => (node.isManaged ? widgetsInCells(node, visit) : undefined),
+  describe: caption,
   audit: QuickViews.audit,
   role: QuickControls.role,
   mayBe: (node, visit) => inexpressible[node.native] ?? QuickControls.mayBe(node, visit),

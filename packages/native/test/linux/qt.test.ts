@@ -1,0 +1,82 @@
+import { describe, it } from "vitest"
+import { any, casesIn, lacks, shows } from "./Cases.js"
+import { aButton, appears, fixture, gone, python, Room } from "./Room.js"
+
+const room = new Room()
+
+describe.each([
+  ["5", false],
+  ["6", true],
+])("the widgets of Qt %s", (version, debian13) => {
+  const windows = ["cell_widget", "shut_column", "group_box", "canvas", "bypass", "context_menu"]
+  const open = casesIn(room, () =>
+    room.desktop.spawn(python, [fixture("cases-qt.py"), version, ...windows], { debian13 }),
+  )
+
+  it("a button in a table's cell, which is not published, is never gone", async () => {
+    const window = await open("cell_widget")
+    await room.timesOut({ ...window, ...gone(aButton("Pay")) }, ["no_accessibility"])
+    await room.matches({ ...window, ...gone({ role: "cell", title: "Receipt" }) })
+  })
+
+  it("a column of no width is not shown", async () => {
+    const window = await open("shut_column")
+    await room.matches({ ...window, ...shows("Invoice") })
+    await room.matches({ ...window, ...lacks("Secret") })
+  })
+
+  it("a row, which Qt can't express, is never gone while a cell has its title", async () => {
+    const window = await open("shut_column")
+    await room.timesOut({ ...window, ...gone({ role: "row", title: "Invoice" }) }, ["no_accessibility"])
+    await room.matches({ ...window, ...gone({ role: "row", title: "Receipt" }) })
+  })
+
+  it("the caption of a group box is text", async () => {
+    await room.matches({ ...(await open("group_box")), ...shows("Delivery") })
+  })
+
+  it("a graphics view is a gap", async () => {
+    await room.timesOut({ ...(await open("canvas")), ...lacks("Painted") }, ["no_accessibility"])
+  })
+
+  it("a dialog that bypasses the window manager is read", async () => {
+    const window = await open("bypass")
+    await room.ask("desktop_click", { ...window, element: aButton("Open") })
+    await room.matches({ ...window, ...shows("Unmanaged") })
+    await room.matches({ ...window, ...lacks("Absent") })
+  })
+
+  it("a context menu, which is not published, is a gap for as long as it is open", async () => {
+    const window = await open("context_menu")
+    await room.matches({ ...window, ...lacks("Rename") })
+    await room.ask("desktop_click", { ...window, element: aButton("Open") })
+    await room.matches({ ...window, ...appears(any("unknown")) })
+    await room.timesOut({ ...window, ...lacks("Rename") }, ["no_accessibility"])
+    await room.desktop.run("xdotool", ["key", "Escape"])
+    await room.matches({ ...window, ...lacks("Rename") })
+  })
+})
+
+describe("Qt Quick", () => {
+  const open = casesIn(room, () =>
+    room.desktop.spawn("/usr/lib/qt6/bin/qml", [fixture("cases.qml")], { debian13: true }),
+  )
+
+  it("a button that is scrolled out of view is shown, and a hidden one is not", async () => {
+    const window = await open("scroll_view")
+    await room.matches({ ...window, ...appears(aButton("Row 59.")) })
+    await room.matches({ ...window, ...gone(aButton("Hidden")) })
+  })
+
+  it.each(["list_view", "list_of_labels", "list_in_scroll_view"])("row 900 of a %s is virtualized", async (view) => {
+    const window = await open(view)
+    await room.matches({ ...window, ...shows("Row 1.") })
+    await room.timesOut({ ...window, ...lacks("Row 900.") }, ["virtualized"])
+  })
+
+  it("a switch is found, and a busy indicator is never gone", async () => {
+    const window = await open("controls")
+    await room.matches({ ...window, ...appears({ role: "switch", title: "Lights" }) })
+    await room.timesOut({ ...window, ...gone(any("spinner")) }, ["no_accessibility"])
+  })
+})
