@@ -52,6 +52,22 @@ const lib = async (outdir) => {
 }
 
 /**
+ * Effect keeps the running fiber and its shared values on `globalThis`. There they would mix with those of the program's
+ * own Effect, and Jest, which takes apart whatever a test has put there, would crash on a fiber that was still ending.
+ */
+const effectKeepsToItself = {
+  name: "effect-keeps-to-itself",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /node_modules.effect.*\.js$/ }, ({ path }) => ({
+      contents: read(path).replaceAll("globalThis[", "effectGlobals["),
+    })),
+}
+
+const promiseBanner = `"use strict";
+const bundleUrl = require("node:url").pathToFileURL(__filename).href;
+const effectGlobals = {};`
+
+/**
  * One CommonJS file with Effect inside: Jest can load it, it starts sooner than Effect's many modules do, and no version
  * of Effect in the program can clash with it. The ES module only passes it on, so that there is one copy of each class.
  */
@@ -69,7 +85,8 @@ const promise = async (outdir) => {
       format: "cjs",
       supported: { "dynamic-import": false },
       define: { "import.meta.url": "bundleUrl" },
-      banner: { js: '"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+      banner: { js: promiseBanner },
+      plugins: [effectKeepsToItself],
       legalComments: "none",
     }),
     build({ ...options, format: "esm", packages: "external", write: false }),

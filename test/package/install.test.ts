@@ -91,6 +91,13 @@ describe("installed alone", () => {
     expect((await run(project, process.execPath, "--eval", code)).stdout).toBe("true\n")
   })
 
+  it("sets no global, which another Effect would share and Jest would take apart", async () => {
+    const code = `const before = Reflect.ownKeys(globalThis)
+      require("deskwait/promise").scripted().then((desktop) => desktop.apps())
+        .then(() => console.log(Reflect.ownKeys(globalThis).filter((key) => !before.includes(key))))`
+    expect((await run(project, process.execPath, "--eval", code)).stdout).toBe("[]\n")
+  })
+
   describe("the example with a native dialog", () => {
     const example = readFileSync(join(root, "examples/native-dialog.test.mjs"), "utf8")
     const jest = ["node_modules/jest/bin/jest.js", "--testMatch", "**/*.test.?js", "--transform", "{}"]

@@ -11,8 +11,8 @@
  */
 export interface Options {
   /**
-   * An X display, such as `":99"`. The accessibility bus is the one that the display itself names, or else the one on
-   * the session bus of `env`.
+   * An X display, such as `":99"`. Without `env`, its apps are read only through the accessibility bus that the
+   * display itself names.
    */
   readonly display?: string | undefined
   /**
@@ -22,12 +22,11 @@ export interface Options {
   readonly env?: Readonly<Record<string, string | undefined>> | undefined
 }
 
-/** These describe the desktop that this process runs on, and would mix its apps with those of another display. */
-const ownDesktop = { WAYLAND_DISPLAY: undefined, XDG_SESSION_TYPE: undefined, AT_SPI_BUS_ADDRESS: undefined }
-
 /** @internal */
 export const variablesOf = ({ display, env }: Options) => {
-  const given = env ?? process.env
-  if (display === undefined || display === given.DISPLAY) return given
-  return { ...given, ...(env === undefined && ownDesktop), DISPLAY: display }
+  if (display === undefined) return env ?? process.env
+  if (env !== undefined || display === process.env.DISPLAY) return { ...(env ?? process.env), DISPLAY: display }
+  // Any other variable of this process could lead to its own desktop, whose apps would then be read and clicked.
+  const { HOME, XAUTHORITY = HOME && `${HOME}/.Xauthority` } = process.env
+  return { DISPLAY: display, XAUTHORITY }
 }

@@ -21,10 +21,10 @@ export interface Connection<R = Desktop | Actions> {
   readonly close: () => Promise<void>
 }
 
-const unwrap = <A>(exit: Exit.Exit<A, unknown>) =>
-  Exit.getOrElse(exit, (cause) => {
-    throw plain(Cause.originalError(Cause.squash(cause)))
-  })
+const unwrap = <A>(exit: Exit.Exit<A, unknown>) => {
+  if (Exit.isFailure(exit)) throw plain(Cause.originalError(Cause.squash(exit.cause)))
+  return exit.value
+}
 
 /** For an effect that needs no connection. */
 export const runAlone = async <A>(effect: Effect.Effect<A, unknown>) => unwrap(await Effect.runPromiseExit(effect))

@@ -81,5 +81,7 @@ export const make = (connection: Connection): Desktop => {
     },
     close,
     [Symbol.asyncDispose]: close,
+    // To print an object in a failed assertion, Chai and Vitest would otherwise call its `inspect`.
+    [Symbol.for("chai/inspect")]: () => "[Desktop]",
   }
 }

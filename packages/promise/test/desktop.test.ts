@@ -240,3 +240,8 @@ it("a script's mistake rejects, and a handler can be replaced or removed", async
   await sleep(10)
   expect([onPress.mock.calls.length, (await app.presses()).length]).toEqual([2, 3])
 })
+
+it("a failed assertion can print a desktop, without calling its `inspect`", async () => {
+  const { desktop } = await openEditor()
+  expect(() => expect(desktop).toBeNull()).toThrow("expected [Desktop] to be null")
+})
