@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises"
 import { type Asker, asking, type Json } from "../support/ask.js"
 import { now } from "../support/clock.js"
-import { type LinuxStage, linuxStage } from "../support/linux-stage.js"
+import { type LinuxStage, linuxStage, toolkits } from "../support/linux-stage.js"
 import { type Random, seeded } from "../support/random.js"
 import { churnWindow, Mutator } from "./Mutator.js"
 import { counter, inMainWindow, nextQuestion, type Question } from "./questions.js"
 
 /** Each toolkit under X11, and GTK 3 under Wayland. */
-export const settings = ["gtk3", "gtk4", "qt", "chromium", "firefox", "wayland"] as const
+export const settings = [...toolkits, "wayland"] as const
 export type Setting = (typeof settings)[number]
 
 export interface ChurnOptions {
@@ -133,7 +133,7 @@ export const churn = async (setting: Setting, { seed, verdicts, tamper = (layer)
   const asker = asking(tamper(stage.layer))
   try {
     const app = await stage.launch(churnWindow)
-    const isBrowser = setting === "chromium" || setting === "firefox"
+    const isBrowser = ["chromium", "firefox", "webkit"].includes(setting)
     // A browser takes so long over a new window that little else would change.
     const mutator = new Mutator(app, seeded(`${seed} changes`), !isBrowser)
     const run = new Run(asker, app.pid, mutator, seeded(`${seed} questions`), isBrowser)

@@ -19,6 +19,20 @@ export interface Traits {
   readonly ownTitleBars?: boolean
   /** Check boxes offer no action, as in GTK 4.8. */
   readonly inertCheckBoxes?: boolean
+  /** An identifier is the widget's whole path, which ends in its own name, as in Qt 6. */
+  readonly pathIdentifiers?: boolean
+  /** A dialog shows its title as a heading above its text. */
+  readonly headedDialogs?: boolean
+  /** Nothing says that a dialog is modal. This and the four below are Qt Quick's. */
+  readonly unmarkedModality?: boolean
+  /** A password field has no name. */
+  readonly namelessPasswords?: boolean
+  /** Nothing tells a text area from a field. */
+  readonly unmarkedAreas?: boolean
+  /** A progress bar publishes no value. */
+  readonly valuelessProgress?: boolean
+  /** A field's text can't be selected or set, so only an empty field can be typed in. */
+  readonly irreplaceableText?: boolean
 }
 
 export const mainTitle = "Conformance stage"
@@ -173,6 +187,17 @@ export class Scene {
       await ticking
       return `Tick ${count}`
     })
+  }
+
+  /** How a request describes the one password field, which the case has given this name. */
+  aPassword(title: string) {
+    return this.traits.namelessPasswords ? { role: "password_field", any: true } : aField(title)
+  }
+
+  /** The identifier that a widget with this id is expected to have. */
+  identifierOf(id: string) {
+    if (this.traits.noIdentifiers) return undefined
+    return this.traits.pathIdentifiers ? expect.stringMatching(new RegExp(`\\.${id}$`)) : id
   }
 
   /** A window's title, as this stage shows it. */

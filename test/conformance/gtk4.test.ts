@@ -1,4 +1,4 @@
-import { linuxStage } from "../support/linux-stage.js"
+import { gtk4Stage, withVersion } from "./other-gtk.js"
 import { conformance } from "./suite.js"
 
-conformance("GTK 4", () => linuxStage("gtk4"), { noIdentifiers: true, inertCheckBoxes: true })
+conformance(withVersion("GTK 4"), gtk4Stage("gtk4"), { noIdentifiers: true, inertCheckBoxes: true })

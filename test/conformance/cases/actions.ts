@@ -58,10 +58,19 @@ export const actionCases = (scene: Scene) => {
     await scene.matches({ until: "element_appears", element: { ...element, checked }, inspect: false })
   })
 
-  it("types by matcher and by id, replacing the value", async () => {
+  it("types by matcher and by id, replacing the value, or says that the toolkit does not let it", async () => {
     await scene.show(field("name", "Full name", "Someone else"))
     const element = aField("Full name")
-    await scene.ask("desktop_type", { element, text: "Ada Lovelace" })
+    const typing = scene.ask("desktop_type", { element, text: "Ada Lovelace" })
+    if (scene.traits.irreplaceableText) {
+      await expect(typing).rejects.toMatchObject({
+        reason: "action_failed",
+        message: expect.stringMatching(/nothing was sent/),
+      })
+      await scene.matches({ until: "text_equals", element, text: "Someone else", stable_ms: briefly })
+      return
+    }
+    await typing
     await scene.matches({ until: "text_equals", element, text: "Ada Lovelace" })
     await scene.ask("desktop_type", { ...(await idOf(element)), text: "Zo\u00eb" })
     await scene.matches({ until: "text_equals", element, text: "Zo\u00eb" })
@@ -71,7 +80,7 @@ export const actionCases = (scene: Scene) => {
 
   it("types a password without repeating it", async () => {
     await scene.show({ id: "secret", kind: "password", label: "Passphrase" })
-    const result = await scene.ask("desktop_type", { element: aField("Passphrase"), text: "hunter2" })
+    const result = await scene.ask("desktop_type", { element: scene.aPassword("Passphrase"), text: "hunter2" })
     expect(result.element.role).toBe("password_field")
     expect(JSON.stringify([result, await scene.ask("desktop_read")])).not.toContain("hunter2")
   })
@@ -105,10 +114,11 @@ export const actionCases = (scene: Scene) => {
   })
 
   it("expect takes its baseline before the action", async () => {
-    await scene.show(field("name", "Full name", "Before"))
+    const before = scene.traits.irreplaceableText ? "" : "Before"
+    await scene.show(field("name", "Full name", before))
     const element = aField("Full name")
     const result = await scene.ask("desktop_type", { element, text: "X", expect: { until: "text_changes", element } })
-    expect(result.expect).toMatchObject({ status: "matched", match: { before: "Before" } })
+    expect(result.expect).toMatchObject({ status: "matched", match: { before } })
   })
 
   it("expect waits out a spinner that shows 150 ms after the click", async () => {

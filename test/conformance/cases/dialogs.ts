@@ -41,7 +41,7 @@ export const dialogCases = (scene: Scene) => {
     expect(dialogs).toMatchObject([
       {
         title: "Replace file",
-        is_modal: true,
+        is_modal: !scene.traits.unmarkedModality,
         is_file_dialog: false,
         buttons: [
           ...inTitleBar({ title: "Close" }),
@@ -49,7 +49,10 @@ export const dialogCases = (scene: Scene) => {
           { title: "Merge", is_enabled: false },
         ],
         text_fields: [{ title: "New name", value: "notes.txt" }],
-        static_texts: [...inTitleBar("Replace file"), "That name is taken."],
+        static_texts: [
+          ...(scene.traits.headedDialogs ? ["Replace file"] : inTitleBar("Replace file")),
+          "That name is taken.",
+        ],
       },
     ])
     const { windows } = await scene.ask("desktop_windows")

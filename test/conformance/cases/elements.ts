@@ -1,6 +1,6 @@
 import { expect, it } from "vitest"
 import type { Json } from "../../support/ask.js"
-import { aButton, aField, aGroup, button, field, group, label, mainTitle, type Scene } from "../Scene.js"
+import { aButton, aGroup, button, field, group, label, mainTitle, type Scene } from "../Scene.js"
 
 export const elementCases = (scene: Scene) => {
   const appears = (element: object, more = {}) => ({ until: "element_appears", element, inspect: false, ...more })
@@ -58,12 +58,14 @@ export const elementCases = (scene: Scene) => {
       { id: "agree", kind: "checkbox", label: "Agree" },
       { id: "upload", kind: "progress", label: "Upload", value: "40" },
     )
+    const area = { role: "text_area", title: "Notes", value: "one\ntwo" }
+    if (scene.traits.unmarkedAreas) await scene.timesOut(appears(area), ["no_accessibility"])
     for (const element of [
       { role: "static_text", title: "Good morning" },
       { role: "text_field", title: "Full name", value: "Ada" },
-      { role: "text_area", title: "Notes", value: "one\ntwo" },
+      scene.traits.unmarkedAreas ? { ...area, role: "text_field" } : area,
       { role: "check_box", title: "Agree" },
-      { role: "progress_bar", title: "Upload", value: "40" },
+      { role: "progress_bar", title: "Upload", ...(!scene.traits.valuelessProgress && { value: "40" }) },
     ]) {
       const { match } = await scene.matches(appears(element))
       expect(match).toMatchObject({ match_count: 1, matches: [element] })
@@ -83,7 +85,9 @@ export const elementCases = (scene: Scene) => {
 
   it("finds an element by identifier where the toolkit has them", async () => {
     await scene.show(button("publish", "Publish"))
-    const request = appears({ role: "button", identifier: "publish" })
+    const [found] = (await scene.matches(appears(aButton("Publish")))).match.matches
+    expect(found.identifier ?? undefined).toEqual(scene.identifierOf("publish"))
+    const request = appears({ role: "button", identifier: found.identifier ?? "publish" })
     if (scene.traits.noIdentifiers) expect((await scene.timesOut(request)).last_observation.match_count).toBe(0)
     else expect((await scene.matches(request)).match.matches).toMatchObject([{ title: "Publish" }])
   })
@@ -160,7 +164,7 @@ export const elementCases = (scene: Scene) => {
   it("never shows or matches a password", async () => {
     const secret = "hunter2-secret"
     await scene.show({ id: "secret", kind: "password", label: "Passphrase", value: secret })
-    const found = await scene.matches({ until: "element_appears", element: aField("Passphrase") })
+    const found = await scene.matches({ until: "element_appears", element: scene.aPassword("Passphrase") })
     expect(found.match.matches).toMatchObject([{ role: "password_field" }])
     const answers = [
       found,

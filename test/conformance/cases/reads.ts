@@ -58,7 +58,7 @@ export const readCases = (scene: Scene) => {
     expect(new Set(elements.map((each: Json) => each.id)).size).toBe(elements.length)
     expect(upper).toMatchObject({ is_enabled: true, native_role: expect.stringMatching(/button/i) })
     expect(lower).toMatchObject({ is_enabled: false })
-    expect(upper.identifier ?? undefined).toBe(scene.traits.noIdentifiers ? undefined : "upper")
+    expect(upper.identifier ?? undefined).toEqual(scene.identifierOf("upper"))
     if (scene.traits.hiddenScreen) return expect(upper.bounds).toBeNull()
 
     const [{ bounds: frame }] = (await scene.ask("desktop_windows")).windows

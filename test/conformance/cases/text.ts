@@ -24,9 +24,10 @@ export const textCases = (scene: Scene) => {
     expect((await scene.matches(request, () => scene.app.set("name", { value: "" }))).match.text).toBe("")
   })
 
-  it("text_equals reads a progress bar as a percentage", async () => {
+  it("text_equals reads a progress bar as a percentage, or says that it can't", async () => {
     await scene.show({ id: "upload", kind: "progress", label: "Upload", value: "29" })
     const request = { until: "text_equals", element: { role: "progress_bar", title: "Upload" }, text: "100" }
+    if (scene.traits.valuelessProgress) return void (await scene.timesOut(request, ["no_accessibility"]))
     expect((await scene.timesOut(request)).last_observation.text).toBe("29")
     await scene.matches(request, () => scene.app.set("upload", { value: "100" }))
   })

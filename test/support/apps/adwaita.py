@@ -23,7 +23,7 @@ class BoxedRow(Gtk.ListBox):
 
 
 class AlertContent(Gtk.Box):
-    """What an alert dialog shows between its heading and its responses."""
+    """What an alert dialog shows between its body and its responses. Labels become the one, and buttons the others."""
 
     def __init__(self, dialog):
         super().__init__(orientation=Gtk.Orientation.VERTICAL)
@@ -82,6 +82,8 @@ def update(widget, kind, key, value):
 def insert(parent, widget, index):
     if isinstance(parent, AlertContent) and isinstance(widget, Gtk.Button):
         parent.add_response(widget)
+    elif isinstance(parent, AlertContent) and isinstance(getattr(widget, "row", None), Adw.ActionRow):
+        parent.dialog.set_body(widget.row.get_title())
     else:
         gtk4.insert(parent, widget, index)
 

@@ -1,5 +1,6 @@
 """A scripted GTK 4 app. Its one argument is its name."""
 
+import os
 import sys
 
 import gi
@@ -13,6 +14,10 @@ GLib.set_application_name(sys.argv[1])
 from gi.repository import Gtk
 
 from staged import StagedApp, serve_in_glib
+
+VERSION = f"{Gtk.get_major_version()}.{Gtk.get_minor_version()}"
+if os.environ.get("EXPECTED_GTK", VERSION) != VERSION:
+    sys.exit(f"This is GTK {VERSION}, and not {os.environ['EXPECTED_GTK']}")
 
 
 def column(**properties):
