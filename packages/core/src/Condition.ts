@@ -1,20 +1,25 @@
 import * as Arr from "effect/Array"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
 import * as Option from "effect/Option"
+import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import * as Gaps from "./match/Gaps.js"
 import type { Gap } from "./port/index.js"
+import * as Quote from "./text/Quote.js"
 import * as Aim from "./wait/Aim.js"
 import * as Moment from "./wait/Moment.js"
 import type { Condition } from "./wait/Probe.js"
 import * as Probe from "./wait/Probe.js"
 import { isSame } from "./wait/Sameness.js"
 import * as Stability from "./wait/Stability.js"
+import * as Standard from "./wait/StandardSchema.js"
 import * as Together from "./wait/Together.js"
 import * as Verdict from "./wait/Verdict.js"
 
+export type { StandardSchema } from "./wait/StandardSchema.js"
 export type { Condition }
 
 type Any = Condition<unknown, unknown, unknown>
@@ -23,8 +28,23 @@ type Failure<C> = C extends Condition<unknown, infer E, unknown> ? E : never
 type Needs<C> = C extends Condition<unknown, unknown, infer R> ? R : never
 
 /**
- * A condition of your own, such as a file or an HTTP check. `check` gives `Some` when it holds and `None` when it
- * does not. A failure fails the wait, unless `unknownWhen` turns it into "could not tell" by naming what was wrong.
+ * A condition of your own, such as a file or an HTTP check. `check` gives `Some` when it holds and `None` when it does
+ * not, and may be run at any time and any number of times. A failure fails the wait, unless `unknownWhen` turns it
+ * into "could not tell" by naming what was wrong.
+ *
+ * @example
+ * ```ts
+ * import { Condition } from "deskwait"
+ * import { Effect, Option } from "effect"
+ *
+ * const serverIsUp = Condition.make({
+ *   description: "the server is up",
+ *   check: Effect.tryPromise(() => fetch("http://localhost:8080/health")).pipe(
+ *     Effect.map((response) => (response.ok ? Option.some(response.status) : Option.none())),
+ *   ),
+ *   unknownWhen: () => "the server could not be reached",
+ * })
+ * ```
  */
 export const make = <A, E = never, R = never>(options: {
   readonly description: string
@@ -53,6 +73,16 @@ export const make = <A, E = never, R = never>(options: {
   return Probe.condition<A, E, R>(options.description, Effect.succeed([{ look: () => look, listen }]))
 }
 
+/**
+ * Changes what a condition yields, and not when it holds.
+ *
+ * @example
+ * ```ts
+ * import { Condition, Until } from "deskwait"
+ *
+ * const pid = Until.appRunning({ app: "mousepad" }).pipe(Condition.map(([app]) => app.pid))
+ * ```
+ */
 export const map =
   <A, B>(f: (value: A) => B) =>
   <E, R>(self: Condition<A, E, R>): Condition<B, E, R> =>
@@ -61,9 +91,10 @@ export const map =
 /** These gaps lie outside what was found. Any other may have cut it short. */
 const leavesValueWhole = ({ reason }: Gap) => reason === "obscured" || reason === "partial_inventory"
 
+/** `f` gives the refined value, or else perhaps why it refuses. */
 const refine = <A, E, R, B, R2>(
   self: Condition<A, E, R>,
-  f: (value: A) => Effect.Effect<Option.Option<B>, never, R2>,
+  f: (value: A) => Effect.Effect<Either.Either<B, string | undefined>, never, R2>,
 ): Condition<B, E, R | R2> =>
   Probe.mapProbes<A, E, R, B, R2>(self, (probe) => {
     // Having seen a value that was refused says nothing of where an accepted one might be.
@@ -80,29 +111,95 @@ const refine = <A, E, R, B, R2>(
         if (!gaps.every(leavesValueWhole)) return { ...Verdict.missed(seen, gaps), lookAgainAt }
 
         const refined = yield* f(verdict.value)
-        if (Option.isSome(refined)) {
+        if (Either.isRight(refined)) {
           for (const gap of gapsElsewhere) stoodBesideAccepted.add(Gaps.keyOf(gap))
-          return { ...verdict, value: refined.value }
+          return { ...verdict, value: refined.right }
         }
-        const refusal = { ...seen, summary: `${seen.summary}, which was not accepted` }
+        const why = refined.left ? `: ${Quote.inert(refined.left, 200)}` : ""
+        const refusal = Verdict.adding(seen, "which was not accepted", `which was not accepted${why}`)
         return { ...Verdict.missed(refusal, [...gaps, ...couldHideAccepted(verdict)]), gapsElsewhere, lookAgainAt }
       })
     return { ...probe, look }
   })
 
-/** Holds when `f` gives `Some`. */
+/**
+ * Holds when `f` gives `Some`, and yields what is in it. `f` is given whole values only: a look that was cut short is
+ * unknown.
+ *
+ * @example
+ * ```ts
+ * import { Condition, Until } from "deskwait"
+ * import { Option } from "effect"
+ *
+ * const invalid = Until.elementAppears({ app: "firefox" }, { role: "text_field", any: true }).pipe(
+ *   Condition.filterMap((fields) => Option.fromNullable(fields.find(({ value }) => value?.includes("ERROR")))),
+ * )
+ * ```
+ */
 export const filterMap =
   <A, B>(f: (value: A) => Option.Option<B>) =>
   <E, R>(self: Condition<A, E, R>): Condition<B, E, R> =>
-    refine(self, (value) => Effect.sync(() => f(value)))
+    refine(self, (value) => Effect.sync(() => Either.fromOption(f(value), () => undefined)))
 
-/** Holds when the value decodes, and yields what it decodes to. */
-export const decode =
-  <B, I, R2>(schema: Schema.Schema<B, I, R2>) =>
-  <A, E, R>(self: Condition<A, E, R>): Condition<B, E, R | R2> =>
-    refine(self, (value) => Effect.option(Schema.decodeUnknown(schema)(value)))
+/**
+ * Holds when the value passes a test. The test is given whole values only: a look that was cut short is unknown.
+ *
+ * @example
+ * ```ts
+ * import { Condition, Until } from "deskwait"
+ *
+ * const threeWindows = Until.windowAppears({ app: "mousepad" }).pipe(Condition.filter((windows) => windows.length >= 3))
+ * ```
+ */
+export const filter: {
+  <A, B extends A>(refinement: (value: A) => value is B): <E, R>(self: Condition<A, E, R>) => Condition<B, E, R>
+  <A>(predicate: (value: A) => boolean): <B extends A, E, R>(self: Condition<B, E, R>) => Condition<B, E, R>
+} = <A>(predicate: (value: A) => boolean) => filterMap(Option.liftPredicate(predicate))
 
-/** Holds when the condition certainly does not. What could not be seen stays unknown. */
+const decodeWith = (schema: Schema.Schema<unknown, unknown, unknown> | Standard.StandardSchema<unknown>) => {
+  if (Schema.isSchema(schema)) {
+    const why = (error: ParseResult.ParseError) => Standard.explain(ParseResult.ArrayFormatter.formatErrorSync(error))
+    return (value: unknown) => Effect.either(Effect.mapError(Schema.decodeUnknown(schema)(value), why))
+  }
+  if (Standard.isStandardSchema(schema)) return (value: unknown) => Standard.validate(schema, value)
+  throw new TypeError(
+    "Condition.decode needs an Effect 3 Schema or a Standard Schema. Pass any other test to Condition.filterMap",
+  )
+}
+
+/**
+ * Holds when the value decodes, and yields what it decodes to. It takes an Effect 3 Schema or any Standard Schema,
+ * such as one of Zod, Valibot or Effect 4. A timeout says why the last value was refused.
+ *
+ * @example
+ * ```ts
+ * import { Condition, Until } from "deskwait"
+ * import { Schema } from "effect"
+ *
+ * const nearlyDone = Until.text({ app: "zenity" }, { role: "progress_bar", any: true }).pipe(
+ *   Condition.decode(Schema.NumberFromString.pipe(Schema.greaterThanOrEqualTo(90))),
+ * )
+ * ```
+ */
+export const decode: {
+  <B, I, R2>(schema: Schema.Schema<B, I, R2>): <A, E, R>(self: Condition<A, E, R>) => Condition<B, E, R | R2>
+  <B>(schema: Standard.StandardSchema<B>): <A, E, R>(self: Condition<A, E, R>) => Condition<B, E, R>
+} = (schema: Parameters<typeof decodeWith>[0]) => {
+  const f = decodeWith(schema) as (value: unknown) => Effect.Effect<Either.Either<never, string>>
+  return <A, E, R>(self: Condition<A, E, R>) => refine(self, f)
+}
+
+/**
+ * Holds when the condition certainly does not. What could not be seen, or is too early to tell, is no match either
+ * way.
+ *
+ * @example
+ * ```ts
+ * import { Condition, Until } from "deskwait"
+ *
+ * const inBackground = Condition.not(Until.appFrontmost({ app: "mousepad" }))
+ * ```
+ */
 export const not = <A, E, R>(self: Condition<A, E, R>): Condition<void, E, R> =>
   Probe.wrapLook(
     self,
@@ -121,7 +218,17 @@ const describeAll = (conditions: object, joiner: string) =>
     .map((each: Any) => each.description)
     .join(joiner)
 
-/** Holds when any branch does, and says which. Each has its own loop, so a hung one delays no other. */
+/**
+ * Holds when any branch does, and says which. Each has its own loop, so a hung one delays no other.
+ *
+ * @example
+ * ```ts
+ * import { Condition, Until } from "deskwait"
+ *
+ * const editor = { app: "mousepad" }
+ * const outcome = Condition.any({ saved: Until.textContains(editor, "Saved"), asked: Until.dialogAppears(editor) })
+ * ```
+ */
 export const any = <const Branches extends Record<string, Any>>(branches: Branches) => {
   const named = Object.entries(branches).map(([branch, self]) =>
     asBranch(branch, self).pipe(map((value) => ({ branch, value }))),
@@ -137,7 +244,17 @@ export const any = <const Branches extends Record<string, Any>>(branches: Branch
 
 type Members<All> = All extends ReadonlyArray<infer C> ? C : All[keyof All]
 
-/** Holds when every part of a tuple or record does, in one joint look. */
+/**
+ * Holds when every part of a tuple or record does at one time. When all seem to, they are looked at again to be sure.
+ *
+ * @example
+ * ```ts
+ * import { Condition, Until } from "deskwait"
+ *
+ * const editor = { app: "mousepad" }
+ * const ready = Condition.all({ windows: Until.windowAppears(editor), still: Until.settled(editor) })
+ * ```
+ */
 export const all = <const All extends ReadonlyArray<Any> | Record<string, Any>>(conditions: All) => {
   const entries = Object.entries<Any>(conditions)
   const reshape = (values: ReadonlyArray<unknown>) =>
@@ -161,7 +278,20 @@ export const all = <const All extends ReadonlyArray<Any> | Record<string, Any>>(
   >
 }
 
-/** Holds when the value differs from `from`, or else from its first complete reading. */
+/**
+ * Holds when the value differs from `from`, or else from its first complete reading. Values are compared by their
+ * content, unless you give an `equivalence`.
+ *
+ * @example
+ * ```ts
+ * import { Condition, Until } from "deskwait"
+ *
+ * const retitled = Until.windowAppears({ app: "mousepad" }).pipe(
+ *   Condition.map(([front]) => front.window_title),
+ *   Condition.changed(),
+ * )
+ * ```
+ */
 export const changed =
   <A>(options: { readonly from?: A | undefined; readonly equivalence?: (a: A, b: A) => boolean } = {}) =>
   <B extends A, E, R>(self: Condition<B, E, R>): Condition<{ readonly before: B; readonly after: B }, E, R> =>
@@ -177,12 +307,22 @@ export const changed =
           const before = Option.getOrElse(baseline, () => verdict.value)
           baseline = Option.some(before)
           return same(before, verdict.value)
-            ? Verdict.missed({ ...verdict.seen, summary: `${verdict.seen.summary}, as before` }, [])
+            ? Verdict.missed(Verdict.adding(verdict.seen, "as before"), [])
             : Verdict.holds({ before, after: verdict.value }, verdict.seen, verdict.gaps)
         })
     })
 
-/** Holds once the condition has held for `duration` without a break, and `by` its value has stayed equal. */
+/**
+ * Holds once the condition has held for `duration` without a break, and what `by` makes of its value has stayed the
+ * same, compared by its content.
+ *
+ * @example
+ * ```ts
+ * import { Condition, Until } from "deskwait"
+ *
+ * const finalText = Until.text({ app: "mousepad" }).pipe(Condition.stableFor("1 second", { by: (text: string) => text }))
+ * ```
+ */
 export const stableFor =
   <A>(duration: Duration.DurationInput, options: { readonly by?: (value: A) => unknown } = {}) =>
   <B extends A, E, R>(self: Condition<B, E, R>): Condition<B, E, R> => {
@@ -214,7 +354,7 @@ export const stableFor =
           run = Stability.extend(run, sample)
           if (Stability.hasLasted(run, periodMs)) return verdict
 
-          const seen = { ...verdict.seen, summary: `${verdict.seen.summary}, for only ${Moment.format(run.quietMs)}` }
+          const seen = Verdict.adding(verdict.seen, "but not for long enough", `for only ${Moment.format(run.quietMs)}`)
           const lookAgainAt = Stability.nextSampleAt(run, periodMs, endedAt, endedAt - began)
           // Unless a break was seen within the period, it may have held for long before the wait began to watch.
           const isBroken = hasChanged || endedAt - brokeAt < periodMs

@@ -7,7 +7,7 @@ import * as State from "./read/State.js"
 import * as Arguments from "./request/Arguments.js"
 import * as ReadRequests from "./request/ReadRequests.js"
 import type * as Results from "./request/Results.js"
-import { argumentsOf, check, type Target } from "./Target.js"
+import { argumentsOf, check, ownElement, scoped, type Target } from "./Target.js"
 
 type Read<A> = Effect.Effect<A, DesktopError, Desktop>
 
@@ -16,27 +16,87 @@ type Pictured<A> = A & { readonly image?: Uint8Array | undefined }
 
 const pictured = <A>({ image, result }: Results.Answer<A>): Pictured<A> => ({ ...result, image })
 
+/**
+ * The running apps, or those that a target names.
+ *
+ * @example
+ * ```ts
+ * import { Read } from "deskwait"
+ *
+ * const running = Read.apps()
+ * ```
+ */
 export const apps = (target: Target = {}): Read<Results.AppsResult> =>
   Effect.flatMap(check(ReadRequests.Windows, argumentsOf(target)), Contents.apps)
 
+/**
+ * The windows of every app, or those that a target names, front first.
+ *
+ * @example
+ * ```ts
+ * import { Read } from "deskwait"
+ *
+ * const windows = Read.windows({ app: "mousepad" })
+ * ```
+ */
 export const windows = (target: Target = {}): Read<Results.WindowsResult> =>
   Effect.flatMap(check(ReadRequests.Windows, argumentsOf(target)), Contents.windows)
 
+/**
+ * An app's or a window's dialogs, each with its buttons, fields and text.
+ *
+ * @example
+ * ```ts
+ * import { Read } from "deskwait"
+ *
+ * const dialogs = Read.dialogs({ app: "mousepad" })
+ * ```
+ */
 export const dialogs = (target: Target): Read<Results.DialogsResult> =>
   Effect.flatMap(check(ReadRequests.Dialogs, argumentsOf(target)), Contents.dialogs)
 
+/**
+ * The text of a window, a scope or a found element, in reading order, up to 96,000 bytes.
+ *
+ * @example
+ * ```ts
+ * import { Read } from "deskwait"
+ *
+ * const text = Read.text({ app: "mousepad", title_contains: "notes" })
+ * ```
+ */
 export const text = (target: Target): Read<Results.TextResult> =>
-  Effect.flatMap(check(Arguments.Target, argumentsOf(target)), Contents.text)
+  Effect.flatMap(check(Arguments.Target, argumentsOf(target)), (given) => Contents.text(given, ownElement(target)))
 
+/**
+ * Lists the elements of a window or scope, with ids to act on, and takes its picture unless `screenshot` is false.
+ *
+ * @example
+ * ```ts
+ * import { Read } from "deskwait"
+ *
+ * const listing = Read.inspect({ app: "mousepad" }, { screenshot: false })
+ * ```
+ */
 export const inspect = (
   target: Target,
   options: { readonly screenshot?: boolean | undefined } = {},
 ): Read<Pictured<Results.InspectResult>> =>
   check(ReadRequests.Inspect, { ...argumentsOf(target), ...options }).pipe(
-    Effect.flatMap(Inspection.ofTarget),
+    Effect.flatMap((given) => Inspection.ofTarget(scoped(given, target, "itself"))),
     Effect.map(pictured),
   )
 
+/**
+ * A handle on an app, whose `getAXState` gives its window as indented text.
+ *
+ * @example
+ * ```ts
+ * import { Read } from "deskwait"
+ *
+ * const state = Read.app({ app: "mousepad" }).getAXState({ settleMs: 300 })
+ * ```
+ */
 export const app = (target: Target) => ({
   /** The window as indented text. With `settleMs`, once it has been quiet that long, or after 5 s regardless. */
   getAXState: (
@@ -46,5 +106,8 @@ export const app = (target: Target) => ({
       ...argumentsOf(target),
       settle_ms: options.settleMs,
       screenshot: options.screenshot,
-    }).pipe(Effect.flatMap(State.state), Effect.map(pictured)),
+    }).pipe(
+      Effect.flatMap((given) => State.state(scoped(given, target, "itself"))),
+      Effect.map(pictured),
+    ),
 })

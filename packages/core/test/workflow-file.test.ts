@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs"
 import { describe, expect, it } from "@effect/vitest"
+import { Role } from "deskwait/port"
 import { runWorkflowFile } from "deskwait/tools"
 import * as Either from "effect/Either"
 import * as fc from "effect/FastCheck"
@@ -128,7 +129,10 @@ it.prop(
   seeded,
 )
 
+/** Examples and not an enum, since a toolkit's own name for a role is taken too. */
+const offeringRoles = (key, value) => (key === "role" ? { ...value, examples: Role.all } : value)
+
 it("the JSON Schema for editors is that of the format", async () => {
   const schema = { ...JSONSchema.make(Format.Workflow), title: "deskwait workflow", required: ["version", "steps"] }
-  await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot("../../../schema/workflow.json")
+  await expect(`${JSON.stringify(schema, offeringRoles, 2)}\n`).toMatchFileSnapshot("../../../schema/workflow.json")
 })

@@ -40,7 +40,7 @@ export const make = (reader: Reader) => {
       else if (!matches.has(ref)) unplaced.add(ref)
       matches.add(ref)
       isIndicator &&= line.slice(-1).every((match) => indicators.some((role) => Elements.hasRole(match, role)))
-      const innermostDialog = line.findLastIndex(({ role }) => role === "dialog")
+      const innermostDialog = line.findLastIndex(({ role }) => role === "dialog" || role === "menu")
       for (const [depth, holder] of line.entries()) {
         holders.add(holder.ref)
         if (depth >= innermostDialog) holdersBehindDialogs.add(holder.ref)

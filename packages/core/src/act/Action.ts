@@ -1,8 +1,9 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import * as Port from "../desktop/Port.js"
 import * as Snapshots from "../locate/Snapshots.js"
 import * as ToResult from "../locate/ToResult.js"
-import { Actions, type Desktop, type DesktopError } from "../port/index.js"
+import type { Actions, Desktop, DesktopError } from "../port/index.js"
 import type { ActionRequest } from "../request/ActionRequest.js"
 import { appOf, namesApp, type Target } from "../request/Arguments.js"
 import * as Decode from "../request/Decode.js"
@@ -29,10 +30,11 @@ export interface Prepared {
 }
 
 /** Checks the request and finds its element. Nothing is sent yet, so a wait can still be armed. */
-export const prepare = (request: ActionRequest): Effect.Effect<Prepared, DesktopError, Desktop> =>
+export const prepare = (request: ActionRequest, known?: Locate.Known): Effect.Effect<Prepared, DesktopError, Desktop> =>
   Effect.gen(function* () {
     const { element, element_id = 0, snapshot = "", text, timeout_ms } = request
-    const source = element === undefined ? yield* Snapshots.find(snapshot, element_id) : { target: request, element }
+    const source =
+      element === undefined ? (known ?? (yield* Snapshots.find(snapshot, element_id))) : { target: request, element }
     const expect = yield* expectation(request, source.target, yield* Limits.defaultTimeout)
     yield* Limits.refuseAboveCap(expect?.timeout_ms)
     let located = yield* "path" in source
@@ -40,7 +42,7 @@ export const prepare = (request: ActionRequest): Effect.Effect<Prepared, Desktop
       : Locate.byMatcher(request, source.element, text === undefined, timeout_ms)
 
     const act = Effect.gen(function* () {
-      if (text === undefined) yield* (yield* Actions).press(located.window, located.element)
+      if (text === undefined) yield* (yield* Port.actions).press(located.window, located.element)
       else located = yield* Typing.type(located, text)
     }).pipe(Effect.withSpan(text === undefined ? "deskwait.click" : "deskwait.type", { captureStackTrace: false }))
 
@@ -55,7 +57,7 @@ export const prepare = (request: ActionRequest): Effect.Effect<Prepared, Desktop
   })
 
 /** Finding the element and waiting for `expect` share the cap, so that the call ends before its client gives up. */
-export const perform = (request: ActionRequest) =>
+export const perform = (request: ActionRequest, known?: Locate.Known) =>
   Effect.flatMap(Limits.MaxTimeout, (cap) =>
-    Effect.flatMap(prepare(request), ({ send }) => send).pipe(Limits.sharing(cap, { replacesDefault: false })),
+    Effect.flatMap(prepare(request, known), ({ send }) => send).pipe(Limits.sharing(cap, { replacesDefault: false })),
   )

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import type { Handle } from "../locate/Handles.js"
 import * as Places from "../locate/Places.js"
 import * as Resolver from "../locate/Resolver.js"
 import * as Search from "../locate/Search.js"
@@ -9,6 +10,7 @@ import * as Matcher from "../match/Matcher.js"
 import { type Desktop, DesktopError } from "../port/index.js"
 import { once } from "../read/Once.js"
 import type { ElementMatcher, Target } from "../request/Arguments.js"
+import type { WindowTarget } from "../request/Results.js"
 import * as Compare from "../text/Compare.js"
 import { define } from "../until/Define.js"
 import { noneSeen } from "../until/Elements.js"
@@ -77,8 +79,14 @@ export const byMatcher = (target: Target, element: ElementMatcher, isClick: bool
   )
 }
 
-/** The very element that the snapshot listed, if it is still what the caller saw. */
-export const byId = ({ path, target }: Snapshots.Entry): Locate =>
+/** An element that a snapshot listed, or that a wait found. */
+export interface Known {
+  readonly target: WindowTarget
+  readonly path: Pick<Handle, "ref" | "role" | "title">
+}
+
+/** That very element, if it is still what the caller saw. */
+export const byId = ({ path, target }: Known): Locate =>
   once(target, (resolver, look) =>
     Effect.gen(function* () {
       const name = `The ${Fingerprint.name(path)}`
@@ -94,7 +102,8 @@ export const byId = ({ path, target }: Snapshots.Entry): Locate =>
       }
       const [doubt] = Elements.gapsHiding(element, ["title", "states"])
       if (doubt !== undefined) return yield* refused(`${name} could not be checked: ${doubt.detail}.`)
-      if (element.role !== path.role || Compare.label(element.title ?? "") !== Compare.label(path.title)) {
+      const isRetitled = path.title !== undefined && Compare.label(element.title ?? "") !== Compare.label(path.title)
+      if (element.role !== path.role || isRetitled) {
         return yield* Snapshots.stale(`${name} is now ${Fingerprint.name(element)}`)
       }
       const modal = yield* Modals.inFrontOf(resolver.reader, look, windows.all, { window, element })

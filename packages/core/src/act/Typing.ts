@@ -1,12 +1,13 @@
 import * as Effect from "effect/Effect"
+import * as Port from "../desktop/Port.js"
 import * as Reader from "../desktop/Reader.js"
 import * as Search from "../locate/Search.js"
 import * as Elements from "../match/Elements.js"
 import * as Fingerprint from "../match/Fingerprint.js"
-import { Actions } from "../port/index.js"
 import * as Compare from "../text/Compare.js"
 import { define } from "../until/Define.js"
 import * as Limits from "../wait/Limits.js"
+import * as Secrets from "../wait/Secrets.js"
 import * as Verdict from "../wait/Verdict.js"
 import { observe } from "../wait/Wait.js"
 import { failed } from "./Locate.js"
@@ -35,7 +36,8 @@ const holdsValue = ({ element, window }: Search.Located, text: string) =>
 export const type = (located: Search.Located, text: string) =>
   Effect.gen(function* () {
     const { element, window } = located
-    yield* (yield* Actions).setValue(window, element, text)
+    yield* Secrets.remember(text)
+    yield* (yield* Port.actions).setValue(window, element, text)
     if (element.role === "password_field") return located
     const { verdict } = yield* observe(holdsValue(located, text)).pipe(
       Limits.sharing(readBackMs, { replacesDefault: true }),

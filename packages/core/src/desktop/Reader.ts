@@ -2,7 +2,6 @@ import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Queue from "effect/Queue"
 import type { AppFacts, DesktopError, ElementRef, Reading, Topic, Tree, TreeQuery, WindowFacts } from "../port/index.js"
-import { Desktop } from "../port/index.js"
 import * as Aim from "../wait/Aim.js"
 import * as Limits from "../wait/Limits.js"
 import * as Moment from "../wait/Moment.js"
@@ -10,6 +9,7 @@ import type { Look, ReadKind, Signal } from "../wait/Probe.js"
 import * as Hints from "./Hints.js"
 import * as ModalStacks from "./ModalStacks.js"
 import { perDesktop } from "./PerDesktop.js"
+import * as Port from "./Port.js"
 import * as SharedReads from "./SharedReads.js"
 
 export type Query = Omit<TreeQuery, "withinMs">
@@ -54,7 +54,7 @@ export const endOfReads = (look: Look) => look.deadline + Limits.readGraceMs
 
 /** One probe's access to the desktop: reads bounded by its look, shared with other waits, and hints on what it read. */
 export const open = Effect.gen(function* () {
-  const desktop = yield* Desktop
+  const desktop = yield* Port.desktop
   yield* desktop.ready
   const shared = yield* Effect.all(sharedOf(desktop))
   const topics = yield* Queue.unbounded<Topic>()

@@ -90,9 +90,11 @@ export const rivalGaps = (reader: Reader, { request }: Matcher) => {
     gap.hasUniqueTitles === true &&
     [...places.values()].every((each) => isAround(gap, each))
   return (look: Look, { gaps, reads }: Search.Found, { ref }: Element) =>
-    gaps.some(Gaps.isLasting)
-      ? Effect.map(place(look, reads, [ref], gaps), (placing) =>
-          placing.gaps.filter((gap) => !isElsewhere(gap, placing) && !cannotRepeat(gap, placing)),
-        )
-      : Effect.succeed(gaps)
+    ref === request.pin?.ref
+      ? Effect.succeed([])
+      : gaps.some(Gaps.isLasting)
+        ? Effect.map(place(look, reads, [ref], gaps), (placing) =>
+            placing.gaps.filter((gap) => !isElsewhere(gap, placing) && !cannotRepeat(gap, placing)),
+          )
+        : Effect.succeed(gaps)
 }

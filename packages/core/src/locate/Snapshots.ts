@@ -3,8 +3,9 @@ import * as Exit from "effect/Exit"
 import * as Random from "effect/Random"
 import * as Scope from "effect/Scope"
 import { perDesktop } from "../desktop/PerDesktop.js"
+import * as Port from "../desktop/Port.js"
 import type { Matcher } from "../match/Matcher.js"
-import { Desktop, DesktopError } from "../port/index.js"
+import { type Desktop, DesktopError } from "../port/index.js"
 import type { WindowTarget } from "../request/Results.js"
 import * as Quote from "../text/Quote.js"
 import * as Moment from "../wait/Moment.js"
@@ -34,7 +35,7 @@ const storeOf = perDesktop(() => new Map<string, Snapshot>())
 /** The live snapshots. Old ones go whenever the store is touched, so that an idle server needs no timer. */
 const store = (room: number) =>
   Effect.gen(function* () {
-    const snapshots = storeOf(yield* Desktop)
+    const snapshots = storeOf(yield* Port.desktop)
     const now = yield* Moment.millis
     for (const [id, { refs, takenAt }] of snapshots) {
       if (snapshots.size + room <= mostSnapshots && now - takenAt <= lifetimeMs) break
@@ -46,7 +47,7 @@ const store = (room: number) =>
 
 export const save = (entries: ReadonlyMap<number, Entry>) =>
   Effect.gen(function* () {
-    const desktop = yield* Desktop
+    const desktop = yield* Port.desktop
     const refs = yield* Scope.make()
     yield* Scope.extend(desktop.retain([...entries.values()].map(({ path }) => path.ref)), refs)
     // Random, so that an id from an earlier server is refused and not taken for one of this server's.

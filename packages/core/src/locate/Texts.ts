@@ -48,7 +48,7 @@ export const ofContainers =
 export const ofElement = (reader: Reader, matcher: Matcher.Matcher): ReadTexts => {
   const query = { fields: Arr.union(fields, matcher.needs.fields) }
   const search = Search.make(reader, matcher, query)
-  const searchRole = Search.make(reader, { ...matcher, criteria: [] }, query)
+  const searchRole = Search.make(reader, { ...matcher, criteria: [], request: { role: matcher.request.role } }, query)
   const rivalGaps = Places.rivalGaps(reader, matcher)
   let kept: ElementRef | undefined
 
@@ -79,7 +79,9 @@ export const ofElement = (reader: Reader, matcher: Matcher.Matcher): ReadTexts =
       const [only] = found.value
       if (only === undefined) return { ...found, value: [] }
       const container = { window: only.window, root: only.element.ref }
-      const transcript = Transcript.ofOwn(only.element)
+      // A row or a group that was found stands for all that it holds, and not just for its name.
+      const isWhole = matcher.request.pin !== undefined && only.element.value === undefined
+      const transcript = isWhole ? undefined : Transcript.ofOwn(only.element)
       if (transcript !== undefined) return { ...found, value: [{ container, transcript, root: only.element }] }
       const read = yield* Search.readWhole(reader, look, container, { fields })
       return { ...found, value: [textOf(read)], reads: [...found.reads, read] }

@@ -7,6 +7,7 @@ import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
 import * as Aim from "../wait/Aim.js"
 import type { Look } from "../wait/Probe.js"
+import * as Handles from "./Handles.js"
 
 /** Results cut long texts short. What a caller's own code will test or compare must be whole. */
 export type Extent = "cut" | "whole"
@@ -70,7 +71,8 @@ export const element = (window: WindowFacts, facts: Element, extent: Extent = "c
 export const found = (
   where: { readonly window: WindowFacts; readonly element: Element },
   extent: Extent = "cut",
-): Results.FoundElement => ({
-  ...element(where.window, where.element, extent),
-  target: target(where.window),
-})
+): Results.FoundElement => {
+  const { ref, role, title } = where.element
+  const result = { ...element(where.window, where.element, extent), target: target(where.window) }
+  return Handles.attach(result, { ref, role, title })
+}

@@ -1,4 +1,13 @@
-import { type Element, type ElementGap, type Field, type Gap, type Reading, Role, type Tree } from "../port/index.js"
+import {
+  type Element,
+  type ElementGap,
+  type ElementRef,
+  type Field,
+  type Gap,
+  type Reading,
+  Role,
+  type Tree,
+} from "../port/index.js"
 import type { ElementMatcher } from "../request/Arguments.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
@@ -12,8 +21,20 @@ interface Criterion {
   readonly test: (element: Element) => boolean | ReadonlyArray<Gap>
 }
 
+/** With `pin`, only that one element can match, or once it has been rebuilt, what its `standIn` finds. */
+export interface Request extends ElementMatcher {
+  readonly pin?:
+    | {
+        readonly ref: ElementRef
+        readonly title: string | undefined
+        readonly role: Role.Role
+        readonly standIn?: ElementMatcher | undefined
+      }
+    | undefined
+}
+
 export interface Matcher {
-  readonly request: ElementMatcher
+  readonly request: Request
   readonly description: string
   readonly roles: ReadonlyArray<Role.Role>
   readonly criteria: ReadonlyArray<Criterion>
@@ -83,7 +104,7 @@ const describe = (request: ElementMatcher, role: string) =>
     .filter(Boolean)
     .join(" ")
 
-export const compile = (request: ElementMatcher): Matcher => {
+const unpinned = (request: Request): Matcher => {
   const roles = Role.meantBy(request.role)
   const criteria: Array<Criterion> = []
   for (const name of states) {
@@ -105,6 +126,22 @@ export const compile = (request: ElementMatcher): Matcher => {
   return { request, description: describe(request, roles[0] ?? request.role), roles, criteria, needs }
 }
 
+export const compile = (request: Request): Matcher => {
+  const matcher = unpinned(request)
+  const { pin } = request
+  if (pin === undefined) return matcher
+  const description = describe({ ...request, title: pin.title ? Compare.tidy(pin.title) : undefined }, pin.role)
+  return { ...matcher, description, needs: pin.standIn ? unpinned(pin.standIn).needs : matcher.needs }
+}
+
+/** The criteria that apply among these elements. */
+const criteriaAmong = ({ criteria, request: { pin } }: Matcher, elements: ReadonlyArray<Element>) => {
+  if (pin === undefined) return criteria
+  const isIt = ({ ref }: Element) => ref === pin.ref
+  const isRebuilt = pin.standIn !== undefined && !elements.some(isIt)
+  return [...(isRebuilt ? unpinned(pin.standIn).criteria : [{ test: isIt }]), ...criteria]
+}
+
 export const mayBeInMenu = ({ roles }: Matcher) =>
   roles.some((role) => ["menu", "menu_item", "list_item"].includes(role))
 
@@ -123,14 +160,16 @@ export const search = (matcher: Matcher, tree: Tree, isScope: boolean): Reading<
   const { root, gaps: treeGaps } = Elements.trusted(tree)
   const found: Array<Element> = []
   const gaps = [...treeGaps]
-  for (const element of Elements.flatten(root)) {
+  const elements = Elements.flatten(root)
+  const criteria = criteriaAmong(matcher, elements)
+  for (const element of elements) {
     for (const gap of element.gaps ?? []) {
       const couldHide = gap.hides === "children" && (gap.only?.some((role) => matcher.roles.includes(role)) ?? true)
       if (couldHide) gaps.push(Gaps.placed(element, gap))
     }
     const asRole = hasRole(matcher, element) || roleDoubts(matcher, element)
     if (asRole === false || (isScope && element === root)) continue
-    const answers = [asRole, ...matcher.criteria.map(({ test }) => test(element))]
+    const answers = [asRole, ...criteria.map(({ test }) => test(element))]
     if (answers.includes(false)) continue
     const doubts = answers.flatMap((answer) => (typeof answer === "boolean" ? [] : answer))
     if (doubts.length === 0) found.push(element)

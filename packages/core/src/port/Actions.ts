@@ -7,18 +7,11 @@ import type { Element } from "./Element.js"
 /**
  * Each action is sent once and never retried, and returns within a few seconds even if the app is then held in a modal
  * loop. A failure is `action_failed`, and says whether the action may have been delivered.
- *
- * @internal
  */
 export interface ActionsService {
   readonly press: (window: WindowFacts, element: Element) => Effect.Effect<void, DesktopError>
   /** Replaces the value. The text may be a password, so it appears in no error, log or span. */
   readonly setValue: (window: WindowFacts, element: Element, text: string) => Effect.Effect<void, DesktopError>
-}
-
-/** All that is published of it. */
-export interface ActionsService {
-  readonly _tag?: "Actions"
 }
 
 /** Input to the desktop. A program whose type lacks this service cannot touch it. */

@@ -94,8 +94,6 @@ export interface Hint {
 /**
  * The read-only desktop. Every read is interruptible, starts afresh or from facts that the system keeps current, and
  * returns by its `withinMs`. Whatever waiting may cure is a gap, not an error.
- *
- * @internal
  */
 export interface DesktopService {
   /** Connects, or builds the helper, if that is still to do. It runs before a wait's clock starts. */
@@ -120,11 +118,6 @@ export interface DesktopService {
   readonly changes: (topic: Topic) => Stream.Stream<Hint>
   /** Keeps refs usable until the scope closes. */
   readonly retain: (refs: ReadonlyArray<ElementRef>) => Effect.Effect<void, never, Scope.Scope>
-}
-
-/** All that is published of it: users provide the service, and its methods are no promise. */
-export interface DesktopService {
-  readonly _tag?: "Desktop"
 }
 
 /** A desktop that can be looked at. `deskwait/native` and `deskwait/testing` provide it. */

@@ -3,6 +3,7 @@ import * as Apps from "../locate/Apps.js"
 import * as Dialogs from "../locate/Dialogs.js"
 import * as Texts from "../locate/Texts.js"
 import * as ToResult from "../locate/ToResult.js"
+import * as Matcher from "../match/Matcher.js"
 import { namesApp, namesWindow, type Target } from "../request/Arguments.js"
 import type * as Results from "../request/Results.js"
 import { bounded, caveats, once, required } from "./Once.js"
@@ -44,13 +45,21 @@ export const dialogs = (target: Target) =>
     }),
   )
 
-export const text = (target: Target) =>
+/** The text of a window or scope, or with `element`, of that one element in it. */
+export const text = (target: Target, element?: Matcher.Request) =>
   once(target, (resolver, look) =>
     Effect.gen(function* () {
       const containers = yield* Effect.flatMap(resolver.containers(look, "one"), required)
-      const [read] = (yield* Texts.ofContainers(resolver.reader)(look, containers.value)).value
+      const matcher = element && Matcher.compile(element)
+      const readTexts = matcher ? Texts.ofElement(resolver.reader, matcher) : Texts.ofContainers(resolver.reader)
+      const found = yield* readTexts(look, containers.value)
+      const [read] = found.value
+      if (matcher !== undefined) {
+        const seen = { summary: `the ${matcher.description} has gone`, observation: {} }
+        yield* required({ ...found, gaps: [...containers.gaps, ...found.gaps], seen })
+      }
       const cut = bounded(read?.transcript.text ?? "")
-      const gaps = [...containers.gaps, ...(read?.transcript.gaps ?? []), ...cut.gaps]
+      const gaps = [...containers.gaps, ...found.gaps, ...(read?.transcript.gaps ?? []), ...cut.gaps]
       const target = read === undefined ? null : ToResult.target(read.container.window)
       return { text: cut.value, target, ...caveats(gaps) } satisfies Results.TextResult
     }),

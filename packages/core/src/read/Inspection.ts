@@ -1,16 +1,18 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
+import * as Port from "../desktop/Port.js"
 import * as Paths from "../locate/Paths.js"
 import * as Search from "../locate/Search.js"
 import * as Snapshots from "../locate/Snapshots.js"
 import * as ToResult from "../locate/ToResult.js"
 import * as Views from "../locate/Views.js"
 import * as Matcher from "../match/Matcher.js"
-import { Desktop, type Element, type Gap, type WindowFacts } from "../port/index.js"
+import type { Element, Gap, WindowFacts } from "../port/index.js"
 import type { ElementMatcher, Target } from "../request/Arguments.js"
 import { noted } from "../request/Note.js"
 import type * as ReadRequests from "../request/ReadRequests.js"
 import type { Answer, InspectResult, ListedElement, WindowTarget } from "../request/Results.js"
+import * as Limits from "../wait/Limits.js"
 import * as Listing from "./Listing.js"
 import { caveats, once, required } from "./Once.js"
 
@@ -47,7 +49,7 @@ const snapshot = (base: Snapshots.ScopeSource | undefined, picked: ReadonlyArray
 const screenshot = (window: WindowFacts | undefined) =>
   Effect.gen(function* () {
     if (window === undefined) return {}
-    const { gaps, value } = yield* (yield* Desktop).capture(window, captureMs)
+    const { gaps, value } = yield* (yield* Port.desktop).capture(window, captureMs)
     return value ? { image: value } : { note: `There is no screenshot: ${gaps[0]?.detail ?? "it could not be taken"}.` }
   })
 
@@ -68,11 +70,16 @@ export const ofView = ({ scopeSource, root, window, ...view }: Views.View, wants
   })
 
 export const ofTarget = ({ screenshot: wantsPicture, ...target }: typeof ReadRequests.Inspect.Type) =>
-  once(target, (resolver, look) =>
-    resolver.containers(look, "one").pipe(
-      Effect.flatMap(required),
-      Effect.flatMap((containers) => Views.read(resolver, look, containers)),
-      Effect.flatMap((view) => ofView(view, wantsPicture)),
+  Effect.flatMap(Limits.InspectionTime, (ms) =>
+    once(
+      target,
+      (resolver, look) =>
+        resolver.containers(look, "one").pipe(
+          Effect.flatMap(required),
+          Effect.flatMap((containers) => Views.read(resolver, look, containers)),
+          Effect.flatMap((view) => ofView(view, wantsPicture)),
+        ),
+      ms,
     ),
   )
 
@@ -110,6 +117,6 @@ export const ofMatches = (
         )
         return { listed, ...(yield* screenshot(picked[0]?.window ?? containers[0]?.window)) }
       }),
-    Math.max(1, ms - captureMs),
+    Math.max(1, ms - captureMs, ms / 2),
   )
 }

@@ -35,7 +35,10 @@ export const Millis = whole(0, " of milliseconds")
 export const optional = <S extends Schema.Schema.Any>(schema: S, description: string) =>
   Schema.optional(schema).annotations({ description })
 
-const RoleName = AnyText.pipe(
+/** A portable role, which editors offer, or the name that a toolkit or ARIA has for one. */
+export type RoleName = Role.Role | (string & {})
+
+const RoleName: Schema.Schema<RoleName> = AnyText.pipe(
   rule(
     (name) =>
       Role.meantBy(name).length === 0 &&

@@ -107,6 +107,8 @@ const waitFields = {
   polls: Num,
   match: optional(Match),
   last_observation: optional(Observation),
+  /** After a timeout: the looks, folded. */
+  history: optional(List(Text)),
   inspection: optional(Struct({ snapshot_id: NullOr(Text), elements: List(ListedElement) })),
   settle: optional(Settle),
   gaps: List(Gap),

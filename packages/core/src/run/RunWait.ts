@@ -36,7 +36,7 @@ const inspectAfter = (request: WaitRequest, { deadline }: Outcome<Match>, { matc
   Effect.gen(function* () {
     if (request.until !== "element_appears" || request.inspect === false) return undefined
     const now = yield* Moment.millis
-    const endsAt = (yield* Limits.endOfOvertime(Math.min(now, deadline))) - 100
+    const endsAt = (yield* Limits.endOfInspection(Math.min(now, deadline))) - 100
     // The title that picked the window may have changed since.
     const target = { ...appOf(request), ...Struct.pick(request, "scope", "web_accessibility") }
     const windows = matches.map(({ target }) => target)
@@ -62,6 +62,7 @@ export const timedOut = (outcome: Outcome<unknown>) => ({
   polls: outcome.polls,
   last_observation: outcome.verdict.seen.observation,
   gaps: outcome.verdict.gaps,
+  history: outcome.history,
   note: explain(outcome),
 })
 

@@ -1,10 +1,16 @@
 /** Text as it goes into messages and results: quoted, cut and counted. */
-import { lineEnds } from "./Compare.js"
+import { lineEnds, tidy } from "./Compare.js"
 
 /** A JSON string that is safe on one line of a terminal. */
 export const quote = (text: string, most = Number.POSITIVE_INFINITY) => {
   const visible = text.replace(lineEnds, "\n").replace(/[^\P{Cc}\t\n]|\p{Bidi_Control}/gu, "")
   return visible.length > most ? `${JSON.stringify(slice(visible, 0, most))}…` : JSON.stringify(visible)
+}
+
+/** Another's words as part of a message: on one line, with no control character, and cut short. */
+export const inert = (text: string, most: number) => {
+  const line = tidy(text).replace(/[\p{Cc}\p{Bidi_Control}]/gu, "")
+  return line.length > most ? `${slice(line, 0, most)}…` : line
 }
 
 /** Never splits a surrogate pair. */

@@ -4,6 +4,7 @@ import * as Probe from "../wait/Probe.js"
 import * as Verdict from "../wait/Verdict.js"
 import type { DesktopCondition } from "./Define.js"
 
+/** How something came to be gone. */
 export interface Gone {
   readonly reason: "app_not_running" | "window_closed" | "dialog_closed" | "element_gone" | "text_gone"
   /** Whether any look saw the thing before it was gone. */
@@ -34,7 +35,7 @@ export const gone = (
         }))
         const countsFrom = look.startedAt + (options.appearMs ?? defaultAppearMs(look))
         if (seen || look.since.ms >= countsFrom) return verdict
-        const early = { ...verdict.seen, summary: `${verdict.seen.summary}, but it may have yet to show` }
+        const early = Verdict.adding(verdict.seen, "but it may have yet to show")
         return Verdict.isHolds(verdict) ? Verdict.tooEarly(early, countsFrom) : { ...verdict, lookAgainAt: countsFrom }
       })
   })

@@ -9,7 +9,7 @@ import * as Gaps from "../match/Gaps.js"
 import * as Matcher from "../match/Matcher.js"
 import * as NearMisses from "../match/NearMisses.js"
 import * as Transcript from "../match/Transcript.js"
-import type { Gap } from "../port/index.js"
+import type { Gap, Role } from "../port/index.js"
 import type { ElementMatcher, Target } from "../request/Arguments.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
@@ -56,10 +56,25 @@ const onText = <A>(clause: string, source: Source, need: Resolver.Need, judge: J
       })
   })
 
+const meters: ReadonlyArray<Role.Role | undefined> = ["progress_bar", "slider"]
+
+/** What is in a field was typed there, so only labels and the readings of meters are quoted. */
+const gistOf = (texts: ReadonlyArray<Texts.ContainerText>) => {
+  const isSafe = ({ root, transcript }: Texts.ContainerText) => transcript.isAllLabels || meters.includes(root?.role)
+  const quoted = texts.flatMap((each) => (isSafe(each) ? each.transcript.text : each.transcript.labels)).join("\n")
+  if (texts.every(isSafe)) return `it reads ${Quote.quote(quoted, 80)}`
+  return quoted === "" ? "it holds a value" : `it reads ${Quote.quote(quoted, 80)}, beside the values of its fields`
+}
+
 const seenText = (texts: ReadonlyArray<Texts.ContainerText>, at = 0): Verdict.Seen => {
   const text = texts.map(({ transcript }) => transcript.text).join("\n")
   const window = texts[0] && ToResult.target(texts[0].container.window)
-  return { summary: `it reads ${Quote.quote(text, 80)}`, observation: ToResult.text(text, at), window }
+  return {
+    summary: `it reads ${Quote.quote(text, 80)}`,
+    gist: gistOf(texts),
+    observation: ToResult.text(text, at),
+    window,
+  }
 }
 
 const withNearMisses = (look: Probe.Look, sought: string, texts: ReadonlyArray<Texts.ContainerText>): Verdict.Seen => {
@@ -94,7 +109,7 @@ export const contains = (source: Source, sought: string) => {
     const { text } = holder.transcript
     return Verdict.holds(
       text,
-      { ...seenText([holder], Compare.indexOf(text, sought)), summary: "it contains it" },
+      { ...seenText([holder], Compare.indexOf(text, sought)), summary: "it contains it", gist: undefined },
       gaps,
     )
   }

@@ -11,8 +11,14 @@ export const defaultMaxTimeoutMs = 45_000
 export const lookGraceMs = 1_850
 /** Its reads return before that, with what they have. */
 export const readGraceMs = 1_600
-/** Nothing runs later than this past the deadline. */
-export const overtimeMs = 10_000
+
+/** How long an inspection may take. One that follows a match may begin at the deadline. */
+export class InspectionTime extends Context.Reference<InspectionTime>()("deskwait/InspectionTime", {
+  defaultValue: () => 10_000,
+}) {}
+
+/** Nothing runs later than this past the deadline: neither the inspection, nor the last look. */
+export const overtime = Effect.map(InspectionTime, (ms) => Math.max(ms, lookGraceMs + 50))
 
 export class MaxTimeout extends Context.Reference<MaxTimeout>()("deskwait/MaxTimeout", {
   defaultValue: () => defaultMaxTimeoutMs,
@@ -50,9 +56,9 @@ export const sharing =
       ),
     )
 
-/** When the extra time of a wait that ended at `endedAt` is over. */
-export const endOfOvertime = (endedAt: number) =>
-  Effect.map(SharedDeadline, ({ deadline }) => Math.min(endedAt, deadline) + overtimeMs)
+/** When the inspection after a wait that ended at `endedAt` must be over. */
+export const endOfInspection = (endedAt: number) =>
+  Effect.zipWith(SharedDeadline, InspectionTime, ({ deadline }, ms) => Math.min(endedAt, deadline) + ms)
 
 /** The deadline of a wait that starts at `now`. */
 export const deadlineFor = (now: number, timeoutMs: number | undefined) =>

@@ -1,17 +1,41 @@
 import * as Effect from "effect/Effect"
-import type * as Schedule from "effect/Schedule"
+import * as LogLevel from "effect/LogLevel"
 import * as Aim from "./Aim.js"
+import * as History from "./History.js"
 import * as Limits from "./Limits.js"
 import * as Moment from "./Moment.js"
 import * as Pace from "./Pace.js"
-import type { Look, Probe, Timing } from "./Probe.js"
+import type { Look, Probe, Signal, Timing } from "./Probe.js"
 import * as Progress from "./Progress.js"
 import * as Verdict from "./Verdict.js"
 
 /** A first look that takes longer than this is listened through, since the window may change under it. */
 const slowLookMs = 200
 
+/** Under a flood, only so many are logged between two looks. */
+const mostHintsLogged = 32
+
 const nothingSeen: Verdict.Seen = { summary: "nothing was read", observation: {} }
+
+const whenDebugging = Effect.whenLogLevel(LogLevel.Debug)
+
+const logLook = ({ stage, startedAt }: Look, verdict: Verdict.Verdict<unknown>) =>
+  Effect.flatMap(Effect.zip(History.lineOf(verdict), Moment.millis), ([line, now]) =>
+    Effect.annotateLogs(Effect.logDebug(`look: ${line}`), {
+      verdict: verdict._tag,
+      stage,
+      at_ms: Math.round(now - startedAt),
+    }),
+  )
+
+/** Hints arrive outside any fiber of the wait's, so they are logged before the look that they bring. */
+const logHints = (signals: ReadonlyArray<Signal>, { startedAt }: Timing) =>
+  Effect.forEach(signals, ({ about = "anything", at, near }) =>
+    Effect.annotateLogs(Effect.logDebug(`hint: ${about} may have changed`), {
+      ...(near && { near }),
+      at_ms: Math.round(at.ms - startedAt),
+    }),
+  )
 
 /** One look, which is unknown if it has not ended by `limit`. */
 export const lookOnce = <A, E, R>(probe: Probe<A, E, R>, look: Look, limit: number, lastSeen = nothingSeen) => {
@@ -19,6 +43,7 @@ export const lookOnce = <A, E, R>(probe: Probe<A, E, R>, look: Look, limit: numb
   return probe.look(look).pipe(
     Limits.cutOffAt(limit, Effect.succeed(Verdict.missed(lastSeen, [gap]))),
     Effect.tap((verdict) => Effect.annotateCurrentSpan("verdict", verdict._tag)),
+    Effect.tap((verdict) => whenDebugging(logLook(look, verdict))),
     Effect.withSpan("deskwait.look", { attributes: { stage: look.stage }, captureStackTrace: false }),
   )
 }
@@ -27,8 +52,8 @@ export const lookOnce = <A, E, R>(probe: Probe<A, E, R>, look: Look, limit: numb
 export const run = <A, E, R, R2>(
   probe: Probe<A, E, R>,
   timing: Timing,
-  schedule: Schedule.Schedule<unknown, void, R2>,
-  onLook: () => void,
+  schedule: Pace.LookSchedule<R2>,
+  onLook: (line: string) => void,
 ): Effect.Effect<Verdict.Verdict<A>, E, R | R2> =>
   Effect.gen(function* () {
     const pace = Pace.make(schedule, timing)
@@ -37,22 +62,30 @@ export const run = <A, E, R, R2>(
     let look: Look = { ...timing, stage, since: yield* Moment.now, aim: Aim.presence, near: [] }
     let verdict: Verdict.Verdict<A> | undefined
 
+    const heard: Array<Signal> = []
+    const notify = (signal: Signal) => {
+      if (heard.length < mostHintsLogged) heard.push(signal)
+      pace.notify(signal)
+    }
     // Listening costs the app something, so a condition that already holds never starts it, unless its look is slow.
     const hasLooked = yield* Effect.makeLatch()
-    const listening = Effect.zipRight(Effect.timeoutOption(hasLooked.await, slowLookMs), probe.listen(pace.notify))
+    const listening = Effect.zipRight(Effect.timeoutOption(hasLooked.await, slowLookMs), probe.listen(notify))
     yield* Effect.forkScoped(Effect.interruptible(listening))
 
     while (true) {
+      if (heard.length > 0) yield* whenDebugging(logHints(heard.splice(0), timing))
       const began = yield* Moment.now
-      onLook()
       verdict = yield* lookOnce(probe, look, limit, verdict?.seen)
       const ended = yield* Moment.now
+      onLook(yield* History.lineOf(verdict))
+      // The last look begins at the deadline. If this one ran past it, another as slow would be cut off, and turn a
+      // certain miss into an unknown.
       const tooLateForAnother =
         ended.ms >= timing.deadline && 2 * ended.ms - began.ms >= timing.deadline + Limits.readGraceMs
       if (Verdict.isHolds(verdict) || look.stage === "last" || tooLateForAnother) return verdict
 
       yield* Progress.report({ _tag: "Looked", summary: verdict.seen.summary })
       yield* hasLooked.open
-      look = { ...look, ...(yield* pace.next({ since: look.since, began, ended, lookAgainAt: verdict.lookAgainAt })) }
+      look = { ...look, ...(yield* pace.next({ since: look.since, began, ended, verdict })) }
     }
   }).pipe(Effect.scoped) as Effect.Effect<Verdict.Verdict<A>, E, R | R2>

@@ -2,10 +2,42 @@ import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import * as ScheduleDecision from "effect/ScheduleDecision"
 import * as ScheduleIntervals from "effect/ScheduleIntervals"
-import type { ElementRef } from "../port/index.js"
+import type { ElementRef, Gap } from "../port/index.js"
+import type { Observation } from "../request/Results.js"
 import * as Moment from "./Moment.js"
 import type { Look, ReadKind, Signal, Timing } from "./Probe.js"
+import * as Verdict from "./Verdict.js"
 
+/** How a look that did not end its wait went. */
+export interface LookOutcome {
+  /** "too_early" is for a quiet period or an `appearMs` that has yet to pass. */
+  readonly verdict: "does_not_hold" | "unknown" | "too_early"
+  /** What it saw, in a clause. */
+  readonly summary: string
+  readonly observation: Observation
+  readonly gaps: ReadonlyArray<Gap>
+  /** How long the look took. */
+  readonly tookMs: number
+}
+
+// biome-ignore lint/suspicious/noConfusingVoidType: it admits a Schedule that is typed to take no input
+type Input = LookOutcome & void
+
+/** The pace of a wait's looks. Its input is the latest look's outcome. */
+export type LookSchedule<R = never> = Schedule.Schedule<unknown, Input, R>
+
+/**
+ * The pace of a wait that is given none: 200 ms, then half as long again each time, up to 2 s.
+ *
+ * @example
+ * ```ts
+ * import { defaultSchedule, Until, wait } from "deskwait"
+ * import { Schedule } from "effect"
+ *
+ * const eager = Schedule.union(defaultSchedule, Schedule.spaced("500 millis"))
+ * const started = wait(Until.appRunning({ app: "mousepad" }), { schedule: eager })
+ * ```
+ */
 export const defaultSchedule: Schedule.Schedule<unknown> = Schedule.union(
   Schedule.exponential("200 millis", 1.5),
   Schedule.spaced("2 seconds"),
@@ -27,11 +59,20 @@ export interface Previous {
   readonly since: Moment.Moment
   readonly began: Moment.Moment
   readonly ended: Moment.Moment
-  readonly lookAgainAt: number | undefined
+  readonly verdict: Verdict.Verdict<unknown>
 }
 
+const outcomeOf = ({ began, ended, verdict: { _tag, gaps, seen } }: Previous) =>
+  ({
+    verdict: _tag === "Unknown" ? "unknown" : _tag === "TooEarly" ? "too_early" : "does_not_hold",
+    summary: seen.summary,
+    observation: seen.observation,
+    gaps: Verdict.distinct(gaps),
+    tookMs: ended.ms - began.ms,
+  }) satisfies LookOutcome as Input
+
 /** Decides when one loop looks next: on its schedule, on a hint, when a verdict asks, or at the deadline. */
-export const make = <R>(schedule: Schedule.Schedule<unknown, void, R>, { deadline }: Timing) => {
+export const make = <R>(schedule: LookSchedule<R>, { deadline }: Timing) => {
   const hinted = Effect.unsafeMakeLatch()
   let latest: Moment.Moment | undefined
   let near: Set<ElementRef> | undefined = new Set()
@@ -51,8 +92,8 @@ export const make = <R>(schedule: Schedule.Schedule<unknown, void, R>, { deadlin
     hinted.unsafeOpen()
   }
 
-  const stepSchedule = (now: number) =>
-    Effect.map(schedule.step(Math.floor(now), undefined, state), ([next, , decision]) => {
+  const stepSchedule = (now: number, previous: Previous) =>
+    Effect.map(schedule.step(Math.floor(now), outcomeOf(previous), state), ([next, , decision]) => {
       state = next
       scheduledAt = ScheduleDecision.isDone(decision)
         ? Number.POSITIVE_INFINITY
@@ -62,6 +103,7 @@ export const make = <R>(schedule: Schedule.Schedule<unknown, void, R>, { deadlin
   const hintSince = (previous: Previous) =>
     latest !== undefined && latest.order > previous.since.order ? latest : undefined
 
+  /** Ends at the next hint. After a burst of them it first rests as long as a look takes, to leave the app half its time. */
   const restedHint = (previous: Previous): Effect.Effect<void> =>
     Effect.gen(function* () {
       while (hintSince(previous) === undefined) {
@@ -75,8 +117,8 @@ export const make = <R>(schedule: Schedule.Schedule<unknown, void, R>, { deadlin
 
   const next = (previous: Previous): Effect.Effect<Pick<Look, "hintedAt" | "near" | "since" | "stage">, never, R> =>
     Effect.gen(function* () {
-      if (previous.ended.ms >= scheduledAt) yield* stepSchedule(previous.ended.ms)
-      const askedAt = previous.lookAgainAt ?? Number.POSITIVE_INFINITY
+      if (previous.ended.ms >= scheduledAt) yield* stepSchedule(previous.ended.ms, previous)
+      const askedAt = previous.verdict.lookAgainAt ?? Number.POSITIVE_INFINITY
       // A routine look must not still be running at the time that a verdict asked for.
       const isInTheWay = scheduledAt + previous.ended.ms - previous.began.ms > askedAt
       const dueAt = Math.min(isInTheWay ? askedAt : scheduledAt, deadline)
@@ -86,6 +128,8 @@ export const make = <R>(schedule: Schedule.Schedule<unknown, void, R>, { deadlin
       const now = yield* Moment.millis
       const hint = hintSince(previous)
       const isTimed = now >= dueAt
+      // Any reading that was begun after `since` will do for the next look, so the earlier that is, the more waits can
+      // share one. It must follow the hint, the previous look unless a hint calls for less, and whatever time has come.
       const base = hint !== undefined && !(isTimed && hint.order < previous.ended.order) ? hint : previous.ended
       const notBefore = [base.ms, now >= askedAt ? askedAt : 0, now >= deadline ? deadline - lastLookSlackMs : 0]
       const since = { order: base.order, ms: Math.max(...notBefore) }
@@ -93,6 +137,7 @@ export const make = <R>(schedule: Schedule.Schedule<unknown, void, R>, { deadlin
       near = new Set()
       baseline = isTimed ? since : (baseline ?? previous.since)
       if (isTimed) return { stage: now >= deadline ? "last" : "waiting", since, near: [], hintedAt: undefined }
+      // Hints alone brought this look, so each kind of read need only be newer than the latest hint about that kind.
       const byKind = { lists: later(baseline, hintedAt.lists), trees: later(baseline, hintedAt.trees) }
       return { stage: "waiting", since, near: named, hintedAt: byKind }
     })

@@ -7,6 +7,8 @@ import type { Observation, WindowTarget } from "../request/Results.js"
 export interface Seen {
   /** A clause that states the fact: `mousepad shows no button "Save"`. */
   readonly summary: string
+  /** The summary for logs and histories, if it differs: with no field's value, and the same from look to look. */
+  readonly gist?: string | undefined
   readonly observation: Observation
   /** A sentence on what to try. */
   readonly advice?: string | undefined
@@ -15,6 +17,15 @@ export interface Seen {
   /** The window that was found or looked in. */
   readonly window?: WindowTarget | undefined
 }
+
+export const gistOf = ({ gist, summary }: Seen) => gist ?? summary
+
+/** Adds a clause to what was seen. `detail` is said in the summary alone. */
+export const adding = (seen: Seen, clause: string, detail = clause): Seen => ({
+  ...seen,
+  summary: `${seen.summary}, ${detail}`,
+  gist: `${gistOf(seen)}, ${clause}`,
+})
 
 interface Judged {
   readonly seen: Seen
@@ -109,6 +120,7 @@ const together = (verdicts: ReadonlyArray<Verdict<unknown>>) => {
   return {
     seen: {
       summary: Arr.dedupe(seen.map(({ summary }) => summary)).join("; "),
+      gist: Arr.dedupe(seen.map(gistOf)).join("; "),
       observation: { branches },
       advice: seen.find(({ advice }) => advice !== undefined)?.advice,
       window: seen.find(({ window }) => window !== undefined)?.window,

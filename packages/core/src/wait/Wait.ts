@@ -1,25 +1,30 @@
 import * as Deferred from "effect/Deferred"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import type * as Schedule from "effect/Schedule"
 import * as Scope from "effect/Scope"
 import type * as Types from "effect/Types"
 import type { DesktopError } from "../port/index.js"
 import * as Aim from "./Aim.js"
+import * as History from "./History.js"
 import * as Limits from "./Limits.js"
 import * as Loop from "./Loop.js"
 import * as Moment from "./Moment.js"
 import * as Pace from "./Pace.js"
 import { type Condition, type Look, type Probe, start, type Timing } from "./Probe.js"
 import * as Progress from "./Progress.js"
+import * as Secrets from "./Secrets.js"
 import * as Verdict from "./Verdict.js"
 import { WaitTimeout } from "./WaitTimeout.js"
 
+/** How long a wait lasts, how often it looks, and what it waits on the outcome of. */
 export interface WaitOptions<E = never, R = never, R2 = never> {
   /** 10 s by default, or what is left of an enclosing `Budget.within`. Zero is one look. */
   readonly timeout?: Duration.DurationInput | undefined
-  /** The pace of looks between hints. When it ends, hints and the look at the deadline remain. */
-  readonly schedule?: Schedule.Schedule<unknown, void, R2> | undefined
+  /**
+   * The pace of looks between hints. Each step is given the outcome of the latest look; a look that a hint brings takes
+   * no step. When it ends, hints and the look at the deadline remain.
+   */
+  readonly schedule?: Pace.LookSchedule<R2> | undefined
   /** Arms the wait: it takes its baselines, runs this, and only then starts its clock. */
   readonly after?: Effect.Effect<unknown, E, R> | undefined
 }
@@ -29,6 +34,7 @@ export interface Outcome<A> extends Timing {
   readonly verdict: Verdict.Verdict<A>
   readonly elapsedMs: number
   readonly polls: number
+  readonly history: History.History
 }
 
 const tieBreakMs = 500
@@ -96,14 +102,30 @@ export const observe = <A, E, R, E2 = never, R2 = never, R3 = never>(
       const timing = { startedAt, deadline, isArmed: options.after !== undefined }
       yield* Progress.report({ _tag: "Waiting", description, timeoutMs: deadline - startedAt })
 
+      const redact = yield* Secrets.redactor
+      yield* Effect.logDebug(`waiting up to ${Moment.format(deadline - startedAt)} until ${redact(description)}`)
+
       let polls = 0
+      // Alternatives look side by side, so each has a history of its own.
+      const histories = new Map(probes.map((probe) => [probe, History.make()]))
       const loop = (probe: Probe<A, E, R>) =>
-        Loop.run(probe, timing, options.schedule ?? Pace.defaultSchedule, () => polls++)
+        Loop.run(probe, timing, options.schedule ?? Pace.defaultSchedule, (line) => {
+          polls++
+          histories.get(probe)?.add(line)
+        })
       const verdict = Verdict.published(
         probes.length === 1 ? yield* loop(probes[0]) : yield* race(probes, timing, loop),
       )
       yield* Effect.annotateCurrentSpan({ verdict: verdict._tag, polls })
-      return { ...timing, description, verdict, polls, elapsedMs: Math.round((yield* Moment.millis) - startedAt) }
+      const history = [...histories.values()].flatMap(({ lines }) => lines())
+      return {
+        ...timing,
+        description,
+        verdict,
+        polls,
+        history,
+        elapsedMs: Math.round((yield* Moment.millis) - startedAt),
+      }
     }),
   ).pipe(Effect.withSpan("deskwait.wait", { attributes: { until: condition.description }, captureStackTrace: false }))
 
@@ -117,14 +139,32 @@ export const explain = ({ description, elapsedMs, verdict }: Outcome<unknown>) =
   return [what.endsWith(".") ? what : `${what}.`, verdict.seen.advice].filter(Boolean).join(" ")
 }
 
-/** Waits until the condition holds and gives its value, or fails with what was last seen. */
+/**
+ * Waits until the condition holds and gives its value, or fails with a `WaitTimeout` that says what was last seen.
+ *
+ * @example
+ * ```ts
+ * import { Act, Until, wait } from "deskwait"
+ *
+ * const editor = { app: "mousepad" }
+ * const save = Act.click({ in: editor, element: { role: "menu_item", title: "Save" } })
+ * const dialogs = wait(Until.dialogAppears(editor), { after: save, timeout: "5 seconds" })
+ * ```
+ */
 export const wait = <A, E, R, E2 = never, R2 = never, R3 = never>(
   condition: Condition<A, E, R>,
   options?: WaitOptions<E2, R2, R3>,
 ): Effect.Effect<A, E | Types.NoInfer<E2> | DesktopError | WaitTimeout, R | Types.NoInfer<R2 | R3>> =>
   Effect.flatMap(observe(condition, options), (outcome) => {
-    const { elapsedMs, polls, verdict } = outcome
+    const { elapsedMs, history, polls, verdict } = outcome
     if (Verdict.isHolds(verdict)) return Effect.succeed(verdict.value)
     const lastObservation = verdict.seen.observation
-    return new WaitTimeout({ message: explain(outcome), elapsedMs, polls, lastObservation, gaps: verdict.gaps })
+    return new WaitTimeout({
+      message: explain(outcome),
+      elapsedMs,
+      polls,
+      lastObservation,
+      gaps: verdict.gaps,
+      history,
+    })
   })

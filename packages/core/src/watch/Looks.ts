@@ -29,7 +29,7 @@ const verdictsOf = <A, E, R>(probe: Probe<A, E, R>): Stream.Stream<Verdict<A>, E
           // A wait makes up for its shortcuts in its last look. A watch has none, so each look must be thorough.
           const look: Look = { ...timing, deadline, stage: "waiting", aim: Aim.everything, near: [], since }
           const verdict = yield* Loop.lookOnce(probe, look, deadline + Limits.lookGraceMs)
-          previous = { since, began, ended: yield* Moment.now, lookAgainAt: verdict.lookAgainAt }
+          previous = { since, began, ended: yield* Moment.now, verdict }
           return verdict
         }),
       )

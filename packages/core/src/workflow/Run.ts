@@ -1,7 +1,8 @@
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Action from "../act/Action.js"
-import { type Actions, Desktop, type DesktopError } from "../port/index.js"
+import * as Port from "../desktop/Port.js"
+import type { Actions, Desktop, DesktopError } from "../port/index.js"
 import type { Answer, StepResult, WorkflowResult } from "../request/Results.js"
 import * as Limits from "../wait/Limits.js"
 import * as Moment from "../wait/Moment.js"
@@ -27,7 +28,7 @@ export const run = (
   options: { readonly inspectsLast: boolean },
 ): Effect.Effect<Answer<WorkflowResult>, DesktopError, Desktop | Actions> =>
   Effect.gen(function* () {
-    yield* (yield* Desktop).ready
+    yield* (yield* Port.desktop).ready
     const startedAt = yield* Moment.millis
     const targets: Steps.Targets = new Map()
     const steps: Array<StepResult> = []
@@ -108,7 +109,7 @@ export const run = (
 
     yield* runAll.pipe(
       Limits.sharing(plan.timeoutMs, { replacesDefault: true }),
-      Limits.cutOffAt(startedAt + plan.timeoutMs + Limits.overtimeMs, outOfTime),
+      Limits.cutOffAt(startedAt + plan.timeoutMs + (yield* Limits.overtime), outOfTime),
       Effect.catchTag("Stopped", () => Effect.void),
     )
     return {

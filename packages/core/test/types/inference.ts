@@ -8,6 +8,8 @@ import {
   type Desktop,
   type DesktopError,
   type Dialog,
+  defaultSchedule,
+  type ElementMatcher,
   type FoundElement,
   Read,
   Until,
@@ -19,8 +21,10 @@ import type { NonEmptyReadonlyArray as Some } from "effect/Array"
 import * as Effect from "effect/Effect"
 import type * as Layer from "effect/Layer"
 import type * as Option from "effect/Option"
+import * as Schedule from "effect/Schedule"
 import * as Schema from "effect/Schema"
 import { expectTypeOf } from "vitest"
+import { z } from "zod"
 
 declare const editor: Window
 declare const readOnly: Layer.Layer<Desktop>
@@ -54,6 +58,20 @@ const Status = OldSchema.parseJson(OldSchema.Struct({ done: OldSchema.Literal(tr
 expectTypeOf(yields(text.pipe(Condition.filterMap(OldSchema.decodeUnknownOption(Status))))).toEqualTypeOf<{
   readonly done: true
 }>()
+
+expectTypeOf(yields(text.pipe(Condition.decode(z.coerce.number())))).toEqualTypeOf<number>()
+expectTypeOf(yields(text.pipe(Condition.filter((each) => each.length > 2)))).toEqualTypeOf<string>()
+expectTypeOf(yields(text.pipe(Condition.filter((each): each is "Done" => each === "Done")))).toEqualTypeOf<"Done">()
+
+// A schedule may take no input, any input, or a look's outcome.
+declare const takesNone: Schedule.Schedule<number, void, "Http">
+expectTypeOf(wait(text, { schedule: takesNone })).toEqualTypeOf<Waiting<string, never, "Http">>()
+wait(text, { schedule: defaultSchedule })
+wait(text, { schedule: Schedule.recurWhile(({ verdict }) => verdict !== "unknown") })
+
+// Editors offer the portable roles, and a native name or a plain string is still taken.
+expectTypeOf<Extract<ElementMatcher["role"], "check_box">>().toEqualTypeOf<"check_box">()
+expectTypeOf<string>().toExtend<ElementMatcher["role"]>()
 
 // A condition of the user's own brings its errors and services along.
 const up = Condition.make({ description: "the server is up", check: health })

@@ -1,0 +1,80 @@
+/** How core gets at the port's services: checked, since anyone may write one, and with a span round each call. */
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import * as Predicate from "effect/Predicate"
+import {
+  Actions,
+  type ActionsService,
+  Desktop,
+  DesktopError,
+  type DesktopService,
+  type Element,
+  type Gap,
+} from "../port/index.js"
+import { list } from "../request/Arguments.js"
+import { perDesktop } from "./PerDesktop.js"
+
+const methods = ["apps", "processes", "windows", "tree", "capture", "changes", "retain"] as const
+
+const lacking = <S>(service: S, names: ReadonlyArray<keyof S & string>) =>
+  names.filter((name) => !Predicate.isFunction(service?.[name]))
+
+const incomplete = (name: string, missing: ReadonlyArray<string>, fix: string) =>
+  new DesktopError({
+    reason: "desktop_unavailable",
+    message: `The ${name} service that was provided is incomplete: it lacks ${list(missing, "and")}. ${fix}`,
+  })
+
+/** Attributes are numbers, roles and reasons only: never an app's text, nor what is typed. */
+const span = (method: string, attributes: Record<string, unknown> = {}) =>
+  Effect.withSpan(`deskwait.port.${method}`, { attributes, captureStackTrace: false })
+
+const reading =
+  (method: string, attributes?: Record<string, unknown>) =>
+  <A extends { readonly gaps: ReadonlyArray<Gap> }, E>(read: Effect.Effect<A, E>) =>
+    read.pipe(
+      Effect.tap(({ gaps }) => gaps[0] && Effect.annotateCurrentSpan("gap", gaps[0].reason)),
+      span(method, attributes),
+    )
+
+const traced = (desktop: DesktopService): DesktopService => ({
+  ready: span("ready")(desktop.ready),
+  apps: (withinMs) => reading("apps")(desktop.apps(withinMs)),
+  processes: (sought, withinMs) => reading("processes")(desktop.processes(sought, withinMs)),
+  windows: (apps, withinMs) => reading("windows", { apps: apps.length })(desktop.windows(apps, withinMs)),
+  tree: (window, query) => {
+    const attributes = { pid: window.pid, window: window.id, roles: query.roles?.join() ?? "all" }
+    return reading("tree", attributes)(desktop.tree(window, query))
+  },
+  capture: (window, withinMs) => reading("capture", { window: window.id })(desktop.capture(window, withinMs)),
+  // A subscription outlives the wait that began it, so its hints are logged and it has no span.
+  changes: (topic) => desktop.changes(topic),
+  retain: (refs) => span("retain", { refs: refs.length })(desktop.retain(refs)),
+})
+
+const checked = perDesktop((desktop): Either.Either<DesktopService, DesktopError> => {
+  const missing = [...(Effect.isEffect(desktop.ready) ? [] : ["ready"]), ...lacking(desktop, methods)]
+  const fix = "Use the layer of deskwait/native or deskwait/testing, or makeDesktop from deskwait/unstable/port."
+  return missing.length === 0 ? Either.right(traced(desktop)) : Either.left(incomplete("Desktop", missing, fix))
+})
+
+/** The same object for every user of one Desktop, so that they can share state by it. */
+export const check = (given: DesktopService) => checked(Predicate.isObject(given) ? given : Object.create(null))
+
+export const desktop: Effect.Effect<DesktopService, DesktopError, Desktop> = Effect.flatMap(Desktop, check)
+
+const action = <A>(
+  given: ActionsService,
+  name: keyof ActionsService,
+  { role }: Element,
+  send: () => Effect.Effect<A, DesktopError>,
+) =>
+  lacking(given, [name]).length > 0
+    ? incomplete("Actions", [name], "Nothing was sent. Use the layer of deskwait/native or deskwait/testing.")
+    : span(name, { role })(send())
+
+/** Each is checked as it is used, so that a stub needs only the action under test. */
+export const actions: Effect.Effect<ActionsService, never, Actions> = Effect.map(Actions, (given) => ({
+  press: (window, element) => action(given, "press", element, () => given.press(window, element)),
+  setValue: (window, element, text) => action(given, "setValue", element, () => given.setValue(window, element, text)),
+}))
