@@ -7,7 +7,13 @@ export interface Exception {
 }
 
 /** Text that an app paints inside an otherwise readable widget, and does not publish. */
-export const painted: ReadonlyArray<Exception> = []
+export const painted: ReadonlyArray<Exception> = [
+  {
+    app: "dolphin",
+    words: ["Places", "Remote", "Recent"],
+    why: "The headings in the side bar, drawn between its rows",
+  },
+]
 
 /** Words that Tesseract reads with confidence, and that the picture does not hold. */
 export const misread: ReadonlyArray<Exception> = []

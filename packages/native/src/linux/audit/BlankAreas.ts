@@ -22,8 +22,9 @@ const isPicture = ({ width, height }: Bounds) => width > 256 && height > 128
 const isContent = ({ native, ownsText, role }: Node) => !wrappers.includes(role) || ownsText || native === "ruler"
 const hasContent = (node: Node): boolean => isContent(node) || node.shownChildren.some(hasContent)
 
-/** Only a box that lines its children up has a direction, and such a box paints nothing of its own. */
-const isLayout = ({ hasDirection, role }: Node) => role === "group" && hasDirection
+/** A box that lines its children up, a stack of pages and a toolbar's spacer are only there to lay others out. */
+const isLayout = ({ hasDirection, native, parent, role }: Node) =>
+  role === "group" && (hasDirection || native === "layered pane" || parent?.role === "toolbar")
 
 const isBlank = (node: Node) =>
   !isContent(node) &&

@@ -68,7 +68,7 @@ export const gtk3: Toolkit = {
   inView: Office.cellsInView,
   withheld: (node, visit) =>
     node.native === "document text" && node.isManaged
-      ? Office.paragraphsOutOfView(node, visit.calls)
+      ? Office.paragraphsOutOfView(node, visit)
       : GtkProgress.caption(node, visit),
   // Context menus and tooltips are top-level objects with this role.
   helper: ({ native }) => (native === "window" || native === "tool tip" ? "popup" : undefined),

@@ -1,8 +1,8 @@
-/** LibreOffice calls its toolkit GTK 3, so these are told by their roles. */
-import type { ElementGap } from "deskwait/port"
 import type { CallBatch } from "../atspi/CallBatch.js"
 import { Accessible, Component, type Reference, Relation, Table, Text } from "../atspi/Protocol.js"
 import type { Node } from "../node/Node.js"
+import type { Roles, Visit } from "../node/Toolkit.js"
+import * as Unpublished from "../node/Unpublished.js"
 
 const mostCells = 2_000
 
@@ -39,19 +39,14 @@ export const cellsInView = async (sheet: Node, calls: CallBatch) => {
   return (await Promise.all(cells)).flat()
 }
 
-const outOfView: ElementGap = {
-  reason: "virtualized",
-  detail: "the document exposes only the paragraphs in view; scroll to the others",
-  hides: "children",
-  isLasting: true,
-  only: ["paragraph", "heading", "static_text", "link", "image", "table", "cell", "group"],
-}
+const inDocument: Roles = ["paragraph", "heading", "static_text", "link", "image", "table", "cell", "group"]
 
 /** Writer lists the paragraphs in view. That there are others shows only in the text flowing on past them. */
-export const paragraphsOutOfView = async ({ children }: Node, calls: CallBatch) => {
-  const paragraphs = children.filter((child) => child?.ownsText)
+export const paragraphsOutOfView = async (document: Node, visit: Visit) => {
+  const { calls } = visit
+  const paragraphs = document.children.filter((child) => child?.ownsText)
   const flows = async (edge: Node | undefined, way: number) =>
     (edge && (await calls.ask(edge.at, Accessible.relations)))?.some(({ type }) => type === way) ?? true
   const ends = await Promise.all([flows(paragraphs[0], Relation.flowsFrom), flows(paragraphs.at(-1), Relation.flowsTo)])
-  return ends.includes(true) ? outOfView : undefined
+  return ends.includes(true) ? { ...(await Unpublished.undrawnRows(document, visit)), only: inDocument } : undefined
 }

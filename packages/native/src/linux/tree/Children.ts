@@ -5,25 +5,17 @@ import { Accessible, nullPath } from "../atspi/Protocol.js"
 import { isSame, type Node } from "../node/Node.js"
 import * as Roles from "../node/Roles.js"
 import type { Listing, Visit } from "../node/Toolkit.js"
+import * as Unpublished from "../node/Unpublished.js"
 
 /** Calc's sheet claims 2,147,483,647 children, and asking for them hangs it for good. */
 const endless = 2 ** 24
 
-const tooMany = (node: Node): ElementGap => ({
-  ...(node.count >= endless
-    ? {
-        reason: "virtualized",
-        detail: "only the cells of a sheet that are in view are read",
-        isLasting: true,
-        hasUniqueTitles: true,
-      }
-    : {
-        reason: "truncated_children",
-        detail: `an element has ${node.count} children, and ${readLimits.children} are read`,
-      }),
-  hides: "children",
-  only: node.toolkit.holdsOnlyRows?.(node) ? Roles.ofRows : undefined,
-})
+const tooMany = async (node: Node, visit: Visit): Promise<ElementGap> => {
+  const only = node.toolkit.holdsOnlyRows?.(node) ? Roles.ofRows : undefined
+  if (node.count >= endless) return { ...(await Unpublished.undrawnRows(node, visit)), only, hasUniqueTitles: true }
+  const detail = `an element has ${node.count} children, and ${readLimits.children} are read`
+  return { reason: "truncated_children", detail, hides: "children", only }
+}
 
 /** A socket's one child belongs to another process, and at-spi2 2.46 gives it only when asked by index. */
 const all = async ({ at, count }: Node, calls: CallBatch): Promise<Listing> => {
@@ -32,11 +24,12 @@ const all = async ({ at, count }: Node, calls: CallBatch): Promise<Listing> => {
   return plugged?.owner && plugged.path !== nullPath ? [plugged] : listed
 }
 
-export const list = async (node: Node, { calls }: Visit): Promise<Listing> => {
+export const list = async (node: Node, visit: Visit): Promise<Listing> => {
+  const { calls } = visit
   const { at, count, toolkit } = node
   if (count <= 0) return []
   if (count <= readLimits.children) return all(node, calls)
-  node.gap = tooMany(node)
+  node.gap = await tooMany(node, visit)
   if (count >= endless) return toolkit.inView?.(node, calls) ?? []
   const first = Array.from({ length: readLimits.children }, (_, index) => calls.ask(at, Accessible.childAt(index)))
   const children = await Promise.all(first)

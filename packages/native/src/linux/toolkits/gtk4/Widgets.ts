@@ -7,7 +7,7 @@ import * as Details from "../../node/Details.js"
 import { keep } from "../../node/Keep.js"
 import type { Node } from "../../node/Node.js"
 import type { Holder } from "../../node/Texts.js"
-import { type Reader, seeks, shownIf, type Toolkit, type Visit } from "../../node/Toolkit.js"
+import { type Reader, type Roles, seeks, shownIf, type Toolkit, type Visit } from "../../node/Toolkit.js"
 import * as Values from "../../node/Values.js"
 
 const bullets = /^[●•∙]+$/
@@ -42,6 +42,12 @@ export const role: NonNullable<Toolkit["role"]> = (node, visit) => {
   }
   return undefined
 }
+
+/** An entry that hides its text shows no mask while it is empty. */
+export const mayBe = ({ at, role }: Node, visit: Visit) =>
+  role === "text_field" && seeks(visit, "password_field")
+    ? visit.calls.ask(at, Text.length).then((length): Roles | undefined => (length ? undefined : ["password_field"]))
+    : undefined
 
 const deepestLabel = 8
 

@@ -10,6 +10,7 @@ import * as Widgets from "./Widgets.js"
 const current: Toolkit = {
   presence: Widgets.presence,
   role: Widgets.role,
+  mayBe: Widgets.mayBe,
   // A dialog inside a window is libadwaita's, which blocks the window and does not say so.
   isModal: async ({ parent }) => parent !== undefined,
   ownName: Widgets.ownName,
@@ -33,7 +34,7 @@ const current: Toolkit = {
 const withoutSpinners: Toolkit = {
   ...current,
   role: (node, visit) => Spinners.role(node, visit) ?? Widgets.role(node, visit),
-  mayBe: Spinners.mayBe,
+  mayBe: (node, visit) => Spinners.mayBe(node, visit) ?? Widgets.mayBe(node, visit),
 }
 
 /** Seen on 4.8. */
@@ -43,7 +44,7 @@ const old: Toolkit = {
   listsAll: Lists.isShortList,
   mayBe: (node, visit) => {
     if (node.native === "push button") return ["toggle_button", "link"]
-    return node.native === "check box" ? ["radio_button"] : Spinners.mayBe(node, visit)
+    return node.native === "check box" ? ["radio_button"] : withoutSpinners.mayBe?.(node, visit)
   },
 }
 

@@ -3,6 +3,8 @@
  * its rows lie among whatever is beside it, and its scroll bar has no value. So the rows have to give it away.
  */
 import type { Bounds } from "deskwait/port"
+import type { CallBatch } from "../../atspi/CallBatch.js"
+import { Accessible } from "../../atspi/Protocol.js"
 import * as Boxes from "../../node/Boxes.js"
 import type { Node } from "../../node/Node.js"
 import type { Toolkit, Visit } from "../../node/Toolkit.js"
@@ -29,11 +31,20 @@ const endsAtBuffer = (view: Bounds, first: Bounds, last: Bounds) =>
     (overhang) => overhang >= cacheBuffer - last.height / 2 && overhang <= cacheBuffer + last.height,
   )
 
+/** Qt 6 gives each object an id made of its ancestors' types. In Qt 5, only widgets are wrapped in fillers. */
+const isQuick = async (node: Node, calls: CallBatch) => {
+  const id = await calls.ask(node.at, Accessible.id)
+  return id
+    ? /_QML|QQuick/.test(id)
+    : !node.above(({ native }) => /^(filler|menu bar|popup menu|tool bar)$/.test(native))
+}
+
 const areRowsOfView = async (run: ReadonlyArray<Node>, parent: Node, { calls }: Visit) => {
   const [row] = run
   // These are delegates, made for nothing else.
   if (row?.native === "list item" || row?.native === "table cell") return true
-  if (run.length < fewestRows || row?.role === "scroll_bar") return false
+  if (run.length < fewestRows || row === undefined || row.role === "scroll_bar" || !(await isQuick(row, calls)))
+    return false
   const bars = parent.shownChildren.filter(({ role }) => role === "scroll_bar")
   const [first, last, ...views] = await Promise.all(
     [row, run.at(-1), ...bars].map((node) => node && Boxes.of(node, calls)),
@@ -54,16 +65,10 @@ const check = async (run: ReadonlyArray<Node>, parent: Node, visit: Visit) => {
   for (const each of run) each.shortfalls.push(Unpublished.gap("virtualized", detail))
 }
 
-/** A window of Qt's widgets is a filler or a dialog, or else holds a filler, which Qt Quick never makes. */
-const isQuick = (node: Node) =>
-  !node.isManaged &&
-  /^(frame|panel|dialog|page tab list|layered pane|list)$/.test(node.native) &&
-  !node.children.some((child) => child?.native === "filler")
-
 export const audit: Toolkit["audit"] = (top, visit) =>
   Promise.all(
     top
       .shownTree()
-      .filter((node) => !node.isInPage && isQuick(node))
+      .filter((node) => !node.isInPage && !node.isManaged)
       .flatMap((parent) => runsIn(parent).map((run) => check(run, parent, visit))),
   )

@@ -1,4 +1,5 @@
 /** Qt's widgets and Qt Quick, which share one bridge and can share a window. Seen on 5.15 and 6.8. */
+import * as NativeRole from "../../atspi/NativeRole.js"
 import { Accessible, Component } from "../../atspi/Protocol.js"
 import { keep } from "../../node/Keep.js"
 import type { Node } from "../../node/Node.js"
@@ -36,8 +37,9 @@ const widgetsInCells = async (view: Node, visit: Visit) => {
   const isEmptyCell = async (index: number) => {
     const at = view.listed?.[index] ?? (await calls.ask(view.at, Accessible.childAt(index)))
     if (!at?.owner || (await calls.ask(at, Accessible.name)) !== "") return false
-    // The corner between the headers is nameless too.
-    return (await calls.ask(at, Accessible.states))?.has("selectable") === true
+    const [role = 0, box] = await Promise.all([calls.ask(at, Accessible.role), calls.ask(at, Component.onScreen)])
+    // The corner between the headers is nameless too, and so are the cells of a hidden column.
+    return !/panel|header/.test(NativeRole.nameOf(role)) && box !== undefined && box.width > 0
   }
   const indexes = Array.from({ length: Math.min(sampledCells, view.count) }, (_, index) => index)
   if (!(await Promise.all(indexes.map(isEmptyCell))).includes(true)) return undefined
@@ -72,6 +74,8 @@ export const qt: Toolkit = {
   role: QuickControls.role,
   mayBe: (node, visit) => inexpressible[node.native] ?? QuickControls.mayBe(node, visit),
   readers: { value: QuickControls.value },
+  // Qt Quick parts the lines of a text with paragraph separators.
+  cleanText: (text) => text.replaceAll("\u2029", "\n"),
   namesChoice: true,
   // Pressing an item only highlights it.
   choosing: "impossible",
