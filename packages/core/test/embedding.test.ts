@@ -301,6 +301,12 @@ it.effect(
     const { history } = result.steps[1]
     expect(history.join()).toContain("Nothing yet")
     expect(spans.map(({ name }) => name)).toContain("deskwait.port.setValue")
+    // A call of its own, as over MCP, which inherits nothing from the one that typed.
+    const next = Effect.provide(
+      waitFor({ until: "text_contains", text: "Found", timeout_ms: 0 }),
+      yield* Effect.context(),
+    )
+    expect((yield* Effect.promise(() => Effect.runPromise(next))).history).toEqual([expect.stringContaining('"…"')])
     expect(JSON.stringify([logs, spans, history])).not.toMatch(/hunter|s3cret/)
   }),
 )

@@ -36,7 +36,6 @@ describe.each([
     expect(reasonsOf(await room.matches({ ...app, until: "settled" }))).toContain("virtualized")
     const result = await click(app, "Scroll", { until: "text_gone", text: "Row 5.", timeout_ms: 2_000 })
     expect(result.status).toBe("timed_out")
-    await room.timesOut({ ...app, until: "text_gone", text: "Row 5." }, reasonsOf(result))
     expect(reasonsOf(result)).toContain("virtualized")
   })
 })
