@@ -16,7 +16,10 @@ const typedOn = perDesktop((): Array<string> => [])
 
 /** A wait on conditions of the caller's own may have no desktop. */
 const typed = Effect.map(Effect.serviceOption(Desktop), (desktop) =>
-  Option.match(Option.filter(desktop, Predicate.isObject), { onNone: (): Array<string> => [], onSome: typedOn }),
+  Option.match(
+    Option.filter(desktop, (given): boolean => Predicate.isObject(given)),
+    { onNone: (): Array<string> => [], onSome: typedOn },
+  ),
 )
 
 const startOf = (text: string) =>
