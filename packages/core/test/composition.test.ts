@@ -94,13 +94,16 @@ describe("a filter", () => {
   )
 
   it.effect(
-    "gets a dialog's 60th button, and its whole text",
+    "gets a dialog's 60th button, its whole text, and a window's whole title",
     scripted(function* () {
       const buttons = Array.from({ length: 60 }, (_, index) => button(`B${index}`))
       const app = yield* launch()
       yield* app.open({ title: "Big", dialogOf: "main", children: [label("long", "x".repeat(5000)), ...buttons] })
       const sizes = ([dialog]) => Option.some([dialog.buttons.length, dialog.static_texts[0].length])
       expect(yield* wait(Until.dialogAppears(editor).pipe(filterMap(sizes)))).toEqual([60, 5000])
+      yield* app.open({ title: "x".repeat(5000) })
+      const titleLength = ([front]) => Option.some(front.window_title.length)
+      expect(yield* wait(Until.windowAppears(editor).pipe(filterMap(titleLength)))).toBe(5000)
     }),
   )
 

@@ -17,7 +17,10 @@ export const appears = (target: Target) =>
       const onlyNew = newcomers((window: WindowFacts) => window.id)
       return (look) =>
         Effect.map(list(look), ({ gaps, seen, value }) => {
-          const windows = onlyNew(look, value, gaps.length === 0).map(ToResult.window)
+          const windows = onlyNew(look, value, gaps.length === 0).map((window) => ({
+            ...ToResult.window(window),
+            window_title: ToResult.label(window.title, ToResult.extentFor(look)),
+          }))
           const summary =
             windows.length === 0 && value.length > 0 ? `${seen.summary}, as before the action` : seen.summary
           return Verdict.found(windows, { ...seen, summary, window: windows[0]?.target }, gaps)
