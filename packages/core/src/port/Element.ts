@@ -7,6 +7,7 @@ import type { Role } from "./Role.js"
  */
 export type ElementRef = string
 
+/** A rectangle, in pixels from the top left. */
 export interface Bounds {
   readonly x: number
   readonly y: number
@@ -17,6 +18,7 @@ export interface Bounds {
 /** The attributes that cost a call, and so are read only when asked for. */
 export type Field = "title" | "description" | "value" | "identifier" | "bounds"
 
+/** What is true of an element now. A state that is not listed does not hold. */
 export type State =
   | "enabled"
   | "focused"

@@ -19,6 +19,7 @@ import { Refused } from "../dbus/Connection.js"
 import { Flag, type Method } from "../dbus/Message.js"
 import * as Log from "../io/Log.js"
 import { toolkitOf } from "../toolkits/index.js"
+import * as HostFocus from "./HostFocus.js"
 
 type Problem = string | undefined
 
@@ -127,6 +128,9 @@ const type = async (
   await calls.ask(at, Component.grabFocus)
   if (!(await calls.until(hasFocus, readyWithinMs))) {
     return notSent(calls, "the field takes only keys, and its window does not have the focus")
+  }
+  if (await HostFocus.isElsewhere(calls, at)) {
+    return notSent(calls, "the field takes only keys, and the focus is on a widget outside its page")
   }
   const length = await calls.ask(at, Text.length)
   if (length === 0 && text === "") return undefined

@@ -60,8 +60,8 @@ const hasHole = async (list: Node, { calls }: Visit) => {
   }
   const spare = box.y + box.height - reached
   // A list that is stretched, as a side bar's is, has room to spare after its last row.
-  const isStretched =
-    Math.abs(outer.y + outer.height - box.y - box.height) < smallestHole / 2 && spare > 2 * smallestHole
+  const reachesEnd = Math.abs(outer.y + outer.height - box.y - box.height) < smallestHole / 2
+  const isStretched = reachesEnd && (box.y === outer.y || spare > 2 * smallestHole)
   return spare >= smallestHole && !isStretched
 }
 
