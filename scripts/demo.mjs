@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process"
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
+import { editorFor } from "../packages/cli/src/doctor/editors.mjs"
 import { root } from "./lib/commands.mjs"
 
 const bin = join(root, "packages/cli/bin/deskwait.cjs")
@@ -10,24 +11,10 @@ const folder = mkdtempSync(join(tmpdir(), "deskwait-demo-"))
 const name = `notes-${process.pid}`
 const file = `${name}.txt`
 
-// Either editor starts as an instance of its own, without the user's session, and in English.
-const editor =
-  process.platform === "darwin"
-    ? { app: "TextEdit", command: ["open", "-n", "-F", "-a", "TextEdit", file, "--args", "-AppleLanguages", "(en)"] }
-    : {
-        app: "mousepad",
-        command: ["mousepad", "--disable-server", file],
-        env: {
-          XDG_CONFIG_HOME: folder,
-          XDG_DATA_HOME: folder,
-          GSETTINGS_BACKEND: "memory",
-          GTK_USE_PORTAL: "0",
-          LANGUAGE: "en",
-        },
-      }
+const editor = editorFor(process.env)
+const env = { ...process.env, ...editor.env(folder) }
 
-const deskwait = (args, stdio) =>
-  spawnSync(process.execPath, [bin, ...args], { cwd: folder, env: { ...process.env, ...editor.env }, stdio })
+const deskwait = (args, stdio) => spawnSync(process.execPath, [bin, ...args], { cwd: folder, env, stdio })
 
 const ask = (...args) => JSON.parse(String(deskwait([...args, "--json"], "pipe").stdout) || "{}")
 
@@ -64,7 +51,7 @@ process.on("exit", () => {
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130))
 
 writeFileSync(join(folder, file), "")
-const opening = ["--app", editor.app, "--title-contains", name, "--timeout", "30s", "--", ...editor.command]
+const opening = ["--app", editor.app, "--title-contains", name, "--timeout", "30s", "--", ...editor.command(file)]
 show("Start an editor, and return the moment its window is there.", ["wait", "window_appears", ...opening])
 
 pid = ownEditor()
@@ -73,7 +60,7 @@ if (pid === undefined) {
   process.exit(1)
 }
 const app = ["--pid", String(pid)]
-const expecting = (until) => ["--expect", JSON.stringify({ until })]
+const expecting = (until) => ["--expect", JSON.stringify({ until, timeout_ms: 30_000 })]
 const textArea = ["--role", "text_area", "--any"]
 const menuItem = (label) => ["--role", "menu_item", "--label", label]
 
@@ -86,13 +73,20 @@ show("The text is there already, so this is one look.", [
   "--text",
   "milk",
 ])
+if (editor.menuButton)
+  show("Open its menu.", ["click", ...app, "--role", editor.menuButton.role, "--label", editor.menuButton.title])
 show("Click, with the wait armed first.", ["click", ...app, ...menuItem("Save As..."), ...expecting("dialog_appears")])
+// GNOME's file dialog has only its window's Close button.
+ask("wait", "element_appears", ...app, "--role", "button", "--label", "Save")
+const [dialog] = ask("dialog", ...app).dialogs
+const cancel = dialog.buttons.some(({ title }) => title === "Cancel") ? "Cancel" : "Close"
+const button = (label) => [...app, "--window", String(dialog.window_id), "--role", "button", "--label", label]
 show(
   "A timeout says what it saw instead, and exits with 1.",
-  ["wait", "element_appears", ...app, "--role", "button", "--label", "cancel", "--timeout", "2s"],
+  ["wait", "element_appears", ...button(cancel.toLowerCase()), "--timeout", "2s"],
   1,
 )
-show("Now spelt right.", ["click", ...app, "--role", "button", "--label", "Cancel", ...expecting("dialog_gone")])
+show("Now spelt right.", ["click", ...button(cancel), ...expecting("dialog_gone")])
 
 process.kill(pid, "SIGSTOP")
 show(

@@ -3,7 +3,8 @@ import { spawn } from "node:child_process"
 import { once } from "node:events"
 import { constants } from "node:os"
 import { join } from "node:path"
-import { root } from "./lib/commands.mjs"
+import { editorFor } from "../packages/cli/src/doctor/editors.mjs"
+import { isOnPath, root } from "./lib/commands.mjs"
 import { startPrivateDesktop } from "./lib/private-desktop.mjs"
 import { ensureBuilt, ensureNpmPackages, ensureSystemPackages, systemPackages } from "./lib/setup.mjs"
 
@@ -38,6 +39,7 @@ if (args.length > 0) {
   const cwd = process.env.npm_lifecycle_event === "start" ? process.env.INIT_CWD : undefined
   process.exitCode = await runScript("packages/cli/bin/deskwait.cjs", args, { cwd })
 } else {
-  if (isLinux) ensureSystemPackages(systemPackages.editor, needsDesktop ? systemPackages.desktop : {})
+  const hasOwnEditor = !needsDesktop && isOnPath(editorFor(process.env).app)
+  if (isLinux && !hasOwnEditor) ensureSystemPackages(systemPackages.editor, needsDesktop ? systemPackages.desktop : {})
   process.exitCode = await (needsDesktop ? demonstrateInPrivate() : runScript("scripts/demo.mjs", []))
 }

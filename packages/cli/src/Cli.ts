@@ -36,7 +36,14 @@ const execute = (invocation: Invocation.Invocation, backend: Backend<never>) => 
   }
   if (command === "doctor") {
     return Effect.promise(() => import("./doctor/Doctor.js")).pipe(
-      Effect.flatMap(({ run }) => run(backend.diagnose, { isJson, isLive: given.live === "true" })),
+      Effect.flatMap(({ run }) =>
+        run(backend.diagnose, {
+          isJson,
+          isLive: given.live === "true",
+          isGrant: given.grant === "true",
+          app: given.app || undefined,
+        }),
+      ),
     )
   }
   const call = calls[command](invocation)

@@ -81,8 +81,8 @@ const table = {
   },
   doctor: {
     summary: "Check this desktop, and print an MCP client's configuration",
-    flags: ["live", "json"],
-    examples: ["doctor", "doctor --live"],
+    flags: ["app", "live", "grant", "json"],
+    examples: ["doctor", "doctor --app nautilus", "doctor --live", "doctor --grant"],
   },
   mcp: {
     summary: "Serve the tools to an MCP client over stdio",

@@ -44,6 +44,7 @@ const table = {
   "max-timeout": { takes: "DURATION", help: "Replaces the 45s cap on timeouts" },
   "allow-actions": { help: "Also offers desktop_click, desktop_type and `do` steps" },
   live: { help: "Also runs real waits on a scratch document in the system's editor" },
+  grant: { help: "Asks a Wayland desktop, once, to allow screenshots and input" },
   json: { help: "Prints the result or error as one JSON object" },
   verbose: { help: "Logs each look, hint and ignored error on stderr; so does DESKWAIT_LOG=debug" },
   help: { help: "Shows this help" },

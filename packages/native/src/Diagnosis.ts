@@ -1,3 +1,5 @@
+import type * as Effect from "effect/Effect"
+
 export interface Check {
   readonly name: string
   readonly ok: boolean
@@ -8,6 +10,12 @@ export interface Check {
 /** What `deskwait doctor` learns from a backend. */
 export interface Diagnosis {
   readonly checks: ReadonlyArray<Check>
+  /** What this desktop allows beyond the basics. Waits work without any of it. */
+  readonly abilities?: ReadonlyArray<Check> | undefined
   /** The variables that an MCP client must pass on for the server to reach this desktop. */
   readonly env: Readonly<Record<string, string>>
+  /** The variables that a program needs to start on this desktop, where they may differ from this process's. */
+  readonly session?: Readonly<Record<string, string | undefined>> | undefined
+  /** Asks the user for what this desktop gives only with consent. It is the only thing that ever raises a prompt. */
+  readonly grant?: Effect.Effect<ReadonlyArray<Check>> | undefined
 }

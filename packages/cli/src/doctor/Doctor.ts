@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs"
 import { release } from "node:os"
-import type { GapReason } from "deskwait/port"
+import { DesktopError, type Gap } from "deskwait/port"
 import type { Check, Diagnosis } from "deskwait/system"
 import type * as Results from "deskwait/tools"
 import { Tools } from "deskwait/tools"
@@ -8,27 +8,28 @@ import * as Effect from "effect/Effect"
 import manifest from "../../../../package.json" with { type: "json" }
 import { type ExitCode, ofError } from "../ExitCode.js"
 import * as Terminal from "../Terminal.js"
+import * as AppCheck from "./AppCheck.js"
 import * as LiveCheck from "./LiveCheck.js"
-
-const blinding: ReadonlyArray<GapReason> = ["no_accessibility", "unresponsive", "locked", "obscured"]
-
-const checkApp = ({ name, pid }: Results.App): Effect.Effect<Check, never, LiveCheck.Services> =>
-  Effect.match(Tools.desktop_inspect.call({ pid, screenshot: false }), {
-    onSuccess: ({ result }) => {
-      const gap = result.gaps.find(({ reason }) => blinding.includes(reason))
-      return { ok: gap === undefined, detail: gap?.detail ?? "can be read" }
-    },
-    onFailure: ({ message, reason }) =>
-      reason === "not_found" ? { ok: true, detail: "has no window to read" } : { ok: false, detail: message },
-  }).pipe(Effect.map((check) => ({ name: `${name} (pid ${pid})`, ...check })))
 
 /** Absolute paths, because a client starts its servers with a PATH of its own. */
 const clientConfiguration = (env: Diagnosis["env"]) => ({
-  mcpServers: { deskwait: { command: process.execPath, args: [realpathSync(process.argv[1] ?? "."), "mcp"], env } },
+  mcpServers: {
+    deskwait: {
+      command: process.execPath,
+      args: [realpathSync(process.argv[1] ?? "."), "mcp"],
+      ...(Object.keys(env).length > 0 && { env }),
+    },
+  },
 })
 
-const line = ({ detail, name, ok }: Check) =>
-  `  ${ok ? Terminal.marks.yes() : Terminal.marks.no()} ${Terminal.oneLine(`${name}: ${detail.replace(`${name} is `, "is ")}`)}`
+const marked =
+  (lack: () => string) =>
+  ({ detail, name, ok }: Check) =>
+    `  ${ok ? Terminal.marks.yes() : lack()} ${Terminal.oneLine(`${name}: ${detail.replace(`${name} is `, "is ")}`)}`
+
+const line = marked(Terminal.marks.no)
+/** For a limit that leaves waits unknown, and is no fault. */
+const limitLine = marked(Terminal.marks.unknown)
 
 type Show = (...lines: ReadonlyArray<string>) => Effect.Effect<void>
 
@@ -40,22 +41,27 @@ interface Findings {
 const isOk = ({ ok }: Check) => ok
 
 /** An app that can't be read is reported, but is no fault of the desktop: it leaves the exit code alone. */
-const survey = (running: ReadonlyArray<Results.App>, { checks, env }: Diagnosis, show: Show) =>
+const survey = (
+  { apps: running, gaps }: { apps: ReadonlyArray<Results.App>; gaps: ReadonlyArray<Gap> },
+  { checks, env }: Diagnosis,
+  show: Show,
+) =>
   Effect.gen(function* () {
-    const apps = yield* Effect.forEach(running, checkApp, { concurrency: 8 })
+    const apps = yield* Effect.forEach(running, AppCheck.briefly, { concurrency: 8 })
     const mcp = clientConfiguration(env)
-    yield* show("", "Apps", ...(apps.length === 0 ? ["  None is running."] : apps.map(line)))
+    const doubts = gaps.map(({ detail }) => limitLine({ name: "there may be more", ok: false, detail }))
+    yield* show("", "Apps", ...(apps.length + doubts.length === 0 ? ["  None is running."] : apps.map(line)), ...doubts)
     yield* show("", 'For an MCP client (add "--allow-actions" to args to let it act):', Terminal.json(mcp, 2))
     return { code: checks.every(isOk) ? 0 : 1, details: { apps, mcp } } satisfies Findings
   })
 
 /** This report is for a bug tracker, so it says nothing of the user's own apps. */
-const rehearse = ({ checks }: Diagnosis, show: Show) =>
+const rehearse = ({ checks, session }: Diagnosis, show: Show) =>
   Effect.gen(function* () {
     if (!checks.every(isOk))
       return yield* Effect.as(show("", "Mend that before the live checks."), { code: 1 } as const)
     yield* show("", "Live checks")
-    const live = yield* LiveCheck.run((check) => show(line(check)))
+    const live = yield* LiveCheck.run(session ?? process.env, (check) => show(line(check)))
     yield* show(
       "",
       live.every(isOk) ? "All of them passed." : "They stopped there. Please report it, with this output.",
@@ -63,20 +69,56 @@ const rehearse = ({ checks }: Diagnosis, show: Show) =>
     return { code: live.every(isOk) ? 0 : 1, details: { live } } satisfies Findings
   })
 
-export const run = (diagnose: Effect.Effect<Diagnosis>, { isJson, isLive }: { isJson: boolean; isLive: boolean }) =>
+const examine = (app: string, show: Show) =>
   Effect.gen(function* () {
+    const reports = yield* AppCheck.inDepth(app)
+    for (const { checks, name } of reports) yield* show("", Terminal.oneLine(name), ...checks.map(limitLine))
+    return { code: reports.every(({ canBeRead }) => canBeRead) ? 0 : 1, details: { app: reports } } satisfies Findings
+  })
+
+const askConsent = ({ grant }: Diagnosis, show: Show) =>
+  Effect.gen(function* () {
+    if (grant === undefined)
+      return yield* Effect.as(show("", "Permissions are given in System Settings; the checks above say which."), {
+        code: 0,
+      } as const)
+    yield* show("", "Consent (answer the desktop's prompts, if it shows any)")
+    const granted = yield* grant
+    yield* show(...granted.map(line))
+    return { code: granted.every(isOk) ? 0 : 1, details: { grant: granted } } satisfies Findings
+  })
+
+interface Options {
+  readonly isJson: boolean
+  readonly isLive: boolean
+  readonly isGrant: boolean
+  readonly app: string | undefined
+}
+
+export const run = (diagnose: Effect.Effect<Diagnosis>, { app, isGrant, isJson, isLive }: Options) =>
+  Effect.gen(function* () {
+    if ([app, isGrant, isLive].filter(Boolean).length > 1) {
+      return yield* new DesktopError({
+        reason: "invalid_request",
+        message: "Give doctor only one of --app, --live and --grant.",
+      })
+    }
     const show: Show = (...lines) => (isJson ? Effect.void : Terminal.print(lines))
     const system = `${process.platform} ${release()} ${process.arch}`
     yield* show(`deskwait ${manifest.version}, Node ${process.version}, ${system}`)
     const diagnosis = yield* diagnose
-    yield* show("", "Desktop", ...diagnosis.checks.map(line))
+    const { abilities = [], checks } = diagnosis
+    yield* show("", "Desktop", ...checks.map(line), ...abilities.map(limitLine))
 
     const { code, details }: Findings = yield* Effect.matchEffect(Tools.desktop_apps.call({}), {
-      onSuccess: ({ result }): Effect.Effect<Findings, never, LiveCheck.Services> =>
-        isLive ? rehearse(diagnosis, show) : survey(result.apps, diagnosis, show),
+      onSuccess: ({ result }): Effect.Effect<Findings, DesktopError, LiveCheck.Services> => {
+        if (app !== undefined) return examine(app, show)
+        if (isGrant) return askConsent(diagnosis, show)
+        return isLive ? rehearse(diagnosis, show) : survey(result, diagnosis, show)
+      },
       onFailure: ({ reason }) => Effect.succeed({ code: ofError[reason] }),
     })
-    const report = { deskwait: manifest.version, node: process.version, system, checks: diagnosis.checks, ...details }
+    const report = { deskwait: manifest.version, node: process.version, system, checks, abilities, ...details }
     if (isJson) yield* Terminal.print([Terminal.json(report)])
     return code
   })

@@ -9,7 +9,7 @@ import { Tools } from "deskwait/tools"
 import * as Effect from "effect/Effect"
 import * as Launch from "../Launch.js"
 import * as Terminal from "../Terminal.js"
-import { editor } from "./Editor.js"
+import { editorFor } from "./editors.mjs"
 
 export type Services = Desktop | Actions
 
@@ -43,8 +43,11 @@ type Step = <A>(
   self: Effect.Effect<A, DesktopError, Services>,
 ) => Effect.Effect<A, DesktopError, Services>
 
-const script = (step: Step) =>
+type Env = Readonly<Record<string, string | undefined>>
+
+const script = (env: Env, step: Step) =>
   Effect.gen(function* () {
+    const editor = editorFor(env)
     const folder = yield* scratchFolder
     const title_contains = basename(folder)
     const file = join(folder, `${title_contains}.txt`)
@@ -54,7 +57,7 @@ const script = (step: Step) =>
     let endEditor = () => {}
     yield* Effect.addFinalizer(() => Effect.ignore(Effect.try(() => endEditor())))
     const launch = Effect.map(
-      Launch.start(editor.command(file), { env: { ...process.env, ...editor.env(folder) } }),
+      Launch.start(editor.command(file), { env: { ...env, ...editor.env(folder) } }),
       (child) => {
         endEditor = () => child.kill("SIGKILL")
       },
@@ -72,7 +75,13 @@ const script = (step: Step) =>
 
     const window = yield* step(`A window of ${editor.app} appears`, open)
     const { pid } = window
-    const menuItem = (title: string) => ({ ...window, element: { role: "menu_item", title } })
+    const choose = (title: string, expect: object) => {
+      const item = { ...window, element: { role: "menu_item", title } }
+      const opening =
+        editor.menuButton &&
+        click({ ...window, element: editor.menuButton }, { until: "element_appears", ...item, inspect: false })
+      return Effect.zipRight(opening ?? Effect.void, click(item, expect))
+    }
     const area = { ...window, element: { role: "text_area", any: true } }
 
     yield* step(
@@ -82,23 +91,26 @@ const script = (step: Step) =>
         wait({ until: "text_contains", ...window, text: sample }),
       ),
     )
-    yield* step("The Save dialog comes", click(menuItem("Save As..."), { until: "dialog_appears", pid }))
-    const cancel = yield* step(
-      "Its Cancel button is found, with an id",
-      Effect.flatMap(
-        wait({ until: "element_appears", pid, element: { role: "button", title: "Cancel" } }),
-        ({ inspection, note }) =>
-          inspection?.snapshot_id && inspection.elements[0]
-            ? Effect.succeed({ snapshot: inspection.snapshot_id, element_id: inspection.elements[0].id })
-            : fail(note ?? "The inspection listed no element."),
-      ),
-    )
+    const shown = yield* step("The Save dialog comes", choose("Save As...", { until: "dialog_appears", pid }))
+    const dialog = shown.match?.dialogs?.[0]?.target ?? { pid }
+    const findCancel = Effect.gen(function* () {
+      const aButton = (title: string) => ({ until: "element_appears", ...dialog, element: { role: "button", title } })
+      yield* wait({ ...aButton("Save"), inspect: false })
+      // GNOME's file dialog has only its window's Close button.
+      const { result } = yield* Tools.desktop_dialog.call({ pid })
+      const hasCancel = result.dialogs.some(({ buttons }) => buttons.some(({ title }) => title === "Cancel"))
+      const { inspection, note } = yield* wait(aButton(hasCancel ? "Cancel" : "Close"))
+      return inspection?.snapshot_id && inspection.elements[0]
+        ? { snapshot: inspection.snapshot_id, element_id: inspection.elements[0].id }
+        : yield* fail(note ?? "The inspection listed no element.")
+    })
+    const cancel = yield* step("Its Cancel button is found, with an id", findCancel)
     yield* step("A click by that id makes the dialog go", click(cancel, { until: "dialog_gone", pid }))
     yield* step(
       "The window goes",
       Effect.zipRight(
-        click(menuItem("Save"), { until: "settled", ...window }),
-        click(menuItem(editor.closeItem), { until: "window_gone", ...window }),
+        choose("Save", { until: "settled", ...window }),
+        click({ ...window, element: editor.closer }, { until: "window_gone", ...window }),
       ),
     )
     const quit = Effect.gen(function* () {
@@ -110,7 +122,7 @@ const script = (step: Step) =>
   })
 
 /** Runs the checks in order until one fails, and tells `onCheck` of each. */
-export const run = (onCheck: (check: Check) => Effect.Effect<void>) =>
+export const run = (env: Env, onCheck: (check: Check) => Effect.Effect<void>) =>
   Effect.suspend(() => {
     const checks: Array<Check> = []
     const record = (check: Check) =>
@@ -126,5 +138,5 @@ export const run = (onCheck: (check: Check) => Effect.Effect<void>) =>
           onFailure: ({ message }) => record({ name, ok: false, detail: message }),
         })
       })
-    return Effect.as(Effect.ignore(Effect.scoped(script(step))), checks)
+    return Effect.as(Effect.ignore(Effect.scoped(script(env, step))), checks)
   })

@@ -5,8 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Diagnosis } from "../Diagnosis.js"
 import * as Backend from "./Backend.js"
-import * as Diagnose from "./Diagnose.js"
-import { within } from "./io/Deadline.js"
+import { type Deadline, within } from "./io/Deadline.js"
 import { Session } from "./Session.js"
 import type { Env } from "./session/Env.js"
 
@@ -17,7 +16,7 @@ export interface Options {
   readonly hints?: boolean | undefined
 }
 
-const diagnoseWithinMs = 5_000
+const diagnoseWithinMs = 10_000
 
 const open = ({ env = process.env }: Options) =>
   Effect.acquireRelease(
@@ -34,10 +33,13 @@ export const layer = (options: Options = {}): Layer.Layer<Desktop | Actions> =>
     }),
   )
 
+const once = <A>(options: Options, ms: number, work: (session: Session, deadline: Deadline) => Promise<A>) =>
+  Effect.scoped(Effect.flatMap(open(options), (session) => within(ms, (deadline) => work(session, deadline))))
+
 /** Checks the display and the bus, and gives the variables that lead to them. */
 export const diagnose = (options: Options = {}): Effect.Effect<Diagnosis> =>
-  Effect.scoped(
-    Effect.flatMap(open(options), (session) =>
-      within(diagnoseWithinMs, (deadline) => Diagnose.diagnose(session, deadline)),
-    ),
-  )
+  once(options, diagnoseWithinMs, async (session, deadline) => {
+    const Diagnose = await import("./Diagnose.js")
+    const grant = once(options, Number.POSITIVE_INFINITY, Diagnose.grant)
+    return { ...(await Diagnose.diagnose(session, deadline)), grant }
+  })

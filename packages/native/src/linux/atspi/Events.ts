@@ -46,7 +46,7 @@ export const Rules = {
  * `toolkit-accessibility` setting on for good, and after the last it tells apps that accessibility is off. So nothing
  * is registered there, and waits go by their Schedule and by the events that apps send anyway.
  */
-const wouldChangeSetting = async (bus: Bus, signal: AbortSignal) => {
+export const wouldChangeSetting = async (bus: Bus, signal: AbortSignal) => {
   await bus.list(new Deadline(0, signal))
   return (await bus.pids()).some((pid) => Processes.find(pid)?.command === "at-spi-bus-laun")
 }

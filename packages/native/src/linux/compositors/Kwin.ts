@@ -55,7 +55,11 @@ const run = async (
   const start = method("org.kde.kwin.Script", "run", Types.nothing)
   connection.call(kwin, `/Scripting/Script${number}`, start).catch(Log.ignoring("running a script in KWin"))
   // KWin numbers a script by how many it has, so after an unload two can share a number and `run` reaches the other.
-  while (!(await Deadline.none(signal).race(spoken, runAgainMs))) {
+  for (
+    let restMs = runAgainMs;
+    !(await Deadline.none(signal).race(spoken, restMs));
+    restMs = Math.min(2 * restMs, 60_000)
+  ) {
     signal.throwIfAborted()
     await scripting(connection, "start", Types.nothing)
   }
@@ -70,17 +74,20 @@ class Kwin implements Compositor {
   /** The last layout, kept until the watcher reports a change, because each script costs KWin a new JavaScript engine. */
   private kept: Layout | undefined
   private changes = 0
+  /** False if the first script failed, as it does in KWin 5, which has other names for things. */
+  private isUsable: boolean | undefined
 
   constructor(private readonly session: Session) {}
 
   async layout(deadline: Deadline) {
+    if (this.isUsable === false) return {}
     const done = new AbortController()
-    const outcome = await this.session.sessionBus
+    const { problem, value } = await this.session.sessionBus
       .use(deadline, ({ connection }) => this.read(connection, done.signal))
       .finally(() => done.abort())
-    return outcome.value
-      ? { value: outcome.value }
-      : { problem: `KWin did not list its windows${outcome.problem ? `: ${outcome.problem}` : ""}` }
+    if (problem === undefined) this.isUsable ??= value !== undefined
+    if (value !== undefined || this.isUsable === false) return { value }
+    return { problem: "KWin did not list its windows" }
   }
 
   async watch(hint: () => void, signal: AbortSignal) {
@@ -90,7 +97,8 @@ class Kwin implements Compositor {
       this.kept = undefined
       if (text === "changed") hint()
     }
-    const name = await run(this.session, connection, Scripts.changes, onText, signal)
+    const name =
+      this.isUsable === false ? undefined : await run(this.session, connection, Scripts.changes, onText, signal)
     this.watcher = name
     const forever = Deadline.none(signal)
     while (connection.isOpen && (await forever.pause(checkBusMs)));
@@ -118,12 +126,9 @@ class Kwin implements Compositor {
   }
 }
 
-/** KWin 5 has this method, and other names in its scripts. */
-const isOlder = async (connection: Connection) =>
-  (await connection.call(kwin, "/KWin", Types.introspect)).includes('name="unclutterDesktop"')
-
-/** Undefined if KWin is not running or is too old, and where a sandbox keeps us from its scripting. */
-export const find = async (session: Session, connection: Connection): Promise<Compositor | undefined> => {
-  const asked = Promise.all([isOlder(connection), scripting(connection, "isScriptLoaded", Types.boolean, "deskwait")])
-  return asked.then(([isOld]) => (isOld ? undefined : new Kwin(session)), unlessRefused(undefined))
-}
+/** Undefined if KWin is not running, and where a sandbox keeps us from its scripting. */
+export const find = (session: Session, connection: Connection): Promise<Compositor | undefined> =>
+  scripting(connection, "isScriptLoaded", Types.boolean, "deskwait").then(
+    () => new Kwin(session),
+    unlessRefused(undefined),
+  )

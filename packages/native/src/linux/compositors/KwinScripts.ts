@@ -18,6 +18,7 @@ const unload = () => callDBus("org.kde.KWin", "/Scripting", "org.kde.kwin.Script
 export const layout = (caller: Caller) => `${prelude(caller)}
 const box = ({ x, y, width, height }) =>
   ({ x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) })
+let oldestFirst
 const isHere = (places, here) => places.length === 0 || places.includes(here)
 const describe = (window) => ({
   key: String(window.internalId),
@@ -36,7 +37,6 @@ const describe = (window) => ({
   isX: String(window).includes("X11Window"),
 })
 const isToplevel = (window) => !window.deleted && !window.popupWindow && !String(window).includes("InternalWindow")
-let oldestFirst
 try {
   oldestFirst = Array.from(workspace.windowList())
   const toplevels = Array.from(workspace.stackingOrder).filter(isToplevel).map(describe).reverse()

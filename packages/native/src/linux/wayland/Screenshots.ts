@@ -23,7 +23,7 @@ const within = (screen: Bounds, box: Bounds) => {
 }
 
 /** Undefined if grim is not installed, or the compositor does not offer what it needs, as GNOME and KWin don't. */
-export const grim = async (session: Session, box: Bounds | undefined, deadline: Deadline) => {
+const grim = async (session: Session, box: Bounds | undefined, deadline: Deadline) => {
   const { execFile } = await import("node:child_process")
   const region = box ? ["-g", `${box.x},${box.y} ${box.width}x${box.height}`] : []
   const limits = { maxBuffer: 2 ** 28, timeout: Math.ceil(deadline.leftMs) + 1, signal: deadline.signal }
@@ -34,6 +34,9 @@ export const grim = async (session: Session, box: Bounds | undefined, deadline: 
   })
   return (await run.catch(Log.ignoring("running grim")))?.stdout
 }
+
+export const hasGrim = async (session: Session, deadline: Deadline) =>
+  (await grim(session, { x: 0, y: 0, width: 1, height: 1 }, deadline)) !== undefined
 
 export const withoutConsent = (consent: "denied" | "not asked") => {
   const holder = Screenshot.consentHolder()
