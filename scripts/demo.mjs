@@ -76,11 +76,13 @@ show("The text is there already, so this is one look.", [
 if (editor.menuButton)
   show("Open its menu.", ["click", ...app, "--role", editor.menuButton.role, "--label", editor.menuButton.title])
 show("Click, with the wait armed first.", ["click", ...app, ...menuItem("Save As..."), ...expecting("dialog_appears")])
+const [{ window_id }] = ask("dialog", ...app).dialogs
+const inDialog = [...app, "--window", String(window_id)]
+ask("wait", "element_appears", ...inDialog, "--role", "text_field", "--any")
+const [dialog] = ask("dialog", ...inDialog).dialogs
 // GNOME's file dialog has only its window's Close button.
-ask("wait", "element_appears", ...app, "--role", "button", "--label", "Save")
-const [dialog] = ask("dialog", ...app).dialogs
 const cancel = dialog.buttons.some(({ title }) => title === "Cancel") ? "Cancel" : "Close"
-const button = (label) => [...app, "--window", String(dialog.window_id), "--role", "button", "--label", label]
+const button = (label) => [...inDialog, "--role", "button", "--label", label]
 show(
   "A timeout says what it saw instead, and exits with 1.",
   ["wait", "element_appears", ...button(cancel.toLowerCase()), "--timeout", "2s"],

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs"
 import { fileURLToPath } from "node:url"
-import { expect, it } from "vitest"
+import { expect, it, onTestFinished } from "vitest"
+import { end, python } from "../../packages/native/test/linux/Room.js"
 import { launchApp } from "../support/linux-apps.js"
 import { deskwait, finished, patience, usingDesktop } from "./Product.js"
 
@@ -52,4 +53,80 @@ it("doctor tells the apps that can be read from those that can't", async () => {
   expect(code, stdout).toBe(0)
   expect(stdout).toContain(`✓ ${app.name} (pid ${app.pid}): can be read`)
   expect(stdout).toMatch(/✗ xterm \(pid \d+\): .*accessib/i)
+})
+
+const gtk3 = (content: string) => [
+  "-c",
+  `import gi; gi.require_version("Gtk", "3.0"); from gi.repository import Gtk, GLib; GLib.set_prgname("sample")
+window = Gtk.Window(title="Sample", default_width=400, default_height=300); box = Gtk.VBox(); window.add(box)
+for widget in [${content}]: box.add(widget)
+window.show_all(); Gtk.main()`,
+]
+
+/** Starts an app for the length of a test, and expects doctor to come to say this of it. */
+const expectVerdict = async (command: string, args: Array<string>, line: RegExp, options = {}) => {
+  const child = stage.desktop.spawn(command, args, options)
+  onTestFinished(() => end(child))
+  await deskwait(stage.desktop.env, `wait window_appears --pid ${child.pid} --timeout ${patience}`)
+  const entry = async () =>
+    (await deskwait(stage.desktop.env, "doctor")).stdout
+      .split("\n")
+      .find((each) => each.includes(`(pid ${child.pid}):`))
+  await expect.poll(entry, { timeout: patience }).toMatch(line)
+}
+
+it("doctor does not call an empty window readable", async () => {
+  await expectVerdict(python, gtk3(""), /✗ sample .*(empty|nothing|no content)/)
+  expect((await deskwait(stage.desktop.env, "doctor --app sample")).code).toBe(1)
+})
+
+it("doctor --app says what can be proved, and names the area that can't", async () => {
+  await expectVerdict(
+    python,
+    gtk3('Gtk.Button(label="OK"), Gtk.DrawingArea(height_request=250)'),
+    /✓ .*can be read in part/,
+  )
+  const { code, stdout } = await deskwait(stage.desktop.env, "doctor --app sample")
+  expect(code, stdout).toBe(0)
+  expect(stdout).toContain("✓ that a window is not open (1 listed): can be proved")
+  expect(stdout).toContain('✓ what is in "Sample": can be found')
+  expect(stdout).toMatch(/\? that a text is not in "Sample": can't be proved: .*400×\d+.* a scope/)
+  expect(stdout).toContain('✓ a screenshot of "Sample": can be taken')
+})
+
+it("doctor --app refuses an app that is not running, and a second task", async () => {
+  expect(await deskwait(stage.desktop.env, "doctor --app nothing")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("not running"),
+  })
+  expect(await deskwait(stage.desktop.env, "doctor --app xterm --live")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("only one"),
+  })
+})
+
+const gtk2 = `import ctypes
+gtk = ctypes.CDLL("libgtk-x11-2.0.so.0"); gtk.gtk_init(None, None); gtk.gtk_window_new.restype = ctypes.c_void_p
+gtk.gtk_widget_show(ctypes.c_void_p(gtk.gtk_window_new(0))); gtk.gtk_main()`
+
+it.each([
+  ["Tk", "wish", [], /uses Tk: it has none/],
+  ["GTK 2", "python3", ["-c", gtk2], /uses GTK 2: .*GTK_MODULES=gail:atk-bridge/],
+  ["GTK 4", "zenity", ["--info"], /uses GTK 4: .*without GTK_A11Y$/],
+])("doctor's advice fits %s", async (_, command, args, advice) => {
+  await expectVerdict(command, args, advice, {
+    debian13: true,
+    env: { GTK_A11Y: "none" },
+    stdio: ["pipe", "ignore", "ignore"],
+  })
+})
+
+it("doctor names AT_SPI_BUS_ADDRESS when that is what is dead", async () => {
+  const { code, stdout } = await deskwait(
+    { ...stage.desktop.env, AT_SPI_BUS_ADDRESS: `unix:path=${stage.desktop.home}/dead` },
+    "doctor",
+  )
+  expect(code).toBe(1)
+  expect(stdout).toMatch(/✗ accessibility bus: .*AT_SPI_BUS_ADDRESS names/)
+  expect(stdout).not.toContain("Set DBUS_SESSION_BUS_ADDRESS")
 })

@@ -55,7 +55,11 @@ export const updateSession = (desktop, id, properties) => {
 }
 
 /** Adds a Wayland session to the mock logind. */
-export const addSession = async (desktop, id, { uid, username } = userInfo()) => {
+export const addSession = async (
+  desktop,
+  id,
+  { uid, username } = /** @type {{ uid: number, username: string }} */ (userInfo()),
+) => {
   const values = [`string:${id}`, "string:seat0", `uint32:${uid}`, `string:${username}`, "boolean:true"]
   const add = ["/org/freedesktop/login1", "org.freedesktop.DBus.Mock.AddSession", ...values]
   await call(desktop, desktop.env.DBUS_SYSTEM_BUS_ADDRESS, login1, ...add)

@@ -95,7 +95,7 @@ const script = (env: Env, step: Step) =>
     const dialog = shown.match?.dialogs?.[0]?.target ?? { pid }
     const findCancel = Effect.gen(function* () {
       const aButton = (title: string) => ({ until: "element_appears", ...dialog, element: { role: "button", title } })
-      yield* wait({ ...aButton("Save"), inspect: false })
+      yield* wait({ until: "element_appears", ...dialog, element: { role: "text_field", any: true }, inspect: false })
       // GNOME's file dialog has only its window's Close button.
       const { result } = yield* Tools.desktop_dialog.call({ pid })
       const hasCancel = result.dialogs.some(({ buttons }) => buttons.some(({ title }) => title === "Cancel"))

@@ -1,9 +1,11 @@
 import { once } from "node:events"
+import { symlinkSync } from "node:fs"
 import { connect, createServer } from "node:net"
 import { join } from "node:path"
 import { setTimeout as sleep } from "node:timers/promises"
 import { decode } from "fast-png"
 import { describe, expect, it } from "vitest"
+import { call } from "../../../../scripts/lib/desktops/buses.mjs"
 import { launchApp } from "../../../../test/support/linux-apps.js"
 import { aButton, appears, button, end, fixture, gone, type Json, patiently, python, Room } from "./Room.js"
 
@@ -109,6 +111,57 @@ describe("with a window manager", () => {
       await expect.poll(share, patiently).toBeGreaterThan(0.85)
     },
   )
+
+  it.each(["1.5", "1.15"])("at a scale of %s, a Qt button is placed in the middle of its window", async (scale) => {
+    const { pid } = await room.launch("qt6", "Scaled", undefined, { env: { QT_SCALE_FACTOR: scale } })
+    const offCentre = async () => {
+      const [{ bounds: inner }] = (await room.matches({ pid, ...appears(aButton("Ready")) })).match.matches
+      const { bounds: outer } = await windowOf(pid)
+      return Math.abs(inner.x + inner.width / 2 - (outer.x + outer.width / 2))
+    }
+    await expect.poll(offCentre, patiently).toBeLessThan(3)
+  })
+
+  it.each(["unix/:N", "unix:N.0", "/tmp/.X11-unix/XN"])("DISPLAY may be written as %s", async (form) => {
+    const { pid } = await room.launch("gtk3", "Local")
+    const asker = room.newcomer({ DISPLAY: form.replace("N", String(room.desktop.env.DISPLAY).slice(1)) })
+    expect(await asker.ask("desktop_windows", { pid })).toMatchObject({ windows: [await windowOf(pid)], gaps: [] })
+  })
+
+  it("a wait registers for events, but not where at-spi2's launcher would turn that into a setting", async () => {
+    const { accessibilityBusAddress: address, home } = room.desktop
+    const registry = "org.a11y.atspi.Registry"
+    const registered = () =>
+      call(room.desktop, address, registry, "/org/a11y/atspi/registry", `${registry}.GetRegisteredEvents`)
+    const { pid } = await room.launch("gtk3", "Quiet")
+    const { stop } = await room.listen({ kind: "elements", pid })
+    await expect.poll(registered, patiently).toContain("ChildrenChanged")
+    await stop()
+    await expect.poll(registered, patiently).not.toContain("ChildrenChanged")
+
+    // From 2.61 the launcher joins the bus. No distribution here has that version, so a namesake stands in for it.
+    const launcher = join(home, "at-spi-bus-launcher")
+    symlinkSync(python, launcher)
+    const joins =
+      "import sys, time; from gi.repository import Gio; bus = Gio.DBusConnection.new_for_address_sync(sys.argv[1], 9); print(flush=True); time.sleep(300)"
+    const standIn = room.desktop.spawn(launcher, ["-c", joins, address], { stdio: "pipe" })
+    room.own(standIn)
+    await once(standIn.stdout, "data")
+    await room.listen({ kind: "elements", pid })
+    expect(await registered()).not.toContain("ChildrenChanged")
+  })
+
+  it("a portal's file dialog is the dialog of the app that it is for", async () => {
+    const app = await room.launch("gtk3", "Asker")
+    const { window_id } = await windowOf(app.pid)
+    const host = room.own(
+      room.desktop.spawn("zenity", ["--question", "--class=xdg-desktop-portal-gtk", `--attach=${window_id}`]),
+    )
+    await room.matches({ ...host, until: "window_appears" })
+    const [dialog] = (await room.matches({ pid: app.pid, until: "dialog_appears" })).match.dialogs
+    await room.ask("desktop_click", { ...dialog.target, element: aButton("Yes") })
+    await room.matches({ pid: app.pid, until: "dialog_gone" })
+  })
 
   it("an app that reaches the bus through a proxy gets its own tree, and lends it to no other", async () => {
     const path = join(room.desktop.home, "proxy")

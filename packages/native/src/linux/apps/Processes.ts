@@ -15,7 +15,9 @@ export const attempt = <A>(read: () => A) => {
   try {
     return read()
   } catch (error) {
-    return Log.swallowed("reading /proc", error)
+    // Processes end, and others' files are closed to us, all the time.
+    const isUsual = ["ENOENT", "ESRCH", "EACCES"].includes((error as NodeJS.ErrnoException).code ?? "")
+    return isUsual ? undefined : Log.swallowed("reading a file", error)
   }
 }
 

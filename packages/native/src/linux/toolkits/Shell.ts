@@ -16,7 +16,9 @@ export const shell: Toolkit = {
     if (node.native === "text" && parent.native === "label") return "hidden"
     const isLayer = node.depth === 2
     return isLayer
-      ? calls.ask(node.at, Accessible.name).then((name) => shownIf(!/^(top )?window group$/i.test(name ?? "")))
+      ? calls
+          .ask(node.at, Accessible.name)
+          .then((name) => shownIf(!/^(window|top window|feedback) group$/i.test(name ?? "")))
       : "shown"
   },
   role: ({ native, states }) => (native === "text" && !states.has("editable") ? "static_text" : undefined),

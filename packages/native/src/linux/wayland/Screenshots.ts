@@ -11,6 +11,7 @@ import { isShell } from "../toolkits/Shell.js"
 import { none, type Picture } from "../windows/Picture.js"
 import * as PngCrop from "../windows/PngCrop.js"
 
+const grimWithinMs = 5_000
 /** How long the portal may take over a picture that nobody waits for any more, so that its file can still be removed. */
 const tidyUpWithinMs = 20_000
 
@@ -26,7 +27,11 @@ const within = (screen: Bounds, box: Bounds) => {
 const grim = async (session: Session, box: Bounds | undefined, deadline: Deadline) => {
   const { execFile } = await import("node:child_process")
   const region = box ? ["-g", `${box.x},${box.y} ${box.width}x${box.height}`] : []
-  const limits = { maxBuffer: 2 ** 28, timeout: Math.ceil(deadline.leftMs) + 1, signal: deadline.signal }
+  const limits = {
+    maxBuffer: 2 ** 28,
+    timeout: Math.ceil(deadline.atMost(grimWithinMs).leftMs) + 1,
+    signal: deadline.signal,
+  }
   const run = promisify(execFile)("grim", ["-l", "2", ...region, "-"], {
     ...limits,
     env: session.env,

@@ -1,0 +1,128 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import { fileURLToPath } from "node:url"
+import { expect, it } from "vitest"
+import { aButton, appears, gone, patiently } from "../../packages/native/test/linux/Room.js"
+import { signal } from "../../scripts/lib/processes.mjs"
+import { deskwait, finished } from "../e2e/Product.js"
+import { aMenuItem, Desk, offBus } from "./Desk.js"
+import { everywhere } from "./everywhere.js"
+
+const desk = new Desk({ display: "gnome" })
+const shell = { app: "org.gnome.Shell" }
+
+everywhere(desk)
+
+it("a whole job in Text Editor, whose file dialog Nautilus shows", async () => {
+  const app = "org.gnome.TextEditor"
+  desk.start("gnome-text-editor", ["--ignore-session"])
+  await desk.saveAs(app, {
+    choose: async () => {
+      await desk.click({ app }, { role: "toggle_button", title: "Main Menu" })
+      return desk.click({ app }, aMenuItem("Save As..."), { app, until: "dialog_appears" })
+    },
+    nameField: { role: "text_field", title: "File Name" },
+    closer: aButton("Close"),
+  })
+})
+
+it("a stopped Nautilus has not quit, under the name that is listed for it", async () => {
+  desk.start("nautilus")
+  const { match } = await desk.matches({ app: "nautilus", until: "window_appears" })
+  const { pid } = match.windows[0]
+  const [{ name }] = (await desk.ask("desktop_apps", { pid })).apps
+  desk.afterTest(() => signal(pid, "SIGKILL"))
+  signal(pid, "SIGSTOP")
+  await desk.timesOut({ app: name, until: "app_quit" }, [], desk.newcomer())
+  await desk.timesOut({ app: name, until: "window_gone" }, ["unresponsive"], desk.newcomer())
+})
+
+it("the list of windows says that it is partial while an app that is off the bus has one, and only then", async () => {
+  const gaps = async () => (await desk.ask("desktop_windows")).gaps
+  await desk.open("zenity", ["--info"])
+  await expect.poll(gaps, patiently).toEqual([])
+  desk.start("kcalc", [], offBus)
+  await expect
+    .poll(gaps, patiently)
+    .toContainEqual({ reason: "no_accessibility", detail: expect.stringContaining("kcalc") })
+})
+
+it.each(["gnome-calculator", "kcalc", "mousepad"])("%s has bounds, and is reported when minimized", async (program) => {
+  const app = await desk.open(program)
+  await expect
+    .poll(() => desk.windowOf(app), patiently)
+    .toMatchObject({ is_key: true, is_minimized: false, bounds: { x: expect.any(Number) } })
+  desk.desktop.press("Super_L+h")
+  await expect.poll(() => desk.windowOf(app), patiently).toMatchObject({ is_minimized: true, is_on_screen: false })
+  await desk.timesOut({ ...app, until: "window_gone" })
+})
+
+it("the shell's notifications and dialogs are found, and gone when they are", async () => {
+  await desk.matches({ ...shell, until: "text_gone", text: "Backup done" })
+  await desk.desktop.run("notify-send", ["Backup done", "All 12 files"], { debian13: true })
+  await desk.matches({ ...shell, until: "text_contains", text: "All 12 files" })
+
+  await desk.matches({ ...shell, until: "dialog_gone" })
+  desk.desktop.press("Alt_L+F2")
+  const { match } = await desk.matches({ ...shell, until: "dialog_appears" })
+  expect(match.dialogs).toMatchObject([{ is_modal: true, static_texts: expect.arrayContaining(["Run a Command"]) }])
+  await desk.timesOut({ ...shell, until: "dialog_gone" })
+  desk.desktop.press("Escape")
+  await desk.matches({ ...shell, until: "dialog_gone" })
+})
+
+it("with the cookie file of an earlier login, the session's own is found, and doctor prints none", async () => {
+  const { pid } = await desk.launch("gtk3", "Reachable")
+  const { XDG_RUNTIME_DIR } = desk.desktop.env
+  const asker = desk.newcomer({ XAUTHORITY: `${XDG_RUNTIME_DIR}/.mutter-Xwaylandauth.EARLIER`, DISPLAY: ":29999" })
+  await desk.matches({ pid, ...gone(aButton("Absent")) }, asker)
+  const { mcp } = JSON.parse((await deskwait(desk.desktop.env, "doctor --json")).stdout)
+  expect(mcp.mcpServers.deskwait.env).toEqual({ XDG_RUNTIME_DIR })
+})
+
+it("a read raises no prompt; after doctor --grant it has a picture of just the window, and leaves no file", async () => {
+  const { env, home } = desk.desktop
+  const app = await desk.openSwatch()
+  expect((await desk.ask("desktop_inspect", app)).note).toContain("doctor --grant")
+  await desk.matches({ ...shell, until: "dialog_gone", stable_ms: 500 })
+
+  const granting = deskwait(env, "doctor --grant --json")
+  await desk.matches({ ...shell, ...appears({ ...aButton("Deny"), focused: true }) })
+  desk.desktop.press("Tab")
+  await desk.matches({ ...shell, ...appears({ ...aButton("Allow"), focused: true }) })
+  desk.desktop.press("Return")
+  const portal = { app: "xdg-desktop-portal-gnome" }
+  // The row and the switch in it have one name, and only the switch can be pressed.
+  const { inspection } = await desk.matches({
+    ...portal,
+    until: "element_appears",
+    element: { role: "switch", any: true },
+  })
+  await desk.ask("desktop_click", { snapshot: inspection.snapshot_id, element_id: inspection.elements.at(-1).id })
+  await desk.click(portal, aButton("Share"))
+  const { code, stdout } = await granting
+  expect(JSON.parse(stdout).grant).toMatchObject([
+    { name: "screenshots", ok: true },
+    { name: "input", ok: true },
+  ])
+  expect(code).toBe(0)
+  expect(readFileSync(join(home, ".local/state/deskwait/remote-desktop-token"), "utf8")).not.toBe("")
+
+  await desk.expectPictureOf(app)
+  const pictures = [home, join(home, "Pictures")].filter(existsSync).flatMap((folder) => readdirSync(folder))
+  expect(pictures.filter((name) => name.endsWith(".png"))).toEqual([])
+  // The answers are remembered, so nobody has to be there the second time.
+  expect((await deskwait(env, "doctor --grant")).code).toBe(0)
+})
+
+it("doctor --live and the demonstration drive Text Editor", async () => {
+  const PATH = desk.pathWith("gnome-text-editor")
+  const live = await deskwait({ ...desk.desktop.env, PATH }, "doctor --live")
+  expect(live.code, live.stdout).toBe(0)
+  expect(live.stdout).toContain("✓ A window of gnome-text-editor appears")
+
+  const script = fileURLToPath(new URL("../../scripts/demo.mjs", import.meta.url))
+  const demo = await finished(desk.desktop.spawn(process.execPath, [script], { stdio: "pipe", env: { PATH } }))
+  expect(demo.code, demo.stdout + demo.stderr).toBe(0)
+  expect(demo.stdout).toContain("--app gnome-text-editor")
+})
