@@ -153,6 +153,8 @@ const notInLean = [
   "../workflow/File.js",
   "./Acting.js",
   "./doctor/Doctor.js",
+  "./Diagnose.js",
+  "../wayland/Screenshots.js",
   "./macos/index.js",
   "./NodeHost.js",
 ]

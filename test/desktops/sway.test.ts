@@ -1,4 +1,8 @@
+import { readFileSync } from "node:fs"
+import { join } from "node:path"
+import { decode } from "fast-png"
 import { expect, it } from "vitest"
+import { crop } from "../../packages/native/src/linux/windows/PngCrop.js"
 import { deskwait } from "../e2e/Product.js"
 import { fromCompositor } from "./compositors.js"
 import { aMenuItem, Desk } from "./Desk.js"
@@ -17,6 +21,15 @@ it("a whole job in Mousepad, whose file dialog the portal shows", async () => {
     nameField: { role: "text_field", title: "Name" },
     closer: aMenuItem("Close Window"),
   })
+})
+
+it.each([1, 2, 3, 4, 5])("a box is cut rightly from a PNG that ImageMagick wrote with filter %i", async (filter) => {
+  const file = join(desk.desktop.home, "rose.png")
+  await desk.desktop.run("convert", ["rose:", "-quality", `9${filter}`, `png32:${file}`])
+  const png = readFileSync(file)
+  const { channels, data, height, width } = decode(png)
+  const cut = decode(await crop(png, { width, height, channels }, { x: 0, y: 9, width, height: 20 }))
+  expect([...cut.data]).toEqual([...data.slice(4 * width * 9, 4 * width * 29)].filter((_, at) => at % 4 < 3))
 })
 
 it("grim takes a picture of just the window, and without it the note says what to do", async () => {

@@ -24,7 +24,7 @@ export class Session {
     connection: await this.connectSessionBus(this.signal),
   }))
   private readonly life = new AbortController()
-  readonly signal = this.life.signal
+  readonly signal: AbortSignal = this.life.signal
   private loadedWayland: Promise<Wayland> | undefined
   private loadedLock: Promise<Lock> | undefined
 
