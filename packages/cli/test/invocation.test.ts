@@ -49,7 +49,8 @@ describe("flags", () => {
           : String(name),
       )
     const elsewhere = ["until", "inspect", "screenshot", "snapshot", "element_id"]
-    for (const command of commandNames) {
+    // doctor makes requests of its own, and takes only the name of an app.
+    for (const command of commandNames.filter((name) => name !== "doctor")) {
       const schema = commands[command].request
       const wanted = schema === undefined ? [] : names(schema.ast).filter((name) => !elsewhere.includes(name))
       expect(

@@ -143,7 +143,7 @@ describe("with a window manager", () => {
     const launcher = join(home, "at-spi-bus-launcher")
     symlinkSync(python, launcher)
     const joins =
-      "import sys, time; from gi.repository import Gio; bus = Gio.DBusConnection.new_for_address_sync(sys.argv[1], 9, None, None); print(flush=True); time.sleep(300)"
+      "import sys, time; from gi.repository import Gio; bus = Gio.DBusConnection.new_for_address_sync(sys.argv[1], Gio.DBusConnectionFlags(9), None, None); print(flush=True); time.sleep(300)"
     const standIn = room.desktop.spawn(launcher, ["-c", joins, address], { stdio: "pipe" })
     room.own(standIn)
     await once(standIn.stdout, "data")
