@@ -40,7 +40,7 @@ it("the workflow in docs/workflows.md saves the file", async () => {
 
 it.each([
   ["README.md", /: asked\n/, "build"],
-  ["docs/library.md", /^95\.0 true\n.*text_area value="95"/s, "build"],
+  ["docs/library.md", /^95\.0 true\n.*text_area value="95".*Recorded window/s, "build"],
   ["docs/promise.md", /^matched\n95\.0\ntrue\n\[ 'Start' \]\n$/, "build"],
   ["docs/effect4.md", /^95\.0\n95\n$/, "packages/effect4/build"],
 ])("the TypeScript in %s type-checks against the built package, and runs", async (page, printed, place) => {

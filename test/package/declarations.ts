@@ -33,11 +33,9 @@ const textOf = (node: Node) =>
 /** The last comment before it. A constant's stands before the statement that holds it. */
 const commentOf = (node: Node) => {
   const statement = node.kind === SyntaxKind.VariableDeclaration ? node.parent.parent : node
-  const [leading = ""] = /^(?:\s*\/\*.*?\*\/)*/s.exec(sourceOf(statement)) ?? []
-  return leading
-    .slice(Math.max(0, leading.lastIndexOf("/**")))
-    .replace(/^\s*\/\*\*|\*\/$|^ *\* ?/gm, "")
-    .trim()
+  const [leading = ""] = /^(?:\s*(?:\/\*.*?\*\/|\/\/[^\n]*))*/s.exec(sourceOf(statement)) ?? []
+  const comment = [...leading.matchAll(/\/\*\*(.*?)\*\//gs)].at(-1)?.[1] ?? ""
+  return comment.replace(/^ *\* ?/gm, "").trim()
 }
 
 const typeFlags = SymbolFlags.Interface | SymbolFlags.TypeAlias | SymbolFlags.Class

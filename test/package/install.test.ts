@@ -177,7 +177,7 @@ describe.each([
     expect(await runBesideDialog(join(project, "out/app.js"))).toEqual({
       title: "Embedded",
       timedOut: true,
-      served: "Scripted",
+      served: "SCRIPTED",
     })
   })
 })

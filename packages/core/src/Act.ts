@@ -12,7 +12,8 @@ import * as Decode from "./request/Decode.js"
 import type { FoundElement } from "./request/Results.js"
 import { argumentsOf, check, scoped, type Target } from "./Target.js"
 
-type Act = Effect.Effect<FoundElement, DesktopError, Desktop | Actions>
+/** An action, which gives the element that it acted on. */
+export type Act = Effect.Effect<FoundElement, DesktopError, Desktop | Actions>
 
 /**
  * What to act on: an element that deskwait found, one that a snapshot lists, or the one enabled element that a matcher

@@ -19,13 +19,17 @@ import * as Standard from "./wait/StandardSchema.js"
 import * as Together from "./wait/Together.js"
 import * as Verdict from "./wait/Verdict.js"
 
-export type { StandardSchema } from "./wait/StandardSchema.js"
+export type { Issue, StandardSchema, Validated } from "./wait/StandardSchema.js"
 export type { Condition }
 
-type Any = Condition<unknown, unknown, unknown>
-type Value<C> = C extends Condition<infer A, unknown, unknown> ? A : never
-type Failure<C> = C extends Condition<unknown, infer E, unknown> ? E : never
-type Needs<C> = C extends Condition<unknown, unknown, infer R> ? R : never
+/** Any condition at all. */
+export type Any = Condition<unknown, unknown, unknown>
+/** What a condition yields. */
+export type Value<C> = C extends Condition<infer A, unknown, unknown> ? A : never
+/** What a condition can fail with. */
+export type Failure<C> = C extends Condition<unknown, infer E, unknown> ? E : never
+/** The services that a condition needs. */
+export type Needs<C> = C extends Condition<unknown, unknown, infer R> ? R : never
 
 /**
  * A condition of your own, such as a file or an HTTP check. `check` gives `Some` when it holds and `None` when it does
@@ -242,7 +246,8 @@ export const any = <const Branches extends Record<string, Any>>(branches: Branch
   >
 }
 
-type Members<All> = All extends ReadonlyArray<infer C> ? C : All[keyof All]
+/** The conditions in a tuple or record. */
+export type Members<All> = All extends ReadonlyArray<infer C> ? C : All[keyof All]
 
 /**
  * Holds when every part of a tuple or record does at one time. When all seem to, they are looked at again to be sure.

@@ -9,10 +9,11 @@ import * as ReadRequests from "./request/ReadRequests.js"
 import type * as Results from "./request/Results.js"
 import { argumentsOf, check, ownElement, scoped, type Target } from "./Target.js"
 
-type Read<A> = Effect.Effect<A, DesktopError, Desktop>
+/** One look at the desktop, which gives an `A`. */
+export type Read<A> = Effect.Effect<A, DesktopError, Desktop>
 
-/** `image` is a PNG of the window. */
-type Pictured<A> = A & { readonly image?: Uint8Array | undefined }
+/** A result with its `image`, a PNG of the window. */
+export type Pictured<A> = A & { readonly image?: Uint8Array | undefined }
 
 const pictured = <A>({ image, result }: Results.Answer<A>): Pictured<A> => ({ ...result, image })
 

@@ -6,6 +6,7 @@ import * as Schema from "effect/Schema"
 import * as Handles from "./locate/Handles.js"
 import type * as Matcher from "./match/Matcher.js"
 import type { Desktop, DesktopError } from "./port/index.js"
+import type { ElementMatcher } from "./request/Arguments.js"
 import * as Arguments from "./request/Arguments.js"
 import type { App, Dialog, FoundElement, Window } from "./request/Results.js"
 import * as WaitRequest from "./request/WaitRequest.js"
@@ -21,8 +22,8 @@ import * as Aim from "./wait/Aim.js"
 import { type Condition, condition, start, wrapLook } from "./wait/Probe.js"
 import * as Verdict from "./wait/Verdict.js"
 
-type ElementMatcher = Arguments.ElementMatcher
-type Until<A> = Condition<A, DesktopError, Desktop>
+/** A condition on the desktop, which yields an `A`. */
+export type Until<A> = Condition<A, DesktopError, Desktop>
 
 export type { Gone }
 

@@ -8,7 +8,7 @@ import type * as Equivalence from "effect/Equivalence"
 import * as Stream from "effect/Stream"
 import type { Desktop, DesktopError } from "./port/index.js"
 import * as Arguments from "./request/Arguments.js"
-import { argumentsOf, check, type Target } from "./Target.js"
+import { argumentsOf, check, scoped, type Target } from "./Target.js"
 import type { Condition } from "./wait/Probe.js"
 import { type Changes, hasNews } from "./watch/Changes.js"
 import * as Looks from "./watch/Looks.js"
@@ -17,8 +17,9 @@ import * as Values from "./watch/Values.js"
 export type { Changes }
 
 /**
- * What is added, removed and changed in a scope, a window, or all of an app's windows. The first element lists all that
- * is there as `added`. Whatever lies in a gap is never listed as removed, and a move or a resize is no change.
+ * What is added, removed and changed in a found element, a scope, a window, or all of an app's windows. The first
+ * element lists all that is there as `added`. Whatever lies in a gap is never listed as removed, and a move or a
+ * resize is no change.
  *
  * @example
  * ```ts
@@ -34,7 +35,7 @@ export type { Changes }
 export const changes = (target: Target): Stream.Stream<Changes, DesktopError, Desktop> =>
   Stream.unwrap(
     Effect.map(check(Arguments.Target, argumentsOf(target)), (checked) =>
-      Looks.follow(hasNews(checked), Values.whenHolding),
+      Looks.follow(hasNews(scoped(checked, target, "itself")), Values.whenHolding),
     ),
   )
 

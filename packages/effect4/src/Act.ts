@@ -2,20 +2,31 @@
 import type * as Plain from "deskwait/promise"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import { argumentsOf, call } from "./Call.js"
+import { attempt } from "./Bridge.js"
+import { call } from "./Call.js"
 import type { DesktopError } from "./Errors.js"
-import { type Actions, millis } from "./Services.js"
+import { Actions, millis } from "./Services.js"
 
 /** An action, which gives the element that it acted on. */
 export type Act = Effect.Effect<Plain.FoundElement, DesktopError, Actions>
 
-/** An element of a snapshot, or the one enabled element that a matcher finds within `timeout`. */
+/** An element that was found, one of a snapshot, or the one enabled element that a matcher finds within `timeout`. */
 export type ElementChoice =
+  | Plain.FoundElement
   | { readonly snapshot: string; readonly element_id: number }
   | { readonly in: Plain.Target; readonly element: Plain.ElementMatcher; readonly timeout?: Duration.Input | undefined }
 
-const requestOf = (choice: ElementChoice) =>
-  "in" in choice ? { ...argumentsOf(choice.in), element: choice.element, timeout_ms: millis(choice.timeout) } : choice
+const onTarget = (
+  name: string,
+  choice: Exclude<ElementChoice, { readonly snapshot: string }>,
+  use: (acts: Plain.Acts, options: Plain.ActOptions) => Promise<Plain.FoundElement>,
+): Act => {
+  const [target, options] =
+    "in" in choice ? [choice.in, { element: choice.element, timeoutMs: millis(choice.timeout) }] : [choice, {}]
+  return Actions.use(({ at }) => attempt((signal) => use(at(target), { ...options, signal }))).pipe(
+    Effect.withSpan(`deskwait.${name}`),
+  )
+}
 
 /**
  * Presses it once. It may also be an item of a closed menu or drop-down.
@@ -28,7 +39,9 @@ const requestOf = (choice: ElementChoice) =>
  * ```
  */
 export const click = (choice: ElementChoice): Act =>
-  Effect.map(call("click", requestOf(choice)), ({ element }) => element)
+  "snapshot" in choice
+    ? Effect.map(call("click", choice), ({ element }) => element)
+    : onTarget("click", choice, ({ click }, options) => click(options))
 
 /**
  * Replaces its value and reads it back.
@@ -41,4 +54,6 @@ export const click = (choice: ElementChoice): Act =>
  * ```
  */
 export const type = (choice: ElementChoice, text: string): Act =>
-  Effect.map(call("type", { ...requestOf(choice), text }), ({ element }) => element)
+  "snapshot" in choice
+    ? Effect.map(call("type", { ...choice, text }), ({ element }) => element)
+    : onTarget("type", choice, ({ type }, options) => type(text, options))

@@ -32,6 +32,3 @@ export const call = <Method extends keyof Plain.ToolMethods>(
     DesktopError,
     Method extends (typeof readOnly)[number] ? Desktop : Actions
   >
-
-/** @internal */
-export const argumentsOf = (target: Plain.Target) => ("target" in target ? target.target : target)

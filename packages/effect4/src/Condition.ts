@@ -135,7 +135,7 @@ export const decode: {
             onFailure: ({ message }) => ({ issues: [{ message }] }),
           }),
         )
-      return self.build(run).decode({ "~standard": { version: 1, vendor: "effect", validate } })
+      return self.build(run).decode({ "~standard": { validate } })
     })
 
 /**

@@ -1,12 +1,18 @@
 /** One look at the desktop. Each result lists its `gaps`: what the look could not see. */
 import type * as Plain from "deskwait/promise"
-import type * as Effect from "effect/Effect"
-import { argumentsOf, call } from "./Call.js"
+import * as Effect from "effect/Effect"
+import { attempt } from "./Bridge.js"
+import { call } from "./Call.js"
 import type { DesktopError } from "./Errors.js"
-import type { Desktop } from "./Services.js"
+import { Desktop } from "./Services.js"
 
 /** A read, which gives what the tool of this name does. */
 export type Read<Name extends Plain.ToolName> = Effect.Effect<Plain.Answer<Name>, DesktopError, Desktop>
+
+const argumentsOf = (target: Plain.Target) => ("target" in target ? target.target : target)
+
+const read = <A>(name: string, target: Plain.Target, use: (reads: Plain.Reads, signal: AbortSignal) => Promise<A>) =>
+  Desktop.use(({ at }) => attempt((signal) => use(at(target), signal))).pipe(Effect.withSpan(`deskwait.${name}`))
 
 /**
  * The apps on the desktop, or those that the target names.
@@ -45,7 +51,7 @@ export const windows = (target: Plain.Target = {}): Read<"desktop_windows"> => c
 export const dialogs = (target: Plain.Target): Read<"desktop_dialog"> => call("dialog", argumentsOf(target))
 
 /**
- * The text of a window or a scope.
+ * The text of a window, a scope or a found element.
  *
  * @example
  * ```ts
@@ -54,7 +60,8 @@ export const dialogs = (target: Plain.Target): Read<"desktop_dialog"> => call("d
  * const notes = Read.text({ app: "mousepad", title_contains: "notes" })
  * ```
  */
-export const text = (target: Plain.Target): Read<"desktop_read"> => call("read", argumentsOf(target))
+export const text = (target: Plain.Target): Read<"desktop_read"> =>
+  read("text", target, (reads, signal) => reads.text({ signal }))
 
 /**
  * The elements of a window or a scope, with ids to act on, and a picture.
@@ -69,7 +76,7 @@ export const text = (target: Plain.Target): Read<"desktop_read"> => call("read",
 export const inspect = (
   target: Plain.Target,
   options: { readonly screenshot?: boolean | undefined } = {},
-): Read<"desktop_inspect"> => call("inspect", { ...argumentsOf(target), ...options })
+): Read<"desktop_inspect"> => read("inspect", target, (reads, signal) => reads.inspect({ ...options, signal }))
 
 /**
  * The window as indented text. With `settleMs`, once it has been quiet that long, or after 5 s regardless.
@@ -83,5 +90,5 @@ export const inspect = (
  */
 export const state = (
   target: Plain.Target,
-  { settleMs, ...options }: { readonly settleMs?: number | undefined; readonly screenshot?: boolean | undefined } = {},
-): Read<"get_app_state"> => call("getAppState", { ...argumentsOf(target), ...options, settle_ms: settleMs })
+  options: { readonly settleMs?: number | undefined; readonly screenshot?: boolean | undefined } = {},
+): Read<"get_app_state"> => read("state", target, (reads, signal) => reads.state({ ...options, signal }))

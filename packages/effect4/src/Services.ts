@@ -34,9 +34,10 @@ export const readOnly = [
  * const onlyLooks: Effect.Effect<unknown, DesktopError, Desktop> = Read.apps()
  * ```
  */
-export class Desktop extends Context.Service<Desktop, Pick<Plain.Desktop, (typeof readOnly)[number]>>()(
-  "deskwait-effect4/Desktop",
-) {}
+export class Desktop extends Context.Service<
+  Desktop,
+  Pick<Plain.Desktop, (typeof readOnly)[number]> & { readonly at: (target: Plain.Target) => Plain.Reads }
+>()("deskwait-effect4/Desktop") {}
 
 /**
  * Input to the desktop. A program whose type lacks this service cannot touch it.
@@ -52,7 +53,9 @@ export class Desktop extends Context.Service<Desktop, Pick<Plain.Desktop, (typeo
  * })
  * ```
  */
-export class Actions extends Context.Service<Actions, Plain.ToolMethods>()("deskwait-effect4/Actions") {}
+export class Actions extends Context.Service<Actions, Plain.ToolMethods & Pick<Plain.Desktop, "at">>()(
+  "deskwait-effect4/Actions",
+) {}
 
 /** For `layerWith`. */
 export interface Options extends Pick<Plain.ConnectOptions, "display" | "env"> {
@@ -87,7 +90,9 @@ export const open = <D extends Plain.Desktop>(
       log: ({ level, message }) => fork(Effect.logWithLevel(levels[level])(message)),
     }
     const connection = yield* Effect.acquireDisposable(attempt((signal) => connect(options, signal)))
-    const services = Context.make(Desktop, Struct.pick(connection, readOnly)).pipe(Context.add(Actions, connection))
+    const services = Context.make(Desktop, Struct.pick(connection, [...readOnly, "at"])).pipe(
+      Context.add(Actions, connection),
+    )
     return { connection, services }
   })
 

@@ -72,6 +72,18 @@ it(
 )
 
 it(
+  "takes a found element as a target, and says why a Schema refused its text",
+  scripted(function* () {
+    const [name] = yield* wait(Until.elementAppears(editor, { role: "text_field", any: true }))
+    yield* Act.type(name, "7")
+    expect((yield* Read.text(name)).text).toBe("7")
+    const large = Until.text(name).pipe(Condition.decode(Schema.FiniteFromString.check(Schema.isGreaterThan(10))))
+    const { history, message } = yield* Effect.flip(wait(large, { timeout: 0 }))
+    expect([message, history.length]).toEqual([expect.stringMatching(/not accepted: .*greater than 10/), 1])
+  }),
+)
+
+it(
   "races, armed by an action",
   scripted(function* () {
     const outcome = Condition.any({

@@ -1,8 +1,8 @@
 import type { Actions, Desktop } from "deskwait"
+import * as System from "deskwait/system"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Options } from "./Options.js"
-import * as System from "./System.js"
 
 export type { Options }
 

@@ -1,23 +1,11 @@
 import * as Core from "deskwait"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
-import * as ParseResult from "effect/ParseResult"
 import * as Record from "effect/Record"
-import * as Schema from "effect/Schema"
 import { DesktopError } from "./Errors.js"
 
-/** A validator that follows [Standard Schema](https://standardschema.dev), as those of Zod, Valibot and ArkType do. */
-export interface StandardSchema<A> {
-  readonly "~standard": {
-    readonly version: 1
-    readonly vendor: string
-    readonly validate: (value: unknown) => Validated<A> | Promise<Validated<A>>
-  }
-}
-
-/** What a Standard Schema says of a value. */
-export type Validated<A> =
-  { readonly value: A; readonly issues?: undefined } | { readonly issues: ReadonlyArray<{ readonly message: string }> }
+/** A schema of any library that follows https://standardschema.dev, such as Zod, Valibot or ArkType. */
+export type StandardSchema<A> = Core.Condition.StandardSchema<A>
 
 /** What a condition yields. */
 export type ValueOf<C> = C extends Condition<infer A> ? A : never
@@ -109,20 +97,12 @@ export class Condition<out A> {
   filter<B extends A>(predicate: (value: A) => value is B): Condition<B>
   filter(predicate: (value: A) => boolean): Condition<A>
   filter(predicate: (value: A) => boolean): Condition<A> {
-    return new Condition(this.core.pipe(Core.Condition.filterMap(Option.liftPredicate(predicate))))
+    return new Condition(this.core.pipe(Core.Condition.filter(predicate)))
   }
 
   /** Holds when the schema accepts the value, and yields what the schema makes of it. A timeout says why it did not. */
   decode<B>(schema: StandardSchema<B>): Condition<B> {
-    const adapted = Schema.transformOrFail(Schema.Unknown, Schema.Any, {
-      decode: (value, _, ast) =>
-        Effect.flatMap(
-          Effect.promise(async () => schema["~standard"].validate(value)),
-          (result) => (result.issues ? Effect.fail(new ParseResult.Type(ast, value)) : Effect.succeed(result.value)),
-        ),
-      encode: ParseResult.succeed,
-    })
-    return new Condition(this.core.pipe(Core.Condition.decode(adapted)))
+    return new Condition(this.core.pipe(Core.Condition.decode(schema)))
   }
 
   /** Holds when the value differs from `from`, or else from its first complete reading. */

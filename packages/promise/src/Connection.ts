@@ -102,3 +102,6 @@ export const open = async <R>(
 
   return { run, iterate, close: () => (closing ??= runAlone(Scope.close(scope, Exit.void))) }
 }
+
+/** To print an object in a failed assertion, Chai and Vitest would otherwise call its `inspect`, which is a tool. */
+export const printedAs = (name: string) => ({ [Symbol.for("chai/inspect")]: () => name })

@@ -4,8 +4,9 @@ import { type Call, Tools } from "deskwait/tools"
 import * as Effect from "effect/Effect"
 import * as Record from "effect/Record"
 import * as Str from "effect/String"
+import { type Acts, at, type Reads } from "./At.js"
 import { type Condition, coreOf } from "./Condition.js"
-import type { Connection } from "./Connection.js"
+import { type Connection, printedAs } from "./Connection.js"
 import { type CallOptions, refuseIfWrong, type UntilOptions, type ValuesOptions, type WaitOptions } from "./Options.js"
 
 /** A tool's name as a method: `desktop_wait` is `wait`, and `get_app_state` is `getAppState`. */
@@ -16,7 +17,7 @@ export type MethodName<Name extends string> = Name extends `desktop_${infer Rest
     : Name
 
 /** A tool's result. `image` is the PNG that comes with some. */
-export type Answer<Name extends Core.ToolName> = Core.ToolResult<Name> & { readonly image?: Uint8Array }
+export type Answer<Name extends Core.ToolName> = Core.ToolResult<Name> & { readonly image?: Uint8Array | undefined }
 
 /** What is new since a watch's previous element. */
 export type Changes = Core.Watch.Changes
@@ -36,12 +37,14 @@ export interface Desktop extends ToolMethods, AsyncDisposable {
   /** Waits for a condition and gives its value. Unlike `wait`, it rejects with `WaitTimeout` when time runs out. */
   readonly until: <A>(condition: Condition<A>, options?: UntilOptions) => Promise<A>
   /**
-   * What is added, removed and changed in a scope, a window, or all of an app's windows, until you leave the loop. The
+   * What is added, removed and changed in an element, a scope, a window, or all of an app's windows, until you leave the loop. The
    * first element lists all that is there as `added`. Whatever lies in a gap is never listed as removed.
    */
   readonly watch: (target: Core.Target, options?: CallOptions) => AsyncIterableIterator<Changes>
   /** A condition's value when it first holds, and again whenever that is new, until you leave the loop. */
   readonly values: <A>(condition: Condition<A>, options?: ValuesOptions<A>) => AsyncIterableIterator<A>
+  /** Reads and actions on whatever deskwait gave back: an app, a window, a dialog, or an element itself. */
+  readonly at: (target: Core.Target) => Reads & Acts
   /** Ends the watches, rejects the calls that are running, and lets the process exit. It is safe to call twice. */
   readonly close: () => Promise<void>
 }
@@ -79,9 +82,9 @@ export const make = (connection: Connection): Desktop => {
       refuseIfWrong("values", options)
       return iterate(Core.Watch.values(coreOf(condition), options), options.signal)
     },
+    at: at(connection),
     close,
     [Symbol.asyncDispose]: close,
-    // To print an object in a failed assertion, Chai and Vitest would otherwise call its `inspect`.
-    [Symbol.for("chai/inspect")]: () => "[Desktop]",
+    ...printedAs("[Desktop]"),
   }
 }

@@ -46,6 +46,8 @@ export class WaitTimeout extends Error {
   readonly polls: number
   readonly lastObservation: Core.Observation
   readonly gaps: ReadonlyArray<Core.Gap>
+  /** What the looks saw, folded: `3 × it reads "Loading"`. */
+  readonly history: Core.History
 
   constructor(timeout: Omit<WaitTimeout, "cause" | "name" | "stack">) {
     super(timeout.message)
@@ -53,6 +55,7 @@ export class WaitTimeout extends Error {
     this.polls = timeout.polls
     this.lastObservation = timeout.lastObservation
     this.gaps = timeout.gaps
+    this.history = timeout.history
   }
 }
 

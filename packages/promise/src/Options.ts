@@ -1,4 +1,5 @@
 /** The options of the Promise API. They are checked, since a misspelt one would otherwise be ignored in silence. */
+import type { ElementMatcher } from "deskwait"
 import type * as Native from "deskwait/native"
 import { check, type LogEntry, Millis, rule, SomeText } from "deskwait/tools"
 import * as Effect from "effect/Effect"
@@ -53,6 +54,14 @@ export interface ValuesOptions<A> extends CallOptions {
   readonly equivalence?: ((a: A, b: A) => boolean) | undefined
 }
 
+/** For an action of `desktop.at(target)`. */
+export interface ActOptions extends CallOptions {
+  /** Acts on the one enabled element in the target that this matches, and not on the target itself. */
+  readonly element?: ElementMatcher | undefined
+  /** How long to wait for that element. 10,000 by default. */
+  readonly timeoutMs?: number | undefined
+}
+
 const such = (isValid: (value: unknown) => boolean, problem: string) =>
   Schema.optional(Schema.Unknown.pipe(rule((value) => !isValid(value) && problem)))
 
@@ -60,12 +69,16 @@ const aFunction = such(Predicate.isFunction, "must be a function")
 
 const call = { signal: such((value) => Predicate.hasProperty(value, "aborted"), "must be an AbortSignal") }
 const wait = { ...call, after: such(Predicate.isFunction, "must be a function, which the wait calls once it is armed") }
+const inspect = { ...call, screenshot: Schema.optional(Schema.Boolean) }
 const connection = { maxTimeoutMs: Schema.optional(Millis), verbose: Schema.optional(Schema.Boolean), log: aFunction }
 
 const fields = {
   call,
   wait,
   until: { ...wait, timeoutMs: Schema.optional(Millis) },
+  act: { ...call, element: Schema.optional(Schema.Unknown), timeoutMs: Schema.optional(Millis) },
+  inspect,
+  state: { ...inspect, settleMs: Schema.optional(Millis) },
   values: { ...call, equivalence: aFunction },
   connect: {
     ...connection,

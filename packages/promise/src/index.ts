@@ -7,19 +7,25 @@ export type {
   FoundElement,
   Gap,
   GapReason,
+  History,
   Observation,
+  Role,
   Target,
   ToolName,
   ToolRequest,
   ToolResult,
+  WaitRequest,
+  WaitResult,
   Window,
 } from "deskwait"
 export type { LogEntry } from "deskwait/tools"
-export { Condition, type StandardSchema, Until, type Validated, type ValueOf } from "./Condition.js"
+export type { Acts, Reads } from "./At.js"
+export { Condition, type StandardSchema, Until, type ValueOf } from "./Condition.js"
 export { connect } from "./Connect.js"
 export type { Answer, Changes, Desktop, MethodName, ToolMethods } from "./Desktop.js"
 export { DesktopError, WaitTimeout } from "./Errors.js"
 export type {
+  ActOptions,
   CallOptions,
   ConnectionOptions,
   ConnectOptions,

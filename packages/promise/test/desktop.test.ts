@@ -4,6 +4,7 @@ import { Schemas } from "deskwait"
 import { Condition, connect, DesktopError, Until, WaitTimeout } from "deskwait/promise"
 import * as Schema from "effect/Schema"
 import { describe, expect, it, onTestFinished, vi } from "vitest"
+import { z } from "zod"
 import { editor, openEditor, rejection, saveButton, statusLabel } from "./support.js"
 
 const neverShown = { until: "text_contains", ...editor, text: "Never", timeout_ms: 45_000 } as const
@@ -187,8 +188,11 @@ describe("`until`", () => {
 
   it("takes a Standard Schema", async () => {
     const { app, desktop } = await openEditor()
-    const count = status.decode(Schema.standardSchemaV1(Schema.NumberFromString))
-    await expect(desktop.until(count, { timeoutMs: 0 })).rejects.toThrow(WaitTimeout)
+    const count = status.decode(z.coerce.number({ error: "no number" }))
+    await expect(desktop.until(count, { timeoutMs: 0 })).rejects.toMatchObject({
+      message: expect.stringContaining("not accepted: no number"),
+      history: [expect.stringContaining("not accepted")],
+    })
     expect(await desktop.until(count, { after: () => app.set("status", { title: "12" }) })).toBe(12)
   })
 
@@ -244,4 +248,27 @@ it("a script's mistake rejects, and a handler can be replaced or removed", async
 it("a failed assertion can print a desktop, without calling its `inspect`", async () => {
   const { desktop } = await openEditor()
   expect(() => expect(desktop).toBeNull()).toThrow("expected [Desktop] to be null")
+})
+
+it("an element that was found, or that a watch lists, is itself read and acted on", async () => {
+  const { app, desktop } = await openEditor()
+  const row = (id) => ({
+    id,
+    role: "row" as const,
+    title: id,
+    children: [{ id: `drop ${id}`, role: "button" as const, title: "Drop" }],
+  })
+  for (const id of ["tea", "jam"]) await app.add("main", row(id))
+  const [, jam] = await desktop.until(Until.elementAppears(editor, { role: "row", any: true }))
+  await desktop.at(jam).click({ element: { role: "button", title: "Drop" } })
+  const { added } = (await desktop.watch(jam).next()).value
+  await desktop.at(added[1]).click()
+  expect([added.length, await app.presses()]).toEqual([2, ["drop jam", "drop jam"]])
+  expect((await desktop.at(jam).state({ screenshot: false })).state).not.toContain("tea")
+  expect((await desktop.at(jam).inspect()).elements).toHaveLength(2)
+
+  const [name] = await desktop.until(Until.elementAppears(editor, { role: "text_field", any: true }))
+  await desktop.at(name).type("Ada")
+  expect((await desktop.at(name).text()).text).toBe("Ada")
+  await expect(desktop.at(app).click()).rejects.toThrow("The target is no element")
 })

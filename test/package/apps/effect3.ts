@@ -5,6 +5,8 @@ import { Until, WaitTimeout, wait } from "deskwait"
 import * as Mcp from "deskwait/mcp"
 import * as Native from "deskwait/native"
 import { TestDesktop } from "deskwait/testing"
+import type { DesktopService } from "deskwait/unstable/port"
+import { Desktop as Port } from "deskwait/unstable/port"
 import * as Effect from "effect/Effect"
 
 const title: Effect.Effect<string | null, Error> = wait(Until.windowAppears({ pid: Number(process.argv[2]) }), {
@@ -26,9 +28,18 @@ const served = Effect.promise(async () => {
   return JSON.parse(String(await once(stdout, "data"))).result.structuredContent.apps[0].name
 }).pipe(Effect.provide(Mcp.layer({ stdin, stdout })))
 
+const shouting = (desktop: DesktopService): DesktopService => ({
+  ...desktop,
+  apps: (withinMs) =>
+    Effect.map(desktop.apps(withinMs), ({ gaps, value }) => ({
+      gaps,
+      value: value.map((app) => ({ ...app, name: app.name.toUpperCase() })),
+    })),
+})
+
 const scripted = Effect.gen(function* () {
   yield* (yield* TestDesktop).launch({ name: "Scripted" })
   return { timedOut: (yield* timeout) instanceof WaitTimeout, served: yield* served }
-}).pipe(Effect.provide(TestDesktop.layer()))
+}).pipe(Effect.updateService(Port, shouting), Effect.provide(TestDesktop.layer()))
 
 console.log(JSON.stringify({ title: await Effect.runPromise(title), ...(await Effect.runPromise(scripted)) }))

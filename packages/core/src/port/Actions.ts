@@ -14,5 +14,18 @@ export interface ActionsService {
   readonly setValue: (window: WindowFacts, element: Element, text: string) => Effect.Effect<void, DesktopError>
 }
 
-/** Input to the desktop. A program whose type lacks this service cannot touch it. */
+/**
+ * Input to the desktop. A program whose type lacks this service cannot touch it.
+ *
+ * @example
+ * ```ts
+ * import { Act, type Actions, type Desktop, type DesktopError } from "deskwait"
+ * import type { Effect } from "effect"
+ *
+ * const save: Effect.Effect<unknown, DesktopError, Desktop | Actions> = Act.click({
+ *   in: { app: "mousepad" },
+ *   element: { role: "menu_item", title: "Save" },
+ * })
+ * ```
+ */
 export class Actions extends Context.Tag("deskwait/Actions")<Actions, ActionsService>() {}

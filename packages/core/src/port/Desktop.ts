@@ -7,6 +7,7 @@ import type { Bounds, Element, ElementRef, Field } from "./Element.js"
 import type { Gap, Reading } from "./Gap.js"
 import type { Role } from "./Role.js"
 
+/** What a backend knows of one running app. */
 export interface AppFacts {
   readonly pid: number
   /** Opaque. With the pid it names one process, so that a reused pid is another app. */
@@ -18,6 +19,7 @@ export interface AppFacts {
   readonly isActive: boolean | undefined
 }
 
+/** What a backend knows of one window. */
 export interface WindowFacts {
   /** The X window id, the CGWindowID, or on Wayland a number derived from the accessible object. */
   readonly id: number
@@ -35,6 +37,7 @@ export interface WindowFacts {
 /** The limits of one read of a tree. Reaching one is a gap. */
 export const readLimits = { elements: 20_000, depth: 128, children: 5_000, textBytes: 2_000_000 } as const
 
+/** Which part of a window's tree is wanted. A backend may give more, but less only with a gap. */
 export interface TreeQuery {
   /** Where to start; the window itself by default. */
   readonly root?: ElementRef | undefined
@@ -59,6 +62,7 @@ export interface TreeQuery {
   readonly withinMs: number
 }
 
+/** What one read of a window's tree saw. */
 export interface Tree {
   /**
    * Undefined when the window or the query's root could not be reached or is dead; `gaps` then says why. A dead root is
@@ -120,5 +124,16 @@ export interface DesktopService {
   readonly retain: (refs: ReadonlyArray<ElementRef>) => Effect.Effect<void, never, Scope.Scope>
 }
 
-/** A desktop that can be looked at. `deskwait/native` and `deskwait/testing` provide it. */
+/**
+ * A desktop that can be looked at. `deskwait/native` and `deskwait/testing` provide it. Its methods are the port, which
+ * is unstable.
+ *
+ * @example
+ * ```ts
+ * import { type Desktop, type DesktopError, Read } from "deskwait"
+ * import type { Effect } from "effect"
+ *
+ * const onlyLooks: Effect.Effect<unknown, DesktopError, Desktop> = Read.apps()
+ * ```
+ */
 export class Desktop extends Context.Tag("deskwait/Desktop")<Desktop, DesktopService>() {}

@@ -15,6 +15,7 @@ export const gapReasons = [
   "scope_missing",
 ] as const
 
+/** Why something could not be seen. docs/certainty.md says what to do about each. */
 export type GapReason = (typeof gapReasons)[number]
 
 /** Something that a read could not see. */

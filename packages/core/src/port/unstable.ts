@@ -3,6 +3,7 @@
  * backend has to report, or change it.
  */
 export { Actions, type ActionsService } from "./Actions.js"
+export { type DesktopEssentials, makeDesktop, stubDesktop, wrapDesktop } from "./Build.js"
 export {
   type AppFacts,
   Desktop,

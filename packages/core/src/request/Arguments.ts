@@ -91,6 +91,7 @@ export const ElementMatcher = Schema.Struct({
       "asks for a password's value, which is never read. Match the field by its title instead",
   ),
 )
+/** Describes elements: a role, and at least one trait such as `title`, or else `any: true`. */
 export type ElementMatcher = typeof ElementMatcher.Type
 
 export const SnapshotId = SomeText
@@ -137,6 +138,7 @@ export const element = optional(
 )
 
 export const target = { ...app, ...window, ...scope, ...web }
+/** The arguments that say where to look: an app, and perhaps a window and a scope. */
 export type Target = Schema.Struct.Type<typeof target>
 
 export const appOf = (value: Target) => Struct.pick(value, "app", "bundle_id", "pid")

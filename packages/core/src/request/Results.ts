@@ -15,6 +15,7 @@ import { gapReasons } from "../port/index.js"
 const Gap = Struct({ reason: Literal(...gapReasons), detail: Text })
 const Bounds = NullOr(Struct({ x: Num, y: Num, width: Num, height: Num }))
 const WindowTarget = Struct({ pid: Num, window: Num })
+/** The arguments that name one window. */
 export type WindowTarget = typeof WindowTarget.Type
 
 const App = Struct({
@@ -24,6 +25,7 @@ const App = Struct({
   is_active: Flag,
   target: Struct({ pid: Num }),
 })
+/** A running app. It is a target too. */
 export type App = typeof App.Type
 
 const Window = Struct({
@@ -36,6 +38,7 @@ const Window = Struct({
   is_key: Flag,
   target: WindowTarget,
 })
+/** A window of an app. It is a target too. */
 export type Window = typeof Window.Type
 
 const Dialog = Struct({
@@ -51,6 +54,7 @@ const Dialog = Struct({
   text_fields: List(Struct({ title: Text, value: NullOr(Text) })),
   static_texts: List(Text),
 })
+/** A dialog, with what it says and offers. It is a target too. */
 export type Dialog = typeof Dialog.Type
 
 const elementFields = {
@@ -68,12 +72,15 @@ const elementFields = {
 }
 
 const FoundElement = Struct({ ...elementFields, target: WindowTarget })
+/** An element as it was found. It is a target too, for conditions, reads and actions. */
 export type FoundElement = typeof FoundElement.Type
 
 const ListedElement = Struct({ id: Num, depth: Num, ...elementFields })
+/** An element of a snapshot, with the `id` to act on. */
 export type ListedElement = typeof ListedElement.Type
 
 const NearMiss = Struct({ role: optional(Text), title: Text, why: Text })
+/** Something that came close to what was sought, and why it was not it. */
 export type NearMiss = typeof NearMiss.Type
 
 const sightings = {
@@ -94,12 +101,15 @@ const Observation = Struct({
   /** For `any` and `all`: an observation for each part, by name. */
   branches: optional(Dictionary({ key: Text, value: Unknown })),
 })
+/** What a wait's last look saw. Which fields it has depends on the condition. */
 export type Observation = typeof Observation.Type
 
 const Match = Struct({ ...sightings, before: optional(Text), reason: optional(Text), seen: optional(Flag) })
+/** What a wait found. Which fields it has depends on the condition. */
 export type Match = typeof Match.Type
 
 const Settle = Struct({ settled: Flag, waited_ms: Num })
+/** Whether a window became quiet, and how long it was given. */
 export type Settle = typeof Settle.Type
 
 const waitFields = {
@@ -116,31 +126,39 @@ const waitFields = {
 }
 
 export const WaitResult = Struct({ until: Text, status: Literal("matched", "timed_out"), ...waitFields })
+/** How a wait ended. A timeout with no `gaps` means that the condition did not hold. */
 export type WaitResult = typeof WaitResult.Type
 
 const readFields = { gaps: List(Gap), note: optional(Text) }
 
 export const AppsResult = Struct({ apps: List(App), ...readFields })
+/** The apps on the desktop, and what could not be seen. */
 export type AppsResult = typeof AppsResult.Type
 
 export const WindowsResult = Struct({ windows: List(Window), ...readFields })
+/** Windows, front first, and what could not be seen. */
 export type WindowsResult = typeof WindowsResult.Type
 
 export const DialogsResult = Struct({ dialogs: List(Dialog), ...readFields })
+/** The open dialogs, and what could not be seen. */
 export type DialogsResult = typeof DialogsResult.Type
 
 export const TextResult = Struct({ text: Text, target: NullOr(WindowTarget), ...readFields })
+/** A text, the window that it is from, and what could not be seen. */
 export type TextResult = typeof TextResult.Type
 
 const snapshotFields = { snapshot_id: NullOr(Text), target: NullOr(WindowTarget), ...readFields }
 
 export const InspectResult = Struct({ elements: List(ListedElement), ...snapshotFields })
+/** A snapshot: elements with ids to act on, and what could not be seen. */
 export type InspectResult = typeof InspectResult.Type
 
 export const StateResult = Struct({ state: Text, settle: optional(Settle), ...snapshotFields })
+/** A snapshot as indented text, and what could not be seen. */
 export type StateResult = typeof StateResult.Type
 
 export const ActionResult = Struct({ element: FoundElement, expect: optional(WaitResult) })
+/** The element that was acted on, and how the action's `expect` ended. */
 export type ActionResult = typeof ActionResult.Type
 
 const Status = Literal("matched", "timed_out", "failed")
@@ -161,9 +179,11 @@ const StepResult = Struct({
   expect: optional(WaitResult),
   error: optional(Struct({ code: Text, message: Text })),
 })
+/** How one step of a workflow ended. */
 export type StepResult = typeof StepResult.Type
 
 export const WorkflowResult = Struct({ status: Status, elapsed_ms: Num, steps: List(StepResult) })
+/** How a workflow ended, with each step that ran. */
 export type WorkflowResult = typeof WorkflowResult.Type
 
 /** A result and the PNG that goes with it, if any. */

@@ -44,9 +44,11 @@ export const cases = {
   settled: { ...target, ...timeout, ...settle },
 }
 
+/** The name of a condition, as a request's `until` gives it. */
 export type Until = keyof typeof cases
 export const conditions = Object.keys(cases) as ReadonlyArray<Until>
 
+/** A request to wait: a condition in `until`, with just the arguments that it uses. */
 export type WaitRequest = { [U in Until]: { readonly until: U } & Schema.Struct.Type<(typeof cases)[U]> }[Until]
 
 /** Every argument in one flat object: what a client is shown, and what sloppy input is read against. */

@@ -27,6 +27,7 @@ export interface ElementSpec {
   readonly children?: ReadonlyArray<ElementSpec> | undefined
 }
 
+/** One window or dialog of a scripted app. */
 export interface WindowSpec extends Pick<ElementSpec, "children" | "gap" | "id"> {
   readonly title: string
   /** Makes it a modal dialog over the window with this id. */

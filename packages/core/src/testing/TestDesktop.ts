@@ -24,6 +24,7 @@ export interface TestApp {
   readonly presses: Effect.Effect<ReadonlyArray<string>>
 }
 
+/** The commands of a `TestDesktop`. */
 export interface Script {
   /** Starts an app in front. Give `pid` to reuse one. */
   readonly launch: (app: {
@@ -93,7 +94,21 @@ const scriptOf = (world: World.World): Script => {
   }
 }
 
-/** A desktop in memory, which a test scripts. It takes no time of its own, so it runs on TestClock. */
+/**
+ * A desktop in memory, which a test scripts. It takes no time of its own, so it runs on TestClock.
+ *
+ * @example
+ * ```ts
+ * import { Until, wait } from "deskwait"
+ * import { TestDesktop } from "deskwait/testing"
+ * import { Effect } from "effect"
+ *
+ * const test = Effect.gen(function* () {
+ *   const app = yield* (yield* TestDesktop).launch({ name: "backup", windows: [{ id: "main", title: "Backup" }] })
+ *   return yield* wait(Until.windowGone(app), { after: app.remove("main") })
+ * }).pipe(Effect.provide(TestDesktop.layer()))
+ * ```
+ */
 export class TestDesktop extends Context.Tag("deskwait/TestDesktop")<TestDesktop, Script>() {
   /** With `hints: false` it announces no change, as some toolkits don't, and waits fall back on their schedule. */
   static readonly layer = (options: { readonly hints?: boolean } = {}): Layer.Layer<TestDesktop | Desktop | Actions> =>

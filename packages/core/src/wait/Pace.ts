@@ -20,11 +20,12 @@ export interface LookOutcome {
   readonly tookMs: number
 }
 
+/** A look's outcome as the input of a Schedule. */
 // biome-ignore lint/suspicious/noConfusingVoidType: it admits a Schedule that is typed to take no input
-type Input = LookOutcome & void
+export type LookInput = LookOutcome & void
 
 /** The pace of a wait's looks. Its input is the latest look's outcome. */
-export type LookSchedule<R = never> = Schedule.Schedule<unknown, Input, R>
+export type LookSchedule<R = never> = Schedule.Schedule<unknown, LookInput, R>
 
 /**
  * The pace of a wait that is given none: 200 ms, then half as long again each time, up to 2 s.
@@ -69,7 +70,7 @@ const outcomeOf = ({ began, ended, verdict: { _tag, gaps, seen } }: Previous) =>
     observation: seen.observation,
     gaps: Verdict.distinct(gaps),
     tookMs: ended.ms - began.ms,
-  }) satisfies LookOutcome as Input
+  }) satisfies LookOutcome as LookInput
 
 /** Decides when one loop looks next: on its schedule, on a hint, when a verdict asks, or at the deadline. */
 export const make = <R>(schedule: LookSchedule<R>, { deadline }: Timing) => {

@@ -2,19 +2,20 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Predicate from "effect/Predicate"
 
-type Key = PropertyKey | { readonly key: PropertyKey }
-
-interface Issue {
+/** One thing that a Standard Schema finds wrong with a value. */
+export interface Issue {
   readonly message: string
-  readonly path?: ReadonlyArray<Key> | undefined
+  readonly path?: ReadonlyArray<PropertyKey | { readonly key: PropertyKey }> | undefined
 }
 
-type Result<A> = { readonly value: A; readonly issues?: undefined } | { readonly issues: ReadonlyArray<Issue> }
+/** What a Standard Schema says of a value. */
+export type Validated<A> =
+  { readonly value: A; readonly issues?: undefined } | { readonly issues: ReadonlyArray<Issue> }
 
 /** A schema of any library that follows https://standardschema.dev, such as Zod, Valibot, ArkType or Effect 4. */
 export interface StandardSchema<A> {
   readonly "~standard": {
-    readonly validate: (value: unknown) => Result<A> | Promise<Result<A>>
+    readonly validate: (value: unknown) => Validated<A> | Promise<Validated<A>>
     readonly types?: { readonly output: A } | undefined
   }
 }

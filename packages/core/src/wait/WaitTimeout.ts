@@ -3,7 +3,8 @@ import type { Gap } from "../port/index.js"
 import type { Observation } from "../request/Results.js"
 import type { History } from "./History.js"
 
-interface Fields {
+/** What a `WaitTimeout` holds, besides its `history`. */
+export interface Fields {
   readonly message: string
   readonly elapsedMs: number
   readonly polls: number
