@@ -5,10 +5,10 @@ import { isOnPath } from "./commands.mjs"
 
 const firstOnPath = (...names) => names.find(isOnPath) ?? names[0]
 
-const urlOf = (page) => (String(page).startsWith("file:") ? String(page) : pathToFileURL(page).href)
+const urlOf = (page) => (/^(file|http):/.test(page) ? String(page) : pathToFileURL(page).href)
 
 /**
- * Opens a local page, given by path or file URL, in a fresh offline Chromium, and gives its process.
+ * Opens a local page, given by path or URL, in a fresh offline Chromium, and gives its process.
  * `dormant` leaves the web tree to be woken, as in a browser that a user started. Other options go to `desktop.spawn`.
  */
 export const openInChromium = (desktop, page, { args = [], dormant = false, ...options } = {}) =>

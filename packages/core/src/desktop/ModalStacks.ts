@@ -24,7 +24,8 @@ const mostRefs = 256
 
 /** The one dialog that a window shows, if the rest of its page is hidden behind it. */
 export const soleModalIn = (root: Element) => {
-  if (!root.gaps?.some(({ reason }) => reason === "obscured")) return undefined
+  const pages = [root, ...Elements.documents(root)]
+  if (!Elements.gapsOf(pages).some(({ isLasting, reason }) => reason === "obscured" && !isLasting)) return undefined
   const [dialog, ...others] = Elements.flatten(root).filter((each) => each !== root && each.role === "dialog")
   return others.length === 0 ? dialog : undefined
 }

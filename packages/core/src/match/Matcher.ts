@@ -66,21 +66,16 @@ const valueTest = (kind: "whole" | "part", asValue: (v: string) => boolean, asLa
   return (element: Element) => (element.role === "static_text" ? ofLabel(element) : ofValue(element))
 }
 
-const isLabel = (sought: string) => {
-  const label = Compare.label(sought)
-  return (text: string) => Compare.label(text) === label
-}
-
 const textTests = {
   title: (sought) => {
-    const test = isLabel(sought)
+    const test = Compare.isLabel(sought)
     return on("title", (element) => test(element.title ?? ""), "whole")
   },
   title_contains: (sought) => {
     const test = Compare.labelContains(sought)
     return on("title", (element) => test(element.title ?? ""), "part")
   },
-  value: (sought) => valueTest("whole", (value) => value === Compare.plain(sought), isLabel(sought)),
+  value: (sought) => valueTest("whole", (value) => value === Compare.plain(sought), Compare.isLabel(sought)),
   value_contains: (sought) =>
     valueTest("part", (v) => v.includes(Compare.plain(sought)), Compare.labelContains(sought)),
   identifier: (sought) => on("identifier", (element) => element.identifier === sought, "whole"),

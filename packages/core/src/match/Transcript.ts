@@ -16,6 +16,14 @@ interface Piece {
   readonly isValue: boolean
 }
 
+/** What an element adds to the text. A run continues the line, and an aside goes before the line without ending it. */
+type Part =
+  | { readonly kind: "run" | "aside"; readonly text: string }
+  | { readonly kind: "piece"; readonly piece: Piece }
+  | { readonly kind: "line end" }
+
+const lineEnd: Part = { kind: "line end" }
+
 /** Their names are for assistive tools, and are not drawn. */
 const unwritten: ReadonlyArray<Role.Role> = [
   "window",
@@ -47,40 +55,54 @@ const tidyLines = (text: string) =>
     .filter((line) => line !== "")
     .join("\n")
 
-const childPieces = (element: Element, gaps: Array<Gap>) => {
+/** Joins each stretch of runs into one piece. */
+const lineUp = (parts: ReadonlyArray<Part>) => {
   const pieces: Array<Piece> = []
-  let lineIsOpen = false
-  for (const child of element.children) {
-    const own = piecesOf(child, gaps)
-    const isInline = Elements.is(child, "inline") && own.every((piece) => !piece.isValue)
-    for (const [index, piece] of own.entries()) {
-      const continued = index === 0 && isInline && lineIsOpen ? pieces.pop() : undefined
-      pieces.push(continued === undefined ? piece : asLabel(continued.text + piece.text))
-    }
-    if (own.length > 0 || !isInline) lineIsOpen = isInline
+  let line: Array<string> = []
+  const endLine = () => {
+    if (line.length > 0) pieces.push(asLabel(line.join("")))
+    line = []
   }
+  for (const part of parts) {
+    if (part.kind === "piece" || part.kind === "line end") endLine()
+    if (part.kind === "run") line.push(part.text)
+    if (part.kind === "aside") pieces.push(asLabel(part.text))
+    if (part.kind === "piece") pieces.push(part.piece)
+  }
+  endLine()
   return pieces
 }
 
-const piecesOf = (element: Element, gaps: Array<Gap>): ReadonlyArray<Piece> => {
-  const isWritten = !unwritten.includes(element.role)
-  if (element.gaps)
-    gaps.push(...Elements.gapsHiding(element, isWritten ? ["children", "title", "value"] : ["children"]))
-  const below = childPieces(element, gaps)
-  if (!isWritten) return below
+const squeezed = (text: string) => text.replace(/\s/g, "")
 
+const ownParts = (element: Element, below: ReadonlyArray<Part>): ReadonlyArray<Part> => {
   const value = Elements.readableValue(element) ?? ""
   const title = element.title ?? ""
-  if (element.role === "static_text")
-    return below.length > 0 && title + value === "" ? below : [asLabel(value || title)]
-  const inner = [...(value === "" ? [] : [{ text: value, isValue: true }]), ...below.filter((p) => p.text !== value)]
-  const squeezed = (text: string) => text.replace(/\s/g, "")
+  if (element.role === "static_text") {
+    return below.length > 0 && title + value === "" ? below : [{ kind: "run", text: value || title }]
+  }
+  if (title === "" && value === "") return below
+  const inside = lineUp(below)
   const isShownElsewhere =
     element.titleSource === "label" ||
     (element.titleSource === "placeholder" && value !== "") ||
-    squeezed(below.map((piece) => piece.text).join("")).includes(squeezed(title)) ||
+    squeezed(inside.map(({ text }) => text).join("")).includes(squeezed(title)) ||
     title === value
-  return isShownElsewhere ? inner : [asLabel(title), ...inner]
+  const hasText = inside.some(({ text }) => text.trim() !== "")
+  // A link that is named otherwise than it reads must not interrupt the sentence that it stands in.
+  const named: ReadonlyArray<Part> = isShownElsewhere ? [] : [{ kind: hasText ? "aside" : "run", text: title }]
+  if (value === "") return [...named, ...below]
+  const pieces = [{ text: value, isValue: true }, ...inside.filter(({ text }) => text.trim() !== value)]
+  return [...named, ...pieces.map((piece): Part => ({ kind: "piece", piece }))]
+}
+
+const partsOf = (element: Element, gaps: Array<Gap>): ReadonlyArray<Part> => {
+  const isWritten = !unwritten.includes(element.role)
+  if (element.gaps)
+    gaps.push(...Elements.gapsHiding(element, isWritten ? ["children", "title", "value"] : ["children"]))
+  const below = element.children.flatMap((child) => partsOf(child, gaps))
+  const parts = isWritten ? ownParts(element, below) : below
+  return Elements.is(element, "inline") ? parts : [lineEnd, ...parts, lineEnd]
 }
 
 const fromPieces = (raw: ReadonlyArray<Piece>, gaps: ReadonlyArray<Gap>): Transcript => {
@@ -95,7 +117,7 @@ const fromPieces = (raw: ReadonlyArray<Piece>, gaps: ReadonlyArray<Gap>): Transc
 /** Static text, fields' values and controls' labels, in reading order, each piece once. */
 export const of = (root: Element | undefined, treeGaps: ReadonlyArray<Gap> = []): Transcript => {
   const gaps = [...treeGaps]
-  return fromPieces(root === undefined ? [] : piecesOf(root, gaps), gaps)
+  return fromPieces(root === undefined ? [] : lineUp(partsOf(root, gaps)), gaps)
 }
 
 export const ofValue = (text: string, gaps: ReadonlyArray<Gap> = []): Transcript => ({
@@ -118,5 +140,5 @@ export const contains = (transcript: Transcript, part: string) =>
 
 export const equals = (transcript: Transcript, text: string) =>
   transcript.isAllLabels
-    ? Compare.label(transcript.text) === Compare.label(text)
+    ? Compare.isLabel(text)(transcript.text)
     : Compare.plain(transcript.text) === Compare.plain(text)

@@ -92,6 +92,7 @@ const table = {
   ],
 } as const satisfies Record<string, Names>
 
+/** A portable role: the same name for the same widget in every toolkit. docs/roles.md has the mapping. */
 export type Role = keyof typeof table
 
 export const all = Object.keys(table) as ReadonlyArray<Role>

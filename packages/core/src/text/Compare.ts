@@ -26,10 +26,25 @@ export const tidy = (text: string) =>
 /** A label or title as it is compared. */
 export const label = (text: string) => tidy(plain(text))
 
+/** Icon fonts draw their pictures with private-use characters, which then turn up in names. */
+const withoutIcons = (label: string) => (/\p{Co}/u.test(label) ? tidy(label.replace(/\p{Co}/gu, " ")) : label)
+
+/** Whether a text is this label. Its icons count only if the label that is sought has them too. */
+export const isLabel = (sought: string) => {
+  const wanted = label(sought)
+  return (text: string) => {
+    const found = label(text)
+    return found === wanted || (wanted !== "" && withoutIcons(found) === wanted)
+  }
+}
+
 /** Spaces at the ends of `part` count, and also match the ends of the label: "Row 1 " is not in "Row 10". */
 export const labelContains = (part: string) => {
   const sought = plain(part).replace(/\s+/g, " ")
-  return (text: string) => ` ${label(text)} `.includes(sought)
+  return (text: string) => {
+    const found = label(text)
+    return ` ${found} `.includes(sought) || ` ${withoutIcons(found)} `.includes(sought)
+  }
 }
 
 /** Roughly where `part` is, for an excerpt: making text plain can shift it a little. */

@@ -2,6 +2,8 @@ import * as Events from "../atspi/Events.js"
 import type { Peer } from "../atspi/Peer.js"
 import { Accessible, registry, rootPath } from "../atspi/Protocol.js"
 import { toolkitOf } from "../toolkits/index.js"
+import * as WebProcesses from "../toolkits/web/WebProcesses.js"
+import * as LeafCache from "../tree/LeafCache.js"
 import * as Poller from "../tree/Poller.js"
 import * as Refs from "../tree/Refs.js"
 import * as Claims from "./Claims.js"
@@ -18,12 +20,24 @@ export const elements =
       const peer = followed.get(message.sender)
       if (peer !== undefined) {
         const { claim, source } = Events.announcement(message)
+        if (message.sender !== peer.name && claim?.attribute === "busy") {
+          WebProcesses.of(peer).noteLoad(message.sender, claim.value === "1")
+        }
         const ref = Refs.of(peer, source)
         hint(ref, isChange(ref, claim))
       } else if (message.member === "ChildrenChanged") followNew().catch(ignore)
       // The registrations have gone with it.
       else if (Events.departed(message) === registry) connection.close()
     })
+
+    /** A page that is embedded in an app announces its changes from a process of its own. Reads come upon those. */
+    const followPages = (peer: Peer) =>
+      WebProcesses.of(peer).follow(signal, async (name) => {
+        followed.set(name, peer)
+        await match(...Events.Rules.from(name))
+        await connection.call(name, rootPath, Accessible.role).catch(ignore)
+        hint()
+      })
 
     let registration: Promise<unknown> | undefined
     const follow = async (peer: Peer) => {
@@ -32,7 +46,9 @@ export const elements =
       await Promise.all([match(...Events.Rules.from(peer.name)), registration, peer.introduction])
       if (toolkitOf(peer).isSilent) Poller.run(peer, (at) => hint(Refs.of(peer, at)), signal).catch(ignore)
       // The app hears of the registration before this call, so its answer shows that events will come.
-      await connection.call(peer.name, rootPath, Accessible.role).catch(ignore)
+      await Promise.all([connection.call(peer.name, rootPath, Accessible.role).catch(ignore), followPages(peer)])
+      // A label may have become something else while nobody listened.
+      LeafCache.doubt(peer)
       hint()
     }
     const followNew = async () => {

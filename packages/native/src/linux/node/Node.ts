@@ -15,6 +15,8 @@ export type Details = {
   /** Its own text, with U+FFFC where each child stands. */
   text?: string | undefined
   isInline?: boolean
+  /** It is at work, though its own states do not say so. */
+  isBusy?: boolean
   gap?: ElementGap
 }
 

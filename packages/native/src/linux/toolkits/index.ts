@@ -6,8 +6,9 @@ import { gtk4 } from "./gtk4/index.js"
 import { qt } from "./qt/index.js"
 import { shell } from "./Shell.js"
 import { untried } from "./Untried.js"
-import { chromium, firefox } from "./web/Browsers.js"
+import { chromium } from "./web/Chromium.js"
 import { engineAt } from "./web/Embedded.js"
+import { firefox } from "./web/Firefox.js"
 
 export type { Toolkit, Visit }
 

@@ -19,7 +19,7 @@ const statesOf = (node: Node) => {
   if (states.has("checked") || (role === "toggle_button" && states.has("pressed"))) found.push("checked")
   if (states.has("selected")) found.push("selected")
   if (states.has("expanded")) found.push("expanded")
-  if (states.has("busy")) found.push("busy")
+  if (states.has("busy") || node.details.isBusy) found.push("busy")
   if (node.isModal) found.push("modal")
   if (states.has("isDefault")) found.push("default")
   if (native === "file chooser") found.push("file_dialog")

@@ -7,6 +7,7 @@ import * as Popups from "../audit/Popups.js"
 import { isSame, type Node } from "../node/Node.js"
 import { Texts } from "../node/Texts.js"
 import { toolkitOf, type Visit } from "../toolkits/index.js"
+import * as OutOfSight from "../toolkits/web/OutOfSight.js"
 import type { Popup } from "../x11/Popups.js"
 import * as Ancestors from "./Ancestors.js"
 import * as Elements from "./Elements.js"
@@ -84,7 +85,7 @@ class Read {
   async element(ref: ElementRef): Promise<Tree> {
     const place = Refs.parse(this.calls.peer, ref)
     const root = place && (await this.from(place.at, this.query.rootOnly && !place.isRun ? "alone" : "below"))
-    if (root === undefined) return this.missing()
+    if (root === undefined) return this.missing(place && (await OutOfSight.gapAt(place.at, this.calls)))
     await this.finish(root)
     const tree = this.tree(root)
     const sought = place?.isRun ? tree.root?.children.find((run) => run.ref === ref) : tree.root
@@ -144,8 +145,8 @@ class Read {
     }
   }
 
-  private missing(): Tree {
-    return { root: undefined, gaps: [this.calls.gap ?? gone] }
+  private missing(why = gone): Tree {
+    return { root: undefined, gaps: [this.calls.gap ?? why] }
   }
 }
 

@@ -1,96 +1,108 @@
-/** What all browser engines have in common. */
-import { type ElementGap, type Role, readLimits } from "deskwait/port"
+/** The rules that all browser engines share. */
+import { type Role, readLimits } from "deskwait/port"
+import type { CallBatch } from "../../atspi/CallBatch.js"
 import * as NativeRole from "../../atspi/NativeRole.js"
-import { Accessible, Collection } from "../../atspi/Protocol.js"
-import type { Node } from "../../node/Node.js"
+import { Collection } from "../../atspi/Protocol.js"
+import type { Node, Presence } from "../../node/Node.js"
 import * as Roles from "../../node/Roles.js"
-import type { Reader, Search, Toolkit } from "../../node/Toolkit.js"
-import * as Values from "../../node/Values.js"
+import { type Reader, type Search, shownIf, type Toolkit, type Visit } from "../../node/Toolkit.js"
 import * as Aria from "./Aria.js"
-import * as RichText from "./RichText.js"
+import * as AriaRoles from "./AriaRoles.js"
+import * as Audit from "./Audit.js"
+import type { Engine } from "./Engine.js"
+import * as Fields from "./Fields.js"
+import * as Lookups from "./Lookups.js"
+import * as Subframes from "./Subframes.js"
 
-const unbuilt: ElementGap = {
-  reason: "no_accessibility",
-  detail: "the web content has no tree yet; if that lasts, start the browser with --force-renderer-accessibility",
-  hides: "children",
-}
-const behindDialog: ElementGap = {
-  reason: "obscured",
-  detail: "a modal dialog hides the page behind it",
-  hides: "children",
-}
+export const unlessReady = (isReady: boolean) => (isReady ? undefined : Audit.unbuilt)
 
-export const unlessReady = (isReady: boolean) => (isReady ? undefined : unbuilt)
-
-/** What is searched for besides, since it bears on what a page can prove. */
-const landmarks: ReadonlyArray<Role.Role> = ["dialog", "document"]
-/** A search flattens a page, and these depend on their ancestors: an option, on whether its drop-down is open. */
+/** A search flattens a page, and what a browser's own menus show depends on their ancestors. */
 const unsearchable: ReadonlyArray<Role.Role> = ["menu", "menu_item"]
+
+/** What is searched for besides: to tell where a find lies, and in a search that is to prove an absence, to find gaps. */
+const locates = (native: string) => /^(dialog|alert|document \w+)$/.test(native)
+const mayHide = (native: string) =>
+  /^(menu|internal frame|canvas|embedded|article)$/.test(native) || Aria.mayHoldMore(native)
+
+/** The controls that Chromium gives text of their own, and no child for it. */
+export const holdsOwnText = (native: string) => /^(push|toggle) button$/.test(native)
 
 /**
  * Only a web page is safe to search: the same call holds up GTK 3 for seconds on a long table, and Calc for good.
  * The rest of a window can be searched too if each object's own states say whether it is shown.
  */
-export const search = (isWindowSearchable: (roles: ReadonlyArray<Role.Role>) => boolean): Search => ({
+const search = ({ disguises, isWindowSearchable }: Engine): Search => ({
   applies: (node, { query: { roles } }, isRoot) =>
     roles !== undefined &&
+    isWindowSearchable !== undefined &&
     (node.isPage || (isRoot && (node.isInPage || isWindowSearchable(roles)))) &&
     !roles.some((role) => unsearchable.includes(role) || (role === "static_text" && node.toolkit.ownsText)),
-  list: ({ at }, { calls, query: { roles = [] } }) =>
-    calls.ask(
-      at,
-      Collection.withRoles(
-        [...Roles.nativeNumbers([...roles, ...landmarks]), ...NativeRole.numbersOf(Aria.mayHoldMore)],
-        readLimits.elements + 1,
-      ),
-    ),
+  list: ({ at }, { calls, query: { mayMiss, roles = [] } }) => {
+    const disguised = AriaRoles.nativesFor(disguises, roles)
+    const isAlsoWanted = (native: string) =>
+      disguised.includes(native) ||
+      locates(native) ||
+      (!mayMiss && mayHide(native)) ||
+      (roles.includes("static_text") && holdsOwnText(native))
+    const natives = [...Roles.nativeNumbers(roles), ...NativeRole.numbersOf(isAlsoWanted)]
+    return calls.ask(at, Collection.withRoles(natives, readLimits.elements + 1))
+  },
 })
 
-const richValue = Values.reader(RichText.read)
-
-const value: Reader = async (node, visit) => {
-  if (!Values.takesValue(node)) return true
-  if (!(await richValue(node, visit))) return false
-  if (node.details.value && node.details.value !== "0") return true
-  // Chromium answers for an object that has just died, with nothing or zero and no error.
-  return (await visit.calls.ask(node.at, Accessible.states))?.has("defunct") === false
+/** For a menu or an item that a search found: whether it belongs to a drop-down, and that is closed. */
+const isInClosedDropDown = async ({ at }: Node, calls: CallBatch) => {
+  let depth = 0
+  for await (const above of Lookups.ancestors(calls, at)) {
+    if ((await Lookups.native(calls, above)) === "combo box")
+      return !(await Lookups.states(calls, above))?.has("expanded")
+    // An option lies in a menu, perhaps by way of a group.
+    if (++depth === 3) break
+  }
+  return false
 }
+
+const isHiddenPage = async ({ at }: Node, parent: Node, calls: CallBatch, { freezesFrames }: Engine) => {
+  // A page that was left is kept for the Back button, and can still be reached from one of its elements.
+  const isTraced = parent.listed === undefined
+  if (isTraced && !(await Lookups.isListed(calls, at, parent.at))) return true
+  return freezesFrames === true && Subframes.isFrozen(calls, at)
+}
+
+/** What is scrolled out of view is visible but not showing. So may be the options of a closed drop-down. */
+export const presence =
+  (engine: Engine) =>
+  (node: Node, parent: Node, { calls }: Visit): Presence | Promise<Presence> => {
+    const { native, states } = node
+    const own = shownIf(states.has("visible"))
+    const unless = (isHidden: Promise<boolean> | undefined) => isHidden?.then((hides) => shownIf(!hides)) ?? own
+    if (parent.presence === "closed") return "closed"
+    if (parent.isSearched && (native === "menu" || native === "menu item")) {
+      return isInClosedDropDown(node, calls).then((isClosed) => (isClosed ? "closed" : own))
+    }
+    if (native === "menu" && parent.native === "combo box") return parent.states.has("expanded") ? "shown" : "closed"
+    if (own === "hidden") return own
+    // The audit sees to a search's finds, once it knows which document each is in.
+    if (parent.isSearched) return own
+    if (node.isPage) return unless(isHiddenPage(node, parent, calls, engine))
+    return unless(node.isInPage ? engine.collapsed?.test(node, parent, calls) : undefined)
+  }
 
 const identifier: Reader = async ({ at, details }, { calls }) => {
-  details.identifier = (await calls.ask(at, Accessible.attributes))?.get("id") || undefined
+  details.identifier = (await Lookups.attributes(calls, at)).get("id") || undefined
   return true
 }
 
-const phrasing = /^(link|static|label|mark|su(b|per)script|content \w+)$/
-
-const inline: Reader = async ({ at, details }, { calls }) => {
-  details.isInline = (await calls.ask(at, Accessible.attributes))?.get("display") === "inline"
-  return true
-}
-
-const isLoading = ({ count, isPage, states }: Node) => isPage && count === 0 && states.has("busy")
-
-/** Browsers drop a page from the tree while a dialog is over it, and before they have built it. */
-const audit: Toolkit["audit"] = (top, { calls, query, window }) => {
-  const nodes = top.shownTree()
-  for (const node of nodes) if (isLoading(node)) node.shortfalls.push(unbuilt)
-  const dialogs = nodes.filter((node) => node !== top && node.role === "dialog")
-  const isWholeWindow = top.parent === undefined && !query.rootOnly && query.root === undefined
-  const expectsPage = isWholeWindow && window.dialog === undefined && !calls.gap && !top.gap && !top.isTorn
-  const lacksPage = expectsPage && !nodes.some(({ isPage }) => isPage)
-  if (dialogs.some(({ isModal }) => isModal || lacksPage)) top.shortfalls.push(behindDialog)
-  else if (lacksPage) top.shortfalls.push(unbuilt)
-  return undefined
-}
-
-export const rules = {
-  readers: { value, identifier },
-  describe: (node, visit) =>
-    visit.isWhole && node.isInPage && node.role !== "static_text" && phrasing.test(node.native)
-      ? inline(node, visit)
-      : undefined,
-  withheld: (node, { calls }) =>
-    node.isInPage && Aria.mayHoldMore(node.native) ? Aria.undrawnRows(node, calls) : undefined,
-  audit,
-  takesOnlyKeys: true,
-} satisfies Partial<Toolkit>
+export const rules = (engine: Engine) =>
+  ({
+    presence: presence(engine),
+    role: AriaRoles.refine(engine.disguises),
+    readers: { value: Fields.reader(Fields.text), identifier },
+    search: search(engine),
+    withheld: (node, { calls }) => {
+      if (!node.isInPage) return undefined
+      if (node.native === "internal frame") return Subframes.gapOf(node, calls, engine.freezesFrames === true)
+      return Aria.mayHoldMore(node.native) ? Aria.undrawnRows(node, calls) : undefined
+    },
+    audit: Audit.run(engine),
+    takesOnlyKeys: true,
+  }) satisfies Toolkit

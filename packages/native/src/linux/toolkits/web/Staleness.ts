@@ -3,6 +3,7 @@ import * as Processes from "../../apps/Processes.js"
 import type { Peer } from "../../atspi/Peer.js"
 import type { Deadline } from "../../io/Deadline.js"
 import type { Session } from "../../Session.js"
+import { isWayland } from "../../windows/WindowId.js"
 import { isCovered } from "../../x11/Cover.js"
 import { toolkitOf } from "../index.js"
 
@@ -27,7 +28,7 @@ export const check = async (session: Session, peer: Peer, window: WindowFacts, d
   if (!toolkitOf(peer).freezesUnseen) return undefined
   const { bounds, id, isMinimized, isOnScreen, pid } = window
   const x =
-    bounds !== null && isOnScreen
+    !isWayland(window) && bounds !== null && isOnScreen
       ? await session.x.use(deadline, async (server) => !session.hasWayland(server) && isCovered(server, id, bounds))
       : undefined
   if (x?.problem !== undefined) return { reason: "incomplete_read", detail: x.problem } satisfies Gap

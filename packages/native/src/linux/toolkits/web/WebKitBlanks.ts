@@ -1,0 +1,43 @@
+/**
+ * WebKit publishes no text for a <span> that is laid out as a block, such as a flex item, unless the element around it
+ * has text itself. It also leaves out a canvas that has no name. All that shows of either is the room that it takes.
+ */
+import type { CallBatch } from "../../atspi/CallBatch.js"
+import type { Node } from "../../node/Node.js"
+import * as Unpublished from "../../node/Unpublished.js"
+import * as Boxes from "./Boxes.js"
+import * as Lookups from "./Lookups.js"
+import * as Placeholders from "./Placeholders.js"
+
+const unaccounted = Unpublished.gap(
+  "no_accessibility",
+  "a stretch of the page has no element, and WebKit leaves out the text of flex items and canvases",
+  ["static_text"],
+)
+
+/** A stretch that is lower than this is a margin, and one that is higher than this is room left for scrolling. */
+const heightPx = { least: 34, most: 700 }
+
+/** Gives a placeholder to each blank stretch above, between or below the children of an element that has no text. */
+export const mark = async (parent: Node, calls: CallBatch) => {
+  const { children } = parent
+  const boxOf = async (node: Node | undefined) => node && Lookups.box(calls, node.at)
+  const [room, ...boxes] = await Promise.all([parent, ...children].map(boxOf))
+  if (room === undefined || children.includes(undefined)) return
+  const rows = children.flatMap((node, index) => (node && boxes[index] ? [{ node, box: boxes[index] }] : []))
+  const isBlank = (height: number) => height >= heightPx.least && height <= heightPx.most
+  const below: Array<Node> = []
+  let reached = room.y
+  for (const { box, node } of rows.sort((a, b) => a.box.y - b.box.y)) {
+    if (isBlank(box.y - reached)) below.push(node)
+    reached = Math.max(reached, Boxes.bottom(box))
+  }
+  // A document reaches to the end of the view, however little it holds.
+  const endsBlank = !parent.isPage && isBlank(Boxes.bottom(room) - reached)
+  const placeholder = ({ at }: Node, side: string) =>
+    Placeholders.make(parent, { ...at, path: `${at.path}/${side}` }, unaccounted)
+  parent.children = [
+    ...children.flatMap((node) => (node && below.includes(node) ? [placeholder(node, "above"), node] : [node])),
+    ...(endsBlank ? [placeholder(parent, "end")] : []),
+  ]
+}
