@@ -68,11 +68,11 @@ export const run = <A, E, R, R2>(
       pace.notify(signal)
     }
     // Listening costs the app something, so a condition that already holds never starts it, unless its look is slow.
-    const hasLooked = yield* Effect.makeLatch()
-    const listening = Effect.zipRight(Effect.timeoutOption(hasLooked.await, slowLookMs), probe.listen(notify))
-    yield* Effect.forkScoped(Effect.interruptible(listening))
+    const listen = yield* Effect.once(probe.listen(notify))
+    yield* Effect.forkScoped(Effect.interruptible(Effect.delay(listen, slowLookMs)))
 
     while (true) {
+      const isFirst = verdict === undefined
       if (heard.length > 0) yield* whenDebugging(logHints(heard.splice(0), timing))
       const began = yield* Moment.now
       verdict = yield* lookOnce(probe, look, limit, verdict?.seen)
@@ -85,7 +85,7 @@ export const run = <A, E, R, R2>(
       if (Verdict.isHolds(verdict) || look.stage === "last" || tooLateForAnother) return verdict
 
       yield* Progress.report({ _tag: "Looked", summary: verdict.seen.summary })
-      yield* hasLooked.open
+      if (isFirst) yield* Effect.forkScoped(Effect.interruptible(listen))
       look = { ...look, ...(yield* pace.next({ since: look.since, began, ended, verdict })) }
     }
   }).pipe(Effect.scoped) as Effect.Effect<Verdict.Verdict<A>, E, R | R2>
