@@ -124,7 +124,7 @@ export const apps: ReadonlyArray<App> = [
     list: "click Destination, key Tab Tab space, see Mooring",
     preferences: {
       open: "key ctrl+l, type chrome://settings/appearance, key Return, see Theme",
-      show: "key slash, type xxxx, see results",
+      show: "key alt+f, see Downloads",
       remove: "key Escape",
     },
   }),

@@ -1,7 +1,7 @@
 // Puts a spinner into the witness test's page and takes it out again. The page has no network, so its orders come in a
 // script beside it, which is loaded again and again.
 const spinner = document.createElement("div")
-spinner.style = "position: fixed; top: 0; right: 0; background: white"
+spinner.style = "position: fixed; bottom: 0; left: 30%; background: white"
 
 window.showSpinner = (name) => {
   if (spinner.isConnected) return

@@ -38,7 +38,8 @@ static int take_orders(void *unused) {
   return 1;
 }
 
-// GTK and Qt both run GLib's main loop. A program without GLib, such as a terminal's shell, is left alone.
+// GTK and Qt both run GLib's main loop. It is loaded here, since an app in Python has not loaded it yet.
 __attribute__((constructor)) static void start(void) {
-  if (dlsym(RTLD_DEFAULT, "g_timeout_add")) CALL(RTLD_DEFAULT, unsigned, "g_timeout_add")(50, take_orders, NULL);
+  void *glib = dlopen("libglib-2.0.so.0", RTLD_NOW);
+  if (glib) CALL(glib, unsigned, "g_timeout_add")(50, take_orders, NULL);
 }

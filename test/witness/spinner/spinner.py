@@ -31,7 +31,8 @@ def gtk(version, text):
     # A libadwaita dialog is drawn inside its window, and is in front of the rest of it.
     if front.find_property("visible-dialog"):
         front = front.get_property("visible-dialog") or front
-    parent = nearest(front, children_of, lambda each: each.__gtype__.name in ("GtkBox", "GtkVBox"))
+    boxes = ["GtkBox"] if version == 4 else ["GtkBox", "GtkVBox", "GtkGrid"]
+    parent = nearest(front, children_of, lambda each: each.__gtype__.name in boxes)
 
     spinner, row = Gtk.Spinner(), Gtk.Box()
     spinner.start()
@@ -45,7 +46,10 @@ def gtk(version, text):
         row.add(spinner)
         row.add(Gtk.Label(label=text))
         row.show_all()
-        parent.add(row)
+        if isinstance(parent, Gtk.Grid):
+            parent.attach_next_to(row, None, Gtk.PositionType.BOTTOM, 1, 1)
+        else:
+            parent.add(row)
     return lambda: parent.remove(row)
 
 
