@@ -52,14 +52,13 @@ export const open = async <R>(
   const run: Connection<R>["run"] = async (effect, signal) => {
     signal?.throwIfAborted()
     if (closing !== undefined) throw closed()
-    const fiber = fork(effect)
+    // Effect would log a fiber's failure, whose message may quote an app. It is the caller's to deal with.
+    const fiber = fork(Effect.exit(effect))
     const interrupt = () => fiber.unsafeInterruptAsFork(FiberId.none)
     // The effect has already begun, and may itself have aborted the signal.
     if (signal?.aborted) interrupt()
     signal?.addEventListener("abort", interrupt)
-    const exit = await new Promise<Exit.Exit<Effect.Effect.Success<typeof effect>, unknown>>((resolve) =>
-      fiber.addObserver(resolve),
-    )
+    const exit = Exit.flatten(await Effect.runPromise(fiber.await))
     signal?.removeEventListener("abort", interrupt)
     if (Exit.isFailure(exit) && Cause.isInterruptedOnly(exit.cause)) throw signal?.aborted ? signal.reason : closed()
     return unwrap(exit)

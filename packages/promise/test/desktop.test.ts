@@ -272,3 +272,16 @@ it("an element that was found, or that a watch lists, is itself read and acted o
   expect((await desktop.at(name).text()).text).toBe("Ada")
   await expect(desktop.at(app).click()).rejects.toThrow("The target is no element")
 })
+
+it("what one call typed is in neither the log nor the history of the next, though the app repeats it", async () => {
+  const log = vi.fn()
+  const { app, desktop } = await openEditor({ verbose: true, log })
+  await desktop.type({ ...editor, element: { role: "text_field", any: true }, text: "hunter2" })
+  await app.set("status", { title: "No results for hunter2" })
+  const { history } = await rejection(
+    desktop.until(Until.textEquals(editor, "Done", { element: statusLabel }), { timeoutMs: 50 }),
+  )
+  expect(log).toHaveBeenCalledWith({ level: "debug", message: expect.stringContaining("look") })
+  expect(history).not.toEqual([])
+  expect(JSON.stringify([history, log.mock.calls])).not.toContain("hunter")
+})

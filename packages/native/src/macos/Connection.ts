@@ -12,6 +12,10 @@ import * as Program from "./Program.js"
 import * as Protocol from "./Protocol.js"
 import { Fault } from "./Protocol.js"
 
+/** Logs only the kind of error, since one from decoding a reply quotes the reply, which can hold a field's value. */
+const ignoring = (doing: string) => (self: Effect.Effect<unknown, { readonly _tag: string }>) =>
+  Effect.catchAll(self, ({ _tag }) => Effect.logDebug(`Ignored an error while ${doing}: ${_tag}`))
+
 export interface Connection {
   /** The helper stops working on it after `withinMs`, or when this is interrupted. The caller bounds the wait. */
   readonly ask: <A>(request: Protocol.Request<A>, withinMs: number) => Effect.Effect<A, Fault>
@@ -109,7 +113,7 @@ export const open = (path: string) =>
               Effect.map(listener),
               Effect.andThen(ended),
               Effect.ensuring(Effect.sync(() => emit.end())),
-              Effect.ignore,
+              ignoring("listening for hints"),
               Effect.interruptible,
               Effect.forkScoped,
             )
@@ -135,7 +139,7 @@ export const open = (path: string) =>
     yield* Effect.addFinalizer(() => close)
     const complaints = yield* Effect.forkScoped(Program.output(child.stderr))
     for (const pump of [reader, writer, watchdog]) {
-      yield* Effect.forkScoped(Effect.ensuring(Effect.ignore<unknown, unknown, never>(pump), close))
+      yield* Effect.forkScoped(Effect.ensuring(ignoring("talking to the helper")(pump), close))
     }
 
     const endedEarly = Deferred.await(ended).pipe(
