@@ -47,11 +47,12 @@ const inEveryVersion = (open: Open) => {
     await room.matches({ ...window, until: "settled" })
   })
 
-  it("an entry that hides its text is a password field, and one that holds a star is not", async () => {
+  it("an entry that hides its text is a password field, and one that begins with a star or a bullet is not", async () => {
     const window = await open("hidden_entry")
     const { state } = await room.ask("get_app_state", window)
     expect(state).toContain("password_field")
     expect(state).toContain('value="*.txt"')
+    expect(state).toContain('value="• Milk"')
     expect(state).not.toContain("hunter2")
   })
 

@@ -8,7 +8,15 @@ describe.each([
   ["5", false],
   ["6", true],
 ])("the widgets of Qt %s", (version, debian13) => {
-  const windows = ["cell_widget", "shut_column", "group_box", "canvas", "bypass", "context_menu"]
+  const windows = [
+    "cell_widget",
+    "shut_column",
+    "group_box",
+    "canvas",
+    "canvas_with_hidden_child",
+    "bypass",
+    "context_menu",
+  ]
   const open = casesIn(room, () =>
     room.desktop.spawn(python, [fixture("cases-qt.py"), version, ...windows], { debian13 }),
   )
@@ -35,8 +43,8 @@ describe.each([
     await room.matches({ ...(await open("group_box")), ...shows("Delivery") })
   })
 
-  it("a graphics view is a gap", async () => {
-    await room.timesOut({ ...(await open("canvas")), ...lacks("Painted") }, ["no_accessibility"])
+  it.each(["canvas", "canvas_with_hidden_child"])("a %s is a gap", async (title) => {
+    await room.timesOut({ ...(await open(title)), ...lacks("Painted") }, ["no_accessibility"])
   })
 
   it("a dialog that bypasses the window manager is read", async () => {

@@ -26,9 +26,13 @@ const hasContent = (node: Node): boolean => isContent(node) || node.shownChildre
 const isLayout = ({ hasDirection, native, parent, role }: Node) =>
   role === "group" && (hasDirection || native === "layered pane" || parent?.role === "toolbar")
 
+/** A widget that paints itself may well have a child that is hidden, such as a rubber band. */
+const hasNothingShown = ({ children, count }: Node) =>
+  children.length === count && children.every((child) => child?.presence === "hidden")
+
 const isBlank = (node: Node) =>
   !isContent(node) &&
-  (node.count === 0 || node.role === "canvas") &&
+  (hasNothingShown(node) || node.role === "canvas") &&
   !isLayout(node) &&
   !node.above(({ role }) => selfContained.includes(role))
 

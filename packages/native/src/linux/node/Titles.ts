@@ -41,7 +41,10 @@ const labelInside = async ({ at, toolkit }: Holder, visit: Visit, depth = 3): Pr
   return (await Promise.all(texts)).find(Boolean) ?? ""
 }
 
-/** GTK 4 calls a button with a mnemonic "_OK OK". */
+/** GTK 4 joins the names of all that is in a button, so one with a mnemonic is "_OK OK", and one with an icon "Home Home". */
+const mayBeJoined = (name: string) =>
+  name.includes("_") || name.slice(0, name.length >> 1) === name.slice((name.length >> 1) + 1)
+
 const nameFromInside = async (node: Node, name: string, visit: Visit) => {
   const inside = await labelInside(node, visit)
   return name === "" || (inside !== "" && name.replace("_", "").startsWith(inside)) ? inside : name
@@ -56,7 +59,8 @@ export const read: Reader = async (node, visit) => {
   if (given === undefined) return false
   const name = text ?? toolkit.ownName?.(given, node) ?? given
   const looksInside = toolkit.labelsInside && Roles.controls.includes(role)
-  if (looksInside && name.includes("_")) return keep(node, "title", await nameFromInside(node, name, visit), visit)
+  if (looksInside && name !== "" && mayBeJoined(name))
+    return keep(node, "title", await nameFromInside(node, name, visit), visit)
   const isChoice = role === "combo_box" && toolkit.namesChoice
   const mayBeLabelled = name === "" ? !node.isInPage && role !== "static_text" : isChoice || visit.isWhole
   if (!mayBeLabelled || (name !== "" && !labelled.includes(role))) return keep(node, "title", name, visit)

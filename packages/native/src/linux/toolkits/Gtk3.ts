@@ -15,7 +15,7 @@ const outOfView = (node: Node, parent: Node, calls: CallBatch): Presence | Promi
   if (parent.states.has("expandable") && parent.native === "toggle button")
     return shownIf(parent.states.has("expanded"))
   if (node.native === "page tab" || parent.isManaged) return "shown"
-  if (node.native === "scroll bar" || !node.isBelow("scroll pane")) return "hidden"
+  if (node.native === "scroll bar" || !(node.isBelow("scroll pane") || node.isBelow("viewport"))) return "hidden"
   if (parent.native !== "panel" || parent.count !== 1) return "shown"
   // A closed revealer is a panel one pixel thick.
   return calls.ask(parent.at, Component.inWindow).then((box) => shownIf(!box || Math.min(box.width, box.height) > 1))

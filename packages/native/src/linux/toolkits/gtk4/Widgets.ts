@@ -16,14 +16,17 @@ const bullets = /^[●•∙]+$/
  * An entry that hides its text has no state or role to say so, and up to 4.18 gives the text in clear. But one call
  * answers with the character that is drawn, and another with the one that was typed.
  */
-const isMasked = async ({ at }: Node, { calls }: Visit) => {
+const isMasked = async (node: Node, { calls, texts }: Visit) => {
+  const { at } = node
   const [drawn, typed, again] = await Promise.all([
     calls.ask(at, Text.firstCharacter),
     calls.ask(at, Text.firstCodePoint),
     calls.ask(at, Text.firstCharacter),
   ])
-  if (!drawn || drawn !== again) return false
-  return bullets.test(drawn) || (!/[\p{L}\p{N}]/u.test(drawn) && Boolean(typed) && drawn.codePointAt(0) !== typed)
+  if (!drawn || !typed || drawn !== again || /[\p{L}\p{N}]/u.test(drawn)) return false
+  if (drawn.codePointAt(0) !== typed) return true
+  // The field in an AdwPasswordEntryRow gives its mask for its text.
+  return bullets.test(drawn) && bullets.test((await texts.short(node)) ?? "")
 }
 
 /** GetRoleName gives GTK's own role, which is finer than AT-SPI's. */
@@ -80,13 +83,9 @@ export const value: Reader = async (node, visit) => {
   return isAlive
 }
 
-/** An unlabelled widget is named after its class, and every notebook tab "Tab". A row may say its name twice. */
+/** An unlabelled widget is named after its class, and every notebook tab "Tab". */
 export const ownName = (name: string, { role }: Node) =>
-  /^(Gtk|Adw)[A-Z]\w+$/.test(name) || (role === "tab" && name === "Tab")
-    ? ""
-    : role === "static_text" || name.length > 400
-      ? name
-      : name.replace(/^(.+) \1$/, "$1")
+  /^(Gtk|Adw)[A-Z]\w+$/.test(name) || (role === "tab" && name === "Tab") ? "" : name
 
 /** With no compositor a window has a solid border. GTK 4.18 takes its width off each position, where it should add it. */
 export const bounds: Reader = async (node, visit) => {
