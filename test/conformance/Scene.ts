@@ -19,6 +19,8 @@ export interface Traits {
   readonly ownTitleBars?: boolean
   /** Check boxes offer no action, as in GTK 4.8. */
   readonly inertCheckBoxes?: boolean
+  /** A box has its widget's whole size, but starts inside the widget's padding, as in GTK 4.14. */
+  readonly shiftedBounds?: boolean
   /** An identifier is the widget's whole path, which ends in its own name, as in Qt 6. */
   readonly pathIdentifiers?: boolean
   /** A dialog shows its title as a heading above its text. */

@@ -1,7 +1,7 @@
 import { linuxStage } from "../support/linux-stage.js"
 
 /** `npm run test:gtk` sets these, to put another version of GTK 4 in the place of Debian's. */
-const { OTHER_GTK_VERSION: version, OTHER_GTK_PYTHON: python } = process.env
+export const { OTHER_GTK_VERSION: version, OTHER_GTK_PYTHON: python } = process.env
 
 export const withVersion = (name: string) => (version ? `${name} (GTK ${version})` : name)
 

@@ -63,9 +63,12 @@ export const readCases = (scene: Scene) => {
 
     const [{ bounds: frame }] = (await scene.ask("desktop_windows")).windows
     expect(upper.bounds.y).toBeLessThan(lower.bounds.y)
+    const widestPadding = 20
     for (const { x, y, width, height } of [upper.bounds, lower.bounds]) {
       const margins = [x - frame.x, y - frame.y, frame.x + frame.width - x - width, frame.y + frame.height - y - height]
-      expect(Math.min(...margins), JSON.stringify({ frame, x, y, width, height })).toBeGreaterThanOrEqual(0)
+      expect(Math.min(...margins), JSON.stringify({ frame, x, y, width, height })).toBeGreaterThanOrEqual(
+        scene.traits.shiftedBounds ? -widestPadding : 0,
+      )
     }
   })
 
