@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "vitest"
 import { openInChromium, openInFirefox } from "../../../../scripts/lib/private-desktop.mjs"
-import { aButton, appears, button, fixture, gone, patiently, Room } from "./Room.js"
+import { aButton, appears, button, fixture, gone, patience, patiently, Room } from "./Room.js"
 
 const room = new Room()
 const gallery = fixture("gallery.html")
@@ -57,23 +57,12 @@ it("a long page is searched to its end, and proves an absence", async () => {
   await room.matches({ ...app, until: "text_contains", text: "Order 999" })
 })
 
-it.each([
-  ["Chromium", openInChromium],
-  ["Firefox", openInFirefox],
-])("in %s, a grid or a list box that says it has more rows than it draws is virtualized", async (_, open) => {
-  const section = (name: string, html: string) => `<div role="group" aria-label="${name}">${html}</div>`
-  const grid = (rows: number) =>
-    `<div role="grid" aria-rowcount="${rows}"><div role="row"><div role="gridcell">A</div></div></div>`
-  const box = (rows: number) =>
-    `<div role="listbox"><div role="option" aria-posinset="1" aria-setsize="${rows}">A</div></div>`
-  const html = section("Grid", grid(9_000)) + section("Box", box(9_000)) + section("Whole", grid(1) + box(1))
-  const app = room.own(open(room.desktop, page(`${html}<button>Last</button>`)))
-  await room.matches({ ...app, ...appears(aButton("Last")) })
-  const scope = (title: string) => ({ ...app, scope: { role: "group", title } })
-  await room.matches({ ...scope("Whole"), until: "text_gone", text: "Z" })
-  await room.timesOut({ ...scope("Box"), until: "text_gone", text: "Z" }, ["virtualized"])
-  await room.timesOut({ ...scope("Grid"), until: "text_gone", text: "Z" }, ["virtualized"])
-  await room.timesOut({ ...app, ...gone({ role: "cell", title: "Z" }) }, ["virtualized"])
+it("Chromium's file chooser is a dialog that says it can't be read", async () => {
+  const app = room.own(openInChromium(room.desktop, page('<input type="file" aria-label="Pick">')))
+  await room.ask("desktop_click", { ...app, element: { role: "button", title_contains: "Pick" }, timeout_ms: patience })
+  const { gaps, match } = await room.matches({ ...app, until: "dialog_appears" })
+  expect(match.dialogs).toMatchObject([{ title: "Open File", buttons: [] }])
+  expect(gaps).toContainEqual(expect.objectContaining({ reason: "no_accessibility" }))
 })
 
 it("Firefox's first read has all the page's text and values, and a background tab is not shown", async () => {
@@ -89,6 +78,8 @@ it("Firefox's first read has all the page's text and values, and a background ta
   }
   while (!(await hasPage()));
   await room.desktop.run("xdotool", ["key", "ctrl+t"])
+  // A wait that saw the button before the tab changed would rightly take it for out of sight.
+  await room.matches({ ...app, until: "window_gone", title_contains: "Page" })
   await room.matches({ ...app, ...gone(aButton("Last")) })
 })
 

@@ -53,6 +53,18 @@ export const sightCases = (tab: Tab) => {
     await wait.matches()
   })
 
+  it("takes a page for obscured while a menu has hidden its main part, but not once that is removed", async () => {
+    await tab.show(`<h1>Title</h1><main id="part">${working}</main><div id="portal"></div>`)
+    const wait = await tab.awaitGoing(bar)
+    await tab.browser.run(`
+      portal.innerHTML = '<div role="menu" style="position: fixed; top: 300px"><div role="menuitem">Rename</div></div>'
+      part.ariaHidden = "true"`)
+    await tab.holds("Rename")
+    await wait.goesOnFor(500)
+    await tab.browser.run("part.remove()")
+    await wait.matches()
+  })
+
   it("takes nothing for gone while the page reloads", async () => {
     await tab.show(working)
     const waits = [await tab.awaitGoing(bar), await tab.awaitGoing("Working")]
@@ -136,7 +148,20 @@ export const sightCases = (tab: Tab) => {
     await Promise.all([tab.browser.nextPage(), tab.room.desktop.run("xdotool", ["key", "F5"])])
   })
 
-  if (tab.engine !== "Chromium") return
+  if (tab.engine === "Firefox") {
+    it("does not take a background tab for shown while the window is minimized", async () => {
+      await tab.show("<p>Behind</p>")
+      await tab.browser.leave(`open("${tab.browser.publish("<p>In front</p>")}")`)
+      await tab.holds("In front")
+      const id = `${(await tab.room.ask("desktop_windows", tab.app)).windows[0].window_id}`
+      await tab.room.desktop.run("xdotool", ["windowminimize", "--sync", id])
+      tab.room.afterTest(() => tab.room.desktop.run("xdotool", ["windowactivate", "--sync", id]))
+      await sleep(1_000)
+      await tab.holds("In front")
+      await tab.lacks("Behind")
+    })
+    return
+  }
 
   it("is not settled while the page is stuck in a script", async () => {
     await tab.show("<p>Ready</p>")

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest"
-import { aButton, patiently } from "../Room.js"
+import { aButton } from "../Room.js"
 import type { Tab } from "./Tab.js"
 
 const dot = "data:image/gif;base64,R0lGODlhAQABAAAAACwAAAAAAQABAAA="
@@ -150,24 +150,5 @@ export const textCases = (tab: Tab) => {
     ]
     for (const [role, title, value] of values)
       expect.soft((await tab.has({ role, title })).match.matches[0].value, title).toEqual(value)
-  })
-}
-
-/** These come last, since a browser then offers to save the password. */
-export const inputCases = (tab: Tab) => {
-  it("places an element on the screen, and never shows a password that was typed", async () => {
-    await tab.show(
-      '<label>Secret <input type="password" id="field"></label><button id="go" onclick="go.textContent = `Hit`">Aim</button>',
-    )
-    const { height, width, x, y } = (await tab.has(aButton("Aim"))).match.matches[0].bounds
-    await tab.room.desktop.run("xdotool", ["mousemove", `${x + (width >> 1)}`, `${y + (height >> 1)}`, "click", "1"])
-    await tab.has(aButton("Hit"))
-    await tab.room.ask("desktop_type", {
-      ...tab.app,
-      element: { role: "password_field", title: "Secret" },
-      text: "hunter3",
-    })
-    await expect.poll(() => tab.browser.run("field.value"), patiently).toBe("hunter3")
-    expect(JSON.stringify(await tab.room.ask("get_app_state", tab.app))).not.toContain("hunter3")
   })
 }

@@ -94,10 +94,9 @@ const auditDocument = async (top: Node, visit: Visit, engine: Engine) => {
   if (page && (page.states.has("busy") || engine.isLoading?.(page, calls))) top.shortfalls.push(loading)
   if (query.rootOnly) return
 
-  const dialogs = nodes.filter(({ role }) => role === "dialog")
   const provesAbsence = !query.mayMiss || !top.isSearched
   const [popup, isUnfilled] = await Promise.all([
-    provesAbsence || dialogs.length > 0 ? Popups.gapOf(nodes, calls) : undefined,
+    provesAbsence ? Popups.gapOf(top, nodes, visit) : Popups.modalGapOf(nodes, visit),
     top.isPage && top.gap === undefined && isBlank(top, calls),
     provesAbsence && survey(top, nodes, visit, engine),
   ])
@@ -115,12 +114,14 @@ const auditDocument = async (top: Node, visit: Visit, engine: Engine) => {
 }
 
 /** Browsers drop a page from the tree while a dialog of their own is over it, and before they have built it. */
-const auditWindow = (top: Node, nodes: ReadonlyArray<Node>, { calls, query, window }: Visit) => {
+const auditWindow = async (top: Node, nodes: ReadonlyArray<Node>, visit: Visit) => {
+  const { calls, query, window } = visit
   const dialogs = ownNodes(top).filter(({ role }) => role === "dialog")
   const isWhole =
     !query.rootOnly && query.root === undefined && (top.parent !== undefined || window.dialog === undefined)
   const lacksPage = isWhole && !calls.gap && !top.gap && !top.isTorn && !nodes.some(({ isPage }) => isPage)
-  if (dialogs.some(({ isModal }) => isModal || lacksPage)) top.shortfalls.push(Popups.behindDialog)
+  const front = dialogs.findLast(({ isModal }) => isModal || lacksPage)
+  if (front !== undefined) top.shortfalls.push(await Popups.behindDialog(front, visit))
   else if (lacksPage) top.shortfalls.push(unbuilt)
 }
 
@@ -142,7 +143,7 @@ export const run = (engine: Engine) => async (top: Node, visit: Visit) => {
   if (engine.freezesFrames && searched.length > 0) await dropFrozen(top, calls)
   const nodes = top.shownTree()
   const isInsidePage = top.isInPage || top.isPage
-  if (!isInsidePage) auditWindow(top, nodes, visit)
+  if (!isInsidePage) await auditWindow(top, nodes, visit)
   await engine.arrangeText(
     nodes.filter(({ isInPage, isPage }) => isInPage || isPage),
     visit,

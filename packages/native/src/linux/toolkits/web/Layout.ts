@@ -15,15 +15,17 @@ export interface Finding {
   readonly gap: ElementGap
 }
 
-const painted = Unpublished.gap("no_accessibility", "the page has a canvas or a plugin whose content is not published")
-const wrapsPainted = Unpublished.gap(
-  "no_accessibility",
-  "the page has a large area whose content is not published, such as a canvas",
-)
-const undrawn = Unpublished.gap(
-  "virtualized",
-  "a list in the page scrolls much further than the rows that it has drawn",
-)
+const sizeOf = ({ height, width }: Bounds) => `${width}×${height}`
+
+const painted = (box: Bounds) =>
+  Unpublished.gap("no_accessibility", `the page publishes nothing of what its canvas or plugin (${sizeOf(box)}) shows`)
+const wrapsPainted = (box: Bounds) =>
+  Unpublished.gap("no_accessibility", `the page publishes nothing of an area (${sizeOf(box)}) that may be a canvas`)
+const undrawn = (box: Bounds) =>
+  Unpublished.gap(
+    "virtualized",
+    `a list in the page (${sizeOf(box)}) is far taller than the rows that it has drawn; scroll to the others`,
+  )
 
 /** The engines' bridge to AT-SPI searches no further than this among the children of one element. */
 const mostSearched = 65_536
@@ -51,11 +53,10 @@ const spanOf = (box: Bounds): Span => [box.y, Boxes.bottom(box)]
 const pitchOf = ({ between, from, to }: Boxes.Stretch<Reference>) =>
   from && to && to.y >= from.y ? (to.y - from.y) / (between.length + 1) : Number.POSITIVE_INFINITY
 
-/** Among small rows at an even pitch there is no room for anything large. */
-const mayHoldLarge = (stretch: Boxes.Stretch<Reference>, all: ReadonlyArray<Boxes.Stretch<Reference>>) => {
-  const pitches = all.map(pitchOf).sort((a, b) => a - b)
-  const usual = pitches[pitches.length >> 1] ?? 0
-  return usual >= large.height || (pitchOf(stretch) - usual) * (stretch.between.length + 1) >= large.height - usual
+/** Rows at an even pitch are alike, so those that were measured stand for the others. */
+const isUneven = (stretch: Boxes.Stretch<Reference>, all: ReadonlyArray<Boxes.Stretch<Reference>>) => {
+  const usual = all.map(pitchOf).sort((a, b) => a - b)[all.length >> 1] ?? 0
+  return !(Math.abs(pitchOf(stretch) - usual) * (stretch.between.length + 1) < large.height / 2)
 }
 
 /**
@@ -101,7 +102,7 @@ export class Survey {
   private judge({ at, box, tall }: View, filled: ReadonlyArray<Span>, isPage: boolean) {
     const list = tall.find((each) => isMostlyUndrawn(each.box, box, filled, isPage))
     // The gap has to lie around the rows, which may be beside the tall element and not in it.
-    if (list !== undefined) this.findings.push({ at: isPage ? list.at : at, gap: undrawn })
+    if (list !== undefined) this.findings.push({ at: isPage ? list.at : at, gap: undrawn(list.box) })
   }
 
   /** The vertical stretches in which an element shows something. */
@@ -123,14 +124,14 @@ export class Survey {
     const isPage = native === "document web"
     // A frame's document has a survey of its own.
     if (native === "combo box" || (isPage && at !== view.at)) return whole
-    const gap = count > mostSearched ? beyondSearch : box && (await this.paintingIn(at, native, count))
+    const gap = count > mostSearched ? beyondSearch : box && (await this.paintingIn(at, box, native, count))
     if (gap) this.findings.push({ at, gap })
     if (gap || count === 0) return gap || (await this.hasOwnContent(at, native, [])) ? whole : []
 
     const children = await Lookups.children(calls, at)
     const isTall = box !== undefined && !isPage && box.height >= view.box.height * 3
     if (isTall) view.tall.push({ at, box })
-    const { measured, skipped } = await Boxes.sample(children, (child) => Lookups.box(calls, child), mayHoldLarge)
+    const { measured, skipped } = await Boxes.sample(children, (child) => Lookups.box(calls, child), isUneven)
     const clips = box && at !== view.at && measured.some((child) => (child.box?.height ?? 0) > box.height * 2)
     const inner: View = clips ? { at, box, tall: [] } : view
     const below = await Promise.all(measured.map((child) => this.filledBy(child.item, child.box, inner)))
@@ -152,7 +153,7 @@ export class Survey {
     filled: ReadonlyArray<Span> = [],
   ) {
     const sticksOut = box !== undefined && box.height - Boxes.verticalOverlap(box, parent) >= view.box.height * 2
-    if (sticksOut && isMostlyUndrawn(box, view.box, filled, false)) this.findings.push({ at, gap: undrawn })
+    if (sticksOut && isMostlyUndrawn(box, view.box, filled, false)) this.findings.push({ at, gap: undrawn(box) })
   }
 
   /** Whether an element shows more than its children do. In Firefox and WebKit a run of text is no child. */
@@ -163,16 +164,16 @@ export class Survey {
     return own > theirs.reduce<number>((sum, length = 0) => sum + length + 3, 0)
   }
 
-  private async paintingIn(at: Reference, native: string, count: number) {
+  private async paintingIn(at: Reference, box: Bounds, native: string, count: number) {
     const { calls } = this
-    if (native === "canvas") return (await this.hasControls(at, count)) ? undefined : painted
+    if (native === "canvas") return (await this.hasControls(at, count)) ? undefined : painted(box)
     if (count > 0 || (await calls.ask(at, Text.length))) return undefined
     const attributes = await Lookups.attributes(calls, at)
-    if (native === "embedded" || /^(canvas|embed|object)$/.test(attributes.get("tag") ?? "")) return painted
+    if (native === "embedded" || /^(canvas|embed|object)$/.test(attributes.get("tag") ?? "")) return painted(box)
     // These are reasons for an engine to keep an element that is empty.
     const isKept = ["id", "explicit-name", "xml-roles", "live"].some((each) => attributes.has(each))
     const isWrapper = native === "section" && !isKept && !(await Lookups.states(calls, at))?.has("focusable")
-    return this.engine.dropsEmptyElements && isWrapper ? wrapsPainted : undefined
+    return this.engine.dropsEmptyElements && isWrapper ? wrapsPainted(box) : undefined
   }
 
   /** A canvas may hold elements that stand for what it draws. Mere text in it is a message for very old browsers. */

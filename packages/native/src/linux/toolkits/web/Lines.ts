@@ -36,8 +36,12 @@ export const isAmongWords = ({ role }: Node, before: string | undefined, after: 
 const isControl = ({ role }: Node) =>
   Roles.controls.includes(role) || Roles.fields.includes(role) || role === "combo_box"
 
-const flowOf = async (node: Node, calls: CallBatch): Promise<Flow> => {
+/** These are made inline so seldom that it is worth asking only of one that stands beside text. */
+const usuallyBlocks = /^(paragraph|heading|panel|list( item)?|table( row| cell)?|\w+ header|landmark|article|form)$/
+
+const flowOf = async (node: Node, isBesideText: boolean, calls: CallBatch): Promise<Flow> => {
   if (node.role === "static_text") return "run"
+  if (!isBesideText && usuallyBlocks.test(node.native)) return "block"
   const attributes = await Lookups.attributes(calls, node.at)
   const display = attributes.get("display") ?? ""
   if (/^(inline|contents|ruby|math)$/.test(display)) return "inline"
@@ -93,8 +97,9 @@ const arrange = async (parent: Node, calls: CallBatch) => {
   const pieces = await Promise.all(
     children.map(async (node, index): Promise<Piece | undefined> => {
       if (node?.presence !== "shown") return undefined
-      const isOwnPiece = isControl(node) && !isAmongWords(node, wordsAt(index, -1), wordsAt(index, 1))
-      const flow = isOwnPiece ? "block" : await flowOf(node, calls)
+      const [before, after] = [wordsAt(index, -1), wordsAt(index, 1)]
+      const isOwnPiece = isControl(node) && !isAmongWords(node, before, after)
+      const flow = isOwnPiece ? "block" : await flowOf(node, hasWords(before) || hasWords(after), calls)
       node.details.isInline = flow !== "block"
       return flow === "block" ? undefined : { node, flow }
     }),
@@ -112,10 +117,13 @@ const arrange = async (parent: Node, calls: CallBatch) => {
   if (arranged.some((run) => run !== "")) details.text = [...arranged, ...runs.slice(arranged.length)].join(embedded)
 }
 
+const holdsOneRun = ({ children, details }: Node) =>
+  children.length === 1 && children[0]?.role === "static_text" && details.text === undefined
+
 export const arrangeAll = (nodes: ReadonlyArray<Node>, { calls, isWhole }: Visit) =>
   isWhole
     ? mapLimited(
-        nodes.filter(({ children }) => children.length > 0),
+        nodes.filter((node) => node.children.length > 0 && !holdsOneRun(node)),
         (node) => arrange(node, calls),
       )
     : undefined

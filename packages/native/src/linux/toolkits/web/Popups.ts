@@ -4,23 +4,25 @@ import type { CallBatch } from "../../atspi/CallBatch.js"
 import { type Reference, Text } from "../../atspi/Protocol.js"
 import { isSame, type Node } from "../../node/Node.js"
 import { embedded } from "../../node/Texts.js"
+import type { Visit } from "../../node/Toolkit.js"
+import * as Unpublished from "../../node/Unpublished.js"
 import * as Lookups from "./Lookups.js"
+import * as Sections from "./Sections.js"
 
-export const behindDialog: ElementGap = {
-  reason: "obscured",
-  detail: "a modal dialog hides the page behind it",
-  hides: "children",
-}
-const behindPopup: ElementGap = {
-  reason: "obscured",
-  detail: "a menu or a dialog is open, and the page around it has been marked as hidden",
-  hides: "children",
-}
+const obscured = (detail: string): ElementGap => ({ reason: "obscured", detail, hides: "children" })
+
+export const behindDialog = async (dialog: Node, visit: Visit) =>
+  obscured(`${await Unpublished.areaOf(dialog, visit)} is modal, and hides the page behind it`)
+
+const behindPopup = async (popup: Node, visit: Visit) =>
+  obscured(`${await Unpublished.areaOf(popup, visit)} is open, and the page around it has been marked as hidden`)
 
 /** Libraries that hide a page leave its live regions, and pad the popup with empty elements that catch the focus. */
 const leftBehind = /^(status bar|log|notification|alert|tool tip|dialog|menu)$/
 /** More objects than this around a popup are a page. */
 const mostAround = 32
+
+const mostOptions = 300
 
 const hasWords = async (calls: CallBatch, at: Reference) =>
   ((await calls.ask(at, Text.all)) ?? "").replaceAll(embedded, "").trim() !== ""
@@ -56,24 +58,41 @@ const hasContentBeside = async (calls: CallBatch, popup: Reference, line: Readon
 const isPopup = async ({ at, native, role, states }: Node, calls: CallBatch) => {
   if (role === "dialog" || native === "menu") return true
   if (native !== "list box") return false
-  // A list box may be all that a page ever had. As a popup it has taken the focus, and is a child of no form.
-  const options = (await Lookups.count(calls, at)) <= 1_000 ? await Lookups.children(calls, at) : []
+  // A list box may be all that a page ever had. As a popup it has taken the focus.
+  const options = (await Lookups.count(calls, at)) <= mostOptions ? await Lookups.children(calls, at) : []
   const focus = await Promise.all(options.map(async (each) => (await Lookups.states(calls, each))?.has("focused")))
   return (
     (states.has("focused") || focus.includes(true)) && (await Lookups.attributes(calls, at)).get("tag") !== "select"
   )
 }
 
-/** Why a document, of which these are the shown nodes, may have more than is in the tree. */
-export const gapOf = async (nodes: ReadonlyArray<Node>, calls: CallBatch) => {
-  if (nodes.some(({ isModal, role }) => role === "dialog" && isModal)) return behindDialog
-  // On a page that is hidden there is little else, so the first few candidates are enough.
-  const candidates = nodes
-    .filter(({ native, role }) => role === "dialog" || /^(menu|list box)$/.test(native))
-    .slice(0, 4)
-  const areAlone = candidates.map(async (node) => {
-    const line = await Lookups.ancestorsInPage(calls, node.at)
-    return line.length > 0 && !(await hasContentBeside(calls, node.at, line)) && isPopup(node, calls)
-  })
-  return (await Promise.all(areAlone)).includes(true) ? behindPopup : undefined
+export const modalGapOf = (nodes: ReadonlyArray<Node>, visit: Visit) => {
+  const modal = nodes.findLast(({ isModal, role }) => role === "dialog" && isModal)
+  return modal && behindDialog(modal, visit)
+}
+
+/** Why a document may have more than is in the tree. `nodes` are those shown below `top`, which is it or lies in it. */
+export const gapOf = async (top: Node, nodes: ReadonlyArray<Node>, visit: Visit) => {
+  const { calls } = visit
+  const modalGap = modalGapOf(nodes, visit)
+  if (modalGap !== undefined) return modalGap
+  // Popups are added at the end of a page.
+  const candidates = nodes.filter(({ native, role }) => role === "dialog" || /^(menu|list box)$/.test(native)).slice(-4)
+  const areOpen = await Promise.all(candidates.map((node) => isPopup(node, calls)))
+  const popups = candidates.filter((_, index) => areOpen[index])
+  const isAlone = async ({ at }: Node) => {
+    const line = await Lookups.ancestorsInPage(calls, at)
+    return line.length > 0 && !(await hasContentBeside(calls, at, line))
+  }
+  const signs = [
+    ...popups.map(isAlone),
+    top.isPage &&
+      Sections.isAnyHidden(
+        calls,
+        top.at,
+        popups.map(({ at }) => at),
+      ),
+  ]
+  const front = popups.at(-1)
+  return (await Promise.all(signs)).includes(true) && front ? behindPopup(front, visit) : undefined
 }

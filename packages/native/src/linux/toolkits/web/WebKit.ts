@@ -62,11 +62,15 @@ const boundsOf = (socket: Node, visit: Visit) => {
   return found
 }
 
-/** WebKit counts from the corner of its view, and only the app knows where that is. */
+/** Where the app has no screen positions, WebKit counts from the corner of its view, which only the app can place. */
 const bounds: Reader = async (node, visit) => {
   const { calls, scale } = visit
   const socket = node.above(({ toolkit }) => toolkit !== webKit)
-  const [box, view] = await Promise.all([calls.ask(node.at, Component.inWindow), socket && boundsOf(socket, visit)])
+  const isInView = socket?.toolkit.hasNoScreenPositions === true
+  const [box, view] = await Promise.all([
+    calls.ask(node.at, isInView ? Component.inWindow : Component.onScreen),
+    isInView ? boundsOf(socket, visit) : { x: 0, y: 0 },
+  ])
   if (box === undefined || view === undefined) return true
   const { height, width, x, y } = box
   node.details.bounds = { x: view.x + x * scale, y: view.y + y * scale, width: width * scale, height: height * scale }

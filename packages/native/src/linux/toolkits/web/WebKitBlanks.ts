@@ -16,7 +16,8 @@ const unaccounted = Unpublished.gap(
 )
 
 /** A stretch that is lower than this is a margin, and one that is higher than this is room left for scrolling. */
-const heightPx = { least: 34, most: 700 }
+const heightPx = { least: 34, leastAboveSection: 60, most: 700 }
+const startsSection = /^(heading|header|footer)$/
 
 /** Gives a placeholder to each blank stretch above, between or below the children of an element that has no text. */
 export const mark = async (parent: Node, calls: CallBatch) => {
@@ -25,11 +26,12 @@ export const mark = async (parent: Node, calls: CallBatch) => {
   const [room, ...boxes] = await Promise.all([parent, ...children].map(boxOf))
   if (room === undefined || children.includes(undefined)) return
   const rows = children.flatMap((node, index) => (node && boxes[index] ? [{ node, box: boxes[index] }] : []))
-  const isBlank = (height: number) => height >= heightPx.least && height <= heightPx.most
+  const isBlank = (height: number, least = heightPx.least) => height >= least && height <= heightPx.most
   const below: Array<Node> = []
   let reached = room.y
   for (const { box, node } of rows.sort((a, b) => a.box.y - b.box.y)) {
-    if (isBlank(box.y - reached)) below.push(node)
+    if (isBlank(box.y - reached, startsSection.test(node.native) ? heightPx.leastAboveSection : undefined))
+      below.push(node)
     reached = Math.max(reached, Boxes.bottom(box))
   }
   // A document reaches to the end of the view, however little it holds.
