@@ -50,8 +50,14 @@ it("the portal's file dialog is the asking app's, and no other's", async () => {
   await desk.click(dialog.target, aButton("Cancel"), { ...app, until: "dialog_gone" })
 })
 
-it("an element is placed on the screen, whatever shadow its window has", async () => {
-  await desk.openSwatch()
+it("an element is placed on the screen whatever shadow its window has, and a covered window has no picture", async () => {
+  const app = await desk.openSwatch()
+  expect((await desk.ask("desktop_inspect", app)).note).toContain("doctor --grant")
+  desk.start("python3", [
+    "-c",
+    "from PyQt6.QtWidgets import *; app = QApplication([]); cover = QWidget(); cover.showMaximized(); app.exec()",
+  ])
+  await expect.poll(async () => (await desk.ask("desktop_inspect", app)).note, patiently).toContain("cover")
 })
 
 it("a wait that is killed leaves no script in KWin, and no file", async () => {

@@ -25,7 +25,7 @@ const clientConfiguration = (env: Diagnosis["env"]) => ({
 const marked =
   (lack: () => string) =>
   ({ detail, name, ok }: Check) =>
-    `  ${ok ? Terminal.marks.yes() : lack()} ${Terminal.oneLine(`${name}: ${detail.replace(`${name} is `, "is ")}`)}`
+    `  ${ok ? Terminal.marks.yes() : lack()} ${Terminal.oneLine(`${name}: ${detail.replace(`${name} `, "")}`)}`
 
 const line = marked(Terminal.marks.no)
 /** For a limit that leaves waits unknown, and is no fault. */

@@ -66,8 +66,8 @@ class Connection {
 const toplevelsIn = (container: Container, socket: string, isPutAway = false): Array<Toplevel> => {
   const { focus, name, pid, rect, window_rect: inner } = container
   if (pid === undefined) {
-    return [...container.floating_nodes, ...container.nodes]
-      .sort((a, b) => focus.indexOf(a.id) - focus.indexOf(b.id))
+    return [container.floating_nodes, container.nodes]
+      .flatMap((layer) => layer.toSorted((a, b) => focus.indexOf(a.id) - focus.indexOf(b.id)))
       .flatMap((child) => toplevelsIn(child, socket, isPutAway || name === "__i3_scratch"))
   }
   return [

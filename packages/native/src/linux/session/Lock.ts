@@ -8,6 +8,7 @@ import type { Session } from "../Session.js"
 import * as Logind from "./Logind.js"
 
 const answerWithinMs = 500
+/** A server may outlive a login, and go on in the next. */
 const findAgainMs = 5_000
 
 const locked: Gap = { reason: "locked", detail: "the screen is locked" }
@@ -30,9 +31,7 @@ export class Lock {
   async gaps(deadline: Deadline): Promise<ReadonlyArray<Gap>> {
     const { value } = await this.systemBus.use(deadline.atMost(answerWithinMs), async ({ connection }) => {
       const login = await this.login(connection, deadline)
-      const isLocked = login && (await Logind.isLocked(connection, login))
-      if (login && isLocked === undefined) this.found = undefined
-      return isLocked
+      return login && Logind.isLocked(connection, login)
     })
     return value ? [locked] : []
   }
@@ -46,7 +45,7 @@ export class Lock {
   }
 
   private async login(connection: Connection, deadline: Deadline) {
-    if (this.found && (this.found.login || performance.now() - this.found.at < findAgainMs)) return this.found.login
+    if (this.found && performance.now() - this.found.at < findAgainMs) return this.found.login
     const { env } = this.session
     const [all = [], x] = await Promise.all([
       Logind.graphical(connection),

@@ -9,10 +9,12 @@ const startingSeconds = 15
 const restSeconds = 5
 const ticksPerSecond = 100
 
-/** Many services load a toolkit and never draw. One that draws has buffers in shared memory, or a GPU's driver. */
-const draws = (maps: string) =>
-  /memfd:[\w-]*(wayland|weston)/.test(maps) ||
-  (maps.includes("/libwayland-client") && /\/dev\/(dri|nvidia)|\/libgallium/.test(maps))
+/** Many services load a toolkit, or even a cursor, and never draw. One that does has shared buffers or a GPU's driver. */
+const draws = (pid: number, maps: string) =>
+  /memfd:[\w-]*(wayland(?!-cursor)|weston)/.test(maps) ||
+  (maps.includes("/libwayland-client") && /\/dev\/(dri|nvidia)|\/lib(gallium|vulkan_)/.test(maps)) ||
+  // GTK 4 may free its buffers between frames. It joins the bus with its first window, unless it was told not to.
+  (maps.includes("memfd:wayland-cursor") && Processes.variables(pid)("GTK_A11Y") !== undefined)
 const server = /\/lib(mutter|weston|wlroots|kwin)[-.]/
 
 /** Chromium overwrites its variables, so a process with none goes by its parent's. */
@@ -33,7 +35,7 @@ const isHelper = ({ command, pid }: Processes.Process) =>
 const isClient = (process: Processes.Process, socket: string) => {
   if (socketOf(process) !== socket) return false
   const maps = Processes.file(process.pid, "maps")
-  return draws(maps) && !server.test(maps) && !isHelper(process)
+  return draws(process.pid, maps) && !server.test(maps) && !isHelper(process)
 }
 
 export class Clients {

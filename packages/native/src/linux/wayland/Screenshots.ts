@@ -1,4 +1,4 @@
-/** Pictures of native Wayland windows. They are cut from the screen, so they show whatever covers the window. */
+/** Pictures of native Wayland windows. They are cut from the screen, so they show whatever covers a part of the window. */
 import { promisify } from "node:util"
 import type { Bounds, WindowFacts } from "deskwait/port"
 import * as GnomeShell from "../compositors/GnomeShell.js"
@@ -10,6 +10,8 @@ import type { Session } from "../Session.js"
 import { isShell } from "../toolkits/Shell.js"
 import { none, type Picture } from "../windows/Picture.js"
 import * as PngCrop from "../windows/PngCrop.js"
+import * as WindowId from "../windows/WindowId.js"
+import { isHiddenBy } from "../x11/Cover.js"
 
 const grimWithinMs = 5_000
 /** How long the portal may take over a picture that nobody waits for any more, so that its file can still be removed. */
@@ -64,11 +66,24 @@ const fromPortal = async (session: Session) => {
   }
 }
 
-const screenOf = async (session: Session, deadline: Deadline) => {
-  const layout = await (await session.wayland())?.layout(deadline)
-  if (layout?.value) return layout.value.screen
+const area = ({ height, width }: Bounds) => width * height
+
+/** The screen's box, and those of the windows in front of this one. */
+const surroundings = async (session: Session, { bounds, id }: WindowFacts, deadline: Deadline) => {
+  const { value: layout } = (await (await session.wayland())?.layout(deadline)) ?? {}
+  if (layout) {
+    const place = layout.toplevels.findIndex(({ key }) => WindowId.derive(key) === id)
+    const inFront = layout.toplevels.filter(({ isOnScreen }, index) => isOnScreen && index < place)
+    return { screen: layout.screen, covers: inFront.map((toplevel) => toplevel.bounds) }
+  }
   const shell = (await session.bus.use(deadline, (bus) => bus.list(deadline))).value?.find(isShell)
-  return shell && (await GnomeShell.read(shell, deadline))?.screen
+  const stage = shell && (await GnomeShell.read(shell, deadline))
+  if (stage === undefined || bounds === null) return { screen: stage?.screen, covers: [] }
+  // The shell lists its surfaces from the back, and the window's own is the smallest that holds it.
+  const boxes = stage.surfaces.flatMap(({ box, isHidden }) => (isHidden ? [] : box))
+  const [own] = boxes.filter((box) => isHiddenBy(bounds, stage.screen, [box])).sort((a, b) => area(a) - area(b))
+  const isStage = area(bounds) === area(stage.screen)
+  return { screen: stage.screen, covers: own && !isStage ? boxes.slice(boxes.indexOf(own) + 1) : [] }
 }
 
 /** A scaled screen has more pixels than its layout has. */
@@ -77,15 +92,17 @@ const cut = async (png: Buffer, screen: Bounds, box: Bounds) => {
   if (picture === undefined) return png
   const scaled = (length: number) => Math.round((length * picture.width) / screen.width)
   const [x, y] = [scaled(box.x - screen.x), scaled(box.y - screen.y)]
-  const area = within({ ...picture, x: 0, y: 0 }, { x, y, width: scaled(box.width), height: scaled(box.height) })
-  return area ? PngCrop.crop(png, picture, area) : png
+  const part = within({ ...picture, x: 0, y: 0 }, { x, y, width: scaled(box.width), height: scaled(box.height) })
+  return part ? PngCrop.crop(png, picture, part) : png
 }
 
 const photograph = async (session: Session, window: WindowFacts, deadline: Deadline): Promise<Picture> => {
-  const screen = await screenOf(session, deadline)
+  const { covers, screen } = await surroundings(session, window, deadline)
   const box = (screen && window.bounds && within(screen, window.bounds)) ?? undefined
   if (!window.isOnScreen || (screen && window.bounds && !box))
     return none("obscured", "the window is not on the screen")
+  if (screen && box && !window.isKey && isHiddenBy(box, screen, covers))
+    return none("obscured", "other windows cover the window")
   const quick = await grim(session, box, deadline)
   if (quick) return { value: quick, gaps: [] }
 
