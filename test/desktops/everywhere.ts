@@ -1,6 +1,7 @@
 /** What holds on each of the three desktops. */
 import { existsSync } from "node:fs"
 import { join } from "node:path"
+import { setTimeout as sleep } from "node:timers/promises"
 import { expect, it } from "vitest"
 import { aButton, appears, gone, type Json, patiently } from "../../packages/native/test/linux/Room.js"
 import { updateSession } from "../../scripts/lib/desktops/buses.mjs"
@@ -62,7 +63,11 @@ export const everywhere = (desk: Desk) => {
     const isGone = async () =>
       (await desk.wait({ app: "zenity", until: "window_gone", title: "Second", timeout_ms: 0 }, desk.newcomer()))
         .status === "matched"
-    await expect.poll(isGone, patiently).toBe(false)
+    await expect
+      .poll(async () => (await desk.ask("desktop_apps")).apps, patiently)
+      .toContainEqual(expect.objectContaining(second))
+    // It stays so once the window has been drawn, and the app has come to rest.
+    for (let look = 0; look < 8; look++) expect(await sleep(100).then(isGone)).toBe(false)
     signal(second.pid, "SIGKILL")
     await expect.poll(isGone, patiently).toBe(true)
   })

@@ -74,10 +74,19 @@ it("the shell's notifications and dialogs are found, and gone when they are", as
 })
 
 it("with the cookie file of an earlier login, the session's own is found, and doctor prints none", async () => {
-  const { pid } = await desk.launch("gtk3", "Reachable")
+  const { pid } = await desk.launch("gtk3", "Reachable", undefined, { env: { GDK_BACKEND: "x11" } })
+  const { target } = await desk.windowOf({ pid })
   const { XDG_RUNTIME_DIR } = desk.desktop.env
-  const asker = desk.newcomer({ XAUTHORITY: `${XDG_RUNTIME_DIR}/.mutter-Xwaylandauth.EARLIER`, DISPLAY: ":29999" })
-  await desk.matches({ pid, ...gone(aButton("Absent")) }, asker)
+  const stale = [
+    { XAUTHORITY: `${XDG_RUNTIME_DIR}/.mutter-Xwaylandauth.EARLIER`, DISPLAY: ":29999" },
+    { XAUTHORITY: "/nowhere" },
+    { XAUTHORITY: undefined, DISPLAY: undefined, WAYLAND_DISPLAY: undefined, DBUS_SESSION_BUS_ADDRESS: undefined },
+  ]
+  for (const env of stale) {
+    const asker = desk.newcomer(env)
+    await desk.matches({ pid, ...gone(aButton("Absent")) }, asker)
+    expect((await asker.ask("desktop_windows", { pid })).windows).toMatchObject([{ target }])
+  }
   const { mcp } = JSON.parse((await deskwait(desk.desktop.env, "doctor --json")).stdout)
   expect(mcp.mcpServers.deskwait.env).toEqual({ XDG_RUNTIME_DIR })
 })

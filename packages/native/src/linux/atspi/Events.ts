@@ -65,7 +65,9 @@ export const listen = async (bus: Bus, signal: AbortSignal, onSignal: (message: 
     register: async (events: ReadonlyArray<string>) => {
       if (await wouldChangeSetting(bus, signal)) return undefined
       const calls = events.map((event) => connection.call(registry, Registry.path, Registry.register(event), Flag.none))
-      return new Deadline(silenceMs, signal).race(Promise.allSettled(calls))
+      return new Deadline(silenceMs, signal).race(
+        Promise.all(calls.map((call) => call.catch(Log.ignoring("registering for events")))),
+      )
     },
   }
 }

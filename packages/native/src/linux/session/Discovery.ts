@@ -8,6 +8,7 @@ import type { Deadline } from "../io/Deadline.js"
 import * as Log from "../io/Log.js"
 import * as Socket from "../io/Socket.js"
 import * as Display from "../x11/Display.js"
+import * as Server from "../x11/Server.js"
 import { type Env, isAccountsOwn, systemBusAddress } from "./Env.js"
 import * as Logind from "./Logind.js"
 
@@ -71,6 +72,17 @@ const newestCookie = (folder: string) =>
     .filter(existsSync)
     .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs)[0]
 
+/** A display that takes this folder's cookie is this session's, even if no program that runs has been told of it. */
+const isXwaylandOf = async (folder: string, display: string | undefined, deadline: Deadline) => {
+  const cookie = newestCookie(folder)
+  if (!cookie || !display || !(await isLocalAndLive(display, deadline))) return false
+  return briefly(
+    "trying a display",
+    deadline,
+    async (signal) => (await Server.connect(display, cookie, signal)).isXwayland,
+  )
+}
+
 const several = (names: ReadonlyArray<string>): Found => ({
   refusal: `this user has ${names.length} graphical sessions (${names.join(", ")}), and deskwait does not guess`,
 })
@@ -101,7 +113,9 @@ const inFolder = async (folder: string, given: Env, login: Logind.Login | undefi
   const claimed = login?.display ? [login.display] : witnesses.flatMap((value) => value("DISPLAY") ?? [])
   const displays = await keepIf(new Set(claimed), (display) => isLocalAndLive(display, deadline))
   if (WAYLAND_DISPLAY === undefined && displays.length > 1) return several(displays)
-  const [DISPLAY] = displays
+  const isGivenOurs =
+    displays.includes(given.DISPLAY ?? "") || (WAYLAND_DISPLAY && (await isXwaylandOf(folder, given.DISPLAY, deadline)))
+  const DISPLAY = isGivenOurs ? given.DISPLAY : displays[0]
   if (WAYLAND_DISPLAY === undefined && DISPLAY === undefined) return undefined
 
   const inherited = (name: string) => witnesses.find((value) => value("DISPLAY") === DISPLAY && value(name))?.(name)
