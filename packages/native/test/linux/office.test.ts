@@ -19,6 +19,7 @@ const megabytes = (pid: number) => Number(/VmRSS:\s+(\d+)/.exec(procFile(pid, "s
 it("Calc's endless sheet gives the cells in view, hides nothing else, and does not swell", async () => {
   const sheet = await open("stock.csv", "Apples,12\nPears,7\n", "--infilter=Text - txt - csv (StarCalc):44,34,76")
   await room.matches({ ...sheet, ...appears({ role: "cell", title: "B2", value: "7" }) })
+  await room.matches({ ...sheet, until: "text_equals", element: { role: "cell", title: "B2" }, text: "7" })
   const before = megabytes(sheet.pid)
   for (let look = 0; look < 3; look++) {
     await room.matches({ ...sheet, until: "text_contains", text: "Sheet 1 of 1" })
