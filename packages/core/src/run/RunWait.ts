@@ -43,6 +43,7 @@ const inspectAfter = (request: WaitRequest, { deadline }: Outcome<Match>, { matc
     const [only, ...others] = windows
     const where = others.every(({ window }) => window === only?.window) ? { ...target, window: only?.window } : target
     const inspected = yield* Inspection.ofMatches(where, request.element, windows, endsAt - now).pipe(
+      Effect.tapError(({ reason }) => Effect.logDebug(`Ignored an error while listing the matches: ${reason}`)),
       Effect.orElseSucceed(() => unlisted),
       Limits.cutOffAt(endsAt, Effect.succeed(unlisted)),
     )
