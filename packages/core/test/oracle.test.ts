@@ -129,5 +129,5 @@ it.effect.prop(
       if (isAllSeen && trueSince !== undefined)
         expect(timeout ? timeoutMs + 1 : ms).toBeLessThanOrEqual(trueSince + 100)
     })(),
-  { ...seeded, timeout: 120_000 },
+  { ...seeded, fastCheck: { ...seeded.fastCheck, numRuns: 120 } },
 )

@@ -57,4 +57,5 @@ export const waitFor = (request, options?) => call("desktop_wait", { ...editor, 
 
 export const reasons = ({ gaps }) => gaps.map(({ reason }) => reason)
 
-export const seeded = { fastCheck: { seed: 20_260_101, numRuns: 200 } }
+/** Hundreds of cases run as one test, which takes long on a busy machine. */
+export const seeded = { fastCheck: { seed: 20_260_101, numRuns: 200 }, timeout: 180_000 }

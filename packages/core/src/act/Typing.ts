@@ -24,12 +24,12 @@ const holdsValue = ({ element, window }: Search.Located, text: string) =>
         reader.watch({ kind: "elements", pid: window.pid })
         return Effect.map(Search.reread(reader, look, window, element.ref), (tree) => {
           const { gaps, root } = Elements.trusted(tree)
-          const seen = { summary: "it holds another value", observation: {} }
+          const seen = (summary: string) => ({ summary, observation: {} })
           // A field may show that it hides its text only once it holds some.
-          if (root?.role === "password_field") return Verdict.holds(root, seen, [])
+          if (root?.role === "password_field") return Verdict.holds(root, seen("it hides its text"), [])
           if (root?.value !== undefined && Compare.plain(root.value) === Compare.plain(text))
-            return Verdict.holds(root, seen, [])
-          return Verdict.missed(seen, root === undefined ? gaps : Elements.gapsHiding(root, ["value"]))
+            return Verdict.holds(root, seen("it holds it"), [])
+          return Verdict.missed(seen("it holds another value"), root === undefined ? gaps : Elements.gapsHiding(root, ["value"]))
         })
       },
   )

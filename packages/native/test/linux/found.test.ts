@@ -16,7 +16,11 @@ const order = (name: string) => ({
 })
 
 it.each(["gtk3", "chromium"] as const)("in %s, a found element is told from its twin", async (toolkit) => {
-  const app = await room.launch(toolkit, "Orders", [{ id: "ready", kind: "button", label: "Ready" }, order("One"), order("Two")])
+  const app = await room.launch(toolkit, "Orders", [
+    { id: "ready", kind: "button", label: "Ready" },
+    order("One"),
+    order("Two"),
+  ])
   const run = room.asker.runtime.runPromise
   const until = (condition, after?) => run(wait(condition, { timeout: patience, after }))
   const target = { pid: app.pid }
