@@ -120,5 +120,5 @@ it.effect.prop(
       if (Either.isRight(answer)) expect(Schema.is(outputs[name])(answer.right.result)).toBe(true)
       else expect(answer.left).toMatchObject({ _tag: "DesktopError", message: expect.stringMatching(/^\P{Cc}+$/u) })
     })(),
-  { fastCheck: { ...seeded.fastCheck, numRuns: 1000 } },
+  { ...seeded, fastCheck: { ...seeded.fastCheck, numRuns: 1000 } },
 )

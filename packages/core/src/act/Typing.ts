@@ -29,7 +29,10 @@ const holdsValue = ({ element, window }: Search.Located, text: string) =>
           if (root?.role === "password_field") return Verdict.holds(root, seen("it hides its text"), [])
           if (root?.value !== undefined && Compare.plain(root.value) === Compare.plain(text))
             return Verdict.holds(root, seen("it holds it"), [])
-          return Verdict.missed(seen("it holds another value"), root === undefined ? gaps : Elements.gapsHiding(root, ["value"]))
+          return Verdict.missed(
+            seen("it holds another value"),
+            root === undefined ? gaps : Elements.gapsHiding(root, ["value"]),
+          )
         })
       },
   )
