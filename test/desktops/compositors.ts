@@ -32,6 +32,16 @@ export const fromCompositor = (desk: Desk, minimize: (pid: number) => Promise<un
     await desk.timesOut({ ...app, until: "window_gone" })
   })
 
+  it("forty waits at once all see a new title", async () => {
+    const app = await desk.launch("gtk3", "Busy")
+    const asker = desk.newcomer()
+    const waits = Array.from({ length: 40 }, (_, index) =>
+      desk.matches({ pid: app.pid, until: "window_appears", title_contains: `<${index}>` }, asker),
+    )
+    await app.retitle("main", waits.map((_, index) => `<${index}>`).join(""))
+    await Promise.all(waits)
+  })
+
   it("twin windows each have their own tree", async () => {
     const app = await desk.launch("gtk3", "Twin", [button("First")])
     const { target } = await desk.windowOf({ pid: app.pid })

@@ -31,13 +31,13 @@ export const parse = (id: string, text: string, locale: string): Entry => {
 
 /** Reads only the files whose names fit an app, since reading them all would take longer than a whole wait may. */
 export class DesktopEntries {
-  private files = new Map<string, { readonly path: string; readonly key: string }>()
+  private files: Array<{ readonly id: string; readonly path: string; readonly key: string }> = []
   private listedAt = Number.NEGATIVE_INFINITY
 
   constructor(private readonly env: Env) {}
 
   withId(id: string) {
-    const path = this.list().get(id)?.path
+    const path = this.list().find((file) => file.id === id)?.path
     const text = path && attempt(() => readFileSync(path, "utf8"))
     const { LANG, LC_ALL, LC_MESSAGES } = this.env
     return text ? parse(id, text, LC_ALL || LC_MESSAGES || LANG || "") : undefined
@@ -47,18 +47,18 @@ export class DesktopEntries {
   starting(program: string) {
     const key = squashed(program)
     const runsIt = ({ command }: Entry) => command.split(" ", 1)[0]?.split("/").at(-1) === program
-    const likely = key === "" ? [] : [...this.list()].filter(([, file]) => file.key.endsWith(key))
-    return likely.flatMap(([id]) => this.withId(id) ?? []).filter(runsIt)
+    const likely = key === "" ? [] : this.list().filter((file) => file.key.endsWith(key))
+    return likely.flatMap(({ id }) => this.withId(id) ?? []).filter(runsIt)
   }
 
   private list() {
     if (performance.now() - this.listedAt < listAgainMs) return this.files
     this.listedAt = performance.now()
-    this.files = new Map()
-    for (const folder of foldersOf(this.env).reverse()) {
+    this.files = []
+    for (const folder of foldersOf(this.env)) {
       for (const name of attempt(() => readdirSync(folder)) ?? []) {
         const id = name.replace(/\.desktop$/, "")
-        if (id !== name) this.files.set(id, { path: `${folder}/${name}`, key: squashed(id) })
+        if (id !== name) this.files.push({ id, path: `${folder}/${name}`, key: squashed(id) })
       }
     }
     return this.files

@@ -15,7 +15,8 @@ export class Names {
   /** Empty for a window whose process is out of sight, in another pid namespace. */
   readonly startedAt: string
   wasOnBus = false
-  private readonly ofLauncher: ReadonlyArray<string>
+  private wasOnDesktop = false
+  private ofLauncher: ReadonlyArray<string>
   private readonly ofProcess: ReadonlyArray<string>
   private readonly ofWindows = new Set<string>()
   private readonly onWayland = new Set<string>()
@@ -25,10 +26,10 @@ export class Names {
   constructor(
     private readonly installed: DesktopEntries,
     private readonly pid: number,
-    process?: Processes.Process,
+    private readonly process?: Processes.Process,
   ) {
     this.startedAt = process?.startedAt ?? ""
-    this.ofLauncher = process ? [Processes.desktopIds(process), Units.appIdOf(process) ?? []].flat() : []
+    this.ofLauncher = process ? Processes.desktopIds(process) : []
     this.ofProcess = process ? Processes.names(process) : []
     for (const entry of installed.starting(this.ofProcess[0] ?? "")) this.entries.set(entry.id, entry)
   }
@@ -42,7 +43,12 @@ export class Names {
     return [...this.entries.values()].filter((entry) => entry !== undefined)
   }
 
-  learnFrom({ peersOf, waylandIdsOf, windowsOf }: Survey) {
+  learnFrom({ peersOf, pids, waylandIdsOf, windowsOf }: Survey) {
+    // A search by name comes here for every process of the user, so only an app's unit is read.
+    if (this.process && !this.wasOnDesktop && pids.has(this.pid)) {
+      this.wasOnDesktop = true
+      this.ofLauncher = this.ofLauncher.concat(Units.appIdOf(this.process) ?? [])
+    }
     const peers = peersOf(this.pid)
     this.wasOnBus ||= peers.length > 0
     addTo(

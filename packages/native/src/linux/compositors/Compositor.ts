@@ -32,11 +32,17 @@ export interface Layout {
   readonly screen: Bounds
 }
 
+/** With neither a value nor a problem, there is no compositor that tells. */
+export interface Told<A> {
+  readonly value?: A | undefined
+  readonly problem?: string | undefined
+}
+
 /** A Wayland compositor that tells any program of the user about all windows. */
 export interface Compositor {
   readonly name: string
-  /** The windows as they are now, or why it did not say. With neither, it has turned out to be unable to. */
-  readonly layout: (deadline: Deadline) => Promise<{ value?: Layout | undefined; problem?: string | undefined }>
+  /** The windows as they are now, or why it did not say. */
+  readonly layout: (deadline: Deadline) => Promise<Told<Layout>>
   /** Hints once it is live and at each change of a window, and ends when its connection does or `signal` aborts. */
   readonly watch: (hint: () => void, signal: AbortSignal) => Promise<unknown>
 }

@@ -4,13 +4,14 @@ import { tmpdir } from "node:os"
 import { type Connection, unlessRefused } from "../dbus/Connection.js"
 import { type Decoder, method } from "../dbus/Message.js"
 import * as Types from "../dbus/Types.js"
-import { Deadline } from "../io/Deadline.js"
+import { Deadline, silenceMs } from "../io/Deadline.js"
 import * as Log from "../io/Log.js"
 import type { Session } from "../Session.js"
-import type { Compositor, Layout } from "./Compositor.js"
+import type { Compositor, Layout, Told } from "./Compositor.js"
 import * as Scripts from "./KwinScripts.js"
 
 const kwin = "org.kde.KWin"
+const silent = "KWin did not list its windows"
 const runAgainMs = 200
 const checkBusMs = 1_000
 
@@ -74,20 +75,22 @@ class Kwin implements Compositor {
   /** The last layout, kept until the watcher reports a change, because each script costs KWin a new JavaScript engine. */
   private kept: Layout | undefined
   private changes = 0
+  private latest: Promise<unknown> | undefined
+  private next: Promise<Told<Layout>> | undefined
   /** False if the first script failed, as it does in KWin 5, which has other names for things. */
   private isUsable: boolean | undefined
 
   constructor(private readonly session: Session) {}
 
+  /** One script runs at a time. All who ask meanwhile share the next, which starts after they asked. */
   async layout(deadline: Deadline) {
     if (this.isUsable === false) return {}
-    const done = new AbortController()
-    const { problem, value } = await this.session.sessionBus
-      .use(deadline, ({ connection }) => this.read(connection, done.signal))
-      .finally(() => done.abort())
-    if (problem === undefined) this.isUsable ??= value !== undefined
-    if (value !== undefined || this.isUsable === false) return { value }
-    return { problem: "KWin did not list its windows" }
+    this.next ??= Promise.allSettled([this.latest]).then(() => {
+      this.next = undefined
+      return this.ask()
+    })
+    this.latest = this.next
+    return (await deadline.race(this.next)) ?? { problem: silent }
   }
 
   async watch(hint: () => void, signal: AbortSignal) {
@@ -103,6 +106,17 @@ class Kwin implements Compositor {
     const forever = Deadline.none(signal)
     while (connection.isOpen && (await forever.pause(checkBusMs)));
     if (this.watcher === name) this.watcher = undefined
+  }
+
+  private async ask(): Promise<Told<Layout>> {
+    const { sessionBus, signal } = this.session
+    const done = new AbortController()
+    const { problem, value } = await sessionBus
+      .use(new Deadline(silenceMs, signal), ({ connection }) => this.read(connection, done.signal))
+      .finally(() => done.abort())
+    if (problem === undefined) this.isUsable ??= value !== undefined
+    if (value !== undefined || this.isUsable === false) return { value }
+    return { problem: sessionBus.isOpen ? silent : (problem ?? silent) }
   }
 
   private async read(connection: Connection, signal: AbortSignal) {

@@ -1,6 +1,6 @@
 /** All that a Wayland desktop needs beyond X and the accessibility bus. An X11 desktop never loads it. */
 import type { AppFacts } from "deskwait/port"
-import type { Compositor, Layout } from "../compositors/Compositor.js"
+import type { Compositor, Layout, Told } from "../compositors/Compositor.js"
 import * as Kwin from "../compositors/Kwin.js"
 import * as Sway from "../compositors/Sway.js"
 import type { Deadline } from "../io/Deadline.js"
@@ -10,12 +10,6 @@ import { appIdsOf, BusNames } from "./BusNames.js"
 import { Clients } from "./Clients.js"
 import * as FrameWindows from "./FrameWindows.js"
 import { Toplevels } from "./Toplevels.js"
-
-/** With neither a value nor a problem, there is no compositor that tells. */
-interface Told<A> {
-  readonly value?: A | undefined
-  readonly problem?: string | undefined
-}
 
 export class Wayland {
   readonly toplevels: Toplevels

@@ -1,23 +1,21 @@
-import type { AppFacts, Gap, Reading, WindowFacts } from "deskwait/port"
+import type { AppFacts, Reading, WindowFacts } from "deskwait/port"
 import type { Apps } from "../apps/Apps.js"
 import type { Deadline } from "../io/Deadline.js"
 import type { Session } from "../Session.js"
 import type { Wayland } from "../wayland/Wayland.js"
 import type { Window } from "../x11/Window.js"
 import * as AppFrames from "./AppFrames.js"
+import { Lending } from "./Lending.js"
 import * as Pairing from "./Pairing.js"
 import * as XWindows from "./XWindows.js"
 
 type Listing = Reading<ReadonlyArray<WindowFacts>>
 
-const mostLent = 64
-
 const partial = (detail: string): Listing => ({ value: [], gaps: [{ reason: "partial_inventory", detail }] })
 
 /** Lists windows from X, then from the compositor, and for any app that neither knows, from the app itself. */
 export class Windows {
-  /** By window id: the process that draws a dialog for another app. */
-  private readonly lent = new Map<number, number>()
+  private readonly lending = new Lending()
 
   constructor(
     private readonly session: Session,
@@ -33,8 +31,8 @@ export class Windows {
   }
 
   /** The process whose tree has this window. */
-  drawerOf({ id, pid }: WindowFacts) {
-    return this.lent.get(id) ?? pid
+  drawerOf(window: WindowFacts) {
+    return this.lending.hostOf(window) ?? window.pid
   }
 
   /** A portal's file dialog is drawn by another process, and to the user it is the asking app's. It is listed so. */
@@ -56,33 +54,11 @@ export class Windows {
       ...value.filter(({ pid }) => !hosts.includes(pid)),
     ]
 
-    const doubts: Array<Gap> = []
-    const borrowerOf = (window: WindowFacts) => {
-      const owner = all.find(({ id }) => id === window.dialog?.owner)
-      if (window.dialog?.owner !== undefined) return owner?.pid
-      const loan = loans.value.find(
-        ({ host, hasOwnWindows }) => host === window.pid && (window.dialog || !hasOwnWindows),
-      )
-      if (loan?.isShared)
-        doubts.push({
-          reason: "partial_inventory",
-          detail: `the portal shows a dialog for one of several apps, and does not say which`,
-        })
-      return loan?.isShared ? undefined : loan?.borrower
-    }
-    const listed = all.map((window) => this.lend(window, borrowerOf(window)))
+    const { doubts, listed } = this.lending.reassign(all, loans.value)
     return {
       value: listed.filter(({ pid }) => apps.some((app) => app.pid === pid)),
-      gaps: [...gaps, ...loans.gaps, ...(hosted?.gaps ?? []), ...doubts.slice(0, 1)],
+      gaps: [...gaps, ...loans.gaps, ...(hosted?.gaps ?? []), ...doubts],
     }
-  }
-
-  private lend(window: WindowFacts, borrower = window.pid): WindowFacts {
-    this.lent.delete(window.id)
-    if (borrower === window.pid) return window
-    this.lent.set(window.id, window.pid)
-    for (const oldest of [...this.lent.keys()].slice(0, -mostLent)) this.lent.delete(oldest)
-    return { ...window, pid: borrower, dialog: window.dialog ?? { isModal: false } }
   }
 
   private async own(
