@@ -10,18 +10,19 @@ const unclear: Gap = {
 
 /** Gives each dialog that one process shows for another to the app that it is for, and remembers who draws it. */
 export class Lending {
-  /** By window id. */
-  private readonly hosts = new Map<number, number>()
+  /** By the borrower's pid and the window's id. */
+  private readonly hosts = new Map<string, number>()
 
-  hostOf({ id }: WindowFacts) {
-    return this.hosts.get(id)
+  hostOf({ id, pid }: WindowFacts) {
+    return this.hosts.get(`${pid} ${id}`)
   }
 
   /** A dialog's owner decides where X or the compositor names one, and otherwise the portal's open requests do. */
-  reassign(windows: ReadonlyArray<WindowFacts>, loans: ReadonlyArray<Loan>) {
+  reassign(windows: ReadonlyArray<WindowFacts>, loans: ReadonlyArray<Loan>, isHost: (pid: number) => boolean) {
     const doubts = new Set<Gap>()
     const listed = windows.map((window) => {
       const { dialog, pid } = window
+      if (!isHost(pid)) return window
       if (dialog?.owner !== undefined) return this.lend(window, windows.find(({ id }) => id === dialog.owner)?.pid)
       const loan = loans.find(({ hasOwnWindows, host }) => host === pid && (dialog || !hasOwnWindows))
       if (loan?.isShared) doubts.add(unclear)
@@ -32,7 +33,7 @@ export class Lending {
 
   private lend(window: WindowFacts, borrower = window.pid): WindowFacts {
     if (borrower === window.pid) return window
-    this.hosts.set(window.id, window.pid)
+    this.hosts.set(`${borrower} ${window.id}`, window.pid)
     for (const oldest of [...this.hosts.keys()].slice(0, -mostRemembered)) this.hosts.delete(oldest)
     return { ...window, pid: borrower, dialog: window.dialog ?? { isModal: false } }
   }

@@ -39,25 +39,17 @@ export class Windows {
   private async withDialogs(apps: ReadonlyArray<AppFacts>, deadline: Deadline): Promise<Listing> {
     const { gaps, value, wayland } = await this.own(apps, deadline)
     const loans = (await wayland?.loans(apps, deadline)) ?? { value: [], gaps: [] }
-    const hosts = [...new Set(loans.value.map(({ host }) => host))].filter(
-      (pid) => !apps.some((app) => app.pid === pid),
-    )
-    const hosted =
-      hosts.length === 0
-        ? undefined
-        : await this.own(
-            hosts.map((pid) => this.apps.factsOf(pid)),
-            deadline,
-          )
-    const all = [
-      ...(hosted?.value.filter(({ pid }) => hosts.includes(pid)) ?? []),
-      ...value.filter(({ pid }) => !hosts.includes(pid)),
-    ]
+    const isAsked = (pid: number) => apps.some((app) => app.pid === pid)
+    const lenders = new Set(loans.value.map(({ host }) => host))
+    const hosts = [...lenders].filter((pid) => !isAsked(pid)).map((pid) => this.apps.factsOf(pid))
+    const hosted = hosts.length > 0 ? await this.own(hosts, deadline) : { value: [], gaps: [] }
+    const all = [...hosted.value, ...value.filter(({ id }) => !hosted.value.some((window) => window.id === id))]
 
-    const { doubts, listed } = this.lending.reassign(all, loans.value)
+    // X lists the portals' windows whether or not they were asked for.
+    const { doubts, listed } = this.lending.reassign(all, loans.value, (pid) => lenders.has(pid) || !isAsked(pid))
     return {
-      value: listed.filter(({ pid }) => apps.some((app) => app.pid === pid)),
-      gaps: [...gaps, ...loans.gaps, ...(hosted?.gaps ?? []), ...doubts],
+      value: listed.filter(({ pid }) => isAsked(pid)),
+      gaps: [...gaps, ...loans.gaps, ...hosted.gaps, ...doubts],
     }
   }
 
