@@ -408,6 +408,25 @@ describe("a read that the window changes under", () => {
   )
 
   it.effect(
+    "does not lose a text when two reads are torn at different places",
+    scripted(function* () {
+      yield* launch(...labels(8))
+      let reads = 0
+      // The labels reverse their order in the course of every read, so the first text is never met.
+      const reversing = withTrees((tree) => {
+        const { children } = tree.root
+        const tear = 2 + (reads++ % 2)
+        const titled = children.map((each, index) => ({
+          ...each,
+          title: children[index < tear ? 7 - index : index].title,
+        }))
+        return { ...tree, root: { ...tree.root, children: titled } }
+      })
+      expect(yield* reversing(ending(Until.textGone(editor, "Text 0."), { timeout: 0 }))).toEqual(["incomplete_read"])
+    }),
+  )
+
+  it.effect(
     "is decisive beside two clocks that never stop",
     scripted(function* () {
       const app = yield* launch(...labels(4))

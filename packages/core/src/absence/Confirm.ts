@@ -88,11 +88,17 @@ export const make = <A>(resolver: Resolver.Resolver, need: Resolver.Need, examin
       const first = yield* judge(look, containers)
       if (containers.value.length === 0 || !couldEndOnAbsence(look, first.verdict)) return first.verdict
 
-      const mayBeTorn = Tearing.mayBeTorn(first.reads, { wasStirred: reader.wasStirredSince(look.since), lastSeen })
-      const last = mayBeTorn ? yield* judge(yield* Reader.afresh(look), containers) : first
-      if (!couldEndOnAbsence(look, last.verdict)) return last.verdict
-
-      const torn = mayBeTorn ? Tearing.gapsBetween(first.reads, last.reads) : []
+      let last = first
+      let torn: ReadonlyArray<Gap> = []
+      let mayBeTorn = Tearing.mayBeTorn(first.reads, { wasStirred: reader.wasStirredSince(look.since), lastSeen })
+      for (let reads = 1; mayBeTorn && torn.length === 0 && reads < Tearing.mostReads(first.reads); reads++) {
+        const again = yield* Reader.afresh(look)
+        const next = yield* judge(again, containers)
+        if (!couldEndOnAbsence(look, next.verdict)) return next.verdict
+        torn = Tearing.gapsBetween(last.reads, next.reads)
+        mayBeTorn = reader.wasStirredSince(again.since)
+        last = next
+      }
       const gaps = torn.length > 0 ? torn : yield* windowGaps(look, containers)
       return gaps.length === 0 ? last.verdict : { ...Verdict.withGaps(last.verdict, gaps), lookAgainAt: look.since.ms }
     })

@@ -34,14 +34,24 @@ export const mayBeTorn = (
 
 const moving: Gap = { reason: "incomplete_read", detail: "texts kept moving between elements while they were read" }
 
-/** A gap if, between two reads, some element took over the text that another gave up. A ticking clock does not. */
+/** Two reads can be torn alike. So while the app announces changes, a small window is read up to this many times. */
+export const mostReads = (reads: ReadonlyArray<Search.Read>) =>
+  elementsOf(reads).filter(hasText).length <= fewTexts ? 5 : 2
+
+const textsOf = (reads: ReadonlyArray<Search.Read>) =>
+  new Map(elementsOf(reads).map(({ ref, title, value }) => [ref, [title, value].filter(Boolean).join("\n")]))
+
+/**
+ * A gap if the changes between two reads are mostly moves: an element has a text that another had, or the one that it
+ * had is now another's. Either will do, since each read may itself be torn. A ticking clock makes new texts, and no move.
+ */
 export const gapsBetween = (first: ReadonlyArray<Search.Read>, second: ReadonlyArray<Search.Read>) => {
-  const textOf = ({ title = "", value = "" }: Element) => [title, value].filter(Boolean).join("\n")
-  const before = new Map(elementsOf(first).map((element) => [element.ref, textOf(element)]))
-  const changes = elementsOf(second).flatMap((element) => {
-    const [from, to] = [before.get(element.ref), textOf(element)]
+  const [before, after] = [textsOf(first), textsOf(second)]
+  const [were, are] = [new Set(before.values()), new Set(after.values())]
+  const changes = [...after].flatMap(([ref, to]) => {
+    const from = before.get(ref)
     return from === undefined || from === to ? [] : [{ from, to }]
   })
-  const givenUp = new Set(changes.map(({ from }) => from))
-  return changes.some(({ to }) => to !== "" && givenUp.has(to)) ? [moving] : []
+  const moves = changes.filter(({ from, to }) => (to !== "" && were.has(to)) || (from !== "" && are.has(from)))
+  return moves.length > 0 && 2 * moves.length >= changes.length ? [moving] : []
 }
