@@ -13,6 +13,7 @@ export const painted: ReadonlyArray<Exception> = [
     words: ["Places", "Remote", "Recent"],
     why: "The headings in the side bar, drawn between its rows",
   },
+  { app: "yelp", words: ["Help"], why: "The title in libhandy's header bar" },
 ]
 
 /** Words that Tesseract reads with confidence, and that the picture does not hold. */

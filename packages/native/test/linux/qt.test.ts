@@ -12,6 +12,7 @@ describe.each([
     "cell_widget",
     "shut_column",
     "group_box",
+    "docks",
     "canvas",
     "canvas_with_hidden_child",
     "bypass",
@@ -41,6 +42,13 @@ describe.each([
 
   it("the caption of a group box is text", async () => {
     await room.matches({ ...(await open("group_box")), ...shows("Delivery") })
+  })
+
+  it("a dock that is closed, or behind another, is not shown", async () => {
+    const window = await open("docks")
+    await room.matches({ ...window, ...shows("In Front") })
+    await room.matches({ ...window, ...lacks("Closed") })
+    await room.matches({ ...window, ...lacks("In Behind") })
   })
 
   it.each(["canvas", "canvas_with_hidden_child"])("a %s is a gap", async (title) => {

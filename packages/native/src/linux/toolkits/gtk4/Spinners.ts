@@ -1,12 +1,24 @@
-/** Before GTK 4.22 a spinner has no role and no name, and looks like any other widget with nothing inside. */
+/**
+ * In GTK 4.22 a spinner is a progress bar with no value. In 4.18 and before it has no role and no name, and looks like
+ * any other widget with nothing inside.
+ */
 import type { Bounds } from "deskwait/port"
 import { Accessible, Component } from "../../atspi/Protocol.js"
 import * as Boxes from "../../node/Boxes.js"
 import type { Node } from "../../node/Node.js"
-import type { Roles, Visit } from "../../node/Toolkit.js"
+import { type Roles, seeks, type Visit } from "../../node/Toolkit.js"
 import * as Unpublished from "../../node/Unpublished.js"
 
-const drawnParts: Roles = ["scroll_bar", "slider", "progress_bar", "check_box", "radio_button", "switch", "combo_box"]
+const drawnParts: Roles = [
+  "scroll_bar",
+  "slider",
+  "progress_bar",
+  "check_box",
+  "radio_button",
+  "switch",
+  "combo_box",
+  "menu_item",
+]
 const smallestSide = 12
 /** A GtkSpinner turns once a second, so this is several degrees. */
 const betweenSamplesMs = 25
@@ -44,6 +56,13 @@ export const isTurning = async (node: Node, { calls }: Visit) => {
   }
   return changes === 2
 }
+
+export const ifValueless = ({ at, native }: Node, visit: Visit) =>
+  native === "progress bar" && seeks(visit, "spinner", "progress_bar")
+    ? visit.calls
+        .ask(at, Accessible.interfaces)
+        .then((all) => (all?.includes("Value") ? undefined : ("spinner" as const)))
+    : undefined
 
 /** GTK 4.8 names a widget after its class. */
 export const role = (node: Node, visit: Visit) => {

@@ -40,9 +40,6 @@ export const role: NonNullable<Toolkit["role"]> = (node, visit) => {
   if (node.role === "text_field" && seeks(visit, "text_field", "password_field")) {
     return isMasked(node, visit).then((masked) => (masked ? "password_field" : undefined))
   }
-  if (native === "progress bar" && seeks(visit, "spinner", "progress_bar")) {
-    return visit.calls.ask(at, Accessible.interfaces).then((all) => (all?.includes("Value") ? undefined : "spinner"))
-  }
   return undefined
 }
 

@@ -9,7 +9,7 @@ import * as Widgets from "./Widgets.js"
 /** Seen on 4.22. */
 const current: Toolkit = {
   presence: Widgets.presence,
-  role: Widgets.role,
+  role: (node, visit) => Spinners.ifValueless(node, visit) ?? Widgets.role(node, visit),
   mayBe: Widgets.mayBe,
   // A dialog inside a window is libadwaita's, which blocks the window and does not say so.
   isModal: async ({ parent }) => parent !== undefined,
@@ -37,6 +37,12 @@ const withoutSpinners: Toolkit = {
   mayBe: (node, visit) => Spinners.mayBe(node, visit) ?? Widgets.mayBe(node, visit),
 }
 
+/** 4.20 has not been tried, so its spinners are looked for in both ways. */
+const between: Toolkit = {
+  ...withoutSpinners,
+  role: (node, visit) => Spinners.role(node, visit) ?? current.role?.(node, visit),
+}
+
 /** Seen on 4.8. */
 const old: Toolkit = {
   ...withoutSpinners,
@@ -48,4 +54,8 @@ const old: Toolkit = {
   },
 }
 
-export const gtk4 = (minor: number) => (minor >= 22 ? current : minor >= 10 ? withoutSpinners : old)
+export const gtk4 = (minor: number) => {
+  if (minor >= 22) return current
+  if (minor >= 19) return between
+  return minor >= 10 ? withoutSpinners : old
+}

@@ -1,9 +1,18 @@
 /** Qt Quick's controls say less about themselves than Qt's widgets do. */
+import type { CallBatch } from "../../atspi/CallBatch.js"
 import { Accessible } from "../../atspi/Protocol.js"
 import type { Node } from "../../node/Node.js"
 import { type Reader, seeks, type Toolkit, type Visit } from "../../node/Toolkit.js"
 import * as Unpublished from "../../node/Unpublished.js"
 import * as Values from "../../node/Values.js"
+
+/** Qt 6 gives each object an id made of its ancestors' types. In Qt 5, only widgets are wrapped in fillers. */
+export const isQuick = async (node: Node, calls: CallBatch) => {
+  const id = await calls.ask(node.at, Accessible.id)
+  return id
+    ? /_QML|QQuick/.test(id)
+    : !node.above(({ native }) => /^(filler|menu bar|popup menu|tool bar)$/.test(native))
+}
 
 /** Qt 6 ends an id with the item's QML type, unless the item has a name of its own. */
 const typeOf = async ({ at }: Node, { calls }: Visit) =>

@@ -3,12 +3,11 @@
  * its rows lie among whatever is beside it, and its scroll bar has no value. So the rows have to give it away.
  */
 import type { Bounds } from "deskwait/port"
-import type { CallBatch } from "../../atspi/CallBatch.js"
-import { Accessible } from "../../atspi/Protocol.js"
 import * as Boxes from "../../node/Boxes.js"
 import type { Node } from "../../node/Node.js"
 import type { Toolkit, Visit } from "../../node/Toolkit.js"
 import * as Unpublished from "../../node/Unpublished.js"
+import { isQuick } from "./QuickControls.js"
 
 /** How far past its edges a view makes rows, unless the app sets `cacheBuffer`. */
 const cacheBuffer = 320
@@ -30,14 +29,6 @@ const endsAtBuffer = (view: Bounds, first: Bounds, last: Bounds) =>
   [view.y - first.y, last.y + last.height - view.y - view.height].some(
     (overhang) => overhang >= cacheBuffer - last.height / 2 && overhang <= cacheBuffer + last.height,
   )
-
-/** Qt 6 gives each object an id made of its ancestors' types. In Qt 5, only widgets are wrapped in fillers. */
-const isQuick = async (node: Node, calls: CallBatch) => {
-  const id = await calls.ask(node.at, Accessible.id)
-  return id
-    ? /_QML|QQuick/.test(id)
-    : !node.above(({ native }) => /^(filler|menu bar|popup menu|tool bar)$/.test(native))
-}
 
 const areRowsOfView = async (run: ReadonlyArray<Node>, parent: Node, { calls }: Visit) => {
   const [row] = run

@@ -1,6 +1,9 @@
 /** Qt's widgets and Qt Quick, which share one bridge and can share a window. Seen on 5.15 and 6.8. */
+
+import type { CallBatch } from "../../atspi/CallBatch.js"
 import * as NativeRole from "../../atspi/NativeRole.js"
 import { Accessible, Component } from "../../atspi/Protocol.js"
+import * as Boxes from "../../node/Boxes.js"
 import { keep } from "../../node/Keep.js"
 import type { Node } from "../../node/Node.js"
 import { type Roles, seeks, shownIf, type Toolkit, type Visit } from "../../node/Toolkit.js"
@@ -8,24 +11,38 @@ import * as Unpublished from "../../node/Unpublished.js"
 import * as QuickControls from "./QuickControls.js"
 import * as QuickViews from "./QuickViews.js"
 
-const presence: Toolkit["presence"] = ({ at, native, states }, parent, { calls }) => {
-  // Qt gives no size to what is hidden. It keeps the size of what is only out of view, which has the same states.
-  const hasArea = async (otherwise: boolean) => {
-    const box = await calls.ask(at, Component.onScreen)
-    return box === undefined ? otherwise : box.width > 0 && box.height > 0
-  }
+/** Qt gives no size to what is hidden, and moves a pane that is shut, or a dock behind another, past the window's corner. */
+const takesRoom = async (node: Node, calls: CallBatch) => {
+  const box = await Boxes.of(node, calls)
+  const isParked = box && !node.parent?.isManaged && box.x + box.width <= 0 && box.y + box.height <= 0
+  return box === undefined || (box.width > 0 && box.height > 0 && !isParked)
+}
+
+/** What is scrolled out of view in Qt Quick has the states of a hidden item, but keeps its size. So does a closed dock. */
+const isScrolledAway = async (node: Node, calls: CallBatch) => {
+  const box = await Boxes.of(node, calls)
+  return box !== undefined && Boxes.area(box) > 0 && QuickControls.isQuick(node, calls)
+}
+
+const presence: Toolkit["presence"] = (node, parent, { calls }) => {
+  const { native, states } = node
   // A closed menu and its items have the states of hidden widgets.
   if (parent.presence === "closed") return "closed"
   // A closed drop-down's list says that it is showing, but has no size.
-  if (parent.native === "combo box" && native === "list")
-    return hasArea(true).then((isOpen) => (isOpen ? "shown" : "closed"))
-  // A column or a pane that has been dragged shut still says that it is visible.
-  const mayBeShut = (parent.isManaged && native !== "list item") || parent.native === "split pane"
-  if (states.has("visible")) return mayBeShut ? hasArea(true).then(shownIf) : "shown"
+  if (parent.native === "combo box" && native === "list") {
+    return takesRoom(node, calls).then((isOpen) => (isOpen ? "shown" : "closed"))
+  }
+  if (states.has("visible")) {
+    // A column or a pane that has been dragged shut still says that it is visible.
+    const mayBeShut =
+      (parent.isManaged && native !== "list item") || parent.native === "split pane" || native === "frame"
+    return mayBeShut ? takesRoom(node, calls).then(shownIf) : "shown"
+  }
   if (native === "popup menu") return "closed"
   // The other pages of a SwipeView lie beside the window.
   if (parent.native === "page tab list" && native !== "page tab") return "hidden"
-  return hasArea(parent.isManaged).then(shownIf)
+  // A row that is out of view has the states of a hidden one, but a size.
+  return (parent.isManaged ? takesRoom(node, calls) : isScrolledAway(node, calls)).then(shownIf)
 }
 
 /** The first cells are taken to stand for all, since an app puts widgets in whole columns. */
@@ -34,12 +51,14 @@ const sampledCells = 256
 /** A widget that is put in a cell is published nowhere, and all that shows of it is a cell with no text. */
 const widgetsInCells = async (view: Node, visit: Visit) => {
   const { calls } = visit
+  // A cell with room for only an icon may hold a button, but no word.
+  const narrowest = visit.isWhole ? 40 : 1
   const isEmptyCell = async (index: number) => {
     const at = view.listed?.[index] ?? (await calls.ask(view.at, Accessible.childAt(index)))
     if (!at?.owner || (await calls.ask(at, Accessible.name)) !== "") return false
     const [role = 0, box] = await Promise.all([calls.ask(at, Accessible.role), calls.ask(at, Component.onScreen)])
     // The corner between the headers is nameless too, and so are the cells of a hidden column.
-    return !/panel|header/.test(NativeRole.nameOf(role)) && box !== undefined && box.width > 0
+    return !/panel|header/.test(NativeRole.nameOf(role)) && box !== undefined && box.width >= narrowest
   }
   const indexes = Array.from({ length: Math.min(sampledCells, view.count) }, (_, index) => index)
   if (!(await Promise.all(indexes.map(isEmptyCell))).includes(true)) return undefined
