@@ -115,10 +115,11 @@ export const gapCases = (tab: Tab) => {
       <div id="portal" style="height: 0; overflow: hidden"><button style="position: fixed; right: 0; top: 0">Escapes</button></div>
       <div id="layer"><button style="position: absolute; top: 2000px">Placed</button></div>
       <div style="height: 30px; overflow: auto"><p>First</p><p><button>Scrolled</button></p></div>
-      <div role="alert" aria-label="Blank" style="height: 20px"><span id="message"></span></div>
+      <div role="alert" aria-label="Blank" style="height: 20px"><span id="message"></span></div><div role="status" aria-label="Silent"></div>
       ${times(60, (row) => `<p><button>Open ${row}</button></p>`)}`)
     for (const title of ["Spills", "Floats", "Escapes", "Placed", "Scrolled", "Open 59"]) await tab.has(aButton(title))
     await tab.has({ role: "alert", title: "Blank" })
+    await tab.has({ role: "status", title: "Silent" })
     for (const sought of [aButton("Folded"), aButton("Narrow"), { role: "link", title: "Listed" }])
       await tab.lacks(sought)
     const text = (await tab.lines()).join("\n")

@@ -70,9 +70,10 @@ const survey = async (top: Node, nodes: ReadonlyArray<Node>, visit: Visit, engin
   const layout = new Survey(calls, engine)
   const view = await viewOf(top, visit)
   if (view !== undefined) await layout.from(top.at, view.box, view.isPage)
-  // The survey passes over small elements, out of which a large canvas may still stick.
+  // That survey passes over small elements and long runs of rows, where there may yet be a large canvas.
+  const paintings = new Survey(calls, engine)
   const canvases = nodes.filter(({ native }) => native === "canvas" || native === "embedded")
-  await Promise.all(canvases.map(({ at }) => view && layout.from(at, view.box, true)))
+  await Promise.all(canvases.map(({ at }) => view && paintings.from(at, view.box, true)))
   const articles = nodes.filter(({ native }) => native === "article").slice(0, 8)
   const feeds = await Promise.all(articles.map(({ at }) => Aria.undrawnArticles(at, calls)))
 
@@ -83,7 +84,9 @@ const survey = async (top: Node, nodes: ReadonlyArray<Node>, visit: Visit, engin
     const isKnown = holder?.gap?.reason === gap.reason || holder?.shortfalls.some(({ detail }) => detail === gap.detail)
     if (!isKnown) holder?.shortfalls.push(gap)
   }
-  await Promise.all([...layout.findings, ...feeds.filter((feed) => feed !== undefined)].map(place))
+  await Promise.all(
+    [...layout.findings, ...paintings.findings, ...feeds.filter((feed) => feed !== undefined)].map(place),
+  )
 }
 
 const auditDocument = async (top: Node, visit: Visit, engine: Engine) => {

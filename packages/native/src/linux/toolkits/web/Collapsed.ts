@@ -5,7 +5,7 @@
  */
 import type { Bounds } from "deskwait/port"
 import type { CallBatch } from "../../atspi/CallBatch.js"
-import { Accessible, type Reference } from "../../atspi/Protocol.js"
+import { Accessible, type Reference, Text } from "../../atspi/Protocol.js"
 import type { Node } from "../../node/Node.js"
 import * as Boxes from "./Boxes.js"
 import * as Lookups from "./Lookups.js"
@@ -54,6 +54,10 @@ const firstDrawn = async (calls: CallBatch, container: Reference) => {
   return found
 }
 
+/** A container that is simply empty has no size either, and stays in the tree for the text that it will get. */
+const holdsOnlyText = async (calls: CallBatch, at: Reference) =>
+  (await Lookups.count(calls, at)) === 0 && Boolean(await calls.ask(at, Text.length))
+
 /** Whether a box is inside everything that could clip it: each container around it, and the view of each document. */
 const isInView = async (calls: CallBatch, box: Bounds, at: Reference, sizeless: Sizeless): Promise<boolean> => {
   const line = await Lookups.ancestorsInPage(calls, at)
@@ -74,8 +78,7 @@ export const make = (sizeless: Sizeless) => {
   const isCollapsed = Lookups.oncePerRead(async (calls, at) => {
     if (!sizeless.isShowing && !sizeless.hasBox(await Lookups.box(calls, at))) return false
     const first = await firstDrawn(calls, at)
-    const isEmpty = first === undefined && (await Lookups.count(calls, at)) === 0
-    const witness = isEmpty && !sizeless.isShowing ? at : first
+    const witness = first ?? (!sizeless.isShowing && (await holdsOnlyText(calls, at)) ? at : undefined)
     if (witness === undefined) return false
     const box = await Lookups.box(calls, witness)
     // Firefox gives no box to a container whose own text is clipped away, wherever it is.

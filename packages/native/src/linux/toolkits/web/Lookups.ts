@@ -2,7 +2,7 @@
 import type { Bounds } from "deskwait/port"
 import type { CallBatch } from "../../atspi/CallBatch.js"
 import * as NativeRole from "../../atspi/NativeRole.js"
-import { Accessible, Component, nullPath, type Reference } from "../../atspi/Protocol.js"
+import { Accessible, Component, nullPath, type Reference, rootPath } from "../../atspi/Protocol.js"
 
 export const keyOf = ({ owner, path }: Reference) => owner + path
 
@@ -45,11 +45,12 @@ export const box = oncePerRead(async (calls, at): Promise<Bounds | undefined> =>
 /** A tree that holds itself has no top. */
 const deepest = 256
 
-/** An object's ancestors, nearest first. */
+/** An object's ancestors, nearest first, up to its app. */
 export async function* ancestors(calls: CallBatch, from: Reference) {
   let at = await parent(calls, from)
   for (let depth = 0; at !== undefined && depth < deepest; depth++) {
     yield at
+    if (at.path === rootPath) return
     at = await parent(calls, at)
   }
 }

@@ -1,15 +1,14 @@
 /** A search gives its finds as one flat list. This puts each back below the document that holds it. */
 import type { CallBatch } from "../../atspi/CallBatch.js"
+import { rootPath } from "../../atspi/Protocol.js"
 import { isSame, type Node } from "../../node/Node.js"
 import * as Lookups from "./Lookups.js"
 
 const holds = async (page: Node, { at }: Node, calls: CallBatch) => {
-  for await (const above of Lookups.ancestors(calls, at)) {
-    if (isSame(above, page.at)) return true
-    // One that has just died was most likely in the page, which is all that changes so fast.
-    if ((await Lookups.parent(calls, above)) === undefined) return (await Lookups.native(calls, above)) === "invalid"
-  }
-  return true
+  let top = at
+  for await (top of Lookups.ancestors(calls, at)) if (isSame(top, page.at)) return true
+  // One that no longer leads to its app has just died, most likely in the page, which is all that changes so fast.
+  return top.path !== rootPath
 }
 
 /** The finds are in reading order, so a page holds an unbroken run of those that follow it. This gives its length. */
