@@ -34,7 +34,7 @@ const ifCalled = (name: string, role: Role.Role, { at }: Node, { calls }: Visit)
   calls.ask(at, Accessible.roleName).then((given) => (given === name ? role : undefined))
 
 export const role: NonNullable<Toolkit["role"]> = (node, visit) => {
-  const { at, native, parent } = node
+  const { native, parent } = node
   if (native === "alert" && parent) return ifCalled("alert dialog", "dialog", node, visit)
   if (native === "check box" && seeks(visit, "switch")) return ifCalled("switch", "switch", node, visit)
   if (node.role === "text_field" && seeks(visit, "text_field", "password_field")) {

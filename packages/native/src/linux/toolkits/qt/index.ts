@@ -11,11 +11,15 @@ import * as Unpublished from "../../node/Unpublished.js"
 import * as QuickControls from "./QuickControls.js"
 import * as QuickViews from "./QuickViews.js"
 
-/** Qt gives no size to what is hidden, and moves a pane that is shut, or a dock behind another, past the window's corner. */
-const takesRoom = async (node: Node, calls: CallBatch) => {
-  const box = await Boxes.of(node, calls)
-  const isParked = box && !node.parent?.isManaged && box.x + box.width <= 0 && box.y + box.height <= 0
-  return box === undefined || (box.width > 0 && box.height > 0 && !isParked)
+/** Qt gives no size to what is hidden, and moves a pane that is shut, or a dock behind another, past its parent's corner. */
+const takesRoom = async ({ at }: Node, parent: Node, calls: CallBatch) => {
+  const mayBeParked = !parent.isManaged && parent.native !== "combo box"
+  const [box, around] = await Promise.all([
+    calls.ask(at, Component.onScreen),
+    mayBeParked ? calls.ask(parent.at, Component.onScreen) : undefined,
+  ])
+  const isParked = box && around && box.x + box.width <= around.x && box.y + box.height <= around.y
+  return box === undefined || (Boxes.area(box) > 0 && !isParked)
 }
 
 /** What is scrolled out of view in Qt Quick has the states of a hidden item, but keeps its size. So does a closed dock. */
@@ -30,19 +34,19 @@ const presence: Toolkit["presence"] = (node, parent, { calls }) => {
   if (parent.presence === "closed") return "closed"
   // A closed drop-down's list says that it is showing, but has no size.
   if (parent.native === "combo box" && native === "list") {
-    return takesRoom(node, calls).then((isOpen) => (isOpen ? "shown" : "closed"))
+    return takesRoom(node, parent, calls).then((isOpen) => (isOpen ? "shown" : "closed"))
   }
   if (states.has("visible")) {
     // A column or a pane that has been dragged shut still says that it is visible.
     const mayBeShut =
       (parent.isManaged && native !== "list item") || parent.native === "split pane" || native === "frame"
-    return mayBeShut ? takesRoom(node, calls).then(shownIf) : "shown"
+    return mayBeShut ? takesRoom(node, parent, calls).then(shownIf) : "shown"
   }
   if (native === "popup menu") return "closed"
   // The other pages of a SwipeView lie beside the window.
   if (parent.native === "page tab list" && native !== "page tab") return "hidden"
   // A row that is out of view has the states of a hidden one, but a size.
-  return (parent.isManaged ? takesRoom(node, calls) : isScrolledAway(node, calls)).then(shownIf)
+  return (parent.isManaged ? takesRoom(node, parent, calls) : isScrolledAway(node, calls)).then(shownIf)
 }
 
 /** The first cells are taken to stand for all, since an app puts widgets in whole columns. */
