@@ -1,6 +1,8 @@
 // Embeds deskwait in an Effect app: opens Mousepad, and follows what is typed until it is a valid order.
 //
 //   node examples/embed.mjs        then type {"item": "tea", "count": 3}
+//
+// Outside a checkout it needs effect@3, @effect/platform-node@0.108 and @effect/schema.
 import { spawn } from "node:child_process"
 import { NodeRuntime } from "@effect/platform-node"
 import * as Schema from "@effect/schema/Schema"

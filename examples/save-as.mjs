@@ -1,6 +1,8 @@
 // Types into the open Mousepad, saves through Save As, answers the overwrite prompt, and checks the file on disk.
 //
 //   mousepad & node examples/save-as.mjs /tmp/greeting.txt
+//
+// Outside a checkout it needs effect@3, @effect/platform@0.97 and @effect/platform-node@0.108.
 import { resolve } from "node:path"
 import { FileSystem } from "@effect/platform"
 import { NodeContext, NodeRuntime } from "@effect/platform-node"

@@ -43,7 +43,8 @@ const runVitest = (args) => {
     "node_modules/vitest/vitest.mjs",
     "run",
     ...(args.some((arg) => /^--max-?workers/i.test(arg)) ? [] : [`--maxWorkers=${workers}`]),
-    ...(isFast ? ["--mode=fast"] : []),
+    // A pool that may shrink can end an idle worker just as it hands it a file, when workers are used again.
+    ...(isFast ? ["--mode=fast", `--minWorkers=${workers}`] : []),
     ...(isLinux || isFast ? [] : ["--project=core"]),
     "--reporter=default",
     "--reporter=json",
