@@ -104,7 +104,9 @@ export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Par
     // A shortcut may leave gaps out, and a wait for something to go must know which gaps stood beside it from the start.
     const isFirstSighting = endsOnMiss && previous.wasEmpty !== false
     if (query.roles === undefined || isExhaustive || isFirstSighting) return [{}]
-    return provesMiss ? [{ mayMiss: true }, {}] : [{ mayMiss: true }]
+    if (!provesMiss) return [{ mayMiss: true }]
+    // If the last look found nothing, a shortcut would most likely only have to be followed by the proof.
+    return previous.wasEmpty ? [{}] : [{ mayMiss: true }, {}]
   }
 
   /** What was not there before is most likely where the hints point. A hint's element need not lie in a scope. */
