@@ -20,6 +20,17 @@ export const inputCases = (tab: Tab) => {
     })
   }
 
+  if (tab.engine === "Chromium") {
+    it("is decisive while a drop-down is open", async () => {
+      await tab.show('<select aria-label="Fruit"><option>Apple</option><option>Pear</option></select>')
+      const { bounds } = (await tab.has({ role: "combo_box", title: "Fruit" })).match.matches[0]
+      await tab.room.desktop.run("xdotool", ["mousemove", `${bounds.x + 9}`, `${bounds.y + 9}`, "click", "1"])
+      tab.room.afterTest(() => tab.room.desktop.run("xdotool", ["key", "Escape"]))
+      await tab.holds("Pear")
+      await tab.lacks("Absent")
+    })
+  }
+
   it("places an element on the screen, and never shows a password that was typed", async () => {
     await tab.show(
       '<label>Secret <input type="password" id="field"></label><button id="go" onclick="go.textContent = `Hit`">Aim</button>',

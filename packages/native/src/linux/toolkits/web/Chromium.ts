@@ -41,7 +41,9 @@ export const chromium: Toolkit = {
   },
   // The address bar's popups are nameless frames that always say they are showing.
   helper: ({ name, native }) => (native === "frame" && name === "" ? "ignored" : undefined),
-  prepare: (node, calls) => (node.parent === undefined ? wake(node, calls).then(Page.unlessReady) : undefined),
+  // An open drop-down has a frame with no child at all, and its options are in the page.
+  prepare: (node, calls) =>
+    node.parent === undefined && node.count > 0 ? wake(node, calls).then(Page.unlessReady) : undefined,
   // Its own dialogs drop a click that comes within half a second of their opening.
   dialogGuardMs: 600,
   freezesUnseen: true,

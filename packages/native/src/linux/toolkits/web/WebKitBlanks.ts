@@ -9,11 +9,12 @@ import * as Boxes from "./Boxes.js"
 import * as Lookups from "./Lookups.js"
 import * as Placeholders from "./Placeholders.js"
 
-const unaccounted = Unpublished.gap(
-  "no_accessibility",
-  "a stretch of the page has no element, and WebKit leaves out the text of flex items and canvases",
-  ["static_text"],
-)
+const unaccounted = (width: number, height: number) =>
+  Unpublished.gap(
+    "no_accessibility",
+    `a stretch of the page (${width}×${height}) has no element, and WebKit leaves out the text of flex items and canvases`,
+    ["static_text"],
+  )
 
 /** A stretch that is lower than this is a margin, and one that is higher than this is room left for scrolling. */
 const heightPx = { least: 34, leastAboveSection: 60, most: 700 }
@@ -27,19 +28,21 @@ export const mark = async (parent: Node, calls: CallBatch) => {
   if (room === undefined || children.includes(undefined)) return
   const rows = children.flatMap((node, index) => (node && boxes[index] ? [{ node, box: boxes[index] }] : []))
   const isBlank = (height: number, least = heightPx.least) => height >= least && height <= heightPx.most
-  const below: Array<Node> = []
+  const blanksAbove = new Map<Node, number>()
   let reached = room.y
   for (const { box, node } of rows.sort((a, b) => a.box.y - b.box.y)) {
     if (isBlank(box.y - reached, startsSection.test(node.native) ? heightPx.leastAboveSection : undefined))
-      below.push(node)
+      blanksAbove.set(node, box.y - reached)
     reached = Math.max(reached, Boxes.bottom(box))
   }
   // A document reaches to the end of the view, however little it holds.
   const endsBlank = !parent.isPage && isBlank(Boxes.bottom(room) - reached)
-  const placeholder = ({ at }: Node, side: string) =>
-    Placeholders.make(parent, { ...at, path: `${at.path}/${side}` }, unaccounted)
+  const placeholder = ({ at }: Node, side: string, height = 0) =>
+    Placeholders.make(parent, { ...at, path: `${at.path}/${side}` }, unaccounted(room.width, height))
   parent.children = [
-    ...children.flatMap((node) => (node && below.includes(node) ? [placeholder(node, "above"), node] : [node])),
-    ...(endsBlank ? [placeholder(parent, "end")] : []),
+    ...children.flatMap((node) =>
+      node && blanksAbove.has(node) ? [placeholder(node, "above", blanksAbove.get(node)), node] : [node],
+    ),
+    ...(endsBlank ? [placeholder(parent, "end", Boxes.bottom(room) - reached)] : []),
   ]
 }
