@@ -37,7 +37,9 @@ export const check = async (session: Session, peer: Peer, window: WindowFacts, d
   freshAt.set(peer, times)
   const wasFrozen = times.get(id) === Number.POSITIVE_INFINITY
   // A window that leaves the workspace stays as it was.
-  const isHidden = (x?.value ?? (wasFrozen && !isOnScreen)) && !Processes.wasGiven(pid, keepsDrawing)
+  // GNOME does not tell a minimized window from one on another workspace, so on Wayland either may have stopped.
+  const isHidden =
+    (x?.value ?? ((wasFrozen || isWayland(window)) && !isOnScreen)) && !Processes.wasGiven(pid, keepsDrawing)
   if (isMinimized || isHidden) {
     times.set(id, Number.POSITIVE_INFINITY)
     return isMinimized ? minimized : covered
