@@ -124,7 +124,7 @@ export const apps: ReadonlyArray<App> = [
     list: "click Destination, key Tab Tab space, see Mooring",
     preferences: {
       open: "key ctrl+l, type chrome://settings/appearance, key Return, see Theme",
-      show: "key alt+f, see Downloads",
+      show: "key alt+f, see Print",
       remove: "key Escape",
     },
   }),
