@@ -7,11 +7,11 @@ import { isOnPath, root, setUp } from "./commands.mjs"
 const readJson = (path) => (existsSync(join(root, path)) ? JSON.parse(readFileSync(join(root, path), "utf8")) : {})
 
 export const ensureNpmPackages = () => {
-  const { dependencies, devDependencies } = readJson("package.json")
-  const locked = readJson("package-lock.json").packages
-  const isInstalled = (name) =>
-    readJson(`node_modules/${name}/package.json`).version === locked[`node_modules/${name}`]?.version
-  if (Object.keys({ ...dependencies, ...devDependencies }).every(isInstalled)) return
+  const locked = Object.entries(readJson("package-lock.json").packages)
+  // Optional packages are mostly for other systems, and a link is a workspace.
+  const isInstalled = ([path, { link, optional, version }]) =>
+    link || optional || readJson(`${path}/package.json`).version === version
+  if (locked.filter(([path]) => path.includes("node_modules/")).every(isInstalled)) return
   console.error("Installing npm packages (npm ci)")
   setUp(["npm", "ci", "--include=dev", "--no-audit", "--no-fund"])
 }
