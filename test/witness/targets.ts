@@ -45,7 +45,9 @@ const namesArea = ({ detail }: Gap) => /"[^"]+"|\d+ ?[x×] ?\d+/.test(detail)
 
 /** The targets that every single screen has to meet. */
 export const faultsOf = (testimony: Testimony, promptMs = targets.promptMs) => {
-  const { doubts, spinner } = testimony
+  const { spinner, toolkit } = testimony
+  // In an app with no tree, the area is the whole app.
+  const doubts = toolkit === "None" ? [] : testimony.doubts
   const gone = classify(testimony).flatMap(({ text, kind }) => (kind === "falselyGone" ? [text] : []))
   return [
     gone.length > 0 && `falsely gone: ${gone.join(" ")}`,
