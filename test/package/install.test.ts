@@ -1,5 +1,6 @@
 /** Installs deskwait as a stranger would, by the manual's own lines. Packages come from npm's cache or registry. */
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { rm } from "node:fs/promises"
 import { join } from "node:path"
 import { transformSync } from "esbuild"
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest"
@@ -56,7 +57,8 @@ beforeAll(async () => {
   await type(checkout, lines.pack)
 }, installLimitMs)
 
-afterAll(() => rmSync(scratch, { recursive: true, force: true }), installLimitMs)
+// Removing this many files in one blocking call can outlast Vitest's patience with its worker.
+afterAll(() => rm(scratch, { recursive: true, force: true }), installLimitMs)
 
 it("the lines that are typed here are those of the manual, and it has no others", () => {
   const inManual = pages.flatMap(
