@@ -14,7 +14,8 @@ const names = [...dictionary]
   .slice(0, 300)
 
 // A still screen is quicker to wait for, and gives the same picture each time, whose reading is then in the cache.
-const gtkSettings = "[Settings]\ngtk-cursor-blink=false\ngtk-enable-animations=false\n"
+// GTK 4 keeps its animations, because its spinner is known only by its turning.
+const gtkSettings = "[Settings]\ngtk-cursor-blink=false\n"
 
 // The window manager keeps its frames, but writes no title in them and takes no keys: every word is the app's own.
 const openboxSettings = `<openbox_config xmlns="http://openbox.org/3.4/rc">
@@ -24,7 +25,7 @@ const openboxSettings = `<openbox_config xmlns="http://openbox.org/3.4/rc">
 const source = (name: string) => new URL(name, import.meta.url)
 
 const files = {
-  ".config/gtk-3.0/settings.ini": gtkSettings,
+  ".config/gtk-3.0/settings.ini": `${gtkSettings}gtk-enable-animations=false\n`,
   ".config/gtk-4.0/settings.ini": gtkSettings,
   ".config/openbox/rc.xml": openboxSettings,
   ".bashrc": "PS1='$ '; cat ~/notes.txt\n",
