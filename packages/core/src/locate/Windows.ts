@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { Reader } from "../desktop/Reader.js"
 import * as NearMisses from "../match/NearMisses.js"
-import type { DesktopError, Gap, Reading, WindowFacts } from "../port/index.js"
+import type { AppFacts, DesktopError, Gap, Reading, WindowFacts } from "../port/index.js"
 import { namesWindow, type Target } from "../request/Arguments.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
@@ -30,6 +30,17 @@ const titleTest = ({ title, title_contains }: Target) => {
   return title === undefined ? undefined : (actual: string) => Compare.label(actual) === Compare.label(title)
 }
 
+const dash = " — "
+
+/** What a title bar may make of a stem: it adds a name of the app, or whatever the request itself has after a dash. */
+const completions = (stem: string, { title, title_contains }: Target, apps: ReadonlyArray<AppFacts>) => {
+  const names = apps.flatMap(({ ids, name }) => [name, ...ids])
+  if (stem === "") return names
+  const parts = (title ?? title_contains ?? "").split(dash)
+  const sought = parts.slice(1).map((_, index) => parts.slice(index + 1).join(dash))
+  return [...sought, ...names].map((ending) => stem + dash + ending)
+}
+
 const titled = (windows: ReadonlyArray<WindowFacts>) =>
   windows
     .slice(0, 5)
@@ -42,8 +53,21 @@ export const track = (reader: Reader, target: Target, options: { readonly keeps:
   const hasTitle = titleTest(target)
   const picked = new Set<number>()
 
-  const isMeant = ({ id, title }: WindowFacts) =>
-    hasTitle === undefined ? id === (target.window ?? id) : picked.has(id) || (title !== undefined && hasTitle(title))
+  const isMeant = ({ id, title, titleStem }: WindowFacts) =>
+    hasTitle === undefined
+      ? id === (target.window ?? id)
+      : picked.has(id) || [title, titleStem].some((text) => text !== undefined && hasTitle(text))
+
+  /** Why a window that does not seem to have the title may have it after all. */
+  const doubtsAbout = ({ id, title, titleStem }: WindowFacts, running: ReadonlyArray<AppFacts>): ReadonlyArray<Gap> => {
+    if (hasTitle === undefined) return []
+    if (title === undefined)
+      return [{ reason: "incomplete_read", detail: `the title of window ${id} could not be read` }]
+    if (titleStem === undefined || !completions(titleStem, target, running).some(hasTitle)) return []
+    const published = titleStem === "" ? "no title" : `the title ${Quote.quote(titleStem, 60)}`
+    const detail = `window ${id} publishes ${published}, and the desktop may add the app's name; name it by what it publishes, or by its window_id`
+    return [{ reason: "incomplete_read", detail }]
+  }
 
   const none = (all: ReadonlyArray<WindowFacts>): Seen => {
     const near_misses = NearMisses.among(
@@ -71,10 +95,7 @@ export const track = (reader: Reader, target: Target, options: { readonly keeps:
       const value = all.filter(isMeant)
       if (options.keeps) for (const { id } of value) picked.add(id)
 
-      const untitled = all.filter((window) => hasTitle && window.title === undefined && !isMeant(window))
-      const titleGaps = untitled.map(
-        ({ id }): Gap => ({ reason: "incomplete_read", detail: `the title of window ${id} could not be read` }),
-      )
+      const titleGaps = all.flatMap((window) => (isMeant(window) ? [] : doubtsAbout(window, running.value)))
       // An id names one window, so once it is found a partial list hides nothing. A lock hides everything.
       const isSettled = target.window !== undefined && value.length > 0
       const gaps = [...running.gaps, ...listed.gaps, ...titleGaps].filter(

@@ -26,6 +26,8 @@ export interface WindowFacts {
   readonly pid: number
   /** Undefined when it could not be read; "" when the window has none. */
   readonly title: string | undefined
+  /** The title as the app publishes it, where the title bar can't be seen and may add the app's name to it. */
+  readonly titleStem?: string | undefined
   readonly bounds: Bounds | null
   readonly isOnScreen: boolean
   readonly isMinimized: boolean
@@ -116,7 +118,7 @@ export interface DesktopService {
   ) => Effect.Effect<Reading<ReadonlyArray<WindowFacts>>, DesktopError>
   /** A window's shown elements. A torn subtree is read again before it becomes a gap. */
   readonly tree: (window: WindowFacts, query: TreeQuery) => Effect.Effect<Tree, DesktopError>
-  /** A PNG of the window, or a gap that says why there is none. */
+  /** A PNG of the window, or a gap that says why there is none. A gap beside a picture says what is amiss with it. */
   readonly capture: (window: WindowFacts, withinMs: number) => Effect.Effect<Reading<Uint8Array | undefined>>
   /** Emits once when it is live, again after any reconnection, and listens only while it runs. It never fails. */
   readonly changes: (topic: Topic) => Stream.Stream<Hint>

@@ -50,7 +50,9 @@ const screenshot = (window: WindowFacts | undefined) =>
   Effect.gen(function* () {
     if (window === undefined) return {}
     const { gaps, value } = yield* (yield* Port.desktop).capture(window, captureMs)
-    return value ? { image: value } : { note: `There is no screenshot: ${gaps[0]?.detail ?? "it could not be taken"}.` }
+    const detail = gaps[0]?.detail
+    if (value === undefined) return { note: `There is no screenshot: ${detail ?? "it could not be taken"}.` }
+    return detail === undefined ? { image: value } : { image: value, note: `About the screenshot: ${detail}.` }
   })
 
 /** Lists a window or a scope, with ids to act on. */
