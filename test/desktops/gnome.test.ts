@@ -11,6 +11,14 @@ import { everywhere } from "./everywhere.js"
 const desk = new Desk({ display: "gnome" })
 const shell = { app: "org.gnome.Shell" }
 
+const displayNamed = `
+from PyQt6.QtWidgets import QApplication, QWidget
+app = QApplication(["ledger"])
+app.setApplicationDisplayName("Ledger Pro")
+window = QWidget(windowTitle="Report")
+window.show()
+app.exec()`
+
 everywhere(desk)
 
 it("a whole job in Text Editor, whose file dialog Nautilus shows", async () => {
@@ -47,14 +55,46 @@ it("the list of windows says that it is partial while an app that is off the bus
     .toContainEqual({ reason: "no_accessibility", detail: expect.stringContaining("kcalc") })
 })
 
-it.each(["gnome-calculator", "kcalc", "mousepad"])("%s has bounds, and is reported when minimized", async (program) => {
-  const app = await desk.open(program)
-  await expect
-    .poll(() => desk.windowOf(app), patiently)
-    .toMatchObject({ is_key: true, is_minimized: false, bounds: { x: expect.any(Number) } })
-  desk.desktop.press("Super_L+h")
-  await expect.poll(() => desk.windowOf(app), patiently).toMatchObject({ is_minimized: true, is_on_screen: false })
-  await desk.timesOut({ ...app, until: "window_gone" })
+it.each(["gnome-calculator", "kcalc", "mousepad"])(
+  "%s has bounds, and is off screen when minimized",
+  async (program) => {
+    const app = await desk.open(program)
+    await expect
+      .poll(() => desk.windowOf(app), patiently)
+      .toMatchObject({ is_key: true, is_minimized: false, bounds: { x: expect.any(Number) } })
+    desk.desktop.press("Super_L+h")
+    await expect.poll(() => desk.windowOf(app), patiently).toMatchObject({ is_minimized: false, is_on_screen: false })
+    await desk.timesOut({ ...app, until: "window_gone" })
+  },
+)
+
+it("a window on another workspace is not called minimized", async () => {
+  const app = await desk.open("gnome-calculator")
+  await expect.poll(() => desk.windowOf(app), patiently).toMatchObject({ is_key: true, is_on_screen: true })
+  desk.desktop.press("Super_L+Page_Down")
+  desk.afterTest(() => desk.desktop.press("Super_L+Page_Up"))
+  await expect.poll(() => desk.windowOf(app), patiently).toMatchObject({ is_on_screen: false })
+  expect(await desk.windowOf(app)).toMatchObject({ is_minimized: false })
+})
+
+it("a Qt window is not gone under the longer title that its title bar may have", async () => {
+  const app = await desk.open("python3", ["-c", displayNamed])
+  await desk.matches({ ...app, until: "window_appears", title: "Report" })
+  for (const title of [{ title: "Report — Ledger Pro" }, { title_contains: "port — Led" }])
+    await desk.timesOut({ ...app, until: "window_gone", ...title }, ["incomplete_read"])
+  for (const title of [{ title: "Reports" }, { title: "Settings — Ledger Pro" }, { title_contains: "Settings" }])
+    await desk.matches({ ...app, until: "window_gone", ...title })
+})
+
+it("kdialog has just the title that it was given", async () => {
+  const app = await desk.open("kdialog", ["--title", "Ask me", "--yesno", "Proceed?"])
+  expect(await desk.windowOf(app)).toMatchObject({ window_title: "Ask me" })
+})
+
+it("a GTK window with no title is not gone under its app's name, which the desktop shows for it", async () => {
+  const app = await desk.open("gnome-clocks")
+  await desk.timesOut({ ...app, until: "window_gone", title: "Clocks" }, ["incomplete_read"])
+  await desk.matches({ ...app, until: "window_gone", title: "Preferences" })
 })
 
 it("the shell's notifications and dialogs are found, and gone when they are", async () => {
@@ -95,6 +135,7 @@ it("a read raises no prompt; after doctor --grant it has a picture of just the w
   const { env, home } = desk.desktop
   const app = await desk.openSwatch()
   expect((await desk.ask("desktop_inspect", app)).note).toContain("doctor --grant")
+  expect((await deskwait(env, "doctor")).stdout).toContain("screenshots: this desktop gives screenshots only with")
   await desk.matches({ ...shell, until: "dialog_gone", stable_ms: 500 })
 
   const granting = deskwait(env, "doctor --grant --json")
@@ -126,6 +167,13 @@ it("a read raises no prompt; after doctor --grant it has a picture of just the w
   await expect.poll(() => desk.windowOf(app), patiently).toMatchObject({ is_key: false })
   desk.desktop.press("Super_L+Up")
   await expect.poll(async () => (await desk.ask("desktop_inspect", app)).note, patiently).toContain("cover")
+
+  // Windows of one size have no bounds.
+  const twin = await desk.open("zenity", ["--info"])
+  await desk.open("zenity", ["--info"])
+  await expect
+    .poll(async () => (await desk.ask("desktop_inspect", twin)).note, patiently)
+    .toContain("of the whole screen")
   // The answers are remembered, so nobody has to be there the second time.
   expect((await deskwait(env, "doctor --grant")).code).toBe(0)
 })

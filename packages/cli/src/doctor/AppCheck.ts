@@ -64,7 +64,9 @@ const ofWindow = ({ target, window_id, window_title }: Results.Window) =>
     const picture = {
       name: `a screenshot of ${of}`,
       ok: image !== undefined,
-      detail: image ? "can be taken" : note.replace(/.*There is no screenshot: /s, ""),
+      detail: image
+        ? ["can be taken", ...note.split("About the screenshot: ").slice(1)].join(", but ")
+        : note.replace(/.*There is no screenshot: /s, ""),
     }
     const name = `what is in ${of}`
     if (count === 0)

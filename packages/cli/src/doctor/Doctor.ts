@@ -22,10 +22,14 @@ const clientConfiguration = (env: Diagnosis["env"]) => ({
   },
 })
 
-const marked =
-  (lack: () => string) =>
-  ({ detail, name, ok }: Check) =>
-    `  ${ok ? Terminal.marks.yes() : lack()} ${Terminal.oneLine(`${name}: ${detail.replace(`${name} `, "")}`)}`
+/** A detail may start with its check's name, which the line already has. */
+const said = ({ detail, name }: Check) => {
+  const subject = [`${name} `, `the ${name} `].find((words) => detail.startsWith(words)) ?? ""
+  return `${name}: ${detail.slice(subject.length)}`
+}
+
+const marked = (lack: () => string) => (check: Check) =>
+  `  ${check.ok ? Terminal.marks.yes() : lack()} ${Terminal.oneLine(said(check))}`
 
 const line = marked(Terminal.marks.no)
 /** For a limit that leaves waits unknown, and is no fault. */

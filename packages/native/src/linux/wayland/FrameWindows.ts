@@ -21,18 +21,35 @@ export interface Asked {
 
 const othersWithinMs = 500
 
+/** It shows the title that a script gives it, and nothing after that. */
+const kdialog = "org.kde.kdialog"
+
 /**
  * Qt puts the app's display name in the title bar, alone or after a dash, and leaves it out of the frame's name. KDE's
- * apps all have one, which is the name in their desktop file. For any other, a frame with no name has an unknown title.
+ * apps have one, which is the name in their desktop file. For any other, a frame with no name has an unknown title.
  */
-const titleOf = ({ frame: { name }, peer }: AppFrames.AppFrame, apps: Apps) => {
-  if (peer.identity?.toolkit !== "Qt") return name
-  const [displayName] = apps.desktopEntriesOf(peer.pid).find(({ id }) => id.startsWith("org.kde."))?.names ?? []
+const qtTitle = ({ frame: { name }, peer }: AppFrames.AppFrame, apps: Apps) => {
+  const entry = apps.desktopEntriesOf(peer.pid).find(({ id }) => id.startsWith("org.kde."))
+  const displayName = entry?.names[0]
   if (displayName === undefined) return name || undefined
-  return name === "" ? displayName : name.endsWith(displayName) ? name : `${name} — ${displayName}`
+  return name === ""
+    ? displayName
+    : name.endsWith(displayName) || entry?.id === kdialog
+      ? name
+      : `${name} — ${displayName}`
 }
 
-/** Windows of one size can't be told apart, so they get no bounds, and are minimized only if all of them are. */
+/** GTK adds nothing to a title, but tells the desktop the app's name for a window that has none. */
+const titleOf = (own: AppFrames.AppFrame, apps: Apps): Partial<WindowFacts> => {
+  const { name } = own.frame
+  if (own.peer.identity?.toolkit === "Qt") return { title: qtTitle(own, apps), titleStem: name || undefined }
+  return name === "" ? { titleStem: "" } : {}
+}
+
+/**
+ * Windows of one size can't be told apart, so they get no bounds, and are off the screen only if all of them are. The
+ * shell hides a minimized window just as it hides one on another workspace, so neither is called minimized.
+ */
 const place = async (
   own: AppFrames.AppFrame,
   stage: GnomeShell.Stage,
@@ -43,7 +60,7 @@ const place = async (
   const [first, ...rivals] = GnomeShell.candidates(frame, stage)
   if (first === undefined) return {}
   const isHidden = !frame.states.has("active") && [first, ...rivals].every(({ surface }) => surface.isHidden)
-  const state = isHidden ? { isMinimized: true, isOnScreen: false } : {}
+  const state = isHidden ? { isOnScreen: false } : {}
   if (rivals.length > 0) return state
   const { bounds, scale } = first
   const hasShadow = peer.identity?.toolkit === "gtk" && peer.identity.version.startsWith("3")
@@ -73,7 +90,7 @@ export const complete = async (asked: Asked, deadline: Deadline): Promise<Readin
   const stage = shell && (await GnomeShell.read(shell, deadline))
   const windows = frames.map(async (own) => ({
     ...AppFrames.toWindow(own),
-    title: titleOf(own, apps),
+    ...titleOf(own, apps),
     ...(stage && (await place(own, stage, deadline))),
   }))
   const stock = stage && (isEveryApp || offBus.length > 0) ? await takeStock(peers, stage, deadline) : undefined

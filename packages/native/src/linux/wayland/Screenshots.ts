@@ -86,14 +86,19 @@ const surroundings = async (session: Session, { bounds, id }: WindowFacts, deadl
   return { screen: stage.screen, covers: own && !isStage ? boxes.slice(boxes.indexOf(own) + 1) : [] }
 }
 
+const uncut = (png: Buffer, why = "the window's bounds are not known"): Picture => ({
+  value: png,
+  gaps: [{ reason: "incomplete_read", detail: `it is of the whole screen, because ${why}` }],
+})
+
 /** A scaled screen has more pixels than its layout has. */
-const cut = async (png: Buffer, screen: Bounds, box: Bounds) => {
+const cut = async (png: Buffer, screen: Bounds, box: Bounds): Promise<Picture> => {
   const picture = PngCrop.header(png)
-  if (picture === undefined) return png
+  if (picture === undefined) return uncut(png, "the portal gave a kind of file that can't be cut")
   const scaled = (length: number) => Math.round((length * picture.width) / screen.width)
   const [x, y] = [scaled(box.x - screen.x), scaled(box.y - screen.y)]
   const part = within({ ...picture, x: 0, y: 0 }, { x, y, width: scaled(box.width), height: scaled(box.height) })
-  return part ? PngCrop.crop(png, picture, part) : png
+  return part ? { value: await PngCrop.crop(png, picture, part), gaps: [] } : uncut(png, "the window lies outside it")
 }
 
 const photograph = async (session: Session, window: WindowFacts, deadline: Deadline): Promise<Picture> => {
@@ -104,15 +109,15 @@ const photograph = async (session: Session, window: WindowFacts, deadline: Deadl
   if (screen && box && !window.isKey && isHiddenBy(box, screen, covers))
     return none("obscured", "other windows cover the window")
   const quick = await grim(session, box, deadline)
-  if (quick) return { value: quick, gaps: [] }
+  if (quick) return box ? { value: quick, gaps: [] } : uncut(quick)
 
   const whole = await deadline.race(fromPortal(session), deadline.leftMs)
   if (whole === undefined) return none("truncated_deadline", "the desktop's portal did not take it in time")
   if (typeof whole === "string") return none("obscured", whole)
-  return { value: screen && box ? await cut(whole, screen, box) : whole, gaps: [] }
+  return screen && box ? cut(whole, screen, box) : uncut(whole)
 }
 
-/** It never raises a prompt. Where the window's box is not known, the picture is of the whole screen. */
+/** It never raises a prompt. Where the window's box is not known, the picture is of the whole screen, and a gap says so. */
 export const capture = (session: Session, window: WindowFacts, deadline: Deadline) =>
   photograph(session, window, deadline).catch((error) =>
     none("obscured", `Wayland gave none: ${Faults.messageOf(error)}`),
