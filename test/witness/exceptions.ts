@@ -10,10 +10,11 @@ export interface Exception {
 export const painted: ReadonlyArray<Exception> = [
   {
     app: "dolphin",
-    words: ["Places", "Remote", "Recent"],
+    words: ["Remote", "Recent"],
     why: "The headings in the side bar, drawn between its rows",
   },
   { app: "yelp", words: ["Help"], why: "The title in libhandy's header bar" },
+  { app: "chromium", words: ["Disabled"], why: "A note under a setting, which the page keeps out of its tree" },
 ]
 
 /** Words that Tesseract reads with confidence, and that the picture does not hold. */

@@ -15,6 +15,8 @@ const slowLookMs = 200
 /** Under a flood, only so many are logged between two looks. */
 const mostHintsLogged = 32
 
+const worthAnotherLookMs = 200
+
 const nothingSeen: Verdict.Seen = { summary: "nothing was read", observation: {} }
 
 const whenDebugging = Effect.whenLogLevel(LogLevel.Debug)
@@ -82,7 +84,10 @@ export const run = <A, E, R, R2>(
       // certain miss into an unknown.
       const tooLateForAnother =
         ended.ms >= timing.deadline && 2 * ended.ms - began.ms >= timing.deadline + Limits.readGraceMs
-      if (Verdict.isHolds(verdict) || look.stage === "last" || tooLateForAnother) return verdict
+      // But a quick search proves no miss, so after one there is nothing to lose while any time is left.
+      const wasHurried = verdict.gaps.some(({ reason }) => reason === "truncated_deadline")
+      const hasTimeToProve = wasHurried && ended.ms < timing.deadline + Limits.readGraceMs - worthAnotherLookMs
+      if (Verdict.isHolds(verdict) || look.stage === "last" || (tooLateForAnother && !hasTimeToProve)) return verdict
 
       yield* Progress.report({ _tag: "Looked", summary: verdict.seen.summary })
       if (isFirst) yield* Effect.forkScoped(Effect.interruptible(listen))

@@ -63,7 +63,7 @@ const inEveryVersion = (open: Open) => {
 const common = "list_box caption stack hidden_entry switch canvas"
 
 describe("GTK 3", () => {
-  const open = casesIn(room, start("3", false, `drop_down icon_view role_change ${common}`))
+  const open = casesIn(room, start("3", false, `progress_cell drop_down icon_view role_change ${common}`))
   inEveryVersion(open)
 
   it("a switch is still found as the toggle button that GTK calls it", async () => {
@@ -72,6 +72,10 @@ describe("GTK 3", () => {
 
   it("a drop-down whose model begins with an id has the text that it shows as its value", async () => {
     await room.matches({ ...(await open("drop_down")), ...appears({ role: "combo_box", value: "Deep red" }) })
+  })
+
+  it("the caption of a progress bar in a cell is never gone", async () => {
+    await room.timesOut({ ...(await open("progress_cell")), ...lacks("Copying") }, ["no_accessibility"])
   })
 
   it("the labels of an icon view are read, in view or not", async () => {
@@ -94,7 +98,10 @@ describe.each([
   ["4.18", true],
 ])("GTK %s", (_, debian13) => {
   const views = ["list_view", "list_view_with_no_bar", "grid_view", "column_view"]
-  const open = casesIn(room, start("4", debian13, `${views.join(" ")} short_list_view tree_view ${common} menu`))
+  const open = casesIn(
+    room,
+    start("4", debian13, `${views.join(" ")} short_list_view many_tabs tree_view ${common} menu`),
+  )
   inEveryVersion(open)
 
   it.each(views)("row 900 of a %s is virtualized", async (view) => {
@@ -103,6 +110,11 @@ describe.each([
     await room.timesOut({ ...window, ...lacks("Row 900.") }, ["virtualized"])
     await room.timesOut({ ...window, ...gone(aButton("Row 900.")) }, ["virtualized"])
     await room.matches({ ...window, until: "dialog_gone" })
+  })
+
+  it("a tab that is scrolled away is never gone", async () => {
+    // GTK 4.8 publishes it, and 4.18 does not.
+    await room.timesOut({ ...(await open("many_tabs")), ...lacks("Row 29.") }, debian13 ? ["virtualized"] : [])
   })
 
   it("a list view whose rows are all in view proves an absence", async () => {

@@ -84,11 +84,14 @@ describe("Qt Quick", () => {
     await room.matches({ ...window, ...gone(aButton("Hidden")) })
   })
 
-  it.each(["list_view", "list_of_labels", "list_in_scroll_view"])("row 900 of a %s is virtualized", async (view) => {
-    const window = await open(view)
-    await room.matches({ ...window, ...shows("Row 1.") })
-    await room.timesOut({ ...window, ...lacks("Row 900.") }, ["virtualized"])
-  })
+  it.each(["list_view", "list_of_labels", "list_in_scroll_view", "horizontal_list", "table_view"])(
+    "row 900 of a %s is virtualized",
+    async (view) => {
+      const window = await open(view)
+      await room.matches({ ...window, ...shows("Row 1.") })
+      await room.timesOut({ ...window, ...lacks("Row 900.") }, ["virtualized"])
+    },
+  )
 
   it("a switch is found, and a busy indicator is never gone", async () => {
     const window = await open("controls")

@@ -18,6 +18,7 @@ export const bits = {
   selected: 23,
   sensitive: 24,
   showing: 25,
+  transient: 28,
   vertical: 29,
   visible: 30,
   managesDescendants: 31,

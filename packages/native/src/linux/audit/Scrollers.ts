@@ -1,5 +1,3 @@
-/** A scroll bar says how much there is to scroll through. What is exposed beside it must come to as much. */
-import type { Bounds } from "deskwait/port"
 import * as Boxes from "../node/Boxes.js"
 import type { Node } from "../node/Node.js"
 import type { Roles, Visit } from "../node/Toolkit.js"
@@ -16,16 +14,13 @@ const isSettled = (node: Node): boolean =>
   node.gap !== undefined ||
   (node.toolkit.listsAll ?? node.toolkit.holdsOnlyRows)?.(node) === true
 
-const along = (bar: Bounds) => (box: Bounds) =>
-  bar.height >= bar.width ? { start: box.y, size: box.height } : { start: box.x, size: box.width }
-
 const addsUp = async (bar: Node, content: Node, { calls }: Visit) => {
   const range = await ScrollBars.rangeOf(bar, calls)
   if (!range) return true
   const parts = content.shownChildren
   const boxes = await Promise.all([bar, content, parts[0], parts.at(-1)].map((node) => node && Boxes.of(node, calls)))
   const [barBox] = boxes
-  const [, view, first, last] = boxes.map((box) => barBox && box && along(barBox)(box))
+  const [, view, first, last] = boxes.map((box) => barBox && box && Boxes.along(barBox.height >= barBox.width, box))
   if (view === undefined) return false
   // Up to GTK 4.18 the range is the size of all the content. Elsewhere it is what lies beyond the view.
   const isAllOf = (size: number, slack: number) => Math.abs(size - range) <= slack || size + slack >= range + view.size
@@ -33,7 +28,7 @@ const addsUp = async (bar: Node, content: Node, { calls }: Visit) => {
   if (first === undefined || last === undefined) return false
   // A viewport holds one widget, and the toolkit publishes that whole.
   if (content.count === 1) return first.size + widestMargins >= range
-  return isAllOf(last.start + last.size - first.start, last.size / 2)
+  return isAllOf(last.end - first.start, last.size / 2)
 }
 
 /** Rows that are cut off at the side are still there, so only a grid can lack some in that direction. */
@@ -59,7 +54,7 @@ export const audit = (nodes: ReadonlyArray<Node>, visit: Visit) => {
     if (scroller === undefined || isSettled(scroller)) return []
     const { bars, contents } = ScrollBars.split(scroller)
     // With nothing inside, it is a blank area. With several things, there is no telling which one the bar moves.
-    const [content, ...others] = contents.filter((node) => node.count > 0 || isSettled(node))
+    const [content, ...others] = contents.filter((node) => node.count > 0 || node.role !== "group")
     const wasSkipped = content?.children.length !== content?.listed?.length
     const isJudged = content && others.length === 0 && !wasSkipped && !content.isPage && !isSettled(content)
     return isJudged && bars.length > 0 ? [check(bars, content, visit)] : []

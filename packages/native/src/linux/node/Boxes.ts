@@ -21,3 +21,9 @@ export const shareCovered = (box: Bounds, cover: Bounds) => {
   const height = Math.min(box.y + box.height, cover.y + cover.height) - Math.max(box.y, cover.y)
   return area({ x: 0, y: 0, width, height }) / Math.max(1, area(box))
 }
+
+/** A box as a stretch of one axis. */
+export const along = (isVertical: boolean, { height, width, x, y }: Bounds) =>
+  isVertical ? { start: y, size: height, end: y + height } : { start: x, size: width, end: x + width }
+
+export type Stretch = ReturnType<typeof along>

@@ -102,7 +102,8 @@ export class Node implements Basics {
 
   /** Its children are made on demand, and may be millions. */
   get isManaged() {
-    return this.states.has("managesDescendants")
+    if (this.states.has("managesDescendants")) return true
+    return this.toolkit.remakesRows === true && this.children.some((child) => child?.states.has("transient"))
   }
 
   /** It lines its children up in a row or a column, as a plain box does. */

@@ -57,6 +57,8 @@ export interface Toolkit {
   readonly audit?: (top: Node, visit: Visit) => Promise<unknown> | undefined
   /** Its large empty elements are layers to lay things out in, and are known to paint nothing. */
   readonly hasEmptyLayers?: boolean
+  /** A row that is transient may be a new object each time that it is listed, so only their number can be compared. */
+  readonly remakesRows?: boolean
   /** Undoes what the toolkit does to text on its way out. */
   readonly cleanText?: (text: string) => string
   /** Asked of a dialog that does not say it is modal. */

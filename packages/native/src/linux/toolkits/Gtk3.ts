@@ -1,12 +1,13 @@
 /** GTK 3, and whatever else speaks through ATK's bridge, such as LibreOffice. */
 import type { CallBatch } from "../atspi/CallBatch.js"
 import { Accessible, Action, Component, nullPath, Selection } from "../atspi/Protocol.js"
+import * as Boxes from "../node/Boxes.js"
 import { keep } from "../node/Keep.js"
 import type { Node, Presence } from "../node/Node.js"
 import * as Titles from "../node/Titles.js"
 import { type Reader, type Roles, seeks, shownIf, type Toolkit } from "../node/Toolkit.js"
 import * as Values from "../node/Values.js"
-import * as GtkProgress from "./GtkProgress.js"
+import * as Captions from "./Captions.js"
 import * as Office from "./Office.js"
 
 /** Being scrolled out of view looks the same as being on an inactive tab, folded away or not yet revealed. */
@@ -56,6 +57,9 @@ export const gtk3: Toolkit = {
     if (states.has("defunct")) return parent.presence
     // The socket that a web view plugs into has no states at all, which does not say that it is hidden.
     if (states.isEmpty) return parent.native === "page tab" ? outOfView(node, parent, calls) : parent.presence
+    // An info bar that is not revealed is one pixel high.
+    if (native === "info bar" && states.has("showing"))
+      return Boxes.of(node, calls).then((box) => shownIf(box?.height !== 1))
     if (states.has("showing") && states.has("visible")) return parent.presence
     // A drop-down's closed menu is not even visible; the items of any closed menu are.
     if (native === "menu" && parent.native === "combo box") return "closed"
@@ -69,7 +73,7 @@ export const gtk3: Toolkit = {
   withheld: (node, visit) =>
     node.native === "document text" && node.isManaged
       ? Office.paragraphsOutOfView(node, visit)
-      : GtkProgress.caption(node, visit),
+      : Captions.ofProgressBar(node, visit),
   // Context menus and tooltips are top-level objects with this role.
   helper: ({ native }) => (native === "window" || native === "tool tip" ? "popup" : undefined),
   // Writer's paragraphs have text, but no name.
@@ -78,6 +82,7 @@ export const gtk3: Toolkit = {
   holdsOnlyRows: ({ isManaged, native }) => isManaged && (native === "table" || native === "tree table"),
   // No widget of GTK 3 makes its children on demand. A layered pane is an icon view.
   listsAll: ({ isManaged, native }) => isManaged || native === "layered pane",
+  audit: Captions.ofCells,
   role,
   mayBe: ({ native }) => inexpressible[native],
   readers: { title, value },

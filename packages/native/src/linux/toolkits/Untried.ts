@@ -2,6 +2,7 @@
 import type { Node } from "../node/Node.js"
 import type { Toolkit } from "../node/Toolkit.js"
 import * as Unpublished from "../node/Unpublished.js"
+import * as Captions from "./Captions.js"
 import { gtk3 } from "./Gtk3.js"
 
 const mayBeOutOfView = Unpublished.gap(
@@ -15,12 +16,17 @@ const isAmbiguous = ({ role, states }: Node, parent: Node) =>
 
 export const untried: Toolkit = {
   presence: async (node, parent, visit) => {
+    // Swing takes every state from a row that is scrolled out of view.
+    if (node.states.has("transient")) return parent.presence
     const presence = await gtk3.presence(node, parent, visit)
     if (presence === "hidden" && isAmbiguous(node, parent) && !parent.shortfalls.includes(mayBeOutOfView)) {
       parent.shortfalls.push(mayBeOutOfView)
     }
     return presence
   },
+  describe: Captions.ofContainer,
+  withheld: Captions.ofProgressBar,
+  remakesRows: true,
   helper: gtk3.helper,
   // These may have text and no name.
   ownsText: ({ native }) => /^(paragraph|heading|section)$/.test(native),

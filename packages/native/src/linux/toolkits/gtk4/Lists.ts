@@ -84,6 +84,9 @@ const isTreeView = ({ count, parent, role, shownChildren }: Node) =>
 
 export const withheld: NonNullable<Toolkit["withheld"]> = (node, visit) => {
   if (isTreeView(node)) return Unpublished.painted(node, visit)
+  // A notebook has arrows only while its tabs overflow, and then publishes just those that fit.
+  const hasArrows = node.role === "tab_list" && node.shownChildren.some(({ role }) => role === "button")
+  if (hasArrows) return Unpublished.undrawnRows(node, visit)
   return listRoles.includes(node.role) ? checkList(node, visit) : undefined
 }
 

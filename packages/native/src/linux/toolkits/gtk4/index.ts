@@ -1,6 +1,6 @@
 import { Accessible } from "../../atspi/Protocol.js"
 import type { Toolkit } from "../../node/Toolkit.js"
-import * as GtkProgress from "../GtkProgress.js"
+import * as Captions from "../Captions.js"
 import * as Lists from "./Lists.js"
 import * as OldPages from "./OldPages.js"
 import * as Spinners from "./Spinners.js"
@@ -15,7 +15,7 @@ const current: Toolkit = {
   isModal: async ({ parent }) => parent !== undefined,
   ownName: Widgets.ownName,
   readers: { value: Widgets.value, bounds: Widgets.bounds },
-  withheld: (node, visit) => Lists.withheld(node, visit) ?? GtkProgress.caption(node, visit),
+  withheld: (node, visit) => Lists.withheld(node, visit) ?? Captions.ofProgressBar(node, visit),
   // A widget's role is fixed, but any widget can be given a popover.
   leafCheck: Accessible.childCount,
   labelsHaveText: true,

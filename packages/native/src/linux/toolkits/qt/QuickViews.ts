@@ -1,8 +1,4 @@
-/**
- * A ListView, GridView or TableView of Qt Quick makes only the rows in view or near it, and is not in the tree itself:
- * its rows lie among whatever is beside it, and its scroll bar has no value. So the rows have to give it away.
- */
-import type { Bounds } from "deskwait/port"
+import type { Stretch } from "../../node/Boxes.js"
 import * as Boxes from "../../node/Boxes.js"
 import type { Node } from "../../node/Node.js"
 import type { Toolkit, Visit } from "../../node/Toolkit.js"
@@ -24,10 +20,12 @@ const runsIn = ({ shownChildren }: Node) => {
   return runs
 }
 
-/** Whether the run ends just where a view would have stopped making rows. */
-const endsAtBuffer = (view: Bounds, first: Bounds, last: Bounds) =>
-  [view.y - first.y, last.y + last.height - view.y - view.height].some(
-    (overhang) => overhang >= cacheBuffer - last.height / 2 && overhang <= cacheBuffer + last.height,
+/** Whether the run ends just where a view would have stopped making rows: at its buffer, or with none at its edge. */
+const endsLikeView = (view: Stretch, first: Stretch, last: Stretch) =>
+  [view.start - first.start, last.end - view.end].some(
+    (overhang) =>
+      (overhang > 0 && overhang < last.size) ||
+      (overhang >= cacheBuffer - last.size / 2 && overhang <= cacheBuffer + last.size),
   )
 
 const areRowsOfView = async (run: ReadonlyArray<Node>, parent: Node, { calls }: Visit) => {
@@ -37,15 +35,24 @@ const areRowsOfView = async (run: ReadonlyArray<Node>, parent: Node, { calls }: 
   if (run.length < fewestRows || row === undefined || row.role === "scroll_bar" || !(await isQuick(row, calls)))
     return false
   const bars = parent.shownChildren.filter(({ role }) => role === "scroll_bar")
-  const [first, last, ...views] = await Promise.all(
-    [row, run.at(-1), ...bars].map((node) => node && Boxes.of(node, calls)),
-  )
-  if (first === undefined || last === undefined) return false
-  const bottom = last.y + last.height
-  const view = views.find((bar) => bar && bar.height > bar.width && bar.y < bottom && bar.y + bar.height > first.y)
+  const boxesOf = async (nodes: ReadonlyArray<Node>) =>
+    (await Promise.all(nodes.map((node) => Boxes.of(node, calls)))).filter((box) => box !== undefined)
+  const [boxes, barBoxes, frameBox] = await Promise.all([boxesOf(run), boxesOf(bars), Boxes.of(row.top, calls)])
+  const isVertical = new Set(boxes.map(({ y }) => y)).size * 2 > new Set(boxes.map(({ x }) => x)).size
+  // Siblings are not in the order in which they are drawn.
+  const stretches = boxes.map((box) => Boxes.along(isVertical, box)).toSorted((a, b) => a.start - b.start)
+  const [first, last] = [stretches[0], stretches.at(-1)]
+  if (first === undefined || last === undefined || frameBox === undefined) return false
+  const view = barBoxes
+    .flatMap((bar) => (bar.height > bar.width === isVertical ? [Boxes.along(isVertical, bar)] : []))
+    .find((bar) => bar.start < last.end && bar.end > first.start)
   // A ScrollView has two bars, and may as well hold a plain column. One bar by itself is attached to a view.
-  if (view !== undefined) return bars.length === 2 ? endsAtBuffer(view, first, last) : true
-  return bottom - first.y > cacheBuffer
+  if (view !== undefined) return bars.length !== 2 || endsLikeView(view, first, last)
+  const frame = Boxes.along(isVertical, frameBox)
+  // A TableView has no buffer, so its labels end with the view.
+  if (row.role === "static_text" && run.length >= 2 * fewestRows && last.end - first.start > frame.size / 2) return true
+  // A row of buttons is often as wide as a view's buffer, so across the window only sticking out of it counts.
+  return first.start < frame.start || last.end > frame.end || (isVertical && last.end - first.start > cacheBuffer)
 }
 
 const check = async (run: ReadonlyArray<Node>, parent: Node, visit: Visit) => {

@@ -4,10 +4,10 @@ import type { CallBatch } from "../../atspi/CallBatch.js"
 import * as NativeRole from "../../atspi/NativeRole.js"
 import { Accessible, Component } from "../../atspi/Protocol.js"
 import * as Boxes from "../../node/Boxes.js"
-import { keep } from "../../node/Keep.js"
 import type { Node } from "../../node/Node.js"
-import { type Roles, seeks, shownIf, type Toolkit, type Visit } from "../../node/Toolkit.js"
+import { type Roles, shownIf, type Toolkit, type Visit } from "../../node/Toolkit.js"
 import * as Unpublished from "../../node/Unpublished.js"
+import * as Captions from "../Captions.js"
 import * as QuickControls from "./QuickControls.js"
 import * as QuickViews from "./QuickViews.js"
 
@@ -37,9 +37,11 @@ const presence: Toolkit["presence"] = (node, parent, { calls }) => {
     return takesRoom(node, parent, calls).then((isOpen) => (isOpen ? "shown" : "closed"))
   }
   if (states.has("visible")) {
-    // A column or a pane that has been dragged shut still says that it is visible.
+    // A column or a pane that has been dragged shut, and a tab that is switched off, still say that they are visible.
     const mayBeShut =
-      (parent.isManaged && native !== "list item") || parent.native === "split pane" || native === "frame"
+      (parent.isManaged && native !== "list item") ||
+      parent.native === "split pane" ||
+      /^(frame|page tab)$/.test(native)
     return mayBeShut ? takesRoom(node, parent, calls).then(shownIf) : "shown"
   }
   if (native === "popup menu") return "closed"
@@ -57,12 +59,17 @@ const widgetsInCells = async (view: Node, visit: Visit) => {
   const { calls } = visit
   // A cell with room for only an icon may hold a button, but no word.
   const narrowest = visit.isWhole ? 40 : 1
+  const cellAt = async (index: number) => view.listed?.[index] ?? calls.ask(view.at, Accessible.childAt(index))
   const isEmptyCell = async (index: number) => {
-    const at = view.listed?.[index] ?? (await calls.ask(view.at, Accessible.childAt(index)))
+    const at = await cellAt(index)
     if (!at?.owner || (await calls.ask(at, Accessible.name)) !== "") return false
     const [role = 0, box] = await Promise.all([calls.ask(at, Accessible.role), calls.ask(at, Component.onScreen)])
     // The corner between the headers is nameless too, and so are the cells of a hidden column.
-    return !/panel|header/.test(NativeRole.nameOf(role)) && box !== undefined && box.width >= narrowest
+    if (/panel|header/.test(NativeRole.nameOf(role)) || box === undefined || box.width < narrowest) return false
+    // So is a cell that the one before it spans.
+    const before = index > 0 ? await cellAt(index - 1) : undefined
+    const span = before?.owner ? await calls.ask(before, Component.onScreen) : undefined
+    return span === undefined || Boxes.shareCovered(box, span) < 0.5
   }
   const indexes = Array.from({ length: Math.min(sampledCells, view.count) }, (_, index) => index)
   if (!(await Promise.all(indexes.map(isEmptyCell))).includes(true)) return undefined
@@ -72,12 +79,6 @@ const widgetsInCells = async (view: Node, visit: Visit) => {
 }
 
 const widgetRoles = Unpublished.contentRoles.filter((role) => !/^(cell|row|\w+_header|(list|tree)_item)$/.test(role))
-
-/** A group box, a dock and a window inside a window draw their names as captions, for which there is no label. */
-const caption: Toolkit["describe"] = (node, visit) =>
-  node.parent && /^(panel|frame|internal frame)$/.test(node.native) && seeks(visit, "static_text")
-    ? visit.calls.ask(node.at, Accessible.name).then((name) => keep(node, "text", name, visit))
-    : undefined
 
 const inexpressible: Record<string, Roles> = {
   "table cell": ["row", "list_item", "tree_item"],
@@ -92,7 +93,7 @@ export const qt: Toolkit = {
   presence,
   holdsOnlyRows: ({ isManaged }) => isManaged,
   withheld: (node, visit) => (node.isManaged ? widgetsInCells(node, visit) : undefined),
-  describe: caption,
+  describe: Captions.ofContainer,
   audit: QuickViews.audit,
   role: QuickControls.role,
   mayBe: (node, visit) => inexpressible[node.native] ?? QuickControls.mayBe(node, visit),
