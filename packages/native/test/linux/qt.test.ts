@@ -13,6 +13,7 @@ describe.each([
     "shut_column",
     "group_box",
     "docks",
+    "canvas_in_main_window",
     "canvas",
     "canvas_with_hidden_child",
     "bypass",
@@ -51,7 +52,7 @@ describe.each([
     await room.matches({ ...window, ...lacks("In Behind") })
   })
 
-  it.each(["canvas", "canvas_with_hidden_child"])("a %s is a gap", async (title) => {
+  it.each(["canvas", "canvas_in_main_window", "canvas_with_hidden_child"])("a %s is a gap", async (title) => {
     await room.timesOut({ ...(await open(title)), ...lacks("Painted") }, ["no_accessibility"])
   })
 
@@ -84,7 +85,7 @@ describe("Qt Quick", () => {
     await room.matches({ ...window, ...gone(aButton("Hidden")) })
   })
 
-  it.each(["list_view", "list_of_labels", "list_in_scroll_view", "horizontal_list", "table_view"])(
+  it.each(["list_view", "list_of_labels", "list_in_scroll_view", "list_of_layouts", "horizontal_list", "table_view"])(
     "row 900 of a %s is virtualized",
     async (view) => {
       const window = await open(view)

@@ -78,9 +78,8 @@ const mostActions = 32
 const pressIndex = async (calls: CallBatch, at: Reference) => {
   const count = Math.min(mostActions, (await calls.ask(at, Action.count)) ?? 0)
   const names = await Promise.all(Array.from({ length: count }, (_, index) => calls.ask(at, Action.name(index))))
-  // A check box of Qt Quick also offers "Press", and does nothing with it.
-  const canToggle = (await calls.ask(at, Accessible.states))?.has("checkable")
-  return [...(canToggle ? ["toggle"] : []), ...presses]
+  const mustBeToggled = await toolkitOf(calls.peer).mustBeToggled?.(at, calls)
+  return [...(mustBeToggled ? ["toggle"] : []), ...presses]
     .map((wanted) => names.findIndex((name) => name?.toLowerCase() === wanted))
     .find((index) => index >= 0)
 }

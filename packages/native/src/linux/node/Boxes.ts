@@ -5,10 +5,21 @@ import { Component } from "../atspi/Protocol.js"
 import type { Node } from "./Node.js"
 
 const asked = new WeakMap<Node, Promise<Bounds | undefined>>()
+const corners = new WeakMap<Node, Promise<Bounds | undefined>>()
+
+const fromScreen = async (node: Node, calls: CallBatch) => {
+  const { top } = node
+  const corner = corners.get(top) ?? calls.ask(top.at, Component.onScreen)
+  corners.set(top, corner)
+  const [box, origin] = await Promise.all([node === top ? corner : calls.ask(node.at, Component.onScreen), corner])
+  return box && origin && { ...box, x: box.x - origin.x, y: box.y - origin.y }
+}
 
 /** Several rules may want a node's box in one read, and they share the call. */
 export const of = (node: Node, calls: CallBatch) => {
-  const box = asked.get(node) ?? calls.ask(node.at, Component.inWindow)
+  const box =
+    asked.get(node) ??
+    (node.toolkit.hasNoWindowPositions ? fromScreen(node, calls) : calls.ask(node.at, Component.inWindow))
   asked.set(node, box)
   return box
 }

@@ -85,11 +85,14 @@ export interface Toolkit {
   readonly labelsHaveText?: boolean
   readonly needsTextEnd?: boolean
   readonly hasNoScreenPositions?: boolean
+  readonly hasNoWindowPositions?: boolean
   readonly keepsChildrenEnabled?: boolean
   /** A control may be nameless, with a label inside it. */
   readonly labelsInside?: boolean
   /** A drop-down's name is its current choice. */
   readonly namesChoice?: boolean
+  /** Whether an element that also offers to be pressed must be toggled instead. */
+  readonly mustBeToggled?: (at: Reference, calls: CallBatch) => Promise<boolean>
   /** How an item of a drop-down is chosen, where pressing it does not do that. */
   readonly choosing?: "by selection" | "impossible"
   /** How long a dialog that is not a page's must have been open before it takes a click. */

@@ -6,12 +6,12 @@ import { type Reader, seeks, type Toolkit, type Visit } from "../../node/Toolkit
 import * as Unpublished from "../../node/Unpublished.js"
 import * as Values from "../../node/Values.js"
 
+const quickId = /_QML|QQuick/
+
 /** Qt 6 gives each object an id made of its ancestors' types. In Qt 5, only widgets are wrapped in fillers. */
 export const isQuick = async (node: Node, calls: CallBatch) => {
   const id = await calls.ask(node.at, Accessible.id)
-  return id
-    ? /_QML|QQuick/.test(id)
-    : !node.above(({ native }) => /^(filler|menu bar|popup menu|tool bar)$/.test(native))
+  return id ? quickId.test(id) : !node.above(({ native }) => /^(filler|menu bar|popup menu|tool bar)$/.test(native))
 }
 
 /** Qt 6 ends an id with the item's QML type, unless the item has a name of its own. */
@@ -48,3 +48,7 @@ export const value: Reader = async (node, visit) => {
   }
   return isAlive
 }
+
+/** Pressing a check box of Qt Quick does nothing. A widget is the reverse: toggling a tool button skips its action. */
+export const mustBeToggled: Toolkit["mustBeToggled"] = async (at, calls) =>
+  quickId.test((await calls.ask(at, Accessible.id)) ?? "")

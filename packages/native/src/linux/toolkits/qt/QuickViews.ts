@@ -9,13 +9,20 @@ import { isQuick } from "./QuickControls.js"
 const cacheBuffer = 320
 const fewestRows = 4
 
-/** The stretches of siblings that have one role. */
-const runsIn = ({ shownChildren }: Node) => {
-  const runs: Array<Array<Node>> = []
-  for (const child of shownChildren) {
-    const run = runs.at(-1)
-    if (run?.[0]?.native === child.native) run.push(child)
-    else runs.push([child])
+/** A row that is only a layout leaves its controls among the other rows', so up to this many roles may take turns. */
+const mostInRow = 6
+
+/** The stretches of siblings in which one role, or one sequence of roles, repeats. */
+const runsIn = ({ shownChildren: siblings }: Node) => {
+  const runs: Array<ReadonlyArray<Node>> = []
+  for (let start = 0; start < siblings.length; start += runs.at(-1)?.length ?? 1) {
+    const lengths = Array.from({ length: mostInRow }, (_, index) => {
+      const period = index + 1
+      let end = start + period
+      while (end < siblings.length && siblings[end]?.native === siblings[end - period]?.native) end++
+      return period === 1 || end - start >= period * fewestRows ? end - start : 0
+    })
+    runs.push(siblings.slice(start, start + Math.max(...lengths)))
   }
   return runs
 }

@@ -100,6 +100,9 @@ export const qt: Toolkit = {
   readers: { value: QuickControls.value },
   // Qt Quick parts the lines of a text with paragraph separators.
   cleanText: (text) => text.replaceAll("\u2029", "\n"),
+  // Qt 5 miscounts a box from the corner of a main window, and Qt 6 counts a dock's from the dock.
+  hasNoWindowPositions: true,
+  mustBeToggled: QuickControls.mustBeToggled,
   namesChoice: true,
   // Pressing an item only highlights it.
   choosing: "impossible",
