@@ -9,6 +9,7 @@ import type { Peer } from "../atspi/Peer.js"
 import { Accessible, Component, type Reference } from "../atspi/Protocol.js"
 import type { Deadline } from "../io/Deadline.js"
 import { windowGroup } from "../toolkits/Shell.js"
+import { isOnlyOneInUse } from "./GnomeWorkspaces.js"
 
 export interface Surface {
   /** With the window's shadow, in the screen's pixels. */
@@ -20,6 +21,8 @@ export interface Surface {
 export interface Stage {
   readonly surfaces: ReadonlyArray<Surface>
   readonly screen: Bounds
+  /** No other workspace has windows, so those that are hidden are minimized. */
+  readonly hidesOnlyMinimized: boolean
 }
 
 const answerWithinMs = 1_000
@@ -56,7 +59,8 @@ export const read = (shell: Peer, deadline: Deadline) =>
       return name === "Wayland window" && states && box ? [{ box, isHidden: !states.has("visible") }] : []
     })
     const found = (await Promise.all(surfaces)).flat()
-    return screen && actors && calls.gap === undefined ? { surfaces: found, screen } : undefined
+    const hidesOnlyMinimized = found.some(({ isHidden }) => isHidden) && (await isOnlyOneInUse(calls, place.screen))
+    return screen && actors && calls.gap === undefined ? { surfaces: found, screen, hidesOnlyMinimized } : undefined
   })
 
 /**

@@ -48,7 +48,8 @@ const titleOf = (own: AppFrames.AppFrame, apps: Apps): Partial<WindowFacts> => {
 
 /**
  * Windows of one size can't be told apart, so they get no bounds, and are off the screen only if all of them are. The
- * shell hides a minimized window just as it hides one on another workspace, so neither is called minimized.
+ * shell hides a minimized window just as it hides one on another workspace, so it is called minimized only while
+ * no other workspace is in use.
  */
 const place = async (
   own: AppFrames.AppFrame,
@@ -60,7 +61,7 @@ const place = async (
   const [first, ...rivals] = GnomeShell.candidates(frame, stage)
   if (first === undefined) return {}
   const isHidden = !frame.states.has("active") && [first, ...rivals].every(({ surface }) => surface.isHidden)
-  const state = isHidden ? { isOnScreen: false } : {}
+  const state = isHidden ? { isOnScreen: false, isMinimized: stage.hidesOnlyMinimized } : {}
   if (rivals.length > 0) return state
   const { bounds, scale } = first
   const hasShadow = peer.identity?.toolkit === "gtk" && peer.identity.version.startsWith("3")
