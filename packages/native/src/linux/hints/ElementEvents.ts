@@ -1,13 +1,14 @@
 import * as Events from "../atspi/Events.js"
 import type { Peer } from "../atspi/Peer.js"
 import { Accessible, registry, rootPath } from "../atspi/Protocol.js"
+import * as Log from "../io/Log.js"
 import { toolkitOf } from "../toolkits/index.js"
 import * as WebProcesses from "../toolkits/web/WebProcesses.js"
 import * as LeafCache from "../tree/LeafCache.js"
 import * as Poller from "../tree/Poller.js"
 import * as Refs from "../tree/Refs.js"
 import * as Claims from "./Claims.js"
-import { ignore, listPeers, type Watcher } from "./Watcher.js"
+import { listPeers, type Watcher } from "./Watcher.js"
 
 /** Hints at each change that an app announces in its trees, and runs the poller where it announces too few. */
 export const elements =
@@ -25,17 +26,21 @@ export const elements =
         }
         const ref = Refs.of(peer, source)
         hint(ref, isChange(ref, claim))
-      } else if (message.member === "ChildrenChanged") followNew().catch(ignore)
+      } else if (message.member === "ChildrenChanged")
+        followNew().catch(Log.ignoring(`following new connections of pid ${pid}`))
       // The registrations have gone with it.
       else if (Events.departed(message) === registry) connection.close()
     })
+
+    const roundTrip = (name: string) =>
+      connection.call(name, rootPath, Accessible.role).catch(Log.ignoring(`checking that pid ${pid} will send events`))
 
     /** A page that is embedded in an app announces its changes from a process of its own. Reads come upon those. */
     const followPages = (peer: Peer) =>
       WebProcesses.of(peer).follow(signal, async (name) => {
         followed.set(name, peer)
         await match(...Events.Rules.from(name))
-        await connection.call(name, rootPath, Accessible.role).catch(ignore)
+        await roundTrip(name)
         hint()
       })
 
@@ -44,9 +49,10 @@ export const elements =
       followed.set(peer.name, peer)
       registration ??= register(Events.ofElements)
       await Promise.all([match(...Events.Rules.from(peer.name)), registration, peer.introduction])
-      if (toolkitOf(peer).isSilent) Poller.run(peer, (at) => hint(Refs.of(peer, at)), signal).catch(ignore)
+      if (toolkitOf(peer).isSilent)
+        Poller.run(peer, (at) => hint(Refs.of(peer, at)), signal).catch(Log.ignoring(`polling pid ${pid}`))
       // The app hears of the registration before this call, so its answer shows that events will come.
-      await Promise.all([connection.call(peer.name, rootPath, Accessible.role).catch(ignore), followPages(peer)])
+      await Promise.all([roundTrip(peer.name), followPages(peer)])
       // A label may have become something else while nobody listened.
       LeafCache.doubt(peer)
       hint()

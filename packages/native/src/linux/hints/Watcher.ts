@@ -8,5 +8,4 @@ export type Emit = (near?: ElementRef, isChange?: boolean) => void
 /** Hints once it is live, and ends when its connection does. It leaves nothing once `signal` aborts. */
 export type Watcher = (session: Session, hint: Emit, signal: AbortSignal) => Promise<unknown>
 
-export const ignore = () => {}
 export const listPeers = (bus: Bus, signal: AbortSignal) => bus.list(new Deadline(silenceMs, signal))
