@@ -1,6 +1,7 @@
 /** What a user's editor shows of each export. `npm test` builds both packages first. */
 import { spawnSync } from "node:child_process"
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs"
+import { createRequire } from "node:module"
 import { join } from "node:path"
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest"
 import { root } from "../../scripts/lib/commands.mjs"
@@ -45,4 +46,9 @@ describe.each([
     const { status, stdout } = spawnSync(join(root, "node_modules/.bin/tsc"), ["-p", project], { encoding: "utf8" })
     expect({ status, stdout }).toEqual({ status: 0, stdout: "" })
   })
+})
+
+it("the error classes of deskwait/promise keep their names in its bundle", () => {
+  const { DesktopError, WaitTimeout } = createRequire(import.meta.url)(join(root, "dist/promise/index.cjs"))
+  expect([DesktopError.name, WaitTimeout.name]).toEqual(["DesktopError", "WaitTimeout"])
 })

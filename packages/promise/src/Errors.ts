@@ -59,6 +59,10 @@ export class WaitTimeout extends Error {
   }
 }
 
+// Core has classes of the same names, so the bundler numbers these, and Node would print "WaitTimeout2".
+for (const [value, each] of Object.entries({ DesktopError, WaitTimeout }))
+  Object.defineProperty(each, "name", { value })
+
 /**
  * Core's errors as plain ones, whose stack leads to the caller's line. Anything else is the caller's own, or a fault of
  * ours, and stays as it is.
