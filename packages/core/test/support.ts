@@ -17,8 +17,22 @@ export const launch = (...children) =>
     desktop.launch({ name: "editor", windows: [{ id: "main", title: "Notes", children }] }),
   )
 
-/** Runs a test's generator on a scripted desktop. */
-export const scripted = (body, options?) => () => Effect.provide(Effect.gen(body), TestDesktop.layer(options))
+const nextTurn = Effect.async<void>((resume) => void setImmediate(resume, Effect.void))
+
+/**
+ * Before each step, TestClock lets other fibers finish by sleeping on three real timers, which costs more than the look
+ * that the step wakes. A scripted desktop does no I/O, so its fibers have all finished after one turn of the event loop.
+ */
+const hurryClock = TestClock.testClockWith((clock) =>
+  Effect.sync(() => Object.assign(clock, { awaitSuspended: () => nextTurn })),
+)
+
+/**
+ * Runs a test's generator on a scripted desktop. It lets the event loop turn first: Vitest fails a run whose worker has
+ * read no message for a minute, and on a busy machine the cases of one property can take that long.
+ */
+export const scripted = (body, options?) => () =>
+  Effect.zipRight(Effect.zipRight(nextTurn, hurryClock), Effect.provide(Effect.gen(body), TestDesktop.layer(options)))
 
 /** Replaces some of the Desktop's reads, for an effect. */
 export const tampered = (overrides) =>

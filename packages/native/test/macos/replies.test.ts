@@ -1,5 +1,6 @@
 /** Whatever the helper writes, a read ends in a reading or a typed error. */
-import { describe, expect, it } from "@effect/vitest"
+import { setImmediate as nextTurn } from "node:timers/promises"
+import { beforeEach, describe, expect, it } from "@effect/vitest"
 import { Actions, Desktop, type Element, gapReasons } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as fc from "effect/FastCheck"
@@ -91,6 +92,9 @@ const junk = fc.oneof(
   fc.constantFrom(undefined, -1, 0, 2, 1e308, "__proto__", "constructor", "AXWebArea", "AXSheet", "locked", [], {}),
 )
 const seeded = (numRuns: number) => ({ fastCheck: { seed: 20_260_101, numRuns } })
+
+// These tests do no I/O, and Vitest fails a run whose worker has read no message for a minute.
+beforeEach(() => nextTurn())
 
 describe("replies", () => {
   it.effect("healthy ones give readings, even a byte at a time", () =>
