@@ -1,5 +1,6 @@
 // `npm test`: sets up what is missing, then lints, type-checks, builds and tests. Arguments go to Vitest.
 // With `--fast` first, it leaves out the Swift and the tests that start a desktop, and so needs no system package.
+import { execFile } from "node:child_process"
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs"
 import { availableParallelism, tmpdir } from "node:os"
 import { join, relative } from "node:path"
@@ -12,9 +13,13 @@ const isLinux = process.platform === "linux"
 
 const isFast = process.argv[2] === "--fast"
 
-const checks = {
+/** No test needs these to have run, so they use the time that the other steps spend on one core or asleep. */
+const checksAlongside = {
   lint: ["npm", "run", "--silent", "lint"],
   types: ["npm", "run", "--silent", "check"],
+}
+
+const checksBefore = {
   build: [process.execPath, "scripts/build.mjs"],
   effect4: ["npm", "run", "--silent", "build", "--workspace", "deskwait-effect4"],
   ...(!isFast && { swift: [process.execPath, "scripts/swift.mjs", "check"] }),
@@ -23,6 +28,18 @@ const checks = {
 const passes = (name, command) => {
   console.log(`\n== ${name}`)
   return succeeds(command)
+}
+
+/** Starts a check, and gives a function that awaits it, prints its output and says whether it passed. */
+const start = (name, [program, ...args]) => {
+  const ended = new Promise((resolve) => {
+    execFile(program, args, { cwd: root }, (error, stdout, stderr) => resolve({ error, output: stdout + stderr }))
+  })
+  return async () => {
+    const { error, output } = await ended
+    process.stdout.write(`\n== ${name}\n${output || (error?.message ?? "")}`)
+    return error === null
+  }
 }
 
 const failuresIn = (file) => {
@@ -66,8 +83,10 @@ if (isLinux && !isFast) {
 }
 if (!isLinux && !isFast) console.log("The tests on real apps need Linux, so only the core's tests run here.")
 
-const failedChecks = Object.keys(checks).filter((name) => !passes(name, checks[name]))
+const started = Object.entries(checksAlongside).map(([name, command]) => [name, start(name, command)])
+const failedChecks = Object.keys(checksBefore).filter((name) => !passes(name, checksBefore[name]))
 const tests = runVitest(process.argv.slice(isFast ? 3 : 2))
+for (const [name, hasPassed] of started) if (!(await hasPassed())) failedChecks.push(name)
 const failures = [...failedChecks, ...tests.failures]
 
 console.log()
