@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as fc from "effect/FastCheck"
 import * as Schema from "effect/Schema"
+import { onStoppedClock } from "../../../test/support/stopped-clock.js"
 import * as WaitRequest from "../src/request/WaitRequest.js"
 import { aButton, button, editor, launch, scripted, seeded } from "./support.js"
 
@@ -104,7 +105,7 @@ const { junk } = fc.letrec((tie) => ({
   ),
 }))
 
-it.effect.prop(
+it.live.prop(
   "any input to any tool gives a result of its schema or a typed error",
   [
     fc.constantFrom(...Object.keys(Tools)),
@@ -119,6 +120,6 @@ it.effect.prop(
       const answer = yield* Effect.either(Tools[name].call({ ...base, ...input, ...timing, settle_ms: undefined }))
       if (Either.isRight(answer)) expect(Schema.is(outputs[name])(answer.right.result)).toBe(true)
       else expect(answer.left).toMatchObject({ _tag: "DesktopError", message: expect.stringMatching(/^\P{Cc}+$/u) })
-    })(),
+    })().pipe(onStoppedClock),
   { ...seeded, fastCheck: { ...seeded.fastCheck, numRuns: 1000 } },
 )

@@ -5,6 +5,7 @@ import { Actions, Desktop, type Element, gapReasons } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as fc from "effect/FastCheck"
 import * as TestClock from "effect/TestClock"
+import { onStoppedClock } from "../../../../test/support/stopped-clock.js"
 import { type Asked, line, scripted } from "./support/scripted.js"
 
 const app = { pid: 7, startedAt: "1:0", name: "Editor", ids: ["com.example.Editor"], isActive: true }
@@ -107,7 +108,7 @@ describe("replies", () => {
     }),
   )
 
-  it.effect.prop(
+  it.live.prop(
     "a damaged part gives a reading or a typed error",
     [fc.array(fc.nat(), { maxLength: 5 }), junk],
     ([path, part]) =>
@@ -119,11 +120,11 @@ describe("replies", () => {
           for (const { reason } of reading.right.gaps) expect(gapReasons).toContain(reason)
         }
         expect(pressed._tag === "Left" ? pressed.left.reason : "pressed").toMatch(/^(action_failed|pressed)$/)
-      }),
+      }).pipe(onStoppedClock),
     seeded(200),
   )
 
-  it.effect.prop(
+  it.live.prop(
     "bytes that are no reply always give a gap, and never a press that worked",
     [fc.oneof(fc.uint8Array(), junk.map(line)), fc.nat(40)],
     ([bytes, kept]) =>
@@ -135,11 +136,11 @@ describe("replies", () => {
           false,
         )
         expect(pressed).toMatchObject({ left: { message: expect.stringContaining("may have been delivered") } })
-      }),
+      }).pipe(onStoppedClock),
     seeded(100),
   )
 
-  it.effect.prop(
+  it.live.prop(
     "nodes at any depths are all kept, or else the tree is a gap",
     [fc.array(fc.integer({ min: -1, max: 3 }), { maxLength: 5 })],
     ([depths]) =>
@@ -149,7 +150,7 @@ describe("replies", () => {
         const count = ({ children }: Element): number => children.reduce((sum, child) => sum + count(child), 1)
         if (root === undefined) expect(gaps).toMatchObject([{ reason: "incomplete_read" }])
         else expect(count(root)).toBe(nodes.length)
-      }),
+      }).pipe(onStoppedClock),
     seeded(200),
   )
 })
