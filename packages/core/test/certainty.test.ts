@@ -3,6 +3,7 @@ import { gapReasons } from "deskwait/port"
 import { TestDesktop } from "deskwait/testing"
 import * as Effect from "effect/Effect"
 import * as fc from "effect/FastCheck"
+import { onStoppedClock } from "../../../test/support/stopped-clock.js"
 import {
   aButton,
   button,
@@ -36,7 +37,7 @@ const { element } = fc.letrec((tie) => ({
 const readable = (elements) => elements.flatMap((each) => [each, ...(each.gap ? [] : readable(each.children ?? []))])
 
 describe("a read with a gap", () => {
-  it.effect.prop(
+  it.live.prop(
     "never proves absence, still proves presence, and is the only cause of doubt",
     [fc.array(element, { maxLength: 4 })],
     ([elements]) =>
@@ -58,7 +59,7 @@ describe("a read with a gap", () => {
         expect(yield* answer({ until: "text_equals", text })).toBe(hasGap ? "unknown" : true)
         const hasFailed = readable(elements).some(({ gap }) => gap && gap !== "virtualized")
         expect(yield* answer({ until: "text_changes", from: "other" })).toBe(hasFailed ? "unknown" : true)
-      })(),
+      })().pipe(onStoppedClock),
     seeded,
   )
 

@@ -6,6 +6,7 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as fc from "effect/FastCheck"
 import * as TestClock from "effect/TestClock"
+import { onStoppedClock } from "../../../test/support/stopped-clock.js"
 import {
   aButton,
   button,
@@ -197,7 +198,7 @@ const awkward = fc.string({
   maxLength: 8,
 })
 
-it.effect.prop(
+it.live.prop(
   "any label that is printed matches when it is sent back, and forges no line of state",
   [awkward, awkward],
   ([before, after]) =>
@@ -219,7 +220,7 @@ it.effect.prop(
       }
       const { text } = yield* Read.text(editor)
       expect((yield* waitFor({ until: "text_equals", text, timeout_ms: 0 })).status).toBe("matched")
-    })(),
+    })().pipe(onStoppedClock),
   seeded,
 )
 
