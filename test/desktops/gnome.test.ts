@@ -55,18 +55,15 @@ it("the list of windows says that it is partial while an app that is off the bus
     .toContainEqual({ reason: "no_accessibility", detail: expect.stringContaining("kcalc") })
 })
 
-it.each(["gnome-calculator", "kcalc", "mousepad"])(
-  "%s has bounds, and is known to be minimized",
-  async (program) => {
-    const app = await desk.open(program)
-    await expect
-      .poll(() => desk.windowOf(app), patiently)
-      .toMatchObject({ is_key: true, is_minimized: false, bounds: { x: expect.any(Number) } })
-    desk.desktop.press("Super_L+h")
-    await expect.poll(() => desk.windowOf(app), patiently).toMatchObject({ is_minimized: true, is_on_screen: false })
-    await desk.timesOut({ ...app, until: "window_gone" })
-  },
-)
+it.each(["gnome-calculator", "kcalc", "mousepad"])("%s has bounds, and is known to be minimized", async (program) => {
+  const app = await desk.open(program)
+  await expect
+    .poll(() => desk.windowOf(app), patiently)
+    .toMatchObject({ is_key: true, is_minimized: false, bounds: { x: expect.any(Number) } })
+  desk.desktop.press("Super_L+h")
+  await expect.poll(() => desk.windowOf(app), patiently).toMatchObject({ is_minimized: true, is_on_screen: false })
+  await desk.timesOut({ ...app, until: "window_gone" })
+})
 
 it("a window on another workspace is not called minimized", async () => {
   const app = await desk.open("gnome-calculator")
