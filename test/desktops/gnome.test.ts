@@ -96,8 +96,14 @@ it("a GTK window with no title is not gone under its app's name, which the deskt
 
 it("the shell's notifications and dialogs are found, and gone when they are", async () => {
   await desk.matches({ ...shell, until: "text_gone", text: "Backup done" })
-  await desk.desktop.run("notify-send", ["Backup done", "All 12 files"], { debian13: true })
-  await desk.matches({ ...shell, until: "text_contains", text: "All 12 files" })
+  // The headless shell can leave a banner in its queue until the next one comes, so this one is sent until it shows.
+  let id = "0"
+  const notify = async () => {
+    const args = ["--print-id", `--replace-id=${id}`, "Backup done", "All 12 files"]
+    id = (await desk.desktop.run("notify-send", args, { debian13: true })).trim()
+    return (await desk.wait({ ...shell, until: "text_contains", text: "All 12 files", timeout_ms: 3_000 })).status
+  }
+  await expect.poll(notify, patiently).toBe("matched")
 
   await desk.matches({ ...shell, until: "dialog_gone" })
   desk.desktop.press("Alt_L+F2")

@@ -92,6 +92,8 @@ enable-animations=false
 export const startGnome = async (parts) => {
   const { desktop } = parts
   write(join(desktop.home, ".config/glib-2.0/settings/keyfile"), gnomeSettings)
+  // Without this file the shell warns that it can't lock the screen, in a banner that holds up every other.
+  write(join(desktop.home, ".local/share/gnome-shell/lock-warning-shown"), "")
   await prepare(parts, { XDG_CURRENT_DESKTOP: "GNOME", GSETTINGS_BACKEND: "keyfile" })
   const shell = ["gnome-shell", "--headless", "--wayland", "--virtual-monitor", `${width}x${height}`]
   const { entrustLocks } = await startCompositor(parts, shell)

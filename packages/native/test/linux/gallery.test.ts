@@ -23,6 +23,8 @@ describe.each(Object.entries(galleries))("the gallery in %s", (toolkit, open) =>
   beforeAll(async () => {
     pid = open(room.desktop).pid as number
     await shows(aButton("Last"))
+    // A page shows its last button before it has loaded, and proves an absence only afterwards.
+    await lacks(aButton("Absent"))
   })
 
   it("reads each piece of text once, with no gap, password or placeholder character", async () => {

@@ -51,6 +51,10 @@ export class Reconnecting<A extends { readonly connection: { readonly isOpen: bo
     const hasTime = deadline.leftMs >= silenceMs
     const outcome = await deadline.race(attempt, this.isSilent ? secondChanceMs : silenceMs)
     if (outcome === undefined && hasTime && !deadline.signal.aborted) this.isSilent = true
-    return outcome ?? { problem: `${this.name} does not answer` }
+    return (
+      outcome ?? {
+        problem: `${this.name} ${hasTime || this.isSilent ? "does not answer" : "did not answer in the little time that was left"}`,
+      }
+    )
   }
 }
