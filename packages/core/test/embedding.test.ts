@@ -182,7 +182,7 @@ describe("the port", () => {
     scripted(function* () {
       yield* launch(button("Save"))
       const click = Effect.provideService(Act.click({ in: editor, element: aButton("Save") }), Actions, {})
-      expect((yield* Effect.flip(click)).message).toContain("it lacks `press`. Nothing was sent")
+      expect((yield* Effect.flip(click)).message).toContain("it lacks `perform`. Nothing was sent")
     }),
   )
 })
@@ -300,7 +300,7 @@ it.effect(
     const { logs, result, spans } = yield* recorded(finish(call("desktop_workflow", { timeout_ms: 500, steps })))
     const { history } = result.steps[1]
     expect(history.join()).toContain("Nothing yet")
-    expect(spans.map(({ name }) => name)).toContain("deskwait.port.setValue")
+    expect(spans.map(({ name }) => name)).toContain("deskwait.port.perform")
     // A call of its own, as over MCP, which inherits nothing from the one that typed.
     const next = Effect.provide(
       waitFor({ until: "text_contains", text: "Found", timeout_ms: 0 }),

@@ -229,9 +229,9 @@ it.effect(
   scripted(function* () {
     const app = yield* launch({ id: "age", role: "text_field", title: "Age" })
     let sent = 0
-    const setValue = () => Effect.suspend(() => ++sent && app.set("age", { value: "0" }))
+    const perform = () => Effect.suspend(() => ++sent && Effect.as(app.set("age", { value: "0" }), {}))
     const typing = Act.type({ in: app, element: { role: "text_field", title: "Age" } }, "ten")
-    const error = yield* finish(Effect.flip(Effect.provideService(typing, Actions, { setValue })))
+    const error = yield* finish(Effect.flip(Effect.provideService(typing, Actions, { perform })))
     expect([error.reason, sent]).toEqual(["action_failed", 1])
     expect(error.message).toMatch(/^The text was sent to text_field "Age", but it holds another value/)
   }),

@@ -71,7 +71,7 @@ describe("a workflow", () => {
       ])
 
       const stuck = Effect.provideService(run([open, clickSave], { timeout_ms: 2000 }), Actions, {
-        press: () => Effect.never,
+        perform: () => Effect.never,
       })
       expect(yield* stuck).toMatchObject({ status: "timed_out", elapsed_ms: 12_000, steps: [{}, { do: "click" }] })
     }),

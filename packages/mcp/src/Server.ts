@@ -50,7 +50,7 @@ const limiter = () => {
 const refuse = () => new DesktopError({ reason: "invalid_request", message: "This server does not allow actions." })
 
 /** A server without actions does not hold the real service at all. */
-const noActions = Layer.succeed(Actions, { press: refuse, setValue: refuse })
+const noActions = Layer.succeed(Actions, { perform: refuse })
 
 /** Stdout carries the protocol. Effect's loggers all print through its Console, so this moves whichever is in use. */
 const logToStderr = <A, E, R>(self: Effect.Effect<A, E, R>) =>

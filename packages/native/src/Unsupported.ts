@@ -18,7 +18,7 @@ export const refusing = (message: string) => {
     retain: () => Effect.void,
   })
   return {
-    layer: Layer.merge(desktop, Layer.succeed(Actions, { press: refuse, setValue: refuse })),
+    layer: Layer.merge(desktop, Layer.succeed(Actions, { perform: refuse })),
     diagnose: Effect.succeed({ checks: [{ name: "System", ok: false, detail: message }], env: {} }),
   }
 }

@@ -42,7 +42,8 @@ export const prepare = (request: ActionRequest, known?: Locate.Known): Effect.Ef
       : Locate.byMatcher(request, source.element, text === undefined, timeout_ms)
 
     const act = Effect.gen(function* () {
-      if (text === undefined) yield* (yield* Port.actions).press(located.window, located.element)
+      const click = { _tag: "Click", ...located, button: "left", clicks: 1 } as const
+      if (text === undefined) yield* (yield* Port.actions).perform(click, { withinMs: 5_000, recheck: Effect.void })
       else located = yield* Typing.type(located, text)
     }).pipe(Effect.withSpan(text === undefined ? "deskwait.click" : "deskwait.type", { captureStackTrace: false }))
 

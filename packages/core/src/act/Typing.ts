@@ -42,7 +42,10 @@ export const type = (located: Search.Located, text: string) =>
   Effect.gen(function* () {
     const { element, window } = located
     yield* Secrets.remember(text)
-    yield* (yield* Port.actions).setValue(window, element, text)
+    yield* (yield* Port.actions).perform(
+      { _tag: "Type", window, element, text },
+      { withinMs: 5_000, recheck: Effect.void },
+    )
     if (element.role === "password_field") return located
     const { verdict } = yield* observe(holdsValue(located, text)).pipe(
       Limits.sharing(readBackMs, { replacesDefault: true }),

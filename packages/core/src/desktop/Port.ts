@@ -2,15 +2,7 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Predicate from "effect/Predicate"
-import {
-  Actions,
-  type ActionsService,
-  Desktop,
-  DesktopError,
-  type DesktopService,
-  type Element,
-  type Gap,
-} from "../port/index.js"
+import { Actions, type ActionsService, Desktop, DesktopError, type DesktopService, type Gap } from "../port/index.js"
 import { list } from "../request/Arguments.js"
 import { perDesktop } from "./PerDesktop.js"
 
@@ -63,18 +55,14 @@ export const check = (given: DesktopService) => checked(Predicate.isObject(given
 
 export const desktop: Effect.Effect<DesktopService, DesktopError, Desktop> = Effect.flatMap(Desktop, check)
 
-const action = <A>(
-  given: ActionsService,
-  name: keyof ActionsService,
-  { role }: Element,
-  send: () => Effect.Effect<A, DesktopError>,
-) =>
-  lacking(given, [name]).length > 0
-    ? incomplete("Actions", [name], "Nothing was sent. Use the layer of deskwait/native or deskwait/testing.")
-    : span(name, { role })(send())
-
-/** Each is checked as it is used, so that a stub needs only the action under test. */
-export const actions: Effect.Effect<ActionsService, never, Actions> = Effect.map(Actions, (given) => ({
-  press: (window, element) => action(given, "press", element, () => given.press(window, element)),
-  setValue: (window, element, text) => action(given, "setValue", element, () => given.setValue(window, element, text)),
-}))
+export const actions: Effect.Effect<ActionsService, DesktopError, Actions> = Effect.flatMap(Actions, (given) =>
+  lacking(given, ["perform"]).length > 0
+    ? incomplete("Actions", ["perform"], "Nothing was sent. Use the layer of deskwait/native or deskwait/testing.")
+    : Effect.succeed<ActionsService>({
+        turn: given.turn,
+        perform: (action, sending) => {
+          const role = "element" in action ? action.element?.role : undefined
+          return span("perform", { action: action._tag, role })(given.perform(action, sending))
+        },
+      }),
+)

@@ -1,17 +1,110 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
-import type { WindowFacts } from "./Desktop.js"
+import type * as Scope from "effect/Scope"
+import type { Chord } from "./Chord.js"
+import type { AppFacts, WindowFacts } from "./Desktop.js"
 import type { DesktopError } from "./DesktopError.js"
 import type { Element } from "./Element.js"
 
-/**
- * Each action is sent once and never retried, and returns within a few seconds even if the app is then held in a modal
- * loop. A failure is `action_failed`, and says whether the action may have been delivered.
- */
+interface OnWindow {
+  readonly window: WindowFacts
+}
+
+/** Core has just read the element, with every field, and found it enabled and behind no modal dialog. */
+interface OnElement extends OnWindow {
+  readonly element: Element
+}
+
+interface Buttons {
+  readonly button: "left" | "right" | "middle"
+  readonly clicks: 1 | 2
+}
+
+interface Cases {
+  /** One left click presses the element, or activates a row. Core has selected one that `isSelectable`. */
+  readonly Click: OnElement & Buttons
+  /** The point lies within the window, and counts from the top left of its picture, as `capture` gives it. */
+  readonly ClickAt: OnWindow & Buttons & { readonly point: { readonly x: number; readonly y: number } }
+  /** Replaces the value, and ends once the text has landed. Core reads it back. */
+  readonly Type: OnElement & { readonly text: string }
+  /** Brings the window forward, focuses the element if there is one, types `text`, and then presses the chords. */
+  readonly Key: OnWindow & {
+    readonly element: Element | undefined
+    /** It may be empty. A line break is Enter and a tab is Tab; there is no other control character. */
+    readonly text: string
+    readonly chords: ReadonlyArray<Chord>
+  }
+  /** Makes a row, tab or option the only selected one, without activating it. Core reads its state back. */
+  readonly Select: OnElement
+  /** Scrolls the element, or the nearest container round it that scrolls. `pages` is above 0, and may be a fraction. */
+  readonly Scroll: OnElement & { readonly direction: "up" | "down" | "left" | "right"; readonly pages: number }
+  /** Scrolls whatever is needed to bring the element into view. It may be disabled. */
+  readonly Reveal: OnElement
+  /** Moves the pointer onto the element, and leaves it there. It may be disabled. */
+  readonly Hover: OnElement
+  /** Brings the window forward, and focuses the element if there is one. Core reads both back. */
+  readonly Focus: OnWindow & { readonly element: Element | undefined }
+  /** Opens or closes a menu or a drop-down without choosing anything, for core to find items that are built then. */
+  readonly ShowMenu: OnElement & { readonly isShown: boolean }
+  /** Asks, as the window's close button would. Core sees whether it goes. */
+  readonly Close: OnWindow
+  /** Asks the app to quit, and never signals it. Core sees whether it goes. */
+  readonly Quit: { readonly app: AppFacts; readonly windows: ReadonlyArray<WindowFacts> }
+  /**
+   * Starts an installed app, or the one that opens `file`, with its accessibility on. At least one is given. Anybody
+   * may have chosen them, so `app` is never sought among commands, `file` is only ever a path to something that exists,
+   * and a file that opening could run, such as a program, a script or a launcher, is refused.
+   */
+  readonly Open: { readonly app: string | undefined; readonly file: string | undefined }
+  /** Starts a program with its accessibility on, and with no shell. Core keeps this from MCP clients. */
+  readonly Run: { readonly command: readonly [program: string, ...args: Array<string>] }
+}
+
+/** One thing to do to the desktop: `Action<"Click">` is one case. Any `text` may be a password, so it is never shown. */
+export type Action<Tag extends keyof Cases = keyof Cases> = { [T in Tag]: { readonly _tag: T } & Cases[T] }[Tag]
+
+/** What comes with every action. */
+export interface Sending {
+  /** Nothing is sent after this long. Text that can't be typed in that time is refused before its first key. */
+  readonly withinMs: number
+  /**
+   * Fails if the element is no longer what was asked for. Core has just run it. A backend that then lets time pass, to
+   * raise a window or to wait out a guard, runs it again just before it sends anything.
+   */
+  readonly recheck: Effect.Effect<void, DesktopError>
+}
+
+/** What `Open` or `Run` started. A launcher may hand over to another process and exit, so core uses all of it. */
+export interface Started {
+  readonly pid: number | undefined
+  /** What the app may go by in `AppFacts`, the most specific first. */
+  readonly names: ReadonlyArray<string>
+}
+
+/** An action that was sent. With nothing set, it is known to have reached what it was meant for. */
+export interface Outcome {
+  /** Why it can't be told whether it did, as a clause: "the app did not answer". */
+  readonly unconfirmed?: string | undefined
+  /** The backend saw the effect itself, so core does not look for it: a date may read back in another form. */
+  readonly isVerified?: boolean | undefined
+  /** After `Type` in a field that hides its text: how many characters it holds, where that can be read. */
+  readonly hiddenLength?: number | undefined
+  readonly started?: Started | undefined
+}
+
+/** Input to a desktop. */
 export interface ActionsService {
-  readonly press: (window: WindowFacts, element: Element) => Effect.Effect<void, DesktopError>
-  /** Replaces the value. The text may be a password, so it appears in no error, log or span. */
-  readonly setValue: (window: WindowFacts, element: Element, text: string) => Effect.Effect<void, DesktopError>
+  /**
+   * Sends the action once and never retries it. It returns within a few seconds of the last input, even if the app is
+   * then held in a modal loop. A failure is `action_failed`, and says whether anything may have been delivered, and
+   * where. If the desktop has no way to do it, the failure names what would give one.
+   */
+  readonly perform: (action: Action, sending: Sending) => Effect.Effect<Outcome, DesktopError>
+  /**
+   * Waits until no other process is acting on this desktop, and keeps them waiting until the scope closes. Core holds
+   * it from the last check of an element until the action is confirmed, and bounds the wait by interrupting it.
+   */
+  readonly turn?: Effect.Effect<void, DesktopError, Scope.Scope> | undefined
 }
 
 /**

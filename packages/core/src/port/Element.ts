@@ -72,6 +72,11 @@ export interface Element {
   /** On the screen; on Wayland, where that is hidden, within the window. */
   readonly bounds?: Bounds | undefined
   readonly states: ReadonlyArray<State>
+  /**
+   * A row, or a cell of one, whose activation may act on whichever row is selected, so core selects it before a click.
+   * It is not for what a click itself selects, as with a tab, a drop-down's item or an option in a web page.
+   */
+  readonly isSelectable?: boolean | undefined
   /** In reading order. */
   readonly children: ReadonlyArray<Element>
   readonly gaps?: ReadonlyArray<ElementGap> | undefined

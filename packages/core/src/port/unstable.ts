@@ -2,7 +2,7 @@
  * The port, for a program that writes, wraps or records a `Desktop`. It is unstable: any release may add to what a
  * backend has to report, or change it.
  */
-export { Actions, type ActionsService } from "./Actions.js"
+export { type Action, Actions, type ActionsService, type Outcome, type Sending } from "./Actions.js"
 export { type DesktopEssentials, makeDesktop, stubDesktop, wrapDesktop } from "./Build.js"
 export {
   type AppFacts,

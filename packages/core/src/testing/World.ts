@@ -124,20 +124,19 @@ export const actionsOf = (
     })
 
   return {
-    press: (window, element) =>
+    perform: (action) =>
       Effect.gen(function* () {
-        const { node, process } = yield* reach(window, element)
+        if (action._tag !== "Click" && action._tag !== "Type") {
+          return yield* new DesktopError({ reason: "action_failed", message: "Nothing was sent: it is not scripted." })
+        }
+        const { node, process } = yield* reach(action.window, action.element)
         yield* change(world, () => {
-          process.presses.push(node.spec.id ?? node.spec.title ?? node.spec.role)
+          if (action._tag === "Type") node.spec = { ...node.spec, value: action.text }
+          else process.presses.push(node.spec.id ?? node.spec.title ?? node.spec.role)
           if (node.spec.role === "check_box") node.spec = { ...node.spec, checked: !node.spec.checked }
         })
-        if (node.spec.onPress !== undefined) yield* start(node.spec.onPress)
+        if (action._tag === "Click" && node.spec.onPress !== undefined) yield* start(node.spec.onPress)
+        return {}
       }),
-    setValue: (window, element, value) =>
-      Effect.flatMap(reach(window, element), ({ node }) =>
-        change(world, () => {
-          node.spec = { ...node.spec, value }
-        }),
-      ),
   }
 }

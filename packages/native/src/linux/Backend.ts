@@ -92,18 +92,23 @@ export const make = (session: Session, options: { readonly hints: boolean }) => 
     }
     return Effect.flatMap(within(actWithinMs, attempt), (problem) =>
       problem === undefined
-        ? Effect.void
+        ? Effect.succeed({})
         : new DesktopError({ reason: "action_failed", message: `The action failed: ${problem}.` }),
     )
   }
 
   const actions: ActionsService = {
-    press: (window, element) => act(window, element, Input.press),
-    setValue: (window, element, text) =>
-      act(window, element, (calls, at) => {
+    perform: (action) => {
+      if (action._tag === "Click" && action.button === "left" && action.clicks === 1)
+        return act(action.window, action.element, Input.press)
+      if (action._tag !== "Type")
+        return new DesktopError({ reason: "action_failed", message: "Nothing was sent: there is no way to do that." })
+      const { element, text, window } = action
+      return act(window, element, (calls, at) => {
         const isInFront = async () => (await session.x.use(calls.deadline, Clients.list)).value?.active === window.id
         return Input.setValue(calls, at, element, text, isWayland(window) ? undefined : isInFront)
-      }),
+      })
+    },
   }
 
   return { desktop, actions }

@@ -32,9 +32,13 @@ const ofReceipt = ({ code }: Protocol.Receipt) => {
 
 export const make = (helper: Helper): ActionsService => {
   const act = (request: Protocol.Request<Protocol.Receipt>) =>
-    helper.act(request, withinMs).pipe(Effect.catchTag("Fault", ofFault), Effect.flatMap(ofReceipt))
+    helper.act(request, withinMs).pipe(Effect.catchTag("Fault", ofFault), Effect.flatMap(ofReceipt), Effect.as({}))
   return {
-    press: ({ pid }, { ref }) => act(Protocol.press({ pid, ref })),
-    setValue: ({ pid }, { ref }, text) => act(Protocol.setValue({ pid, ref, text })),
+    perform: (action) => {
+      if (action._tag === "Click" && action.button === "left" && action.clicks === 1)
+        return act(Protocol.press({ pid: action.window.pid, ref: action.element.ref }))
+      if (action._tag !== "Type") return notSent("there is no way to do that")
+      return act(Protocol.setValue({ pid: action.window.pid, ref: action.element.ref, text: action.text }))
+    },
   }
 }

@@ -61,7 +61,11 @@ const reads = {
   tree: Effect.flatMap(Desktop, (desktop) => desktop.tree(window, { fields, withinMs })),
   capture: Effect.flatMap(Desktop, (desktop) => desktop.capture(window, withinMs)),
 }
-const press = Effect.flatMap(Actions, (actions) => actions.press(window, element))
+const perform = (action) =>
+  Effect.flatMap(Actions, (actions) =>
+    actions.perform({ window, element, ...action }, { withinMs: 5_000, recheck: Effect.void }),
+  )
+const press = perform({ _tag: "Click", button: "left", clicks: 1 })
 
 const run = <A, E>(effect: Effect.Effect<A, E, Desktop | Actions>, reply: Parameters<typeof scripted>[0]) =>
   Effect.provide(effect, scripted(reply))
@@ -195,7 +199,7 @@ describe("the line to the helper", () => {
   it.effect("never carries half a surrogate pair, which Swift would refuse", () =>
     Effect.gen(function* () {
       const texts: Array<string | undefined> = []
-      const type = Effect.flatMap(Actions, (actions) => actions.setValue(window, element, "a\ud83d\nb"))
+      const type = perform({ _tag: "Type", text: "a\ud83d\nb" })
       yield* run(type, (request) => {
         texts.push(request.text)
         return answer(request)
