@@ -152,6 +152,7 @@ const notInLean = [
   "deskwait/mcp",
   "../workflow/File.js",
   "./Acting.js",
+  "./desktop/Command.js",
   "./doctor/Doctor.js",
   "./Diagnose.js",
   "../wayland/Screenshots.js",
@@ -159,10 +160,13 @@ const notInLean = [
   "./NodeHost.js",
 ]
 
+const keeper = "packages/cli/src/desktop/keeper.ts"
+
 const bin = async (folder) => {
   const [inputs] = await Promise.all([
     bundle(join(folder, "whole.cjs"), []),
     bundle(join(folder, "lean.cjs"), notInLean),
+    build({ ...common, entryPoints: [keeper], outfile: join(folder, "keeper.mjs"), format: "esm" }),
   ])
   writeLicences(folder, inputs)
 }

@@ -72,7 +72,7 @@ const act =
           }),
         )
 
-export const calls: Readonly<Record<Exclude<CommandName, "doctor" | "mcp">, Call<Report>>> = {
+export const calls: Readonly<Record<Exclude<CommandName, "desktop" | "doctor" | "mcp">, Call<Report>>> = {
   wait: (invocation) =>
     Effect.map(keepingImage(wait)(invocation), (result) => ({
       result,

@@ -34,6 +34,12 @@ const execute = (invocation: Invocation.Invocation, backend: Backend<never>) => 
       Effect.as(0 as const),
     )
   }
+  if (command === "desktop") {
+    return Effect.flatMap(
+      Effect.promise(() => import("./desktop/Command.js")),
+      ({ run }) => run(invocation),
+    )
+  }
   if (command === "doctor") {
     return Effect.promise(() => import("./doctor/Doctor.js")).pipe(
       Effect.flatMap(({ run }) =>
@@ -57,10 +63,7 @@ const execute = (invocation: Invocation.Invocation, backend: Backend<never>) => 
 }
 
 /** Carries out a command line, prints what came of it, and gives the exit code. */
-export const run = (
-  argv: ReadonlyArray<string>,
-  backend: Effect.Effect<Backend<never>>,
-): Effect.Effect<ExitCode.ExitCode> => {
+export const run = (argv: ReadonlyArray<string>, backend: Effect.Effect<Backend<never>>): Effect.Effect<number> => {
   const [first = "help", topic] = argv
   if (["--version", "-v"].includes(first)) return say(manifest.version)
   if (["help", "--help", "-h"].includes(first)) return say(isCommand(topic) ? Help.about(topic) : Help.overview())

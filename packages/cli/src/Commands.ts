@@ -6,6 +6,8 @@ export interface Command {
   readonly summary: string
   /** The name of its one positional argument. */
   readonly operand?: "CONDITION" | "FILE"
+  /** How its usage line shows the program that it starts, if it starts one. */
+  readonly program?: "-- COMMAND..." | "[-- COMMAND...]"
   /** The request whose arguments are its flags. */
   readonly request?: { readonly ast: AST.AST }
   /** Its other flags. */
@@ -17,6 +19,7 @@ const table = {
   wait: {
     summary: "Wait until a condition holds",
     operand: "CONDITION",
+    program: "[-- COMMAND...]",
     request: ReadOnlyTools.desktop_wait.input,
     flags: ["screenshot", "max-timeout", "json"],
     examples: [
@@ -83,6 +86,12 @@ const table = {
     summary: "Check this desktop, and print an MCP client's configuration",
     flags: ["app", "live", "grant", "json"],
     examples: ["doctor", "doctor --app nautilus", "doctor --live", "doctor --grant"],
+  },
+  desktop: {
+    summary: "Run a command on a private desktop, which needs no screen",
+    program: "-- COMMAND...",
+    flags: ["size", "fresh-home"],
+    examples: ["desktop -- deskwait run save.yaml", "desktop --size 1920x1080 -- npm test"],
   },
   mcp: {
     summary: "Serve the tools to an MCP client over stdio",

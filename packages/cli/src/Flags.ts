@@ -2,7 +2,7 @@ export interface Flag {
   /** The request's argument that it sets, if any: "title_contains", "element.title". */
   readonly argument?: string
   /** What it takes. A flag that takes nothing is a switch. */
-  readonly takes?: "DURATION" | "FILE" | "ID" | "JSON" | "NAME" | "ROLE" | "TEXT"
+  readonly takes?: "DURATION" | "FILE" | "ID" | "JSON" | "NAME" | "ROLE" | "TEXT" | "WIDTHxHEIGHT"
   readonly help: string
 }
 
@@ -45,6 +45,8 @@ const table = {
   "allow-actions": { help: "Also offers desktop_click, desktop_type and `do` steps" },
   live: { help: "Also runs real waits on a scratch document in the system's editor" },
   grant: { help: "Asks a Wayland desktop, once, to allow screenshots and input" },
+  size: { takes: "WIDTHxHEIGHT", help: "The private desktop's screen, 1280x1024 by default" },
+  "fresh-home": { help: "Gives the command an empty home folder, which is removed with the desktop" },
   json: { help: "Prints the result or error as one JSON object" },
   verbose: { help: "Logs each look, hint and ignored error on stderr; so does DESKWAIT_LOG=debug" },
   help: { help: "Shows this help" },

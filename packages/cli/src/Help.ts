@@ -45,7 +45,7 @@ export const overview = () =>
 export const about = (name: CommandName) => {
   const command = commands[name]
   const isWait = name === "wait"
-  const usage = ["deskwait", name, command.operand, "[FLAGS]", isWait && "[-- COMMAND...]"]
+  const usage = ["deskwait", name, command.operand, "[FLAGS]", command.program]
   const rows = flagsOf(name).map((flag) => [`--${flag} ${flags[flag].takes ?? ""}`, flags[flag].help])
   const hasDurations = flagsOf(name).some((flag) => flags[flag].takes === "DURATION")
   return [
@@ -55,6 +55,7 @@ export const about = (name: CommandName) => {
     section("Flags", columns(rows)),
     hasDurations && "A DURATION is 500ms, 2s, 1m or plain milliseconds.",
     isWait && "A command after -- starts once the wait is armed, without a shell, and is left running.",
+    name === "desktop" && "The command runs without a shell. When it ends, all that it started is ended too.",
     examples(command.examples),
     isWait && exitCodes(),
   ]

@@ -93,11 +93,12 @@ export const parse = ([command = "", ...args]: ReadonlyArray<string>): Either.Ei
     for (const token of tokensOf(command, args)) {
       if (token.kind === "option-terminator") {
         program = args.slice(token.index + 1)
-        if (command !== "wait") return yield* refuse(`Only wait starts a command after --.`)
-        if (!program[0]) return yield* refuse("Name the command to start after --, or leave -- out.")
+        if (commands[command].program === undefined) return yield* refuse(`${command} starts no command after --.`)
+        if (!program[0]) return yield* refuse("Name the command to start after --.")
         break
       }
       if (token.kind === "positional") {
+        if (command === "desktop") return yield* refuse("Put -- before the command: deskwait desktop -- COMMAND.")
         operands.push(token.value)
         continue
       }

@@ -60,7 +60,7 @@ const mistakes = [
   ["wait text_contains --app a", "--text is missing."],
   ["read --app a --scope '{role'", "--scope must be an object."],
   [`read --app a --scope '{"role":"grop","any":true}'`, '"role" in --scope is "grop"'],
-  ["apps -- true", "Only wait starts a command after --."],
+  ["apps -- true", "apps starts no command after --."],
   ["click --app a", "Say what to click: --role"],
   [`click --app a --role button --any --expect '{"until":"text_contains"}'`, "--expect: `text` is missing."],
   ["type --app a --role text_field --any", "--text is missing."],
