@@ -16,10 +16,13 @@ import * as Core from "deskwait"
 export class DesktopError extends Error {
   override readonly name = "DesktopError"
   readonly reason: Core.ErrorReason
+  /** For a bad request: where the mistake is in it, as in `["steps", 2, "element", "role"]`. */
+  declare readonly path?: ReadonlyArray<string | number> | undefined
 
-  constructor({ message, reason }: { readonly reason: Core.ErrorReason; readonly message: string }) {
+  constructor({ message, path, reason }: Pick<DesktopError, "message" | "path" | "reason">) {
     super(message)
     this.reason = reason
+    if (path !== undefined) this.path = path
   }
 }
 

@@ -28,4 +28,6 @@ export type ErrorReason =
 export class DesktopError extends Data.TaggedError("DesktopError")<{
   readonly reason: ErrorReason
   readonly message: string
+  /** For a bad request: where the mistake is in it, as in `["steps", 2, "element", "role"]`. */
+  readonly path?: ReadonlyArray<string | number> | undefined
 }> {}

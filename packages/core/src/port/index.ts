@@ -1,5 +1,6 @@
 /** What a backend implements and reports. Backends give facts and gaps; they never match or decide absence. */
 export * from "./Actions.js"
+export * from "./AppOutput.js"
 export * from "./Build.js"
 export * from "./Chord.js"
 export * from "./Desktop.js"

@@ -68,7 +68,8 @@ export const tidy = (ast: AST.AST, value: unknown): unknown => {
     }
     case "TypeLiteral": {
       const struct = parsed(value)
-      return Predicate.isRecord(struct) ? tidyStruct(base, struct) : struct
+      // The keys of a dictionary are the user's own, and a blank is a value there.
+      return Predicate.isRecord(struct) && base.indexSignatures.length === 0 ? tidyStruct(base, struct) : struct
     }
     default:
       return value

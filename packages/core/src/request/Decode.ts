@@ -12,13 +12,15 @@ import * as Coerce from "./Coerce.js"
 
 export const largestRequestBytes = 1_000_000
 
-export const invalid = (message: string) =>
-  new DesktopError({ reason: "invalid_request", message: message.replace(/(?<![.?])$/, ".") })
+/** The keys and positions that lead to a part of a request. */
+export type Path = ReadonlyArray<string | number>
 
-const nameOf = (path: ReadonlyArray<PropertyKey>) =>
-  `\`${Quote.quote(path.map(String).join("."), 60).replaceAll('"', "")}\``
+export const invalid = (message: string, path?: Path) =>
+  new DesktopError({ reason: "invalid_request", message: message.replace(/(?<![.?])$/, "."), ...(path && { path }) })
 
-const unknownArgument = (path: ReadonlyArray<PropertyKey>, known: ReadonlyArray<string>) => {
+export const nameOf = (path: Path) => `\`${Quote.quote(path.map(String).join("."), 60).replaceAll('"', "")}\``
+
+const unknownArgument = (path: Path, known: ReadonlyArray<string>) => {
   const typed = String(path.at(-1))
   const prefix = path
     .slice(0, -1)
@@ -32,9 +34,9 @@ const unknownArgument = (path: ReadonlyArray<PropertyKey>, known: ReadonlyArray<
 }
 
 /** The first thing wrong, in one sentence that names its field. Values are not echoed: one may be a password. */
-const explain = (issue: ParseResult.ParseIssue, path: ReadonlyArray<PropertyKey>, parent: AST.AST): string => {
+const explain = (issue: ParseResult.ParseIssue, path: Path, parent: AST.AST): DesktopError => {
   const say = (problem: string) =>
-    /^[A-Z`]/.test(problem) ? problem : `${path.length === 0 ? "The request" : nameOf(path)} ${problem}`
+    invalid(/^[A-Z`]/.test(problem) ? problem : `${path.length === 0 ? "The request" : nameOf(path)} ${problem}`, path)
   switch (issue._tag) {
     case "Composite": {
       const issues = Arr.ensure(issue.issues)
@@ -45,14 +47,14 @@ const explain = (issue: ParseResult.ParseIssue, path: ReadonlyArray<PropertyKey>
       return first === undefined || isChoice ? say(expected(issue.ast)) : explain(first, path, issue.ast)
     }
     case "Pointer":
-      return explain(issue.issue, [...path, ...Arr.ensure(issue.path)], parent)
+      return explain(issue.issue, [...path, ...(Arr.ensure(issue.path) as Path)], parent)
     case "Refinement":
     case "Transformation":
       return explain(issue.issue, path, parent)
     case "Missing":
       return say(path.at(-1) === "text" ? 'is missing. To type or to equal nothing, give ""' : "is missing")
     case "Unexpected":
-      return unknownArgument(path, [...Coerce.fieldsOf(parent).keys()])
+      return say(unknownArgument(path, [...Coerce.fieldsOf(parent).keys()]))
     default:
       return say(issue.message ?? expected(issue.ast))
   }
@@ -74,7 +76,7 @@ const expected = (ast: AST.AST) => {
 export const strictly = <A, I>(schema: Schema.Schema<A, I>, input: unknown): Either.Either<A, DesktopError> =>
   Either.mapLeft(
     ParseResult.decodeUnknownEither(schema)(input, { onExcessProperty: "error", errors: "all" }),
-    (issue) => invalid(explain(issue, [], schema.ast)),
+    (issue) => explain(issue, [], schema.ast),
   )
 
 const isTooLarge = (input: unknown) => {
@@ -98,6 +100,8 @@ export const tidied = (
 export const request = <A, I>(schema: Schema.Schema<A, I>, input: unknown): Either.Either<A, DesktopError> =>
   Either.flatMap(tidied(schema, input), (tidy) => strictly(schema, tidy))
 
-/** Says which part of a larger request a mistake is in. */
-export const inside = (part: string) => (error: DesktopError) =>
-  new DesktopError({ reason: error.reason, message: `${part}: ${error.message}` })
+/** Says which part of a larger request a mistake is in: in words, and by the keys that lead to that part. */
+export const inside =
+  (part: string, ...keys: Path) =>
+  ({ message, path = [], reason }: DesktopError) =>
+    new DesktopError({ reason, message: `${part}: ${message}`, path: [...keys, ...path] })

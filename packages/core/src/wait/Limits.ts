@@ -38,6 +38,7 @@ export const aboveCap = (ms: number, cap: number) =>
   new DesktopError({
     reason: "invalid_request",
     message: `\`timeout_ms\` is ${ms} ms, above the cap of ${cap} ms. Wait again after it, or raise the cap with --max-timeout (in the library, Budget.maxTimeout).`,
+    path: ["timeout_ms"],
   })
 
 export const refuseAboveCap = (ms: number | undefined): Effect.Effect<void, DesktopError> =>

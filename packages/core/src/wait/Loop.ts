@@ -3,6 +3,7 @@ import * as LogLevel from "effect/LogLevel"
 import * as Aim from "./Aim.js"
 import * as History from "./History.js"
 import * as Limits from "./Limits.js"
+import * as Looks from "./Looks.js"
 import * as Moment from "./Moment.js"
 import * as Pace from "./Pace.js"
 import type { Look, Probe, Signal, Timing } from "./Probe.js"
@@ -79,7 +80,9 @@ export const run = <A, E, R, R2>(
       const began = yield* Moment.now
       verdict = yield* lookOnce(probe, look, limit, verdict?.seen)
       const ended = yield* Moment.now
-      onLook(yield* History.lineOf(verdict))
+      const line = yield* History.lineOf(verdict)
+      onLook(line)
+      yield* Looks.report({ verdict, line, beganAt: began.ms, endedAt: ended.ms })
       // The last look begins at the deadline. If this one ran past it, another as slow would be cut off, and turn a
       // certain miss into an unknown.
       const tooLateForAnother =
