@@ -63,3 +63,16 @@ export const within = <A>(ms: number, read: (deadline: Deadline) => Promise<A>) 
       return start(() => read(new Deadline(ms, signal)))
     }),
   )
+
+/** As `within`, for work that changes something: an interruption waits until the work has stopped and tidied up. */
+export const acting = <A>(ms: number, work: (deadline: Deadline) => Promise<A>) =>
+  Effect.flatMap(Log.starter, (start) =>
+    Effect.async<A>((resume, signal) => {
+      setMaxListeners(0, signal)
+      const ended = start(() => work(new Deadline(ms, signal))).then(
+        (value) => resume(Effect.succeed(value)),
+        (defect) => resume(Effect.die(defect)),
+      )
+      return Effect.promise(() => ended)
+    }),
+  )

@@ -15,6 +15,8 @@ export interface Screen {
   readonly root: number
   /** Clear these bits of an id to get the client that made it. */
   readonly idMask: number
+  /** Our own ids count up from this. */
+  readonly idBase: number
   readonly isLittleEndian: boolean
 }
 
@@ -53,6 +55,7 @@ const screenOf = (setup: Buffer, index: number): Screen => {
   }
   return {
     root: setup.readUInt32LE(at),
+    idBase: setup.readUInt32LE(12),
     idMask: setup.readUInt32LE(16),
     isLittleEndian: setup[30] === 0,
   }

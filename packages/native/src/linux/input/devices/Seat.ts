@@ -1,0 +1,55 @@
+/** What each kind of desktop supplies for real input to one window. Devices.ts has the rules that they share. */
+import type { Bounds } from "deskwait/port"
+import type { Stroke } from "./Strokes.js"
+
+export type Point = Pick<Bounds, "x" | "y">
+export type Button = "left" | "middle" | "right"
+
+/** Why input must not be sent now, as a clause, or undefined if it may be. */
+export type Obstacle = string | undefined
+
+/** Some keys that are ready to go. */
+export interface Run {
+  readonly length: number
+  /** Sends all of them, or none if the window would not get them. */
+  readonly send: () => Promise<Obstacle>
+}
+
+export interface Keyboard {
+  /** It checks the focus and sends a run in one step, so no key can fall to another window in between. */
+  readonly isAtomic: boolean
+  /** Why one of these strokes can't be made here. It is asked before the first is sent. */
+  readonly cannot?: (strokes: ReadonlyArray<Stroke>) => Promise<Obstacle>
+  /** Gets ready as many of the first strokes as it can, and at least one. */
+  readonly prepare: (strokes: ReadonlyArray<Stroke>) => Promise<Run>
+}
+
+/** Which of the window's parts must lie under the pointer. */
+export interface Spot extends Point {
+  /** A menu or a drop-down list of its app will do. */
+  readonly inPopup: boolean
+}
+
+export interface Pointer {
+  /** Each of these sends nothing if something else lies at the spot. */
+  readonly move: (spot: Spot) => Promise<Obstacle>
+  readonly click: (spot: Spot, button: Button, clicks: number) => Promise<Obstacle>
+  /** In notches, to the right and down. */
+  readonly wheel: (spot: Spot, dx: number, dy: number) => Promise<Obstacle>
+}
+
+export interface Seat {
+  /** The device, or why this desktop has none and what would give it one. */
+  readonly keyboard: () => Promise<Keyboard | string>
+  readonly pointer: () => Promise<Pointer | string>
+  /** Why keys would not reach the window now. */
+  readonly lacksFocus: () => Promise<Obstacle>
+  /** Asks for the window to be brought forward, and says why if there is no way to ask. */
+  readonly raise: () => Promise<Obstacle>
+  /** Asks the window to close, and says why if there is no way to ask. */
+  readonly close: () => Promise<Obstacle>
+  /** Waits until the app has read all that was sent, or the window has gone. False if it has not shown so in time. */
+  readonly landed: () => Promise<boolean>
+  /** Puts back whatever was changed. It runs after an interruption too. */
+  readonly release: () => Promise<void>
+}

@@ -1,0 +1,162 @@
+/** Keys and the pointer on X11, through XTEST. Each check and the input that it allows are one step for the server. */
+import { Deadline } from "../../../io/Deadline.js"
+import * as Log from "../../../io/Log.js"
+import * as Reads from "../../../x11/Requests.js"
+import type { Target } from "../Devices.js"
+import type { Keyboard, Obstacle, Pointer, Seat, Spot } from "../Seat.js"
+import { modifierKeysyms, type Stroke } from "../Strokes.js"
+import { Client } from "./Client.js"
+import * as Layout from "./Layout.js"
+import * as Requests from "./Requests.js"
+import { type Xkb, xkb } from "./Xkb.js"
+import { XWindow } from "./XWindow.js"
+
+const buttons = { left: 1, middle: 2, right: 3 }
+const Wheel = { up: 4, down: 5, left: 6, right: 7 }
+/** Every modifier but Mod2, which is Num Lock and changes no key that we press. */
+const allButNumLock = 0xef
+/** How long an interrupted action waits for the app to read its last keys, before their meanings are taken back. */
+const lastKeysWithinMs = 500
+
+class XTest {
+  private hasTyped = false
+
+  constructor(
+    private readonly client: Client,
+    private readonly window: XWindow,
+    private readonly fake: Requests.Xtest,
+    private readonly xkb: Xkb,
+  ) {}
+
+  readonly keyboard: Keyboard = { isAtomic: true, prepare: (strokes) => this.prepare(strokes) }
+
+  readonly pointer: Pointer = {
+    move: (spot) => this.send(() => this.isCovered(spot), [this.fake.move(spot)]),
+    click: (spot, button, clicks) => this.pressButtons(spot, Array(clicks).fill(buttons[button])),
+    wheel: (spot, dx, dy) =>
+      this.pressButtons(spot, [
+        ...Array(Math.abs(dy)).fill(dy < 0 ? Wheel.up : Wheel.down),
+        ...Array(Math.abs(dx)).fill(dx < 0 ? Wheel.left : Wheel.right),
+      ]),
+  }
+
+  /** An app looks a key up when it reads the event, so a lent key must keep its meaning until then. */
+  async takeBackKeys(wasInterrupted: boolean) {
+    const { client, xkb } = this
+    if (!this.hasTyped || Layout.takeBack(await client.get(xkb.map)).size === 0) return
+    if (wasInterrupted) await this.window.landed(new Deadline(lastKeysWithinMs, new AbortController().signal))
+    await client.alone(async () => {
+      const map = await client.get(xkb.map)
+      const changes = Layout.takeBack(map)
+      if (changes.size > 0) client.tell(xkb.change(map, changes))
+    })
+    await client.sync()
+  }
+
+  private async prepare(strokes: ReadonlyArray<Stroke>) {
+    const { client, fake, xkb } = this
+    this.hasTyped = true
+    const { layout, map, places } = await client.alone(async () => {
+      // The core keyboard takes on XTEST's map at its first event, even the release of a key that is not down.
+      client.tell(fake.keyUp(255))
+      const [map, { layout }] = await Promise.all([client.get(xkb.map), client.get(xkb.state)])
+      const { changes, places } = Layout.assign(
+        map,
+        layout,
+        strokes.map(({ keysym }) => keysym),
+      )
+      if (changes.size > 0) client.tell(xkb.change(map, changes))
+      return { layout, map, places }
+    })
+    const known = Layout.placesIn(map, layout)
+    const keys = places.map(({ isShifted, keycode }, index) => {
+      const modifiers = new Set([...(strokes[index]?.modifiers ?? []), ...(isShifted ? (["shift"] as const) : [])])
+      return [...Array.from(modifiers, (name) => known.get(modifierKeysyms[name])?.keycode ?? 0), keycode]
+    })
+    const check = async (): Promise<Obstacle> => {
+      if (places.length === 0) return "the key map has no spare key to type a character that the layout lacks"
+      if (keys.flat().includes(0)) return "the key map has no key for one of the modifiers"
+      const [obstacle, now, state] = await Promise.all([
+        this.window.lacksFocus(),
+        client.get(xkb.map),
+        client.get(xkb.state),
+      ])
+      const current = Layout.placesIn(now, state.layout)
+      const isSame = places.every((place, index) => current.get(strokes[index]?.keysym ?? 0)?.keycode === place.keycode)
+      return obstacle ?? (isSame ? undefined : "the keyboard's layout changed, or somebody typed")
+    }
+    const events = keys.flatMap((held) => [...held.map(fake.keyDown), ...held.toReversed().map(fake.keyUp)])
+    return { length: places.length, send: () => this.send(check, events) }
+  }
+
+  private async isCovered(spot: Spot) {
+    const screen = await this.client.get(Reads.geometry(this.client.x.root))
+    const isOnScreen = spot.x >= 0 && spot.y >= 0 && spot.x < screen.width && spot.y < screen.height
+    return isOnScreen ? this.window.isCovered(spot) : "that point is off the screen"
+  }
+
+  private async pressButtons(spot: Spot, meanings: ReadonlyArray<number>) {
+    const { client, fake } = this
+    const mapped = await client.get(Requests.buttonMeanings)
+    const clicks = meanings.flatMap((meaning) => fake.click(mapped.indexOf(meaning) + 1 || meaning))
+    // The user may have moved the pointer since we did.
+    const { x, y } = await client.get(Requests.pointerPlace(client.x.root))
+    return this.send(
+      () => this.isCovered(spot),
+      [...(x === spot.x && y === spot.y ? [] : [fake.move(spot)]), ...clicks],
+    )
+  }
+
+  /**
+   * Sends events if `check` finds no obstacle, with no modifier in effect. Caps Lock is turned off and on again in the
+   * same write. A key that is held is released and not pressed again, since it would stick if the user had let go.
+   */
+  private async send(check: () => Promise<Obstacle>, events: ReadonlyArray<Requests.Command>) {
+    const { client, fake, xkb } = this
+    const obstacle = await client.alone(async () => {
+      let [obstacle, state] = await Promise.all([check(), client.get(xkb.state)])
+      if (obstacle !== undefined) return obstacle
+      if (state.held !== 0) {
+        const [modifiers, isDown] = await Promise.all([
+          client.get(Requests.modifierKeys),
+          client.get(Requests.keysDown),
+        ])
+        client.tell(...modifiers.flat().filter(isDown).map(fake.keyUp))
+        state = await client.get(xkb.state)
+        if (state.held !== 0) return "a modifier key is held down"
+      }
+      client.tell(xkb.lock(allButNumLock, 0), ...events, xkb.lock(allButNumLock, state.locked))
+    })
+    await client.sync()
+    return obstacle
+  }
+}
+
+const noXtest = "this X server lacks XTEST or XKEYBOARD; start it with both extensions"
+
+export const open = async ({ deadline, session, window: { id } }: Target): Promise<Seat> => {
+  const client = await Client.open(session)
+  const window = new XWindow(client, id)
+  const connect = async () => {
+    const [test, keys] = await Promise.all(["XTEST", "XKEYBOARD"].map((name) => client.get(Reads.extension(name))))
+    if (!test || !keys || !(await client.get(xkb(keys).greet))) return undefined
+    return new XTest(client, window, Requests.xtest(test, client.x.root), xkb(keys))
+  }
+  let connecting: Promise<XTest | undefined> | undefined
+  const devices = () => (connecting ??= connect())
+  return {
+    keyboard: async () => (await devices())?.keyboard ?? noXtest,
+    pointer: async () => (await devices())?.pointer ?? noXtest,
+    lacksFocus: () => window.lacksFocus(),
+    // A window that has the focus may have a menu open, which would close if it were raised again.
+    raise: async () => void ((await window.lacksFocus()) && (await window.raise())),
+    close: () => window.close(),
+    landed: () => window.landed(deadline),
+    release: async () => {
+      await connecting
+        ?.then((xtest) => xtest?.takeBackKeys(deadline.leftMs === 0))
+        .catch(Log.ignoring("putting the key map back"))
+      client.close()
+    },
+  }
+}

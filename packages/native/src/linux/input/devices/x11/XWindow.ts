@@ -1,0 +1,144 @@
+/** One X window as input sees it: whether it would get keys or a click, and the requests that it answers. */
+import type { Deadline } from "../../../io/Deadline.js"
+import * as Popups from "../../../x11/Popups.js"
+import * as Reads from "../../../x11/Requests.js"
+import type { Obstacle, Spot } from "../Seat.js"
+import type { Client } from "./Client.js"
+import * as Requests from "./Requests.js"
+
+const Focus = { none: 0, followsPointer: 1 }
+const toManager = Reads.Events.substructure | (1 << 20)
+/** EWMH: the request comes from a tool that acts for the user, so it is not taken for an app that steals the focus. */
+const fromPager = 2
+
+const answerWithinMs = 5_000
+const checkEveryMs = 100
+/** The time that an app which answers no ping, such as xterm, is given to read its keys. */
+const blindPauseMs = 40
+
+export class XWindow {
+  private pings = 0
+
+  constructor(
+    private readonly client: Client,
+    private readonly id: number,
+  ) {}
+
+  /** Why keys would not reach it now. */
+  async lacksFocus(): Promise<Obstacle> {
+    const { client } = this
+    const [focus, grab] = await Promise.all([client.get(Reads.focus), this.foreignGrab("keyboard")])
+    const holders =
+      focus === Focus.followsPointer
+        ? await this.stackAt(await client.get(Requests.pointerPlace(client.x.root)))
+        : await this.ancestry(focus)
+    if (holders.includes(this.id) || (await this.isPopup(holders))) return grab
+    return (await this.isOpen()) ? "the window does not have the focus" : "the window has closed"
+  }
+
+  /** Why a click at the spot would not reach it. */
+  async isCovered(spot: Spot): Promise<Obstacle> {
+    const [stack, grab] = await Promise.all([this.stackAt(spot), this.foreignGrab("pointer")])
+    if (stack.includes(this.id)) return grab
+    if (await this.isPopup(stack)) return spot.inPopup ? undefined : "a menu of the app lies over that point"
+    if (stack.length === 0) return "the window is not on the screen at that point"
+    return "another window lies over that point"
+  }
+
+  /** Without a window manager nobody would hear a request, and nobody objects to our doing it ourselves. */
+  async raise() {
+    const { client, id } = this
+    const { x } = client
+    if (!(await this.hasManager())) return client.tell(Requests.raise(id), Requests.setFocus(id))
+    const [time, workspace, current] = await client.inTime(
+      Promise.all([client.now(), x.numbers(id, "_NET_WM_DESKTOP"), x.numbers(x.root, "_NET_CURRENT_DESKTOP")]),
+    )
+    const [own = 0xffff_ffff] = workspace ?? []
+    // Some managers would fetch the window to this workspace, and others would only mark it.
+    if (own !== 0xffff_ffff && own !== current?.[0])
+      client.tell(Requests.message(x.root, toManager, x.root, x.atoms._NET_CURRENT_DESKTOP, own, time))
+    client.tell(Requests.message(x.root, toManager, id, x.atoms._NET_ACTIVE_WINDOW, fromPager, time))
+    await client.sync()
+  }
+
+  /** It speaks to the app itself, because a manager that is asked to close a window may kill its app. */
+  async close(): Promise<Obstacle> {
+    if (!(await this.isOpen())) return "the window has closed"
+    if (!(await this.send("WM_DELETE_WINDOW", await this.client.now())))
+      return "the window can't be asked to close, only killed"
+    await this.client.sync()
+  }
+
+  /** An app answers a ping when it has read every event before it. */
+  async landed(deadline: Deadline) {
+    const { client } = this
+    const [ping, stamp] = [await client.atom("_NET_WM_PING"), ++this.pings]
+    if (stamp === 1) client.tell(Reads.selectEvents(client.x.root, Reads.Events.substructure))
+    const answered = client.next((event) => {
+      const [kind, echoed, window] = Requests.messageIn(event)?.data ?? []
+      return (kind === ping && echoed === stamp && window === this.id) || undefined
+    })
+    const patience = deadline.atMost(answerWithinMs)
+    if (!(await this.send("_NET_WM_PING", stamp))) {
+      await patience.pause(blindPauseMs)
+      return true
+    }
+    while (!(await patience.race(answered, checkEveryMs))) {
+      if (!(await this.isOpen())) return true
+      if (patience.leftMs === 0) return false
+    }
+    return true
+  }
+
+  /** Sends one of ICCCM's protocol messages, if the window says that it takes that one. */
+  private async send(protocol: string, time: number) {
+    const { client, id } = this
+    const [protocols, wanted] = await Promise.all([client.atom("WM_PROTOCOLS"), client.atom(protocol)])
+    const isTaken = (await client.ask(Reads.numbers(id, protocols)))?.includes(wanted) === true
+    if (isTaken) client.tell(Requests.message(id, 0, id, protocols, wanted, time, id))
+    return isTaken
+  }
+
+  private async isOpen() {
+    const { client, id } = this
+    const [attributes, state] = await client.inTime(
+      Promise.all([client.ask(Reads.attributes(id)), client.x.numbers(id, "WM_STATE")]),
+    )
+    return attributes !== undefined && (attributes.isMapped || Boolean(state?.[0]))
+  }
+
+  private async hasManager() {
+    const { client } = this
+    const voucherOf = async (id: number) => (await client.inTime(client.x.numbers(id, "_NET_SUPPORTING_WM_CHECK")))?.[0]
+    const voucher = await voucherOf(client.x.root)
+    return voucher !== undefined && (await voucherOf(voucher)) === voucher
+  }
+
+  private async popups() {
+    const popups = await this.client.inTime(Popups.of(this.client.x, this.id))
+    return popups.filter(({ isTooltip }) => !isTooltip)
+  }
+
+  private async isPopup(windows: ReadonlyArray<number>) {
+    return (await this.popups()).some(({ id }) => windows.includes(id))
+  }
+
+  /** A grab takes input away from the focus. X does not say whose it is, so it is ours only if a menu of ours is open. */
+  private async foreignGrab(device: "keyboard" | "pointer"): Promise<Obstacle> {
+    const isGrabbed = await this.client.get(Requests.isGrabbed(device, this.client.helper))
+    if (!isGrabbed || (await this.popups()).length > 0) return undefined
+    return `something has grabbed the ${device}, such as a screen lock or another app's menu`
+  }
+
+  /** A window and those round it, as far as ours or the root. */
+  private async ancestry(id: number | undefined): Promise<Array<number>> {
+    if (id === undefined || id === Focus.none || id === this.client.x.root) return []
+    return id === this.id ? [id] : [id, ...(await this.ancestry(await this.client.ask(Reads.parent(id))))]
+  }
+
+  /** The windows that hold a point, from the outermost, as far as ours. */
+  private async stackAt(point: Pick<Spot, "x" | "y">, parent = this.client.x.root): Promise<Array<number>> {
+    const child = await this.client.ask(Requests.childAt(this.client.x.root, parent, point))
+    return !child ? [] : child === this.id ? [child] : [child, ...(await this.stackAt(point, child))]
+  }
+}
