@@ -1,33 +1,19 @@
-import {
-  type ActionsService,
-  DesktopError,
-  type DesktopService,
-  type Element,
-  type Gap,
-  type WindowFacts,
-} from "deskwait/port"
+import { type ActionsService, DesktopError, type DesktopService, type Gap } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { Apps } from "./apps/Apps.js"
-import { CallBatch } from "./atspi/CallBatch.js"
-import type { Reference } from "./atspi/Protocol.js"
 import * as Changes from "./hints/Changes.js"
 import * as Watchers from "./hints/Watchers.js"
-import * as Input from "./input/Input.js"
 import { type Deadline, within } from "./io/Deadline.js"
 import * as Faults from "./io/Faults.js"
 import type { Session } from "./Session.js"
 import { variables } from "./session/Env.js"
-import * as Refs from "./tree/Refs.js"
 import * as WindowTrees from "./tree/WindowTrees.js"
 import { capture } from "./windows/Capture.js"
 import { FrameFinder } from "./windows/FrameFinder.js"
-import { isWayland } from "./windows/WindowId.js"
 import { Windows } from "./windows/Windows.js"
-import * as Clients from "./x11/Clients.js"
 
 const connectWithinMs = 5_000
-const actWithinMs = 5_000
 
 /** Either server is enough: X alone gives windows, and the bus alone gives the apps that publish a tree. */
 const ready = (session: Session) =>
@@ -78,37 +64,16 @@ export const make = (session: Session, options: { readonly hints: boolean }) => 
     retain: () => Effect.void,
   }
 
-  const act = (
-    window: WindowFacts,
-    element: Element,
-    action: (calls: CallBatch, at: Reference) => Promise<string | undefined>,
-  ) => {
-    const attempt = async (deadline: Deadline) => {
-      const found = frameFinder.recall(window) ?? (await frameFinder.find(window, deadline))
-      if (!("peer" in found)) return `${found.detail}, so nothing was sent`
-      const target = Refs.parse(found.peer, element.ref)
-      if (target === undefined) return "the element has gone, so nothing was sent"
-      return CallBatch.run(found.peer, deadline, (calls) => action(calls, target.at))
-    }
-    return Effect.flatMap(within(actWithinMs, attempt), (problem) =>
-      problem === undefined
-        ? Effect.succeed({})
-        : new DesktopError({ reason: "action_failed", message: `The action failed: ${problem}.` }),
-    )
-  }
-
   const actions: ActionsService = {
-    perform: (action) => {
-      if (action._tag === "Click" && action.button === "left" && action.clicks === 1)
-        return act(action.window, action.element, Input.press)
-      if (action._tag !== "Type")
-        return new DesktopError({ reason: "action_failed", message: "Nothing was sent: there is no way to do that." })
-      const { element, text, window } = action
-      return act(window, element, (calls, at) => {
-        const isInFront = async () => (await session.x.use(calls.deadline, Clients.list)).value?.active === window.id
-        return Input.setValue(calls, at, element, text, isWayland(window) ? undefined : isInFront)
-      })
-    },
+    perform: (action, sending) =>
+      Effect.flatMap(
+        Effect.promise(() => import("./input/Perform.js")),
+        ({ perform }) => perform({ session, frameFinder }, action, sending),
+      ),
+    turn: Effect.flatMap(
+      Effect.promise(() => import("./input/devices/Turn.js")),
+      ({ take }) => take(session),
+    ),
   }
 
   return { desktop, actions }

@@ -118,6 +118,8 @@ export const Action = {
 }
 
 export const Selection = {
+  count: Types.property(named("Selection"), "NSelectedChildren", Types.int),
+  clear: method(named("Selection"), "ClearSelection", Types.boolean),
   first: method(named("Selection"), "GetSelectedChild", reference, Types.ints("i", 0)),
   select: (index: number) => method(named("Selection"), "SelectChild", Types.boolean, Types.ints("i", index)),
 }
@@ -154,16 +156,4 @@ export const Registry = {
   path: "/org/a11y/atspi/registry",
   /** In its oldest form, which every registry takes. */
   register: (event: string) => method(registry, "RegisterEvent", Types.nothing, Types.strings(event)),
-}
-
-const generate = (code: number, text: string, kind: number) =>
-  method(named("DeviceEventController"), "GenerateKeyboardEvent", Types.nothing, {
-    signature: "isu",
-    write: (body) => body.int(code).string(text).int(kind),
-  })
-
-export const Keyboard = {
-  path: "/org/a11y/atspi/registry/deviceeventcontroller",
-  key: (keysym: number) => generate(keysym, "", 3),
-  type: (text: string) => generate(0, text, 4),
 }

@@ -3,6 +3,7 @@ import type { CallBatch } from "../atspi/CallBatch.js"
 import type { Frame } from "../atspi/Frames.js"
 import type { Reference } from "../atspi/Protocol.js"
 import type { Method } from "../dbus/Message.js"
+import type { InputRules } from "../input/Rules.js"
 import type { Node, Presence } from "./Node.js"
 import type { Texts } from "./Texts.js"
 
@@ -75,8 +76,6 @@ export interface Toolkit {
   readonly prepare?: (node: Node, calls: CallBatch) => Promise<ElementGap | undefined> | undefined
   /** Whether a node's text is its own, with no child for each run of it. */
   readonly ownsText?: (node: Node) => boolean
-  /** Fields say that they have been set and stay as they were, or can't be set at all. */
-  readonly takesOnlyKeys?: boolean
   /**
    * One call whose answer stays the same for as long as a label or a simple control can hold nothing new. There is none
    * where a path is reused: Qt gives a deleted widget's to the next one made.
@@ -91,12 +90,8 @@ export interface Toolkit {
   readonly labelsInside?: boolean
   /** A drop-down's name is its current choice. */
   readonly namesChoice?: boolean
-  /** Whether an element that also offers to be pressed must be toggled instead. */
-  readonly mustBeToggled?: (at: Reference, calls: CallBatch) => Promise<boolean>
-  /** How an item of a drop-down is chosen, where pressing it does not do that. */
-  readonly choosing?: "by selection" | "impossible"
-  /** How long a dialog that is not a page's must have been open before it takes a click. */
-  readonly dialogGuardMs?: number
+  /** Loads the ways in which acting on its elements differs, which no read needs. */
+  readonly input?: () => Promise<Partial<InputRules>>
   /** Some changes bring no event, so they need the poller. */
   readonly isSilent?: boolean
   /** The app stops updating a window's tree while no part of the window can be seen. */

@@ -9,7 +9,7 @@ interface Advice {
   readonly advice: string
 }
 
-const noTree = "it has none to turn on, so only its windows can be waited on"
+const noTree = "it has none to turn on, so only its windows and its picture can be waited on"
 const wholeDesktop =
   "turn accessibility on for the whole desktop: gsettings set org.gnome.desktop.interface toolkit-accessibility true"
 

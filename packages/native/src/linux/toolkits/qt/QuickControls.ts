@@ -48,7 +48,3 @@ export const value: Reader = async (node, visit) => {
   }
   return isAlive
 }
-
-/** Pressing a check box of Qt Quick does nothing. A widget is the reverse: toggling a tool button skips its action. */
-export const mustBeToggled: Toolkit["mustBeToggled"] = async (at, calls) =>
-  quickId.test((await calls.ask(at, Accessible.id)) ?? "")

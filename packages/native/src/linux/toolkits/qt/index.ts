@@ -102,10 +102,8 @@ export const qt: Toolkit = {
   cleanText: (text) => text.replaceAll("\u2029", "\n"),
   // Qt 5 miscounts a box from the corner of a main window, and Qt 6 counts a dock's from the dock.
   hasNoWindowPositions: true,
-  mustBeToggled: QuickControls.mustBeToggled,
   namesChoice: true,
-  // Pressing an item only highlights it.
-  choosing: "impossible",
+  input: async () => (await import("./Input.js")).rules,
   // Removing or moving a widget, and changing or adding a row, bring no event.
   isSilent: true,
 }

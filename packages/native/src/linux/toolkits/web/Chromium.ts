@@ -44,7 +44,6 @@ export const chromium: Toolkit = {
   // An open drop-down has a frame with no child at all, and its options are in the page.
   prepare: (node, calls) =>
     node.parent === undefined && node.count > 0 ? wake(node, calls).then(Page.unlessReady) : undefined,
-  // Its own dialogs drop a click that comes within half a second of their opening.
-  dialogGuardMs: 600,
+  input: async () => (await import("./input/index.js")).chromium,
   freezesUnseen: true,
 }

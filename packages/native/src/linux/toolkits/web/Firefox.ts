@@ -64,7 +64,6 @@ export const firefox: Toolkit = {
   isModal: async ({ at, isInPage }, calls) => isInPage && isAloneOnPage(at, calls),
   // A <label> is named after all that is in it, the value of its field included.
   ownName: (name, { isInPage, native }) => (isInPage && native === "label" ? "" : name),
-  // An option says that it has been pressed, and nothing happens.
-  choosing: "by selection",
+  input: async () => (await import("./input/index.js")).firefox,
   ownsText: ({ isInPage, isPage, native }) => (isInPage || isPage || native === "label") && !named.test(native),
 }

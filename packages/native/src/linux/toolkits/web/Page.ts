@@ -104,5 +104,5 @@ export const rules = (engine: Engine) =>
       return Aria.mayHoldMore(node.native) ? Aria.undrawnRows(node, calls) : undefined
     },
     audit: Audit.run(engine),
-    takesOnlyKeys: true,
+    input: async () => (await import("./input/index.js")).page,
   }) satisfies Toolkit

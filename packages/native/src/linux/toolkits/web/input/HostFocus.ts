@@ -1,7 +1,7 @@
 /** A field in an embedded page calls itself focused even while its window sends the keys to some other widget. */
 import { readLimits } from "deskwait/port"
-import type { CallBatch } from "../atspi/CallBatch.js"
-import { Accessible, type Reference } from "../atspi/Protocol.js"
+import type { CallBatch } from "../../../atspi/CallBatch.js"
+import { Accessible, type Reference } from "../../../atspi/Protocol.js"
 
 interface Finding {
   readonly holdsPage: boolean

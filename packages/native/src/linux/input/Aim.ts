@@ -1,0 +1,108 @@
+/**
+ * Finds where on an element the pointer may go. It goes by boxes, because the toolkits' own hit tests can't be trusted:
+ * GTK 4's is off by each ancestor's position, and GTK 3's takes the lowest of two widgets that overlap.
+ */
+import type { Bounds, Role } from "deskwait/port"
+import * as Boxes from "../node/Boxes.js"
+import { isSame, type Node } from "../node/Node.js"
+import * as Roles from "../node/Roles.js"
+import type { Attempt } from "./Attempt.js"
+import * as Nearby from "./Nearby.js"
+import type { InputRules, Point } from "./Rules.js"
+
+export const holds = (box: Bounds, { x, y }: Point) =>
+  x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height
+
+const overlap = (a: Bounds, b: Bounds): Bounds => {
+  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)]
+  return {
+    x,
+    y,
+    width: Math.min(a.x + a.width, b.x + b.width) - x,
+    height: Math.min(a.y + a.height, b.y + b.height) - y,
+  }
+}
+
+export const boxOf: InputRules["boxOf"] = (node, attempt) => Nearby.read("bounds", node, attempt)
+
+/** An item of a menu bar is a "menu" too in GTK 3, but only what is below it is on the popup. */
+export const popupOf: InputRules["popupOf"] = async (node, { frame }) => {
+  const menu = node.above(({ role }) => role === "menu" || role === "combo_box")
+  const line = Nearby.lineOf(node)
+  if (menu !== undefined) return line[line.indexOf(menu) - 1]
+  return isSame(node.top.at, frame) ? undefined : node.top
+}
+
+/** The node and those of its ancestors that are drawn on the same surface, nearest first. */
+export const lineOnSurface = async (node: Node, attempt: Attempt) => {
+  const popup = await attempt.rules.popupOf(node, attempt)
+  return Nearby.lineOf(node).filter(({ depth }) => depth >= (popup?.depth ?? 0))
+}
+
+/** It shows only the part of its children that lies within its own box. */
+export const clips = ({ native, parent, role }: Node) =>
+  parent === undefined || native === "viewport" || /^(scroll_area|list|table|tree)$/.test(role)
+
+/** The part of a node that is not scrolled out of view. */
+export const visiblePart = async (node: Node, attempt: Attempt) => {
+  const around = (await lineOnSurface(node, attempt)).filter((each) => each !== node && clips(each))
+  const [own, ...frames] = await Promise.all([node, ...around].map((each) => attempt.rules.boxOf(each, attempt)))
+  const part = own && frames.reduce<Bounds>((box, frame) => (frame ? overlap(box, frame) : box), own)
+  return part && Boxes.area(part) > 0 ? part : undefined
+}
+
+/** A pointer passes through these where they hold nothing else. */
+const layouts: ReadonlyArray<Role.Role> = ["group", "unknown", "separator"]
+
+/** The boxes of what would take the pointer in this node, as far as they touch `area`. */
+const solidsIn = async (node: Node, attempt: Attempt, area: Bounds): Promise<Array<Bounds>> => {
+  const box = await attempt.rules.boxOf(node, attempt)
+  if (box === undefined || Boxes.area(overlap(box, area)) === 0) return []
+  if (!layouts.includes(node.role)) return [box]
+  const children = node.count > 0 ? await Nearby.children(node, attempt) : []
+  return (await Promise.all(children.map((child) => solidsIn(child, attempt, area)))).flat()
+}
+
+/** Of two siblings that overlap, the later one is drawn on top. The rows and cells of a view never overlap. */
+const over = async (node: Node, attempt: Attempt, area: Bounds) => {
+  const covers = (await lineOnSurface(node, attempt)).slice(0, -1).map(async ({ at, parent, role }) => {
+    const siblings = parent && !Roles.ofRows.includes(role) ? await Nearby.children(parent, attempt) : []
+    const own = siblings.findIndex((each) => isSame(each.at, at))
+    const later = own < 0 ? [] : siblings.slice(own + 1)
+    return (await Promise.all(later.map((each) => solidsIn(each, attempt, area)))).flat()
+  })
+  return (await Promise.all(covers)).flat()
+}
+
+export const isControl = ({ role }: Node) =>
+  Roles.controls.includes(role) ||
+  Roles.fields.includes(role) ||
+  /^(switch|combo_box|slider|spin_button|link)$/.test(role)
+
+/** A click on a row is not meant for a button in it. One on a control is meant for its parts. */
+const within = async (node: Node, attempt: Attempt) => {
+  const controls = isControl(node) || node.isManaged ? [] : await Nearby.find(node, attempt, isControl)
+  const boxes = await Promise.all(controls.map((each) => attempt.rules.boxOf(each, attempt)))
+  return boxes.filter((box) => box !== undefined)
+}
+
+/** The shares of a box's width and height that are tried, from its middle outwards. */
+const across = [0.5, 0.35, 0.65, 0.2, 0.8, 0.1, 0.9, 0.04]
+const down = [0.5, 0.25, 0.75]
+/** GTK 4.8 leaves a widget's padding out of its box, so a point keeps this far from the next box. */
+const margin = 4
+
+export const aim: InputRules["aim"] = async (node, attempt) => {
+  const area = await visiblePart(node, attempt)
+  if (area === undefined) return undefined
+  const obstacles = (await Promise.all([over(node, attempt, area), within(node, attempt)])).flat().map((box) => ({
+    x: box.x - margin,
+    y: box.y - margin,
+    width: box.width + 2 * margin,
+    height: box.height + 2 * margin,
+  }))
+  const { height, width, x, y } = area
+  return down
+    .flatMap((v) => across.map((h) => ({ x: Math.floor(x + h * width), y: Math.floor(y + v * height) })))
+    .find((point) => !obstacles.some((box) => holds(box, point)))
+}

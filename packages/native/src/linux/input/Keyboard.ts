@@ -1,0 +1,25 @@
+/** Real keys, for an element. */
+import type { Node } from "../node/Node.js"
+import { type Attempt, orFail, refusal } from "./Attempt.js"
+
+export const isAvailable = async ({ devices }: Attempt) => (await devices.lacks("keyboard")) === undefined
+
+/** Refuses on a desktop with no keyboard to be had, and otherwise brings the window forward. */
+export const prepare = async (attempt: Attempt) => {
+  const lack = await attempt.devices.lacks("keyboard")
+  if (lack !== undefined) throw refusal(attempt, `that takes real keys, and ${lack}`)
+  await orFail(attempt.devices.raise())
+}
+
+/** Gives the node the focus, and then a way to send it keys for as long as it keeps the focus. */
+export const on = async (node: Node, attempt: Attempt) => {
+  const { devices, rules } = attempt
+  await prepare(attempt)
+  await rules.focus(node, attempt)
+  await attempt.recheck()
+  const hasFocus = () => rules.hasFocus(node, attempt)
+  return {
+    type: (text: string) => orFail(devices.type(text, hasFocus)),
+    press: (chords: string) => orFail(devices.press(chords, hasFocus)),
+  }
+}

@@ -1,0 +1,97 @@
+/** Finds the element of an action again, and hands it to the rules of whatever draws it. */
+import { type Action, DesktopError, type Element, type Outcome, type Sending } from "deskwait/port"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import * as Runtime from "effect/Runtime"
+import { CallBatch } from "../atspi/CallBatch.js"
+import { acting, type Deadline } from "../io/Deadline.js"
+import type { Node } from "../node/Node.js"
+import { Texts } from "../node/Texts.js"
+import type { Visit } from "../node/Toolkit.js"
+import type { Session } from "../Session.js"
+import * as Ancestors from "../tree/Ancestors.js"
+import * as Refs from "../tree/Refs.js"
+import type { FrameFinder } from "../windows/FrameFinder.js"
+import { type Attempt, failure, orFail, refusal } from "./Attempt.js"
+import * as Devices from "./devices/Devices.js"
+import { plain } from "./Plain.js"
+
+type OnElement = Action<"Click" | "Type" | "Select" | "Scroll" | "Reveal" | "Hover" | "Focus" | "ShowMenu"> & {
+  readonly element: Element
+}
+
+interface Parts {
+  readonly session: Session
+  readonly frameFinder: FrameFinder
+}
+
+const dispatch = async (action: OnElement, node: Node, attempt: Attempt): Promise<Outcome> => {
+  const { devices, rules } = attempt
+  switch (action._tag) {
+    case "Click": {
+      const { button, clicks } = action
+      if (button === "left" && clicks === 1) return rules.press(node, attempt)
+      return rules.click(node, attempt, { button, clicks })
+    }
+    case "Type":
+      if (action.text.includes("\0")) throw refusal(attempt, "the text holds a NUL character")
+      return rules.type(node, attempt, action.text)
+    case "Select":
+      return rules.select(node, attempt)
+    case "Scroll":
+      return rules.scroll(node, attempt, action)
+    case "Reveal":
+      return rules.reveal(node, attempt)
+    case "Hover":
+      return rules.hover(node, attempt)
+    case "Focus":
+      await orFail(devices.raise())
+      return rules.focus(node, attempt)
+    case "ShowMenu":
+      return rules.showMenu(node, attempt, action.isShown)
+  }
+}
+
+/** A failure is thrown inside an action, and passes through the devices as a value. */
+const asValue = (error: unknown) => {
+  if (error instanceof DesktopError) return error
+  throw error
+}
+
+const tryOnce = async (
+  { frameFinder, session }: Parts,
+  action: OnElement,
+  recheck: Attempt["recheck"],
+  deadline: Deadline,
+) => {
+  const { element, window } = action
+  const found = frameFinder.recall(window) ?? (await frameFinder.find(window, deadline))
+  if (!("peer" in found)) return failure(`${found.detail}, so nothing was sent`)
+  const { frame, peer, scale } = found
+  return CallBatch.run(peer, deadline, async (calls) => {
+    const query = { fields: [], closedMenus: true, withinMs: deadline.leftMs }
+    const visit: Visit = { calls, window, scale, query, texts: new Texts(calls), isWhole: false, hasPopups: false }
+    const place = Refs.parse(peer, element.ref)
+    const node = place && (await Ancestors.trace(visit, place.at, frame))
+    if (node === undefined) return refusal(visit, "the element has gone")
+    const rules = { ...plain, ...(await node.toolkit.input?.()) }
+    const outcome = await Devices.use({ session, window, deadline }, (devices) =>
+      dispatch(action, node, { ...visit, session, frame, rules, devices, recheck }).catch(asValue),
+    )
+    return typeof outcome === "object" ? outcome : failure(outcome ?? "nothing came of it")
+  })
+}
+
+const onElement = (parts: Parts, action: OnElement, sending: Sending) =>
+  Effect.gen(function* () {
+    const runtime = yield* Effect.runtime<never>()
+    const recheck = () =>
+      Runtime.runPromise(runtime, Effect.either(sending.recheck)).then(Either.getOrThrowWith((error) => error))
+    const outcome = yield* acting(sending.withinMs, (deadline) => tryOnce(parts, action, recheck, deadline))
+    return outcome instanceof DesktopError ? yield* outcome : outcome
+  })
+
+export const perform = (parts: Parts, action: Action, sending: Sending): Effect.Effect<Outcome, DesktopError> =>
+  "element" in action && action.element !== undefined && action._tag !== "Key"
+    ? onElement(parts, { ...action, element: action.element }, sending)
+    : failure("there is no way to do that, so nothing was sent")

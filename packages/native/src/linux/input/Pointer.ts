@@ -1,0 +1,76 @@
+/** The real pointer, on an element. */
+import type { Outcome } from "deskwait/port"
+import type { Node } from "../node/Node.js"
+import { isWayland } from "../windows/WindowId.js"
+import * as Popups from "../x11/Popups.js"
+import * as Aim from "./Aim.js"
+import { type Attempt, failure, orFail, refusal } from "./Attempt.js"
+import type { Buttons, InputRules, Point } from "./Rules.js"
+
+/** How many times it follows an element that moves from under the pointer, as one does while a pane slides in. */
+const mostAims = 6
+const aimAgainMs = 80
+
+export const once: Buttons = { button: "left", clicks: 1 }
+export const twice: Buttons = { button: "left", clicks: 2 }
+
+/** Real input is done once the app has shown that it read it. */
+export const landed = ({ calls, devices }: Attempt): Outcome =>
+  devices.hasLanded ? {} : { unconfirmed: `${calls.peer.label} did not show that it had read the input` }
+
+export const isAvailable = async ({ devices }: Attempt) => (await devices.lacks("pointer")) === undefined
+
+/** While a menu is open, a click anywhere else only closes it. */
+const hasOpenMenu = async ({ calls, session, window }: Attempt) => {
+  const popups = isWayland(window) ? undefined : await session.x.use(calls.deadline, (x) => Popups.of(x, window.id))
+  return popups?.value?.some(({ isTooltip }) => !isTooltip) === true
+}
+
+type Gesture = (
+  point: Point,
+  aim: { readonly inPopup: boolean; readonly isThere: () => Promise<boolean> },
+) => Promise<string | undefined>
+
+/** Raises the window and makes the gesture at a point of the node, which must still be there once the pointer is. */
+export const at = async (node: Node, attempt: Attempt, gesture: Gesture) => {
+  const { calls, devices, rules } = attempt
+  const lack = await devices.lacks("pointer")
+  if (lack !== undefined) throw refusal(attempt, `that takes the real pointer, and ${lack}`)
+  const inPopup = (await rules.popupOf(node, attempt)) !== undefined
+  if (!inPopup && (await hasOpenMenu(attempt))) {
+    throw refusal(attempt, "a menu or a popup is open and would take the pointer (Escape closes it)")
+  }
+  if (!inPopup) await orFail(devices.raise())
+  for (let aims = 1; ; aims++) {
+    const point = await rules.aim(node, attempt)
+    let hasMoved = point === undefined
+    const isThere = async () => {
+      await attempt.recheck()
+      const now = await rules.aim(node, attempt)
+      hasMoved = now?.x !== point?.x || now?.y !== point?.y
+      return !hasMoved
+    }
+    const problem = point && (await gesture(point, { inPopup, isThere }))
+    if (problem !== undefined && !hasMoved) throw failure(problem)
+    if (!hasMoved) return landed(attempt)
+    if (aims === mostAims || !(await calls.deadline.pause(aimAgainMs))) {
+      throw refusal(attempt, point ? "the element keeps moving" : "the element is covered, or out of view")
+    }
+  }
+}
+
+/** Scrolls to the node first, if none of it is in view. */
+const reach = async (node: Node, attempt: Attempt, gesture: Gesture) => {
+  const { rules } = attempt
+  if (node.presence === "closed") throw refusal(attempt, "the element is in a menu that is closed")
+  if ((await isAvailable(attempt)) && (await Aim.visiblePart(node, attempt)) === undefined) {
+    await rules.reveal(node, attempt)
+  }
+  return at(node, attempt, gesture)
+}
+
+export const click: InputRules["click"] = (node, attempt, buttons) =>
+  reach(node, attempt, (point, aim) => attempt.devices.click(point, { ...buttons, ...aim }))
+
+export const hover: InputRules["hover"] = (node, attempt) =>
+  reach(node, attempt, (point, aim) => attempt.devices.move(point, aim))

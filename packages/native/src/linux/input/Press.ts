@@ -1,0 +1,41 @@
+/** A single click of the left button. */
+import type { Outcome } from "deskwait/port"
+import type { Node } from "../node/Node.js"
+import * as Roles from "../node/Roles.js"
+import { type Attempt, orFail } from "./Attempt.js"
+import * as Deliver from "./Deliver.js"
+import * as Pointer from "./Pointer.js"
+import * as Rows from "./Rows.js"
+import type { Buttons, InputRules } from "./Rules.js"
+
+/** In order of preference. GTK 4 also lists actions such as "window.close", so an unknown one is never picked. */
+export const presses = [
+  ...["click", "press", "toggle", "jump", "check", "uncheck", "select", "switch", "open", "showmenu"],
+  ...["activate", "dodefault"],
+]
+
+/** A field's one action is Enter, which may send a form. A click only puts the caret there. */
+const takesCaret = ({ role }: Node) => Roles.fields.includes(role) || role === "spin_button"
+
+/** For a row that no action activates. With no pointer to be had, it is selected at least. */
+export const rowByPointer = async (row: Node, attempt: Attempt, buttons: Buttons): Promise<Outcome> => {
+  const lack = await attempt.devices.lacks("pointer")
+  if (lack === undefined) return Pointer.click(row, attempt, buttons)
+  await attempt.rules.select(row, attempt)
+  return { unconfirmed: `it was only selected: activating it takes the real pointer, and ${lack}` }
+}
+
+export const press: InputRules["press"] = async (node, attempt) => {
+  if (takesCaret(node)) {
+    await orFail(attempt.devices.raise())
+    return attempt.rules.focus(node, attempt)
+  }
+  const owner = Rows.ownerOf(node)
+  const byAction = await Deliver.action(node, attempt, presses)
+  if (byAction !== undefined) return byAction
+  if (owner !== node) return attempt.rules.press(owner, attempt)
+  if (Rows.isRow(node)) return rowByPointer(node, attempt, Pointer.once)
+  // GTK's tabs have no action.
+  const bySelection = node.role === "tab" ? await Rows.selectInParent(node, attempt) : undefined
+  return bySelection ?? Pointer.click(node, attempt, Pointer.once)
+}

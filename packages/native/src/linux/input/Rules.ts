@@ -1,0 +1,52 @@
+import type { Action, Bounds, Outcome } from "deskwait/port"
+import type { Node } from "../node/Node.js"
+import type { Attempt } from "./Attempt.js"
+
+/** Acts on a node that has just been traced from its window. It throws `failure` or `refusal` if it did not. */
+type Verb<Arguments extends Array<unknown> = []> = (
+  node: Node,
+  attempt: Attempt,
+  ...rest: Arguments
+) => Promise<Outcome>
+
+type Question<Answer, Arguments extends Array<unknown> = []> = (
+  node: Node,
+  attempt: Attempt,
+  ...rest: Arguments
+) => Promise<Answer>
+
+export interface Point {
+  readonly x: number
+  readonly y: number
+}
+
+export type Buttons = Pick<Action<"Click">, "button" | "clicks">
+export type Distance = Pick<Action<"Scroll">, "direction" | "pages">
+
+/**
+ * How things are done to an element. `Plain.ts` has each rule for plain AT-SPI, and a toolkit's `input` replaces those
+ * that do not hold in it. A replacement may call the plain function for the cases that it leaves alone.
+ */
+export interface InputRules {
+  /** A single click of the left button, which is the only kind that the accessibility API knows. */
+  readonly press: Verb
+  /** Any other click. */
+  readonly click: Verb<[buttons: Buttons]>
+  readonly type: Verb<[text: string]>
+  readonly select: Verb
+  readonly scroll: Verb<[distance: Distance]>
+  readonly reveal: Verb
+  readonly hover: Verb
+  /** The window is in front already. It throws unless the element has the focus afterwards. */
+  readonly focus: Verb
+  readonly showMenu: Verb<[isShown: boolean]>
+
+  /** Whether keys that are sent to its window now would go to it. */
+  readonly hasFocus: Question<boolean>
+  /** Where it is now, in the screen's pixels. Undefined if the toolkit does not say. */
+  readonly boxOf: Question<Bounds | undefined>
+  /** The menu or list on a surface of its own that it lies in. */
+  readonly popupOf: Question<Node | undefined>
+  /** A point at which the pointer would reach it and nothing else, where it is now. */
+  readonly aim: Question<Point | undefined>
+}

@@ -1,0 +1,66 @@
+/** Replaces what an element holds. */
+import type { Outcome } from "deskwait/port"
+import { Text, Value } from "../atspi/Protocol.js"
+import type { Node } from "../node/Node.js"
+import { type Attempt, failure, refusal } from "./Attempt.js"
+import * as Deliver from "./Deliver.js"
+import * as Keyboard from "./Keyboard.js"
+import * as Nearby from "./Nearby.js"
+import * as Pointer from "./Pointer.js"
+import type { InputRules } from "./Rules.js"
+
+/** The number that is meant for a slider or a spin button, if the text is one and the element takes one. */
+export const numberFor = async (node: Node, attempt: Attempt, text: string) => {
+  const isNumber = /^(slider|spin_button)$/.test(node.role) && text.trim() !== "" && Number.isFinite(Number(text))
+  return isNumber && (await Nearby.offers(node, attempt, "Value")) ? Number(text) : undefined
+}
+
+/** A number that is out of range would be taken as the nearest one that is not. */
+export const setNumber = async (node: Node, attempt: Attempt, number: number) => {
+  const [least = 0, most = 0] = await Promise.all(
+    [Value.minimum, Value.maximum].map((bound) => attempt.calls.ask(node.at, bound)),
+  )
+  if (least < most && (number < least || number > most)) {
+    throw refusal(attempt, `the ${node.role} goes only from ${least} to ${most}`)
+  }
+  return Deliver.call(attempt, node.at, Value.set(number))
+}
+
+/** Selects all that the field holds, and types over it. Tab would move the focus, and Enter may send a form. */
+export const byKeys = async (node: Node, attempt: Attempt, text: string, takesLines: boolean): Promise<Outcome> => {
+  const { calls } = attempt
+  if (/\p{Cc}/u.test(takesLines ? text.replaceAll("\n", "") : text)) {
+    throw refusal(attempt, "the field takes only keys, and the text has a line break or a tab")
+  }
+  const keys = await Keyboard.on(node, attempt)
+  const length = await calls.ask(node.at, Text.length)
+  if (length === 0 && text === "") return {}
+  if (length !== 0) {
+    await keys.press("ctrl+a")
+    const isSelected = async () => Boolean(await calls.ask(node.at, Text.selected))
+    if (!(await calls.until(isSelected, Deliver.effectWithinMs))) {
+      throw failure("the old text could not be selected, so none of the new text was sent")
+    }
+  }
+  await (text === "" ? keys.press("Backspace") : keys.type(text))
+  return Pointer.landed(attempt)
+}
+
+/** The length of a text that can't be read back. Qt counts a character beyond U+FFFF as two. */
+const hiddenLength = async (node: Node, attempt: Attempt, text: string) => {
+  const now = await Nearby.again(node, attempt)
+  const length = now?.role === "password_field" ? await attempt.calls.ask(node.at, Text.length) : undefined
+  return length === text.length ? [...text].length : length
+}
+
+export const type: InputRules["type"] = async (node, attempt, text) => {
+  const { role, states } = node
+  const number = await numberFor(node, attempt, text)
+  if (number !== undefined) return setNumber(node, attempt, number)
+  if (role === "slider") throw refusal(attempt, "a slider takes only a number")
+  if (!states.has("editable") || states.has("readOnly")) throw refusal(attempt, "the element can't be edited")
+  const outcome = (await Nearby.offers(node, attempt, "EditableText"))
+    ? await Deliver.call(attempt, node.at, Text.replace(text))
+    : await byKeys(node, attempt, text, role === "text_area")
+  return { ...outcome, hiddenLength: await hiddenLength(node, attempt, text) }
+}
