@@ -14,19 +14,26 @@ const listAgainMs = 10_000
 
 const squashed = (name: string) => name.toLowerCase().replace(/[^a-z\d]/g, "")
 
-const foldersOf = ({ HOME, XDG_DATA_DIRS, XDG_DATA_HOME }: Env) => {
+export const foldersOf = ({ HOME, XDG_DATA_DIRS, XDG_DATA_HOME }: Env) => {
   const own = XDG_DATA_HOME || `${HOME}/.local/share`
   // An MCP server is given no XDG_DATA_DIRS, so the folders that Flatpak and Snap add to it are named here.
   const usual = `${own}/flatpak/exports/share:/var/lib/flatpak/exports/share:/usr/local/share:/usr/share:/var/lib/snapd/desktop`
   return [own, ...(XDG_DATA_DIRS || usual).split(":")].map((folder) => `${folder}/applications`)
 }
 
-export const parse = (id: string, text: string, locale: string): Entry => {
+export const localeOf = ({ LANG, LC_ALL, LC_MESSAGES }: Env) => LC_ALL || LC_MESSAGES || LANG || ""
+
+/** Looks up keys in a desktop file's main group. */
+export const valuesIn = (text: string) => {
   const [main = ""] = text.slice(text.indexOf("[Desktop Entry]")).split("\n[")
-  const value = (key: string) => main.split(`\n${key}=`)[1]?.split("\n", 1)[0]?.trim() || []
+  return (key: string) => main.split(`\n${key}=`)[1]?.split("\n", 1)[0]?.trim() || undefined
+}
+
+export const parse = (id: string, text: string, locale: string): Entry => {
+  const value = valuesIn(text)
   const [region = "", language = ""] = /^([a-z]+)(?:_[A-Z]+)?/.exec(locale) ?? []
-  const names = [`Name[${region}]`, `Name[${language}]`, "Name"].flatMap(value)
-  return { id, names: [...new Set(names)], command: String(value("Exec")) }
+  const names = [`Name[${region}]`, `Name[${language}]`, "Name"].flatMap((key) => value(key) ?? [])
+  return { id, names: [...new Set(names)], command: value("Exec") ?? "" }
 }
 
 /** Reads only the files whose names fit an app, since reading them all would take longer than a whole wait may. */
@@ -39,8 +46,7 @@ export class DesktopEntries {
   withId(id: string) {
     const path = this.list().find((file) => file.id === id)?.path
     const text = path && attempt(() => readFileSync(path, "utf8"))
-    const { LANG, LC_ALL, LC_MESSAGES } = this.env
-    return text ? parse(id, text, LC_ALL || LC_MESSAGES || LANG || "") : undefined
+    return text ? parse(id, text, localeOf(this.env)) : undefined
   }
 
   /** An id ends in its program's name, as "org.kde.kcalc" and "org.gnome.TextEditor" (gnome-text-editor) do. */

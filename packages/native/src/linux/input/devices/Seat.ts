@@ -8,6 +8,8 @@ export type Button = "left" | "middle" | "right"
 /** Why input must not be sent now, as a clause, or undefined if it may be. */
 export type Obstacle = string | undefined
 
+export const notSent = (obstacle: Obstacle) => obstacle && `${obstacle}, so nothing was sent`
+
 /** Some keys that are ready to go. */
 export interface Run {
   readonly length: number

@@ -1,0 +1,57 @@
+/** Sends keys a few at a time. Each run waits until the app has read the one before, and the focus has been checked. */
+import type { Deadline } from "../../io/Deadline.js"
+import { notSent, type Seat } from "./Seat.js"
+import type { Stroke } from "./Strokes.js"
+
+interface Limits {
+  readonly deadline: Deadline
+  /** Whether the element still has the focus, after this many keys. */
+  readonly hasFocus: (sent: number) => Promise<boolean>
+}
+
+/** The most keys that can go astray before a move of the focus is seen. */
+const longestRun = 16
+/** No app that was tried takes keys faster, so a text that would need more is refused before its first key. */
+const mostKeysPerMs = 2
+
+/** A command goes alone, so that an Enter never follows text whose field has not been checked again. */
+const nextRun = (strokes: ReadonlyArray<Stroke>, from: number) => {
+  const run = strokes.slice(from, from + longestRun)
+  const command = run.findIndex(({ character }) => character === undefined)
+  return command < 0 ? run : run.slice(0, Math.max(1, command))
+}
+
+export const send = async (seat: Seat, strokes: ReadonlyArray<Stroke>, { deadline, hasFocus }: Limits) => {
+  let [sent, hasLanded] = [0, true]
+  /** Where the last run went is in doubt if the focus has moved, unless that run was a command, which may move it. */
+  const stop = (why: string, strays?: string) => {
+    const doubt = strays && strokes[sent - 1]?.character ? `, and the last few of them may have reached ${strays}` : ""
+    const count = sent === strokes.length ? `all ${sent}` : `only the first ${sent} of ${strokes.length}`
+    return { sent, hasLanded, problem: sent === 0 ? notSent(why) : `${why}; ${count} keys were sent${doubt}` }
+  }
+
+  const keyboard = await seat.keyboard()
+  if (typeof keyboard === "string") return stop(keyboard)
+  if (strokes.length > longestRun + deadline.leftMs * mostKeysPerMs)
+    return stop(`${strokes.length} keys can't be typed in the time allowed; allow more, or type the text in parts`)
+  const impossible = await keyboard.cannot?.(strokes)
+  if (impossible !== undefined) return stop(impossible)
+
+  while (sent < strokes.length) {
+    if (!hasLanded) return stop(deadline.leftMs === 0 ? "time ran out" : "the app stopped reading its keys")
+    const run = await keyboard.prepare(nextRun(strokes, sent))
+    const isFocused = await hasFocus(sent)
+    if (deadline.leftMs === 0) return stop("time ran out")
+    if (!isFocused) {
+      const windowLostIt = await seat.lacksFocus()
+      return windowLostIt ? stop(windowLostIt) : stop("the element lost the focus", "another element")
+    }
+    const obstacle = await run.send()
+    if (obstacle !== undefined) return stop(obstacle)
+    sent += run.length
+    hasLanded = await seat.landed()
+    const moved = hasLanded && !keyboard.isAtomic && strokes[sent - 1]?.character && (await seat.lacksFocus())
+    if (moved) return stop(moved, "another window")
+  }
+  return { sent, hasLanded, problem: undefined }
+}
