@@ -24,6 +24,8 @@ export const mayBeTorn = (
 ) => {
   if (reads.length === 0) return false
   if (evidence.wasStirred) return true
+  // Between two windows, a text could still have moved after the one was read and before the other was.
+  if (reads.length === 1 && reads[0]?.tree.wasRechecked) return false
   const elements = elementsOf(reads)
   const stays = ({ ref }: Element) => evidence.lastSeen.includes(ref)
   // The removal of the very elements that matched explains the miss, unless they had another window to go to.

@@ -79,6 +79,8 @@ export interface Tree {
   readonly mayHaveMissed?: boolean | undefined
   /** A read with `roles` kept every ancestor of what it returns, which spares core a whole read to learn them. */
   readonly isNested?: boolean | undefined
+  /** The elements sought were asked about twice and gave the same answers, which spares core a second read. */
+  readonly wasRechecked?: boolean | undefined
 }
 
 /** What a wait wants hints about. */

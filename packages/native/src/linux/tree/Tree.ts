@@ -12,6 +12,7 @@ import type { Popup } from "../x11/Popups.js"
 import * as Ancestors from "./Ancestors.js"
 import * as Elements from "./Elements.js"
 import * as Poller from "./Poller.js"
+import * as Recheck from "./Recheck.js"
 import * as Refs from "./Refs.js"
 import { type Extent, Walk } from "./Walk.js"
 
@@ -39,6 +40,7 @@ class Read {
   private readonly context: Visit
   private readonly walk: Walk
   private readonly popups: Setting["popups"]
+  private wasRechecked = false
 
   constructor(
     { popups, ...visit }: Setting,
@@ -126,6 +128,7 @@ class Read {
 
   private async finish(root: Node) {
     await this.walk.mend()
+    this.wasRechecked = this.walk.wasSearched && !this.context.hasPopups && (await Recheck.finds(root, this.context))
     await Audit.run(root, this.context)
     if (root.toolkit.isSilent && !this.query.rootOnly) Poller.remember(this.calls.peer, root, this.walk.containers)
   }
@@ -142,6 +145,7 @@ class Read {
       gaps: calls.gap ? [calls.gap] : [],
       mayHaveMissed: this.walk.tookShortcut,
       isNested: !this.walk.wasSearched,
+      wasRechecked: this.wasRechecked,
     }
   }
 

@@ -1,14 +1,29 @@
 /** A search gives its finds as one flat list. This puts each back below the document that holds it. */
 import type { CallBatch } from "../../atspi/CallBatch.js"
+import type { Peer } from "../../atspi/Peer.js"
 import { rootPath } from "../../atspi/Protocol.js"
 import { isSame, type Node } from "../../node/Node.js"
 import * as Lookups from "./Lookups.js"
 
-const holds = async (page: Node, { at }: Node, calls: CallBatch) => {
+/** Undefined if the object no longer leads to its app. */
+const climbsTo = async (page: Node, { at }: Node, calls: CallBatch) => {
   let top = at
   for await (top of Lookups.ancestors(calls, at)) if (isSame(top, page.at)) return true
-  // One that no longer leads to its app has just died, most likely in the page, which is all that changes so fast.
-  return top.path !== rootPath
+  return top.path === rootPath ? false : undefined
+}
+
+/** An object stays in one document for life, and each step of a climb to find out which is a round trip. */
+const known = new WeakMap<Peer, Map<string, boolean>>()
+const mostKnown = 1_024
+
+const holds = async (page: Node, node: Node, calls: CallBatch) => {
+  const answers = known.get(calls.peer) ?? new Map<string, boolean>()
+  if (answers.size >= mostKnown) answers.clear()
+  const key = `${Lookups.keyOf(page.at)} ${Lookups.keyOf(node.at)}`
+  const answer = answers.get(key) ?? (await climbsTo(page, node, calls))
+  if (answer !== undefined) known.set(calls.peer, answers.set(key, answer))
+  // One that has just died was most likely in the page, which is all that changes so fast.
+  return answer ?? true
 }
 
 /** The finds are in reading order, so a page holds an unbroken run of those that follow it. This gives its length. */
