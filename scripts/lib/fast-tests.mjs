@@ -4,8 +4,8 @@ import { join } from "node:path"
 import { build } from "esbuild"
 import { root } from "./commands.mjs"
 
-/** A private Linux desktop, or the Swift helper on its simulated Mac. */
-const startsDesktop = /\bstartPrivateDesktop\b|scripts\/swift\.mjs/
+/** A private Linux desktop, the command that starts one, or the Swift helper on its simulated Mac. */
+const startsDesktop = /\bstartPrivateDesktop\b|test\/e2e\/desktop\.test|scripts\/swift\.mjs/
 
 /** The test files that start no desktop: those whose code, once the unused is shaken out, has no way to start one. */
 export const fastTests = async () => {

@@ -90,7 +90,7 @@ export class PrivateDesktop {
 
   /** Starts a server, and waits until it prints that it is ready. */
   startServer(job: string, command: ReadonlyArray<string>, ready: RegExp) {
-    const child = this.spawn(command, { stdio: ["ignore", "pipe", "pipe"] })
+    const child = this.spawn(command, { cwd: this.folder, stdio: ["ignore", "pipe", "pipe"] })
     this.pids[job] = child.pid
     return announcement(command[0] ?? job, child, ready)
   }
