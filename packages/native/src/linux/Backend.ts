@@ -68,7 +68,7 @@ export const make = (session: Session, options: { readonly hints: boolean }) => 
     perform: (action, sending) =>
       Effect.flatMap(
         Effect.promise(() => import("./input/Perform.js")),
-        ({ perform }) => perform({ session, frameFinder }, action, sending),
+        ({ perform }) => perform({ session, apps, windows, frameFinder }, action, sending),
       ),
     turn: Effect.flatMap(
       Effect.promise(() => import("./input/devices/Turn.js")),

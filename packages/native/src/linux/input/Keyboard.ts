@@ -19,6 +19,7 @@ export const on = async (node: Node, attempt: Attempt) => {
   await attempt.recheck()
   const hasFocus = () => rules.hasFocus(node, attempt)
   return {
+    hasFocus,
     type: (text: string) => orFail(devices.type(text, hasFocus)),
     press: (chords: string) => orFail(devices.press(chords, hasFocus)),
   }

@@ -8,22 +8,20 @@ import { acting, type Deadline } from "../io/Deadline.js"
 import type { Node } from "../node/Node.js"
 import { Texts } from "../node/Texts.js"
 import type { Visit } from "../node/Toolkit.js"
-import type { Session } from "../Session.js"
 import * as Ancestors from "../tree/Ancestors.js"
 import * as Refs from "../tree/Refs.js"
 import type { FrameFinder } from "../windows/FrameFinder.js"
 import { type Attempt, failure, orFail, refusal } from "./Attempt.js"
 import * as Devices from "./devices/Devices.js"
+import * as Keyboard from "./Keyboard.js"
 import { plain } from "./Plain.js"
+import * as Verbs from "./windows/Verbs.js"
 
-type OnElement = Action<"Click" | "Type" | "Select" | "Scroll" | "Reveal" | "Hover" | "Focus" | "ShowMenu"> & {
+type OnElement = Action<"Click" | "Type" | "Select" | "Scroll" | "Reveal" | "Hover" | "Focus" | "Key" | "ShowMenu"> & {
   readonly element: Element
 }
 
-interface Parts {
-  readonly session: Session
-  readonly frameFinder: FrameFinder
-}
+type Parts = Parameters<typeof Verbs.perform>[0] & { readonly frameFinder: FrameFinder }
 
 const dispatch = async (action: OnElement, node: Node, attempt: Attempt): Promise<Outcome> => {
   const { devices, rules } = attempt
@@ -47,12 +45,18 @@ const dispatch = async (action: OnElement, node: Node, attempt: Attempt): Promis
     case "Focus":
       await orFail(devices.raise())
       return rules.focus(node, attempt)
+    case "Key": {
+      const { hasFocus } = await Keyboard.on(node, attempt)
+      const outcome = await Verbs.keys(devices, action, hasFocus)
+      if (typeof outcome === "string") throw failure(outcome)
+      return outcome
+    }
     case "ShowMenu":
       return rules.showMenu(node, attempt, action.isShown)
   }
 }
 
-/** A failure is thrown inside an action, and passes through the devices as a value. */
+/** An action throws its failure. Whatever else is thrown is a fault of ours. */
 const asValue = (error: unknown) => {
   if (error instanceof DesktopError) return error
   throw error
@@ -75,10 +79,9 @@ const tryOnce = async (
     const node = place && (await Ancestors.trace(visit, place.at, frame))
     if (node === undefined) return refusal(visit, "the element has gone")
     const rules = { ...plain, ...(await node.toolkit.input?.()) }
-    const outcome = await Devices.use({ session, window, deadline }, (devices) =>
+    return Devices.use({ session, window, deadline }, (devices) =>
       dispatch(action, node, { ...visit, session, frame, rules, devices, recheck }).catch(asValue),
     )
-    return typeof outcome === "object" ? outcome : failure(outcome ?? "nothing came of it")
   })
 }
 
@@ -91,7 +94,7 @@ const onElement = (parts: Parts, action: OnElement, sending: Sending) =>
     return outcome instanceof DesktopError ? yield* outcome : outcome
   })
 
+const isOnElement = (action: Action): action is OnElement => "element" in action && action.element !== undefined
+
 export const perform = (parts: Parts, action: Action, sending: Sending): Effect.Effect<Outcome, DesktopError> =>
-  "element" in action && action.element !== undefined && action._tag !== "Key"
-    ? onElement(parts, { ...action, element: action.element }, sending)
-    : failure("there is no way to do that, so nothing was sent")
+  isOnElement(action) ? onElement(parts, action, sending) : Verbs.perform(parts, action, sending)
