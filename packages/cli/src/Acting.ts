@@ -1,2 +1,2 @@
-/** What only `click`, `type` and `run` need. The lean bundle leaves it out. */
+/** What only the actions and `run` need. The lean bundle leaves it out. */
 export { runWorkflowFile, Tools } from "deskwait/tools"

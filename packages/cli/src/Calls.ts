@@ -3,6 +3,8 @@ import type { Actions, Desktop, DesktopError } from "deskwait/port"
 import type * as Results from "deskwait/tools"
 import { ReadOnlyTools } from "deskwait/tools"
 import * as Effect from "effect/Effect"
+import * as Record from "effect/Record"
+import { actionCommands } from "./ActionCommands.js"
 import type { CommandName } from "./Commands.js"
 import * as ExitCode from "./ExitCode.js"
 import * as Files from "./Files.js"
@@ -57,20 +59,26 @@ const wait: Call<Results.Answer<Results.WaitResult>> = (invocation) => {
 
 const acting = Effect.promise(() => import("./Acting.js"))
 
+const onElements: ReadonlyArray<Results.Verb> = ["click", "type", "select", "scroll", "hover"]
+
 const act =
-  (tool: "desktop_click" | "desktop_type", verb: string): Call<Report> =>
-  (invocation) =>
+  (verb: Results.Verb): Call<Report> =>
+  (invocation) => {
+    const { program } = invocation
+    const args = request(invocation)
     // Core's own refusal would offer snapshot ids, which don't outlive a process.
-    invocation.given.role === undefined
-      ? invalid(`Say what to ${invocation.command}: --role, with --label or another of the element's flags.`)
-      : Effect.map(
-          Effect.flatMap(acting, ({ Tools }) => Tools[tool].call(request(invocation))),
-          ({ result }) => ({
-            result,
-            code: ExitCode.ofOutcome(result.expect),
-            describe: () => ({ lines: Render.action(verb, result) }),
-          }),
-        )
+    if (onElements.includes(verb) && (args.element ?? args.x ?? args.y) === undefined)
+      return invalid(`Say what to ${verb}: --role, with --label or another of the element's flags.`)
+    const action = { ...args, do: verb, ...(program.length > 0 && { command: program }) }
+    return Effect.map(
+      Effect.flatMap(acting, ({ Tools }) => Tools.desktop_act.call(action, { allowCommands: true })),
+      ({ result }) => ({
+        result,
+        code: ExitCode.ofOutcome(result.expect),
+        describe: () => ({ lines: Render.action(verb, result) }),
+      }),
+    )
+  }
 
 export const calls: Readonly<Record<Exclude<CommandName, "desktop" | "doctor" | "mcp">, Call<Report>>> = {
   wait: (invocation) =>
@@ -103,8 +111,7 @@ export const calls: Readonly<Record<Exclude<CommandName, "desktop" | "doctor" | 
     (invocation) => ReadOnlyTools.get_app_state.call(inspection(invocation)),
     ({ state }) => Render.text(state),
   ),
-  click: act("desktop_click", "clicked"),
-  type: act("desktop_type", "typed into"),
+  ...Record.map(actionCommands, (_, verb) => act(verb)),
   run: ({ operand = "" }) =>
     Effect.map(
       Effect.flatMap(Effect.zip(acting, Files.readWorkflow(operand)), ([{ runWorkflowFile }, file]) =>

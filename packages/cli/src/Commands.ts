@@ -1,5 +1,6 @@
-import { Click, ReadOnlyTools, Type } from "deskwait/tools"
+import { ReadOnlyTools } from "deskwait/tools"
 import * as AST from "effect/SchemaAST"
+import { actionCommands } from "./ActionCommands.js"
 import { type FlagName, setting } from "./Flags.js"
 
 export interface Command {
@@ -64,18 +65,7 @@ const table = {
     flags: ["screenshot", "json"],
     examples: ["state --app chromium --settle 300ms"],
   },
-  click: {
-    summary: "Press the one enabled element that matches",
-    request: Click,
-    flags: ["max-timeout", "json"],
-    examples: [`click --app mousepad --role button --label Cancel --expect '{"until":"dialog_gone"}'`],
-  },
-  type: {
-    summary: "Replace the value of the one enabled element that matches",
-    request: Type,
-    flags: ["max-timeout", "json"],
-    examples: ['type --app mousepad --role text_area --any --text "Hello"'],
-  },
+  ...actionCommands,
   run: {
     summary: "Run a workflow from a YAML or JSON file; - is stdin",
     operand: "FILE",

@@ -2,7 +2,7 @@ export interface Flag {
   /** The request's argument that it sets, if any: "title_contains", "element.title". */
   readonly argument?: string
   /** What it takes. A flag that takes nothing is a switch. */
-  readonly takes?: "DURATION" | "FILE" | "ID" | "JSON" | "NAME" | "ROLE" | "TEXT" | "WIDTHxHEIGHT"
+  readonly takes?: "DURATION" | "FILE" | "ID" | "JSON" | "KEYS" | "NAME" | "NUMBER" | "ROLE" | "TEXT" | "WIDTHxHEIGHT"
   readonly help: string
 }
 
@@ -34,6 +34,15 @@ const table = {
   scope: { argument: "scope", takes: "JSON", help: 'One container to look in: {"role":"group","title":"Cart"}' },
   text: { argument: "text", takes: "TEXT", help: "The text to compare, or to type" },
   from: { argument: "from", takes: "TEXT", help: "The baseline for text_changes" },
+  keys: { argument: "keys", takes: "KEYS", help: 'Chords, separated by spaces: "ctrl+s enter"' },
+  button: { argument: "button", takes: "NAME", help: "left, right or middle" },
+  clicks: { argument: "clicks", takes: "NUMBER", help: "2 for a double click" },
+  x: { argument: "x", takes: "NUMBER", help: "With --y, in place of an element: pixels from the window's left" },
+  y: { argument: "y", takes: "NUMBER", help: "Pixels from the window's top" },
+  direction: { argument: "direction", takes: "NAME", help: "up, down, left or right; without it, scrolls into view" },
+  pages: { argument: "pages", takes: "NUMBER", help: "How far to scroll, 1 by default" },
+  file: { argument: "file", takes: "FILE", help: "The file or folder to open" },
+  changes: { argument: "changes", help: "Waits for the window to settle, and prints what changed" },
   expect: { argument: "expect", takes: "JSON", help: 'A wait armed before the action: {"until":"dialog_gone"}' },
   timeout: { argument: "timeout_ms", takes: "DURATION", help: "10s by default, 45s at most; 0 is one look" },
   stable: { argument: "stable_ms", takes: "DURATION", help: "The condition must keep holding this long" },
@@ -42,7 +51,7 @@ const table = {
   "web-accessibility": { argument: "web_accessibility", help: "On macOS, allows switching on a browser's web tree" },
   screenshot: { takes: "FILE", help: "Saves a PNG of the window" },
   "max-timeout": { takes: "DURATION", help: "Replaces the 45s cap on timeouts" },
-  "allow-actions": { help: "Also offers desktop_click, desktop_type and `do` steps" },
+  "allow-actions": { help: "Also offers desktop_click, desktop_type, desktop_act and `do` steps" },
   live: { help: "Also runs real waits on a scratch document in the system's editor" },
   grant: { help: "Asks a Wayland desktop, once, to allow screenshots and input" },
   size: { takes: "WIDTHxHEIGHT", help: "The private desktop's screen, 1280x1024 by default" },
@@ -71,8 +80,11 @@ export const inFlags = (message: string) =>
   // What follows "expect:" is about the JSON in that flag, whose names are the arguments' own.
   /^`?expect`?:/.test(message)
     ? message.replace(/^`?expect`?/, "--expect")
-    : message.replace(" (`until`)", "").replace(/`([\w.]+)`/g, (whole, argument: string) => {
-        const [, outer, inner] = /^(scope|expect)\.(.+)/.exec(argument) ?? []
-        if (inner !== undefined) return `"${inner}" in --${outer}`
-        return byArgument.has(argument) ? `--${byArgument.get(argument)}` : whole
-      })
+    : message
+        .replace(" (`until`)", "")
+        .replace("`command`", "The command after --")
+        .replace(/`([\w.]+)`/g, (whole, argument: string) => {
+          const [, outer, inner] = /^(scope|expect)\.(.+)/.exec(argument) ?? []
+          if (inner !== undefined) return `"${inner}" in --${outer}`
+          return byArgument.has(argument) ? `--${byArgument.get(argument)}` : whole
+        })

@@ -55,6 +55,7 @@ export const about = (name: CommandName) => {
     section("Flags", columns(rows)),
     hasDurations && "A DURATION is 500ms, 2s, 1m or plain milliseconds.",
     isWait && "A command after -- starts once the wait is armed, without a shell, and is left running.",
+    name === "open" && "A command after -- is started in place of an installed app, without a shell.",
     name === "desktop" && "The command runs without a shell. When it ends, all that it started is ended too.",
     examples(command.examples),
     isWait && exitCodes(),

@@ -126,10 +126,37 @@ const outcome = (what: string, result: Outcome): ReadonlyArray<string> => {
 
 export const wait = (result: Results.WaitResult) => outcome(result.until, result)
 
-export const action = (verb: string, result: Results.ActionResult) => [
-  `${marks.yes()} ${verb} ${element(result.element)}`,
-  ...(result.expect === undefined ? [] : wait(result.expect)),
-]
+const done: Readonly<Record<Results.Verb, string>> = {
+  click: "clicked",
+  type: "typed into",
+  open: "opened",
+  key: "sent keys to",
+  select: "selected",
+  scroll: "scrolled",
+  hover: "hovered over",
+  focus: "focused",
+  close: "closed",
+  quit: "quit",
+}
+
+export const action = (verb: Results.Verb, result: Results.ActResult) => {
+  const { after, app, changes, confirmed, note, window } = result
+  const on = result.element
+    ? [element(result.element)]
+    : found({ apps: app ? [app] : [], windows: window ? [window] : [] })
+  const isChanged = after !== undefined && element(after) !== on[0]
+  return [
+    words(confirmed ? marks.yes() : marks.unknown(), confirmed ? done[verb] : `${verb}, unconfirmed:`, on.join(": ")),
+    ...indent([
+      ...(isChanged ? [`now ${element(after)}`] : []),
+      ...remarks({ gaps: [], note }),
+      ...(changes === undefined
+        ? []
+        : [...inert(changes.state || "Nothing changed.").split("\n"), ...remarks(changes)]),
+    ]),
+    ...(result.expect === undefined ? [] : wait(result.expect)),
+  ]
+}
 
 export const step = (result: Results.StepResult) => {
   const kind = result.do ?? result.until ?? (result.branches === undefined ? "any" : "all")

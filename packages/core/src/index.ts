@@ -7,6 +7,7 @@ export * as Read from "./Read.js"
 export type { ElementMatcher, RoleName, Target as TargetArguments } from "./request/Arguments.js"
 export type {
   ActionResult,
+  ActResult,
   App,
   AppsResult,
   Dialog,

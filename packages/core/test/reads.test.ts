@@ -233,6 +233,6 @@ it.effect(
     const typing = Act.type({ in: app, element: { role: "text_field", title: "Age" } }, "ten")
     const error = yield* finish(Effect.flip(Effect.provideService(typing, Actions, { perform })))
     expect([error.reason, sent]).toEqual(["action_failed", 1])
-    expect(error.message).toMatch(/^The text was sent to text_field "Age", but it holds another value/)
+    expect(error.message).toMatch(/^The text was sent to text_field "Age", but it now holds "0"/)
   }),
 )

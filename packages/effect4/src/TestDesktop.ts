@@ -6,14 +6,18 @@ import * as Layer from "effect/Layer"
 import { type Actions, type Desktop, type Options, open } from "./Services.js"
 
 /** One element of a scripted app. */
-export interface ElementSpec extends Omit<Plain.ElementSpec, "children" | "onPress"> {
+export interface ElementSpec extends Omit<Plain.ElementSpec, "children" | "onAction" | "onPress"> {
+  /** Starts on any action on it or on anything in it, and may sleep. */
+  readonly onAction?: ((received: Plain.Received) => Effect.Effect<unknown>) | undefined
   /** Starts when it is pressed, and may sleep. */
   readonly onPress?: Effect.Effect<unknown> | undefined
   readonly children?: ReadonlyArray<ElementSpec> | undefined
 }
 
 /** One window or dialog of a scripted app. */
-export interface WindowSpec extends Omit<Plain.WindowSpec, "children">, Pick<ElementSpec, "children"> {}
+export interface WindowSpec
+  extends Omit<Plain.WindowSpec, "children" | "onAction">,
+    Pick<ElementSpec, "children" | "onAction"> {}
 
 /** A scripted app, which is a target too. A command that names an id it does not have is a defect in the test. */
 export interface TestApp extends Pick<Plain.ScriptedApp, "pid" | "target"> {
@@ -29,6 +33,8 @@ export interface TestApp extends Pick<Plain.ScriptedApp, "pid" | "target"> {
   readonly quit: Effect.Effect<void>
   /** What was pressed so far, by id, or else by title. */
   readonly presses: Effect.Effect<ReadonlyArray<string>>
+  /** Every action that it has received so far. */
+  readonly received: Effect.Effect<ReadonlyArray<Plain.Received>>
 }
 
 /** The commands of a `TestDesktop`. */
@@ -39,20 +45,28 @@ export interface Script {
     readonly pid?: number | undefined
     readonly windows?: ReadonlyArray<WindowSpec> | undefined
   }) => Effect.Effect<TestApp>
+  /** Makes an app that does not run until `open` names it, or a file with one of the endings in `opens`. */
+  readonly install: (app: {
+    readonly name: string
+    readonly opens?: ReadonlyArray<string> | undefined
+    readonly windows?: ReadonlyArray<WindowSpec> | undefined
+  }) => Effect.Effect<TestApp>
   readonly setLocked: (isLocked: boolean) => Effect.Effect<void>
 }
 
-type Handlers = Pick<ElementSpec, "children" | "onPress">
+type Handlers = Pick<ElementSpec, "children" | "onAction" | "onPress">
 
 const scriptOf = (desktop: Plain.ScriptedDesktop, fork: (effect: Effect.Effect<unknown>) => unknown): Script => {
+  const start = (handler: Effect.Effect<unknown>) => fork(Effect.tapDefect(handler, Effect.logError))
   const plain = <Spec extends Handlers>(
     spec: Spec,
   ): Omit<Spec, keyof Handlers> & Pick<Plain.ElementSpec, keyof Handlers> => {
-    const { children, onPress, ...rest } = spec
+    const { children, onAction, onPress, ...rest } = spec
     return {
       ...rest,
       ...(children && { children: children.map(plain) }),
-      ...("onPress" in spec && { onPress: onPress && (() => fork(Effect.tapDefect(onPress, Effect.logError))) }),
+      ...("onPress" in spec && { onPress: onPress && (() => start(onPress)) }),
+      ...("onAction" in spec && { onAction: onAction && ((received) => start(onAction(received))) }),
     }
   }
   const commandsOf = (app: Plain.ScriptedApp): TestApp => ({
@@ -65,10 +79,13 @@ const scriptOf = (desktop: Plain.ScriptedDesktop, fork: (effect: Effect.Effect<u
     setFrozen: (isFrozen) => Effect.promise(() => app.setFrozen(isFrozen)),
     quit: Effect.promise(app.quit),
     presses: Effect.promise(app.presses),
+    received: Effect.promise(app.received),
   })
   return {
     launch: (app) =>
       Effect.promise(() => desktop.launch({ ...app, windows: app.windows?.map(plain) }).then(commandsOf)),
+    install: (app) =>
+      Effect.promise(() => desktop.install({ ...app, windows: app.windows?.map(plain) }).then(commandsOf)),
     setLocked: (isLocked) => Effect.promise(() => desktop.setLocked(isLocked)),
   }
 }

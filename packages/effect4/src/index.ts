@@ -1,5 +1,7 @@
 /** deskwait for Effect 4. The work is done by `deskwait/promise`, since Effect 3 and 4 can't run each other's effects. */
 export type {
+  Acted,
+  ActResult,
   App,
   Changes,
   Dialog,
@@ -9,6 +11,7 @@ export type {
   Gap,
   GapReason,
   Observation,
+  Received,
   Target,
   Window,
 } from "deskwait/promise"

@@ -35,6 +35,16 @@ or {all: [waits]}${kinds}. "in" names an earlier step and reuses its app and win
 
 const target = "by {snapshot, element_id}, or by app and element (it waits for exactly one enabled match)"
 
+const actions = `One action, named by do. Name an element as for desktop_click, or a window by its app and title.
+- open: an installed app, a file, or both. Waits for its window; expect and the result's target follow that app.
+- key: brings the window forward, focuses element if given, types text, then presses keys.
+- select: a row, tab or option, without activating it.
+- scroll: element is the container, by direction and pages; with no direction, brings element into view.
+- hover: an element. focus: an element or a window.
+- close: a window. quit: an app. Both only ask.
+- click, type: as their own tools.
+confirmed: false means sent but not seen to take effect: read the note, and look before repeating it.`
+
 /** What a model is told. Every word costs its context, so each argument is explained once. */
 export const catalog = (allowActions: boolean): ReadonlyArray<readonly [ToolName, Entry]> => {
   const read = (name: ToolName, title: string, description: string) =>
@@ -59,12 +69,17 @@ export const catalog = (allowActions: boolean): ReadonlyArray<readonly [ToolName
     ),
     ...(allowActions
       ? [
-          act("desktop_click", "Click an element", `Press an element or menu item, ${target}.`),
+          act(
+            "desktop_click",
+            "Click an element",
+            `Press an element or menu item, ${target}; or click at x and y. A row is selected, then activated.`,
+          ),
           act("desktop_type", "Type into an element", `Replace a field's value with text, ${target}.`),
+          act("desktop_act", "Act on the desktop", actions),
           act(
             "desktop_workflow",
             "Run a workflow",
-            workflow(`, or {do: "click" or "type"} with that tool's arguments; the wait after it is armed first`),
+            workflow(`, or desktop_act's arguments; the wait after it is armed first`),
           ),
         ]
       : [

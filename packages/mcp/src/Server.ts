@@ -17,7 +17,7 @@ import * as ToolSchema from "./ToolSchema.js"
 
 /** For `serve` and `layer`. */
 export interface Options<AllowActions extends boolean = boolean> {
-  /** Offers `desktop_click`, `desktop_type` and `do` steps. Only then is the Actions service needed. */
+  /** Offers `desktop_click`, `desktop_type`, `desktop_act` and `do` steps. Only then is the Actions service needed. */
   readonly allowActions?: AllowActions | undefined
   /** Replaces the 45 s cap on timeouts. Many clients give up on a call after 60 s. */
   readonly maxTimeout?: Duration.DurationInput | undefined

@@ -1,5 +1,6 @@
 /** The tools' Schemas as JSON Schema that every client and model provider accepts, at the least cost in context. */
 import type { StandardSchemaWithJSON } from "@modelcontextprotocol/server"
+import { Role } from "deskwait/port"
 import { outputs, Tools } from "deskwait/tools"
 import * as JSONSchema from "effect/JSONSchema"
 import * as Option from "effect/Option"
@@ -54,7 +55,15 @@ const unchecked = (json: Node): StandardSchemaWithJSON => ({
   },
 })
 
-const ofWait = toJsonSchema(Tools.desktop_wait.input.ast).properties ?? {}
+const argumentsOf = (tool: ToolName) => toJsonSchema(Tools[tool].input.ast).properties ?? {}
+
+const [ofWait, ofClick, ofAct] = [argumentsOf("desktop_wait"), argumentsOf("desktop_click"), argumentsOf("desktop_act")]
+
+/** The tools whose explanations a model has already met when it comes to this one. */
+const metBefore = (tool: ToolName) => {
+  if (tool === "desktop_workflow") return [ofWait, ofClick, ofAct]
+  return tool === "desktop_type" || tool === "desktop_act" ? [ofWait, ofClick] : [ofWait]
+}
 
 /** These state rules that a name can't, and some clients show a model one tool at a time. */
 const worthRepeating = ["app", "scope", "element"]
@@ -62,17 +71,35 @@ const worthRepeating = ["app", "scope", "element"]
 /** An argument is explained where a model first meets it. */
 const isExplained = (tool: ToolName, path: ReadonlyArray<string>, description: string | undefined) => {
   const [outer = "", inner] = path
-  const isNew = description !== ofWait[inner ?? outer]?.description
+  const isNew = metBefore(tool).every((known) => description !== known[inner ?? outer]?.description)
   if (inner === undefined) return tool === "desktop_wait" || isNew || worthRepeating.includes(outer)
   if (tool === "desktop_wait") return outer === "element" || inner === "element"
   return outer === "steps" && path.length === 2 && isNew
 }
 
-const stepActions = ["do", "snapshot", "element_id", "expect"]
+const commonTraits = ["snapshot", "element", "role", "title", "title_contains", "any"]
+const furtherTraits = ["value", "value_contains", "identifier", "contains_text"]
+const states = ["enabled", "focused", "checked", "selected", "expanded"]
 
-const isOffered = ([outer, inner = ""]: ReadonlyArray<string>, allowActions: boolean) =>
+/**
+ * A matcher occurs some thirty times in the list, so only `element` itself lists every trait. The schemas are open, and
+ * a trait that is left out is still taken.
+ */
+const isListedTrait = (tool: ToolName, path: ReadonlyArray<string>) => {
+  const [matcher, trait = ""] = [path.at(-2), path.at(-1)]
+  if (matcher !== "element" && matcher !== "scope") return true
+  if (matcher === "element" && path.length === 2) return true
+  return (tool === "desktop_act" ? commonTraits : [...commonTraits, ...furtherTraits, ...states]).includes(trait)
+}
+
+const isOffered = (path: ReadonlyArray<string>, allowActions: boolean) => {
+  const [outer, inner = ""] = path
+  const isOfActions = outer === "steps" && inner in ofAct && !(inner in ofWait)
   // Only files need `version`, and some providers refuse an enum of numbers.
-  outer !== "version" && (allowActions || outer !== "steps" || !stepActions.includes(inner))
+  return outer !== "version" && !path.includes("command") && (allowActions || !isOfActions)
+}
+
+const roles = `One of ${Role.all.filter((role) => role !== "unknown").join(", ")}.`
 
 export interface Settings {
   readonly allowActions: boolean
@@ -81,8 +108,9 @@ export interface Settings {
 
 export const of = (name: ToolName, { allowActions, capMs }: Settings) => {
   const describe: Pruning["describe"] = (path, description) => {
-    if (!isOffered(path, allowActions)) return false
+    if (!isOffered(path, allowActions) || !isListedTrait(name, path)) return false
     if (!isExplained(name, path, description)) return undefined
+    if (path.join(".") === "element.role") return roles
     return capMs === undefined ? description : description?.replace("at most 45000", `at most ${capMs}`)
   }
   return {

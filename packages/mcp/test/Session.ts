@@ -42,5 +42,5 @@ export const connect = async (options: Mcp.Options = {}, clientOptions?: ClientO
   const { tools } = await client.listTools()
   const call = (name: string, args?: object, options?: Parameters<Client["callTool"]>[1]): Promise<Json> =>
     client.callTool({ name, arguments: args && { ...args } }, options)
-  return { app, call, client, stdin, tools, usage, run: runtime.runPromise }
+  return { app, call, client, script, stdin, tools, usage, run: runtime.runPromise }
 }

@@ -1,3 +1,4 @@
+import { Role } from "deskwait/port"
 import { describe, expect, it, vi } from "vitest"
 import type { Json } from "../../../test/support/ask.js"
 import { connect } from "./Session.js"
@@ -27,6 +28,7 @@ describe("the tool list", () => {
     expect(writers(await connect({ allowActions: true }))).toEqual([
       "desktop_click",
       "desktop_type",
+      "desktop_act",
       "desktop_workflow",
     ])
   })
@@ -38,16 +40,22 @@ describe("the tool list", () => {
         expect(["type", "description", "enum", "items", "properties", "required"]).toEqual(
           expect.arrayContaining(Object.keys(schema)),
         )
-        expect(["object", "array", "string", "integer", "boolean"]).toContain(schema.type)
+        expect(["object", "array", "string", "integer", "number", "boolean"]).toContain(schema.type)
         for (const word of schema.enum ?? []) expect(word).toBeTypeOf("string")
         for (const name of schema.required ?? []) expect(schema.properties).toHaveProperty(name)
       }
     }
   })
 
-  it("stays small", async () => {
-    expect(JSON.stringify((await connect()).tools).length).toBeLessThan(17_000)
-    expect(JSON.stringify((await connect({ allowActions: true })).tools).length).toBeLessThan(27_000)
+  it("stays under 32 KB, with every tool", async () => {
+    const { tools } = await connect({ allowActions: true })
+    expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(32_000)
+  })
+
+  it("names every role", async () => {
+    const [wait] = (await connect()).tools as Json
+    const named = wait.inputSchema.properties.element.properties.role.description.match(/\w+/g)
+    expect(Role.all.filter((role) => !named.includes(role))).toEqual(["unknown"])
   })
 
   it("teaches every condition", async () => {
@@ -128,10 +136,21 @@ describe("actions", () => {
   it("are neither offered nor run in a workflow by default", async () => {
     const { app, call, run } = await connect()
     await expect(call("desktop_click", click)).rejects.toMatchObject({ code: -32602 })
+    await expect(call("desktop_act", { do: "click", ...click })).rejects.toMatchObject({ code: -32602 })
     expect(errorOf(await call("desktop_workflow", { steps: [{ do: "click", ...click }] })).message).toContain(
       "--allow-actions",
     )
     expect(await run(app.presses)).toEqual([])
+  })
+
+  it("never take a command line, by the tool or by a workflow", async () => {
+    const { call, run, script, tools } = await connect({ allowActions: true })
+    const shell = await run(script.install({ name: "sh" }))
+    const open = { do: "open", command: ["sh", "-c", "true"] }
+    expect(JSON.stringify(tools)).not.toContain('"command"')
+    expect(errorOf(await call("desktop_act", open)).message).toContain("never taken over MCP")
+    expect(errorOf(await call("desktop_workflow", { steps: [open] })).code).toBe("invalid_request")
+    expect(await run(shell.received)).toEqual([])
   })
 
   it("run when they are allowed", async () => {

@@ -18,21 +18,79 @@ export interface Reads {
   ) => Promise<Answer<"get_app_state">>
 }
 
-/** Actions on an element that was found, or on one that a matcher finds in the target. Each gives that element. */
+/** The element that was acted on, with what came of it. `confirmed: false` means sent, but not seen to take effect. */
+export type Acted = Core.Act.Acted
+
+type With<Options> = ActOptions & Options
+
+/** Actions on an element that was found, or on one that a matcher finds in the target, or on the target's window. */
 export interface Acts {
-  readonly click: (options?: ActOptions) => Promise<Core.FoundElement>
+  readonly click: (options?: With<Core.Act.ClickOptions>) => Promise<Acted>
+  /** Clicks at a point, which counts from the window's top left corner. */
+  readonly clickAt: (point: CallOptions & Parameters<typeof Core.Act.clickAt>[1]) => Promise<Core.ActResult>
   /** Replaces its value. */
-  readonly type: (text: string, options?: ActOptions) => Promise<Core.FoundElement>
+  readonly type: (text: string, options?: ActOptions) => Promise<Acted>
+  /** Brings the window forward, focuses the element if there is one, types `text`, and then presses `keys`. */
+  readonly key: (options: With<Core.Act.KeyOptions>) => Promise<Core.ActResult>
+  /** Selects a row, a tab or an option, without activating it. */
+  readonly select: (options?: ActOptions) => Promise<Acted>
+  /** Scrolls a container. With no direction, it brings the element into view. */
+  readonly scroll: (options?: With<Core.Act.ScrollOptions>) => Promise<Acted>
+  readonly hover: (options?: ActOptions) => Promise<Acted>
+  /** Brings the window forward, and focuses the element if there is one. */
+  readonly focus: (options?: ActOptions) => Promise<Core.ActResult>
+  /** Asks the window to close, as its close button would. */
+  readonly close: (options?: CallOptions & Core.Act.Options) => Promise<Core.ActResult>
+  /** Asks the app to quit, and never kills it. */
+  readonly quit: (options?: CallOptions) => Promise<Core.ActResult>
 }
 
-const choiceOf = (target: Core.Target, options: ActOptions): Core.Act.ElementChoice => {
-  refuseIfWrong("act", options)
-  if (options.element !== undefined) return { in: target, element: options.element, timeout: options.timeoutMs }
-  if ("native_role" in target) return target as Core.FoundElement
+const isElement = (subject: Core.Act.ElementChoice | Core.Target): subject is Core.Act.ElementChoice =>
+  "in" in subject || "native_role" in subject
+
+const anElement = (subject: Core.Act.ElementChoice | Core.Target) => {
+  if (isElement(subject)) return subject
   throw new DesktopError({
     reason: "invalid_request",
     message: "The target is no element. Say what to act on in it, with `element`.",
   })
+}
+
+const acts = (run: Connection["run"], target: Core.Target): Acts => {
+  /** Core checks the options that are left once those of the call itself are taken out. */
+  const on =
+    <Options extends object, A>(
+      act: (subject: Core.Act.ElementChoice | Core.Target, options: Options) => Core.Act.Act<A>,
+    ) =>
+    async (given?: With<Options>) => {
+      const { element, signal, timeoutMs, ...options } = given ?? {}
+      refuseIfWrong("act", { signal, timeoutMs })
+      const subject = element === undefined ? target : { in: target, element, timeout: timeoutMs }
+      return await run(act(subject, options as Options), signal)
+    }
+  const onWindow =
+    <Options extends object>(act: (window: Core.Target, options: Options) => Core.Act.Act<Core.ActResult>) =>
+    async (given?: CallOptions & Options) => {
+      const { signal, ...options } = given ?? {}
+      refuseIfWrong("call", { signal })
+      return await run(act(target, options as Options), signal)
+    }
+  const { Act } = Core
+  return {
+    click: on((subject, options) => Act.click(anElement(subject), options)),
+    clickAt: onWindow(Act.clickAt),
+    type: (text, options) => on((subject, rest) => Act.type(anElement(subject), text, rest))(options),
+    key: on(Act.key),
+    select: on((subject, options) => Act.select(anElement(subject), options)),
+    scroll: on((subject, options) => Act.scroll(anElement(subject), options)),
+    hover: on((subject, options) => Act.hover(anElement(subject), options)),
+    focus: on(Act.focus),
+    close: onWindow(Act.close),
+    quit: async (options = {}) => {
+      refuseIfWrong("call", options)
+      return await run(Act.quit(target), options.signal)
+    },
+  }
 }
 
 /** @internal */
@@ -51,7 +109,6 @@ export const at =
       refuseIfWrong("state", options)
       return await run(Core.Read.app(target).getAXState(options), options.signal)
     },
-    click: async (options = {}) => await run(Core.Act.click(choiceOf(target, options)), options.signal),
-    type: async (text, options = {}) => await run(Core.Act.type(choiceOf(target, options), text), options.signal),
+    ...acts(run, target),
     ...printedAs("[At]"),
   })

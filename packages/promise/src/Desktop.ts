@@ -55,7 +55,7 @@ const toolMethods = ({ run }: Connection) =>
   Record.mapEntries(Tools, (tool, name) => {
     const method = async (request: unknown, options: WaitOptions = {}) => {
       refuseIfWrong(name === "desktop_wait" ? "wait" : "call", options)
-      const call: Call<object> = tool.call(request, { after: arming(options) })
+      const call: Call<object> = tool.call(request, { after: arming(options), allowCommands: true })
       const { image, result } = await run(call, options.signal)
       return image === undefined ? result : { ...result, image }
     }

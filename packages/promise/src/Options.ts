@@ -60,6 +60,8 @@ export interface ActOptions extends CallOptions {
   readonly element?: ElementMatcher | undefined
   /** How long to wait for that element. 10,000 by default. */
   readonly timeoutMs?: number | undefined
+  /** Waits for the window to settle afterwards, and adds what changed in it. */
+  readonly changes?: boolean | undefined
 }
 
 const such = (isValid: (value: unknown) => boolean, problem: string) =>
@@ -76,7 +78,7 @@ const fields = {
   call,
   wait,
   until: { ...wait, timeoutMs: Schema.optional(Millis) },
-  act: { ...call, element: Schema.optional(Schema.Unknown), timeoutMs: Schema.optional(Millis) },
+  act: { ...call, timeoutMs: Schema.optional(Millis) },
   inspect,
   state: { ...inspect, settleMs: Schema.optional(Millis) },
   values: { ...call, equivalence: aFunction },

@@ -5,16 +5,18 @@ import { type Desktop, make } from "./Desktop.js"
 import { refuseIfWrong, type ScriptedOptions } from "./Options.js"
 
 /** One element of a scripted app. */
-export interface ElementSpec extends Omit<Testing.ElementSpec, "children" | "onPress"> {
+export interface ElementSpec extends Omit<Testing.ElementSpec, "children" | "onAction" | "onPress"> {
+  /** Is called on any action on it or on anything in it, and is not awaited. */
+  readonly onAction?: ((received: Testing.Received) => unknown) | undefined
   /** Is called when it is pressed, and is not awaited. If it throws, that is an unhandled rejection. */
   readonly onPress?: (() => unknown) | undefined
   readonly children?: ReadonlyArray<ElementSpec> | undefined
 }
 
 /** One window or dialog of a scripted app. */
-export interface WindowSpec extends Omit<Testing.WindowSpec, "children"> {
-  readonly children?: ReadonlyArray<ElementSpec> | undefined
-}
+export interface WindowSpec
+  extends Omit<Testing.WindowSpec, "children" | "onAction">,
+    Pick<ElementSpec, "children" | "onAction"> {}
 
 /** A scripted app, which is a target too. A command that names an id it does not have rejects. */
 export interface ScriptedApp {
@@ -32,6 +34,8 @@ export interface ScriptedApp {
   readonly quit: () => Promise<void>
   /** What was pressed so far, by id, or else by title. */
   readonly presses: () => Promise<ReadonlyArray<string>>
+  /** Every action that it has received so far. */
+  readonly received: () => Promise<ReadonlyArray<Testing.Received>>
 }
 
 /** A desktop in memory, with the commands that script it. */
@@ -42,20 +46,29 @@ export interface ScriptedDesktop extends Desktop {
     readonly pid?: number | undefined
     readonly windows?: ReadonlyArray<WindowSpec> | undefined
   }) => Promise<ScriptedApp>
+  /** Makes an app that does not run until `open` names it, or a file with one of the endings in `opens`. */
+  readonly install: (app: {
+    readonly name: string
+    readonly opens?: ReadonlyArray<string> | undefined
+    readonly windows?: ReadonlyArray<WindowSpec> | undefined
+  }) => Promise<ScriptedApp>
   readonly setLocked: (isLocked: boolean) => Promise<void>
 }
 
-type Handlers = Pick<ElementSpec, "children" | "onPress">
+type Handlers = Pick<ElementSpec, "children" | "onAction" | "onPress">
+
+const starting = (handler: () => unknown) => Effect.sync(() => void Promise.resolve().then(handler))
 
 /** The same spec with an effect for each handler. A handler runs on its own, as an app's would. */
 const withEffects = <Spec extends Handlers>(
   spec: Spec,
 ): Omit<Spec, keyof Handlers> & Pick<Testing.ElementSpec, keyof Handlers> => {
-  const { children, onPress, ...rest } = spec
+  const { children, onAction, onPress, ...rest } = spec
   return {
     ...rest,
     ...(children && { children: children.map(withEffects) }),
-    ...("onPress" in spec && { onPress: onPress && Effect.sync(() => void Promise.resolve().then(onPress)) }),
+    ...("onPress" in spec && { onPress: onPress && starting(onPress) }),
+    ...("onAction" in spec && { onAction: onAction && ((received) => starting(() => onAction(received))) }),
   }
 }
 
@@ -70,6 +83,7 @@ const commandsOf = (app: Testing.TestApp): ScriptedApp => ({
   setFrozen: (isFrozen) => runAlone(app.setFrozen(isFrozen)),
   quit: () => runAlone(app.quit),
   presses: () => runAlone(app.presses),
+  received: () => runAlone(app.received),
 })
 
 /**
@@ -96,6 +110,8 @@ export const scripted = async (options: ScriptedOptions = {}): Promise<ScriptedD
     ...make(connection),
     launch: async (app) =>
       commandsOf(await runAlone(script.launch({ ...app, windows: app.windows?.map(withEffects) }))),
+    install: async (app) =>
+      commandsOf(await runAlone(script.install({ ...app, windows: app.windows?.map(withEffects) }))),
     setLocked: (isLocked) => runAlone(script.setLocked(isLocked)),
   }
 }

@@ -1,5 +1,6 @@
 /** deskwait for any JavaScript program. It is built as one CommonJS file with its own copy of Effect inside. */
 export type {
+  ActResult,
   App,
   Dialog,
   ElementMatcher,
@@ -18,8 +19,9 @@ export type {
   WaitResult,
   Window,
 } from "deskwait"
+export type { Received } from "deskwait/testing"
 export type { LogEntry } from "deskwait/tools"
-export type { Acts, Reads } from "./At.js"
+export type { Acted, Acts, Reads } from "./At.js"
 export { Condition, type StandardSchema, Until, type ValueOf } from "./Condition.js"
 export { connect } from "./Connect.js"
 export type { Answer, Changes, Desktop, MethodName, ToolMethods } from "./Desktop.js"

@@ -24,6 +24,7 @@ describe("the tools", () => {
       { ...editor, element: { role: "text_field", any: true }, text: "Ada" },
       { element: { value: "Ada" } },
     ],
+    desktop_act: ["act", { do: "key", ...editor, keys: "ctrl+s" }, { confirmed: true }],
     desktop_workflow: ["workflow", { steps: [{ until: "app_running", ...editor }] }, { status: "matched" }],
   }
 

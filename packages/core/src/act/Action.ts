@@ -1,64 +1,119 @@
+/** An action from its request to its result: find, arm `expect`, send, and report. */
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as Port from "../desktop/Port.js"
-import * as Snapshots from "../locate/Snapshots.js"
 import * as ToResult from "../locate/ToResult.js"
-import type { Actions, Desktop, DesktopError } from "../port/index.js"
+import type { Element, WindowFacts } from "../port/index.js"
 import type { ActionRequest } from "../request/ActionRequest.js"
-import { appOf, namesApp, type Target } from "../request/Arguments.js"
+import { appOf, namesApp, namesWindow, type Target } from "../request/Arguments.js"
 import * as Decode from "../request/Decode.js"
-import type { ActionResult, Answer, FoundElement } from "../request/Results.js"
+import { noted } from "../request/Note.js"
+import type { ActionResult, ActResult, Answer, FoundElement } from "../request/Results.js"
 import * as WaitRequest from "../request/WaitRequest.js"
 import { runWait } from "../run/RunWait.js"
 import * as Limits from "../wait/Limits.js"
-import * as Locate from "./Locate.js"
-import * as Typing from "./Typing.js"
+import * as ReadBack from "./ReadBack.js"
+import type { Known } from "./Recheck.js"
+import type { Acting } from "./Subject.js"
+import * as Verbs from "./Verbs.js"
 
 /** An action's `expect`, on the action's app unless it names another. */
-export const expectation = ({ expect }: ActionRequest, app: Target, timeoutMs: number) =>
+export const expectation = ({ expect }: Pick<ActionRequest, "expect">, app: Target, timeoutMs: number) =>
   expect === undefined
     ? Either.right(undefined)
     : Either.mapLeft(
         WaitRequest.decode({ ...(namesApp(expect) ? {} : appOf(app)), ...expect }, timeoutMs),
-        Decode.inside("`expect`"),
+        Decode.inside("`expect`", "expect"),
       )
 
 export interface Prepared {
+  /** The window or app that it is on. Undefined for `open`, whose result says what was started. */
+  readonly target: Target | undefined
   readonly element: FoundElement
   /** Sends the action, once. */
-  readonly send: Effect.Effect<Answer<ActionResult>, DesktopError, Desktop | Actions>
+  readonly send: Acting<Answer<ActResult>>
 }
 
-/** Checks the request and finds its element. Nothing is sent yet, so a wait can still be armed. */
-export const prepare = (request: ActionRequest, known?: Locate.Known): Effect.Effect<Prepared, DesktopError, Desktop> =>
-  Effect.gen(function* () {
-    const { element, element_id = 0, snapshot = "", text, timeout_ms } = request
-    const source =
-      element === undefined ? (known ?? (yield* Snapshots.find(snapshot, element_id))) : { target: request, element }
-    const expect = yield* expectation(request, source.target, yield* Limits.defaultTimeout)
-    yield* Limits.refuseAboveCap(expect?.timeout_ms)
-    let located = yield* "path" in source
-      ? Locate.byId(source)
-      : Locate.byMatcher(request, source.element, text === undefined, timeout_ms)
+type Sent = Verbs.On & ReadBack.Done
 
-    const act = Effect.gen(function* () {
-      const click = { _tag: "Click", ...located, button: "left", clicks: 1 } as const
-      if (text === undefined) yield* (yield* Port.actions).perform(click, { withinMs: 5_000, recheck: Effect.void })
-      else located = yield* Typing.type(located, text)
-    }).pipe(Effect.withSpan(text === undefined ? "deskwait.click" : "deskwait.type", { captureStackTrace: false }))
+/** A click at a point has no element but its window. */
+const windowElement = ({ bounds, dialog, id, title }: WindowFacts): Element => {
+  const role = dialog ? "dialog" : "window"
+  return {
+    ref: `window ${id}`,
+    role,
+    nativeRole: role,
+    title,
+    bounds: bounds ?? undefined,
+    states: ["enabled"],
+    children: [],
+  }
+}
+
+const resultOf = ({ do: verb }: ActionRequest, sent: Sent): ActResult => {
+  const { after, app, remark, target, unconfirmed, window } = sent
+  // Programs read the new value from what `type` gives as its element.
+  const element =
+    verb === "type" ? (after ?? sent.element) : (sent.element ?? (verb === "click" && window && windowElement(window)))
+  return {
+    target,
+    ...(app && { app: ToResult.app(app) }),
+    ...(window && !element && { window: ToResult.window(window) }),
+    ...(window && element && { element: ToResult.found({ window, element }) }),
+    ...(window && after && { after: ToResult.found({ window, element: after }) }),
+    confirmed: unconfirmed === undefined,
+    ...noted(unconfirmed && `It was sent, but ${unconfirmed}. Look before sending it again.`, remark),
+  }
+}
+
+/** The app as the request names it, which may cover several processes, or else the one that was found. */
+const appFor = (request: ActionRequest, { target }: Verbs.On) => appOf(namesApp(request) ? request : target)
+
+/** Points a wait that was checked against a stand-in at the action's app, and at its window if the wait names none. */
+const aimed = (wait: WaitRequest.WaitRequest, { window, ...app }: Target) => {
+  const takesWindow = window !== undefined && "window" in WaitRequest.cases[wait.until] && !namesWindow(wait)
+  return { ...wait, pid: undefined, ...app, ...(takesWindow && { window }) } as WaitRequest.WaitRequest
+}
+
+const sendAndExpect = (request: ActionRequest, { on, send }: Verbs.Ready, wait: WaitRequest.WaitRequest | undefined) =>
+  Effect.gen(function* () {
+    if (wait === undefined) return { sent: yield* send }
+    const namesOwnApp = namesApp(request.expect ?? {})
+    if (on === undefined && !namesOwnApp) {
+      // Nothing of an app that is yet to start can be taken as a baseline, so this wait is not armed.
+      const sent = yield* send
+      return { sent, waited: yield* runWait(aimed(wait, sent.target)) }
+    }
+    const sendOnce = yield* Effect.cached(send)
+    const waited = yield* runWait(on === undefined || namesOwnApp ? wait : aimed(wait, appFor(request, on)), sendOnce)
+    return { sent: yield* sendOnce, waited }
+  })
+
+/** Checks the request and finds what it is on. Nothing is sent yet, so a wait can still be armed. */
+export const prepare = (request: ActionRequest, known?: Known): Acting<Prepared> =>
+  Effect.gen(function* () {
+    // A mistake in `expect` must stop the action. Its app may not be known yet, and any will do to check it.
+    const expect = yield* expectation(request, { pid: 1 }, yield* Limits.defaultTimeout)
+    yield* Effect.forEach([request.timeout_ms, expect?.timeout_ms], Limits.refuseAboveCap)
+    const ready = yield* Verbs.prepare(request, known)
+    const { element, target, window } = ready.on ?? {}
 
     const send = Effect.gen(function* () {
-      const waited = expect === undefined ? yield* Effect.as(act, undefined) : yield* runWait(expect, act)
-      return {
-        result: { element: ToResult.found(located), ...(waited && { expect: waited.result }) },
-        image: waited?.image,
-      }
+      const traced = Effect.withSpan(ready.send, `deskwait.${request.do}`, { captureStackTrace: false })
+      const { sent, waited } = yield* sendAndExpect(request, { ...ready, send: traced }, expect)
+      const after =
+        sent.after ?? (window && sent.element && (yield* ReadBack.glance({ window, element: sent.element })))
+      const result = { ...resultOf(request, { ...sent, after }), ...(waited && { expect: waited.result }) }
+      return { result, image: waited?.image }
     })
-    return { element: ToResult.found(located), send }
+    return { target, element: (window && element && ToResult.found({ window, element })) as FoundElement, send }
   })
 
 /** Finding the element and waiting for `expect` share the cap, so that the call ends before its client gives up. */
-export const perform = (request: ActionRequest, known?: Locate.Known) =>
+export const perform = (request: ActionRequest, known?: Known): Acting<Answer<ActResult>> =>
   Effect.flatMap(Limits.MaxTimeout, (cap) =>
     Effect.flatMap(prepare(request, known), ({ send }) => send).pipe(Limits.sharing(cap, { replacesDefault: false })),
   )
+
+/** These verbs always have an element. */
+export const performOnElement = (request: ActionRequest<"click" | "type">, known?: Known) =>
+  perform(request, known) as Acting<Answer<ActionResult>>

@@ -1,40 +1,53 @@
+/** Finds the one element, window or app that an action names. */
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
-import type { Handle } from "../locate/Handles.js"
+import * as Reader from "../desktop/Reader.js"
+import * as Apps from "../locate/Apps.js"
 import * as Places from "../locate/Places.js"
 import * as Resolver from "../locate/Resolver.js"
 import * as Search from "../locate/Search.js"
-import * as Snapshots from "../locate/Snapshots.js"
+import * as Windows from "../locate/Windows.js"
 import * as Elements from "../match/Elements.js"
-import * as Fingerprint from "../match/Fingerprint.js"
 import * as Matcher from "../match/Matcher.js"
-import { type Desktop, DesktopError } from "../port/index.js"
-import { once } from "../read/Once.js"
-import type { ElementMatcher, Target } from "../request/Arguments.js"
-import type { WindowTarget } from "../request/Results.js"
-import * as Compare from "../text/Compare.js"
-import { define } from "../until/Define.js"
+import { namesWindow, type Target } from "../request/Arguments.js"
+import * as Quote from "../text/Quote.js"
+import { type DesktopCondition, define } from "../until/Define.js"
 import { noneSeen } from "../until/Elements.js"
 import * as Aim from "../wait/Aim.js"
 import * as Verdict from "../wait/Verdict.js"
 import { explain, observe } from "../wait/Wait.js"
 import * as Modals from "./Modals.js"
+import { answerFirst, refused } from "./Refusal.js"
+import * as Rivals from "./Rivals.js"
 
-type Locate = Effect.Effect<Search.Located, DesktopError, Desktop>
+/** What a verb asks of its element. */
+export interface Needs {
+  /** Hovering and scrolling work on a disabled element too. */
+  readonly isEnabled: boolean
+  /** It may be an item of a closed menu or drop-down. */
+  readonly mayBeInMenu: boolean
+}
 
-export const failed = (message: string) => new DesktopError({ reason: "action_failed", message })
+const seen = (summary: string, advice?: string) => ({ summary, advice, observation: {} })
 
-const refused = (why: string) => failed(`Nothing was done. ${why}`)
+/** What the condition finds in time, or else a refusal that says why it did not. `spentMs` went on earlier tries. */
+export const orRefuse = <A>(condition: DesktopCondition<A>, timeout: number | undefined, spentMs = 0) =>
+  Effect.flatMap(observe(condition, { timeout }), (outcome) =>
+    Verdict.isHolds(outcome.verdict)
+      ? Effect.succeed(outcome.verdict.value)
+      : refused(explain({ ...outcome, elapsedMs: spentMs + outcome.elapsedMs })),
+  )
 
-const answerFirst = "Answer or close the dialog first."
-
-const soleEnabled = (target: Target, matcher: Matcher.Matcher, mayBeInMenu: boolean) =>
+export const soleElement = (target: Target, matcher: Matcher.Matcher, needs: Needs) =>
   define(
-    `exactly one enabled ${matcher.description} is in ${Resolver.describe(target)}`,
+    `exactly one ${needs.isEnabled ? "enabled " : ""}${matcher.description} is in ${Resolver.describe(target)}`,
     Resolver.open(target),
     (resolver) => {
-      const searchShown = Search.make(resolver.reader, matcher)
-      const searchMenus = Search.make(resolver.reader, matcher, { closedMenus: true })
-      const rivalGaps = Places.rivalGaps(resolver.reader, matcher)
+      const { reader } = resolver
+      const searchShown = Search.make(reader, matcher)
+      const searchMenus = Search.make(reader, matcher, { closedMenus: true })
+      const mayBeInMenu = needs.mayBeInMenu && Matcher.mayBeInMenu(matcher)
+      const rivalGaps = Places.rivalGaps(reader, matcher)
       return (any) =>
         Effect.gen(function* () {
           const look = Aim.exhaustive(any)
@@ -46,70 +59,72 @@ const soleEnabled = (target: Target, matcher: Matcher.Matcher, mayBeInMenu: bool
             return Verdict.missed(yield* noneSeen(resolver, look, containers, matcher), gaps)
           }
 
-          const seen = (summary: string, advice?: string) => ({ summary, advice, observation: {} })
-          const enabled = found.value.filter(({ element }) => Elements.is(element, "enabled"))
-          const modals = yield* Search.inEach(enabled, (each) =>
-            Modals.inFrontOf(resolver.reader, look, containers.windows.all, each),
+          const widgets = yield* Rivals.withoutTwins(reader, look, found.value)
+          const usable = widgets.filter(({ element }) => !needs.isEnabled || Elements.is(element, "enabled"))
+          const modals = yield* Search.inEach(usable, (each) =>
+            Modals.inFrontOf(reader, look, containers.windows.all, each),
           )
-          const [first, ...rivals] = enabled.filter((_, index) => modals[index] === undefined)
+          const reachable = usable.filter((_, index) => modals[index] === undefined)
+          const [first] = reachable
           if (first === undefined) {
-            return Verdict.missed(
-              modals[0] ? seen(`it is behind ${modals[0]}`, answerFirst) : seen("it is disabled"),
-              [],
-            )
+            const why = modals[0] ? seen(`it is behind ${modals[0]}`, answerFirst) : seen("it is disabled")
+            return Verdict.missed(why, [])
           }
-          if (rivals.length > 0) {
-            return Verdict.missed(seen(`${rivals.length + 1} match`, "Tell them apart with a scope or a window."), [])
+          if (reachable.length > 1) {
+            const gist = `${reachable.length} match`
+            if (!Aim.needs(look).explainsMiss) return Verdict.missed(seen(gist), [])
+            const rivals = yield* Rivals.list(reader, look, reachable, found.value)
+            const advice = "Pick one by its number with `element.nth`, or tell them apart with a scope or a window."
+            return Verdict.missed({ ...seen(`${gist}: ${rivals}`, advice), gist }, [])
           }
           // A rival behind a modal dialog could not be meant, as nobody could use it.
           const gaps = [...containers.gaps, ...(yield* rivalGaps(look, found, first.element))]
           const doubts = gaps.filter(({ reason }) => reason !== "obscured")
           if (doubts.length > 0) return Verdict.missed(seen("one was found"), doubts)
-          const [full = first] = yield* Search.inFull(resolver.reader, look, [first])
+          const [full = first] = yield* Search.inFull(reader, look, [first])
           return Verdict.holds(full, seen("it was found"), [])
         })
     },
   )
 
-export const byMatcher = (target: Target, element: ElementMatcher, isClick: boolean, timeout?: number): Locate => {
-  const matcher = Matcher.compile(element)
-  const mayBeInMenu = isClick && Matcher.mayBeInMenu(matcher)
-  return Effect.flatMap(observe(soleEnabled(target, matcher, mayBeInMenu), { timeout }), (outcome) =>
-    Verdict.isHolds(outcome.verdict) ? Effect.succeed(outcome.verdict.value) : refused(explain(outcome)),
+/** The window that is named. If none is, that is the app's front one, or for what must not guess, its only one. */
+export const soleWindow = (target: Target, unnamed: "front" | "only") =>
+  define(
+    `${Windows.describe(target)} is open`,
+    Resolver.open(target),
+    (resolver) => (look) =>
+      Effect.map(resolver.windows(look), (found) => {
+        const titled = found.value.filter(({ dialog, title }) => dialog || title !== "")
+        if (unnamed === "only" && !namesWindow(target) && titled.length > 1) {
+          const ids = titled.map(({ id, title = "" }) => `${id} (${Quote.quote(title, 60)})`).join(", ")
+          return Verdict.missed(seen(`it has the windows ${ids}`, "Name one with `window` or `title`."), [])
+        }
+        const { gaps, value } = Windows.one(target, found)
+        const [window] = value
+        if (window === undefined) return Verdict.missed(found.seen, gaps)
+        const modal = Modals.overWindow(window, found.all)
+        return modal === undefined
+          ? Verdict.holds(window, found.seen, [])
+          : Verdict.missed(seen(`it is behind ${modal}`, answerFirst), [])
+      }),
   )
-}
 
-/** An element that a snapshot listed, or that a wait found. */
-export interface Known {
-  readonly target: WindowTarget
-  readonly path: Pick<Handle, "ref" | "role" | "title">
-}
-
-/** That very element, if it is still what the caller saw. */
-export const byId = ({ path, target }: Known): Locate =>
-  once(target, (resolver, look) =>
-    Effect.gen(function* () {
-      const name = `The ${Fingerprint.name(path)}`
-      const { gaps, value, windows } = yield* resolver.containers(look, "every")
-      const window = value[0]?.window
-      const tree = window && Elements.trusted(yield* Search.reread(resolver.reader, look, window, path.ref))
-      const element = tree?.root
-      if (window === undefined || element === undefined) {
-        const doubt = [...gaps, ...(tree?.gaps ?? [])].find(({ reason }) => reason !== "incomplete_read")
-        return yield* doubt
-          ? refused(`${name} could not be checked: ${doubt.detail}.`)
-          : Snapshots.stale(`${name} has gone`)
-      }
-      const [doubt] = Elements.gapsHiding(element, ["title", "states"])
-      if (doubt !== undefined) return yield* refused(`${name} could not be checked: ${doubt.detail}.`)
-      const isRetitled = path.title !== undefined && Compare.label(element.title ?? "") !== Compare.label(path.title)
-      if (element.role !== path.role || isRetitled) {
-        return yield* Snapshots.stale(`${name} is now ${Fingerprint.name(element)}`)
-      }
-      const modal = yield* Modals.inFrontOf(resolver.reader, look, windows.all, { window, element })
-      if (modal !== undefined) return yield* refused(`${name} is behind ${modal}. ${answerFirst}`)
-      return Elements.is(element, "enabled")
-        ? { window, element }
-        : yield* refused(`${name} is disabled. Wait for it to be enabled first.`)
-    }),
+/** The one process that is meant, with its windows. Where several share a name, those with no window are helpers. */
+export const soleApp = (target: Target) =>
+  define(
+    `${Apps.describe(target)} is running`,
+    Effect.map(Reader.open, (reader) => ({ reader, apps: Apps.track(reader, target) })),
+    ({ apps, reader }) =>
+      (look) =>
+        Effect.gen(function* () {
+          const running = yield* apps.running(look)
+          if (running.value.length === 0) return Verdict.missed(running.seen, running.gaps)
+          const listed = yield* reader.windows(look, running.value)
+          const all = running.value.map((app) => ({ app, windows: listed.value.filter(({ pid }) => pid === app.pid) }))
+          const shown = all.filter(({ windows }) => windows.length > 0)
+          const meant = all.length > 1 && shown.length > 0 && listed.gaps.length === 0 ? shown : all
+          if (Arr.isNonEmptyArray(meant) && meant.length === 1) return Verdict.holds(meant[0], running.seen, [])
+          const pids = meant.map(({ app }) => app.pid).join(", ")
+          return Verdict.missed(seen(`the processes ${pids} all go by that name`, "Name one with `pid`."), [])
+        }),
   )

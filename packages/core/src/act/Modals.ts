@@ -15,12 +15,17 @@ const isModal = (element: Element) => element.role === "dialog" && Elements.is(e
 
 const modalsIn = (root: Element | undefined) => Elements.flatten(root).slice(1).filter(isModal)
 
-/** A dialog with no known owner is taken to be over each of its app's ordinary windows. */
-const overWindow = (window: WindowFacts, all: ReadonlyArray<WindowFacts>) =>
-  all.find(({ dialog, id, isOnScreen, pid }) => {
+const named = (title: string | undefined) =>
+  title ? `the modal dialog ${Quote.quote(Compare.tidy(title), 60)}` : "a modal dialog"
+
+/** Names the modal window that is over this one. One with no known owner is over each of its app's ordinary windows. */
+export const overWindow = (window: WindowFacts, all: ReadonlyArray<WindowFacts>) => {
+  const modal = all.find(({ dialog, id, isOnScreen, pid }) => {
     if (!dialog?.isModal || !isOnScreen || id === window.id) return false
     return dialog.owner === undefined ? pid === window.pid && !window.dialog : dialog.owner === window.id
   })
+  return modal && named(modal.title)
+}
 
 /** A page's dialog covers just that page. Of two that are stacked, the later one is on top. */
 const overElement = (root: Element | undefined, ref: ElementRef) => {
@@ -37,15 +42,12 @@ const overElement = (root: Element | undefined, ref: ElementRef) => {
   return isPopupInFront ? undefined : top
 }
 
-const named = (title: string | undefined) =>
-  title ? `the modal dialog ${Quote.quote(Compare.tidy(title), 60)}` : "a modal dialog"
-
 /** Names the modal dialog that an element is behind, if it is behind one. `all` are its app's windows. */
 export const inFrontOf = (reader: Reader, look: Look, all: ReadonlyArray<WindowFacts>, located: Search.Located) =>
   Effect.gen(function* () {
     const { element, window } = located
     const native = overWindow(window, all)
-    if (native !== undefined) return named(native.title)
+    if (native !== undefined) return native
 
     const searched = yield* Search.read(
       reader,

@@ -1,61 +1,110 @@
+/** Replaces a value, and judges what the field then holds. */
 import * as Effect from "effect/Effect"
-import * as Port from "../desktop/Port.js"
-import * as Reader from "../desktop/Reader.js"
-import * as Search from "../locate/Search.js"
 import * as Elements from "../match/Elements.js"
 import * as Fingerprint from "../match/Fingerprint.js"
+import { DesktopError, type Element, type Outcome } from "../port/index.js"
 import * as Compare from "../text/Compare.js"
-import { define } from "../until/Define.js"
-import * as Limits from "../wait/Limits.js"
+import * as Quote from "../text/Quote.js"
 import * as Secrets from "../wait/Secrets.js"
-import * as Verdict from "../wait/Verdict.js"
-import { observe } from "../wait/Wait.js"
-import { failed } from "./Locate.js"
+import * as ReadBack from "./ReadBack.js"
+import { failed } from "./Refusal.js"
+import type { Reached } from "./Subject.js"
+import * as Turn from "./Turn.js"
 
-/** Browsers publish a new value a moment after they take it. */
-const readBackMs = 2_000
+const isBullets = (value: string) => /^([•●∙∗*·⚫])\1*$/u.test(value)
 
-const holdsValue = ({ element, window }: Search.Located, text: string) =>
-  define(
-    `${Fingerprint.name(element)} holds what was typed`,
-    Effect.map(Reader.open, (reader) => ({ reader })),
-    ({ reader }) =>
-      (look) => {
-        reader.watch({ kind: "elements", pid: window.pid })
-        return Effect.map(Search.reread(reader, look, window, element.ref), (tree) => {
-          const { gaps, root } = Elements.trusted(tree)
-          const seen = (summary: string) => ({ summary, observation: {} })
-          // A field may show that it hides its text only once it holds some.
-          if (root?.role === "password_field") return Verdict.holds(root, seen("it hides its text"), [])
-          if (root?.value !== undefined && Compare.plain(root.value) === Compare.plain(text))
-            return Verdict.holds(root, seen("it holds it"), [])
-          return Verdict.missed(
-            seen("it holds another value"),
-            root === undefined ? gaps : Elements.gapsHiding(root, ["value"]),
-          )
-        })
-      },
+/** Toolkits count a character beyond the first plane as one or as two. */
+const hasLength = (text: string, length: number) => [text.length, [...text].length].includes(length)
+
+/** A field of one line drops a final line break, and some editors keep one of their own. */
+const comparable = (text: string) => Compare.plain(text).replace(/\n$/, "")
+
+const lettersAndDigits = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, "")
+
+const isSameNumber = ({ role }: Element, value: string, text: string) =>
+  (role === "slider" || role === "spin_button") &&
+  value.trim() !== "" &&
+  text.trim() !== "" &&
+  Number(value) === Number(text)
+
+/**
+ * Whether the value is the text with an input mask's separators put in, as in "(555) 010-9999". A point or a comma does
+ * not count as one, nor does a sign, since "15.00" and "-1500" are not "1500".
+ */
+const isMasked = (value: string, text: string) => {
+  const wanted = [...text]
+  let at = 0
+  for (const [index, character] of [...value].entries()) {
+    if (character === wanted[at]) at++
+    else if (!/[ ()/:-]/.test(character) || (index === 0 && character === "-")) return false
+  }
+  return at === wanted.length && at > 0
+}
+
+const holds = (element: Element, text: string) => {
+  const { value } = element
+  if (value === undefined || Elements.gapsHiding(element, ["value"]).length > 0) return false
+  const [actual, wanted] = [comparable(value), comparable(text)]
+  return (
+    actual === wanted ||
+    isSameNumber(element, value, text) ||
+    isMasked(actual, wanted) ||
+    (isBullets(value) && hasLength(text, [...value].length))
   )
+}
 
-/** Replaces the value and reads it back, unless it is a password. Gives the element as it then is. */
-export const type = (located: Search.Located, text: string) =>
+/** What is in the field, as a clause. Undefined for one that hides its text. */
+const holding = (element: Element | undefined) => {
+  const value = element && Elements.readableValue(element)
+  if (value === undefined || isBullets(value)) return undefined
+  return value === "" ? "is now empty" : `now holds ${Quote.quote(value, 200)}`
+}
+
+const notTaken = (element: Element, what: string) =>
+  failed(`The text was sent to ${Fingerprint.name(element)}, but it ${what}. The app may have changed or refused it.`)
+
+const judgeHidden = (element: Element, text: string, { hiddenLength, unconfirmed }: Outcome) => {
+  if (hiddenLength === undefined)
+    return Effect.succeed({ unconfirmed: unconfirmed ?? "it hides its text, and does not say how long that is" })
+  return hasLength(text, hiddenLength)
+    ? Effect.succeed({})
+    : notTaken(element, `holds ${hiddenLength < text.length ? "fewer" : "more"} characters than were typed`)
+}
+
+const judge = (at: Reached, text: string, outcome: Outcome) =>
   Effect.gen(function* () {
-    const { element, window } = located
+    if (outcome.isVerified) return { after: yield* ReadBack.glance(at) }
+    if (at.element.role === "password_field" || outcome.hiddenLength !== undefined)
+      return yield* judgeHidden(at.element, text, outcome)
+
+    // A field may show that it hides its text only once it holds some.
+    const reading = yield* ReadBack.until(at, (now) => now.role === "password_field" || holds(now, text))
+    const after = reading.element
+    if (after?.role === "password_field") return { after, ...(yield* judgeHidden(after, text, outcome)) }
+    if (reading.isAsHoped) return { after }
+    if (ReadBack.hasGone(reading)) return { unconfirmed: "it went before it could be read back" }
+
+    const [gap] = after ? Elements.gapsHiding(after, ["value"]) : reading.gaps
+    if (after?.value === undefined || gap !== undefined)
+      return { after, unconfirmed: `it could not be read back: ${gap?.detail ?? "it publishes no value"}` }
+    const held = holding(after) ?? "holds another number of characters than were typed"
+    const core = lettersAndDigits(text)
+    return core !== "" && core === lettersAndDigits(after.value)
+      ? { after, unconfirmed: `the app put it in another form: it ${held}` }
+      : yield* notTaken(at.element, held)
+  })
+
+/** Typing that fails halfway leaves the field changed, so every failure says what is in it. */
+export const type = (at: Reached, text: string) =>
+  Effect.gen(function* () {
+    const { element, recheck, window } = at
     yield* Secrets.remember(text)
-    yield* (yield* Port.actions).perform(
-      { _tag: "Type", window, element, text },
-      { withinMs: 5_000, recheck: Effect.void },
+    const outcome = yield* Effect.catchAll(Turn.send({ _tag: "Type", window, element, text }, recheck), (error) =>
+      Effect.flatMap(ReadBack.glance(at), (now) => {
+        const held = holding(now)
+        return held ? new DesktopError({ reason: error.reason, message: `${error.message} The field ${held}.` }) : error
+      }),
     )
-    if (element.role === "password_field") return located
-    const { verdict } = yield* observe(holdsValue(located, text)).pipe(
-      Limits.sharing(readBackMs, { replacesDefault: true }),
-    )
-    if (Verdict.isHolds(verdict)) return { window, element: verdict.value }
-    const [gap] = verdict.gaps
-    const problem = gap
-      ? `it could not be read back: ${gap.detail}`
-      : "it holds another value, so the app may have reformatted or refused it"
-    return yield* failed(
-      `The text was sent to ${Fingerprint.name(element)}, but ${problem}. Read it before typing again.`,
-    )
+    const done: ReadBack.Done = yield* judge(at, text, outcome)
+    return done
   })

@@ -23,7 +23,7 @@ interface Buttons {
 interface Cases {
   /** One left click presses the element, or activates a row. Core has selected one that `isSelectable`. */
   readonly Click: OnElement & Buttons
-  /** The point lies within the window, and counts from the top left of its picture, as `capture` gives it. */
+  /** The point lies within the window, and counts from its top left, in the units of its `bounds`. */
   readonly ClickAt: OnWindow & Buttons & { readonly point: { readonly x: number; readonly y: number } }
   /** Replaces the value, and ends once the text has landed. Core reads it back. */
   readonly Type: OnElement & { readonly text: string }

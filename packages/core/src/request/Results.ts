@@ -157,8 +157,30 @@ export const StateResult = Struct({ state: Text, settle: optional(Settle), ...sn
 /** A snapshot as indented text, and what could not be seen. */
 export type StateResult = typeof StateResult.Type
 
-export const ActionResult = Struct({ element: FoundElement, expect: optional(WaitResult) })
-/** The element that was acted on, and how the action's `expect` ended. */
+/** What `open` started may not have shown itself, and is then known only by its name. */
+const ActTarget = Struct({ pid: optional(Num), window: optional(Num), app: optional(Text) })
+
+export const actFields = {
+  element: optional(FoundElement),
+  after: optional(FoundElement),
+  window: optional(Window),
+  app: optional(App),
+  target: ActTarget,
+  /** False if it was sent, but could not be seen to take effect. `note` then says why. */
+  confirmed: Flag,
+  note: optional(Text),
+  changes: optional(StateResult),
+  expect: optional(WaitResult),
+}
+
+export const ActResult = Struct(actFields)
+/** What an action was on, what came of it, and how its `expect` ended. It is a target too. */
+export type ActResult = typeof ActResult.Type
+
+const { app: _app, window: _window, ...onElement } = actFields
+
+export const ActionResult = Struct({ ...onElement, element: FoundElement })
+/** The result of a click or of typing, which always has an element. */
 export type ActionResult = typeof ActionResult.Type
 
 const Status = Literal("matched", "timed_out", "failed")

@@ -1,5 +1,24 @@
 import type * as Effect from "effect/Effect"
 import type { Element, ElementGap, GapReason, Role, State, TreeQuery } from "../port/index.js"
+import type { Verb } from "../request/ActionRequest.js"
+
+/** An action as a scripted app received it, in the words of its request. */
+export interface Received {
+  readonly do: Verb
+  /** The element or the window: its id, or else its title. */
+  readonly on?: string
+  readonly text?: string
+  /** In one spelling: `ctrl+s enter`. */
+  readonly keys?: string
+  readonly button?: "left" | "right" | "middle"
+  readonly clicks?: number
+  readonly x?: number
+  readonly y?: number
+  readonly direction?: "up" | "down" | "left" | "right"
+  readonly pages?: number
+  readonly file?: string
+  readonly command?: ReadonlyArray<string>
+}
 
 /** One element of a scripted app. */
 export interface ElementSpec {
@@ -22,27 +41,36 @@ export interface ElementSpec {
   readonly gap?: GapReason | undefined
   /** It draws more than its children show, as a canvas or a list of many rows does. Its children can be read. */
   readonly unpublished?: "no_accessibility" | "virtualized" | undefined
+  /**
+   * For a menu or a drop-down: its children show only while it is `expanded`. Until then an action can still name them
+   * if they are "listed", and has to open it first if they are "built_on_opening".
+   */
+  readonly popup?: "listed" | "built_on_opening" | undefined
+  /** Starts on any action on it or on anything in it, and may sleep. */
+  readonly onAction?: ((received: Received) => Effect.Effect<unknown>) | undefined
   /** Starts when it is pressed, and may sleep. */
   readonly onPress?: Effect.Effect<unknown> | undefined
   readonly children?: ReadonlyArray<ElementSpec> | undefined
 }
 
 /** One window or dialog of a scripted app. */
-export interface WindowSpec extends Pick<ElementSpec, "children" | "gap" | "id"> {
+export interface WindowSpec extends Pick<ElementSpec, "children" | "gap" | "id" | "onAction"> {
   readonly title: string
   /** Makes it a modal dialog over the window with this id. */
   readonly dialogOf?: string | undefined
+  /** It does not close when it is asked to, as a window with unsaved work does not. */
+  readonly staysOpen?: boolean | undefined
 }
 
 export interface Node {
   readonly serial: number
-  spec: Omit<ElementSpec, "children"> & Pick<WindowSpec, "dialogOf">
+  spec: Omit<ElementSpec, "children"> & Pick<WindowSpec, "dialogOf" | "staysOpen">
   children: ReadonlyArray<Node>
 }
 
 let serial = 0
 
-export const grow = ({ children = [], ...spec }: ElementSpec & Pick<WindowSpec, "dialogOf">): Node => ({
+export const grow = ({ children = [], ...spec }: ElementSpec & Pick<WindowSpec, "dialogOf" | "staysOpen">): Node => ({
   serial: ++serial,
   spec,
   children: children.map(grow),
@@ -51,13 +79,29 @@ export const grow = ({ children = [], ...spec }: ElementSpec & Pick<WindowSpec, 
 export const descendants = (node: Node): ReadonlyArray<Node> =>
   node.children.flatMap((child) => [child, ...descendants(child)])
 
-export const shown = (node: Node): ReadonlyArray<Node> =>
-  node.spec.hidden ? [] : [node, ...(node.spec.gap ? [] : node.children.flatMap(shown))]
+/** The nodes from `root` down to this one. */
+export const lineTo = (root: Node, node: Node): ReadonlyArray<Node> => {
+  const below = root === node ? [] : root.children.map((child) => lineTo(child, node)).find((line) => line.length > 0)
+  return below === undefined ? [] : [root, ...below]
+}
+
+export const shown = (node: Node, withClosedMenus = false): ReadonlyArray<Node> => {
+  const { expanded, gap, hidden, popup } = node.spec
+  const isOpen = popup === undefined || expanded || (withClosedMenus && popup === "listed")
+  return hidden
+    ? []
+    : [node, ...(gap || !isOpen ? [] : node.children.flatMap((child) => shown(child, withClosedMenus)))]
+}
+
+export const takesText = (role: Role.Role) => takesValue.includes(role) || role === "password_field"
+
+export const holdsChoices = ({ spec }: Node) => ["list", "table", "tree", "tab_list", "combo_box"].includes(spec.role)
 
 export const refOf = (node: Node) => `scripted ${node.serial}`
 
 const flags = ["focused", "checked", "selected", "expanded", "busy"] as const
 const takesValue: ReadonlyArray<Role.Role> = ["text_field", "text_area"]
+const rowRoles: ReadonlyArray<Role.Role> = ["row", "cell", "list_item", "tree_item"]
 export const windowBounds = { x: 0, y: 0, width: 640, height: 480 }
 const rowHeight = 16
 
@@ -69,7 +113,8 @@ const statesOf = ({ spec }: Node): ReadonlyArray<State> => [
 
 /** Reads as a real backend may: only the fields that were asked for. Elements are laid out one to a row. */
 export const read = (window: Node, query: TreeQuery): Element | undefined => {
-  const rows = new Map(shown(window).map((node, row) => [node, row]))
+  const rows = new Map(shown(window, query.closedMenus).map((node, row) => [node, row]))
+  const inSight = query.closedMenus ? new Set(shown(window)) : rows
   const visit = (node: Node): Element => {
     const { gap, id, role, title = "", unpublished, value = takesValue.includes(role) ? "" : undefined } = node.spec
     const bounds = {
@@ -95,7 +140,8 @@ export const read = (window: Node, query: TreeQuery): Element | undefined => {
       role,
       nativeRole: role,
       ...Object.fromEntries(query.fields.map((field) => [field, fields[field]])),
-      states: statesOf(node),
+      states: inSight.has(node) ? statesOf(node) : [...statesOf(node), "in_closed_menu"],
+      ...(rowRoles.includes(role) && inSight.has(node) && { isSelectable: true }),
       children: query.rootOnly ? [] : node.children.filter((child) => rows.has(child)).map(visit),
       gaps,
     }

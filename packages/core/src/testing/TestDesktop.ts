@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Actions, Desktop } from "../port/index.js"
 import { isSame } from "../wait/Sameness.js"
+import * as Input from "./Input.js"
 import * as Model from "./Model.js"
 import * as World from "./World.js"
 
@@ -22,6 +23,8 @@ export interface TestApp {
   readonly quit: Effect.Effect<void>
   /** What was pressed so far, by id, or else by title. */
   readonly presses: Effect.Effect<ReadonlyArray<string>>
+  /** Every action that it has received so far. */
+  readonly received: Effect.Effect<ReadonlyArray<Model.Received>>
 }
 
 /** The commands of a `TestDesktop`. */
@@ -30,6 +33,12 @@ export interface Script {
   readonly launch: (app: {
     readonly name: string
     readonly pid?: number | undefined
+    readonly windows?: ReadonlyArray<Model.WindowSpec> | undefined
+  }) => Effect.Effect<TestApp>
+  /** Makes an app that does not run until `open` names it, or a file with one of the endings in `opens`. */
+  readonly install: (app: {
+    readonly name: string
+    readonly opens?: ReadonlyArray<string> | undefined
     readonly windows?: ReadonlyArray<Model.WindowSpec> | undefined
   }) => Effect.Effect<TestApp>
   readonly setLocked: (isLocked: boolean) => Effect.Effect<void>
@@ -77,18 +86,28 @@ const appOf = (world: World.World, process: World.Process): TestApp => {
       Object.assign(world, { processes: world.processes.filter((each) => each !== process) }),
     ),
     presses: Effect.sync(() => [...process.presses]),
+    received: Effect.sync(() => [...process.received]),
   }
 }
 
 const scriptOf = (world: World.World): Script => {
   let lastPid = 1000
+  const processOf = ({ name, pid, windows = [] }: Parameters<Script["launch"]>[0]): World.Process => {
+    const root = { ...Model.grow({ role: "unknown" }), children: windows.map(windowNode) }
+    return { name, pid: pid ?? ++lastPid, root, presses: [], received: [], isFrozen: false }
+  }
   return {
-    launch: ({ name, pid, windows = [] }) =>
+    launch: (app) =>
       Effect.suspend(() => {
-        const root = { ...Model.grow({ role: "unknown" }), children: windows.map(windowNode) }
-        const process: World.Process = { name, pid: pid ?? ++lastPid, root, presses: [], isFrozen: false }
+        const process = processOf(app)
         const start = () => Object.assign(world, { processes: [process, ...world.processes] })
         return Effect.as(World.change(world, start), appOf(world, process))
+      }),
+    install: ({ opens = [], ...app }) =>
+      Effect.sync(() => {
+        const process = processOf(app)
+        world.installed.push({ process, opens })
+        return appOf(world, process)
       }),
     setLocked: (isLocked) => World.change(world, () => Object.assign(world, { isLocked })),
   }
@@ -114,12 +133,12 @@ export class TestDesktop extends Context.Tag("deskwait/TestDesktop")<TestDesktop
   static readonly layer = (options: { readonly hints?: boolean } = {}): Layer.Layer<TestDesktop | Desktop | Actions> =>
     Layer.scopedContext(
       Effect.map(Effect.scope, (scope) => {
-        const world: World.World = { processes: [], isLocked: false, listeners: new Set() }
+        const world: World.World = { processes: [], installed: [], isLocked: false, listeners: new Set() }
         return Context.make(TestDesktop, scriptOf(world)).pipe(
           Context.add(Desktop, World.desktopOf(world, options.hints ?? true)),
           Context.add(
             Actions,
-            World.actionsOf(world, (reaction) => Effect.forkIn(reaction, scope)),
+            Input.actionsOf(world, (reaction) => Effect.forkIn(reaction, scope)),
           ),
         )
       }),

@@ -1,15 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import {
-  type ActionsService,
-  type AppFacts,
-  DesktopError,
-  type DesktopService,
-  type Element,
-  type Gap,
-  type Hint,
-  type WindowFacts,
-} from "../port/index.js"
+import type { AppFacts, DesktopService, Gap, Hint, WindowFacts } from "../port/index.js"
 import * as Model from "./Model.js"
 
 export interface Process {
@@ -18,13 +9,16 @@ export interface Process {
   /** Its children are the windows, front first. Its serial is the start time. */
   readonly root: Model.Node
   readonly presses: Array<string>
+  readonly received: Array<Model.Received>
   isFrozen: boolean
 }
 
-/** The state that a script changes, and the two services that show it. */
+/** The state that a script changes, and the service that shows it. */
 export interface World {
   /** Front first. */
   processes: ReadonlyArray<Process>
+  /** What `open` can start, with the endings of the files that each opens. */
+  readonly installed: Array<{ readonly process: Process; readonly opens: ReadonlyArray<string> }>
   isLocked: boolean
   readonly listeners: Set<(hint: Hint) => void>
 }
@@ -47,7 +41,7 @@ const nodeOf = (world: World, { id, pid }: WindowFacts) => {
 const lockGaps = (world: World): ReadonlyArray<Gap> =>
   world.isLocked ? [{ reason: "locked", detail: "the session is locked" }] : []
 
-const unresponsive = ({ name, pid }: Process): Gap => ({
+export const unresponsive = ({ name, pid }: Process): Gap => ({
   reason: "unresponsive",
   detail: `${name} (pid ${pid}) is not responding`,
 })
@@ -107,36 +101,5 @@ export const desktopOf = (world: World, hints: boolean): DesktopService => {
           })
         : Stream.never,
     retain: () => Effect.void,
-  }
-}
-
-export const actionsOf = (
-  world: World,
-  start: (reaction: Effect.Effect<unknown>) => Effect.Effect<unknown>,
-): ActionsService => {
-  const reach = (facts: WindowFacts, { ref }: Element) =>
-    Effect.suspend(() => {
-      const { process, window } = nodeOf(world, facts)
-      const node = window && Model.shown(window).find((each) => Model.refOf(each) === ref)
-      if (process !== undefined && node !== undefined && !process.isFrozen) return Effect.succeed({ process, node })
-      const problem = process?.isFrozen ? unresponsive(process).detail : "the element has gone"
-      return new DesktopError({ reason: "action_failed", message: `Nothing was sent: ${problem}.` })
-    })
-
-  return {
-    perform: (action) =>
-      Effect.gen(function* () {
-        if (action._tag !== "Click" && action._tag !== "Type") {
-          return yield* new DesktopError({ reason: "action_failed", message: "Nothing was sent: it is not scripted." })
-        }
-        const { node, process } = yield* reach(action.window, action.element)
-        yield* change(world, () => {
-          if (action._tag === "Type") node.spec = { ...node.spec, value: action.text }
-          else process.presses.push(node.spec.id ?? node.spec.title ?? node.spec.role)
-          if (node.spec.role === "check_box") node.spec = { ...node.spec, checked: !node.spec.checked }
-        })
-        if (action._tag === "Click" && node.spec.onPress !== undefined) yield* start(node.spec.onPress)
-        return {}
-      }),
   }
 }

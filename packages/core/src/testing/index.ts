@@ -1,2 +1,2 @@
-export type { ElementSpec, WindowSpec } from "./Model.js"
+export type { ElementSpec, Received, WindowSpec } from "./Model.js"
 export { type Script, type TestApp, TestDesktop } from "./TestDesktop.js"

@@ -13,5 +13,6 @@ export const outputs = {
   get_app_state: Results.StateResult,
   desktop_click: Results.ActionResult,
   desktop_type: Results.ActionResult,
+  desktop_act: Results.ActResult,
   desktop_workflow: Results.WorkflowResult,
 } satisfies Record<keyof typeof Tools, Schema.Schema.AnyNoContext>

@@ -9,6 +9,8 @@ export interface CallOptions {
   readonly after?: Effect.Effect<unknown, DesktopError> | undefined
   /** With `false`, desktop_workflow refuses `do` steps. */
   readonly allowActions?: boolean | undefined
+  /** Lets `open` take a command line. A program or a file may give one, and an MCP client never. */
+  readonly allowCommands?: boolean | undefined
 }
 
 export type Call<A> = Effect.Effect<Results.Answer<A>, DesktopError, Desktop | Actions>

@@ -25,10 +25,22 @@ const desktop_workflow: Tool<Omit<typeof Format.Workflow.Type, "$schema">, Resul
     }),
 }
 
+const desktop_act: Tool<typeof ActionRequest.Flat.Type, Results.ActResult> = {
+  input: ActionRequest.Flat,
+  call: (args, options) =>
+    Effect.flatMap(
+      Effect.suspend(() => ActionRequest.decode(args, options)),
+      (request) => Action.perform(request),
+    ),
+}
+
 export const Tools = {
   ...ReadOnlyTools,
-  desktop_click: tool(ActionRequest.Click, Action.perform),
-  desktop_type: tool(ActionRequest.Type, Action.perform),
+  desktop_click: tool(ActionRequest.schemaOf("click"), (request) =>
+    Action.performOnElement({ ...request, do: "click" }),
+  ),
+  desktop_type: tool(ActionRequest.schemaOf("type"), (request) => Action.performOnElement({ ...request, do: "type" })),
+  desktop_act,
   desktop_workflow,
 }
 

@@ -1,6 +1,6 @@
 /** What the adapters call. It is not a package export. */
 
-export { Click, Type } from "../request/ActionRequest.js"
+export { schemaOf as actionSchema, type Verb } from "../request/ActionRequest.js"
 export { Millis, rule, SomeText } from "../request/Arguments.js"
 export { largestRequestBytes } from "../request/Decode.js"
 export type * from "../request/Results.js"

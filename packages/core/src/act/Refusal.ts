@@ -1,0 +1,13 @@
+import { DesktopError } from "../port/index.js"
+
+export const failed = (message: string) => new DesktopError({ reason: "action_failed", message })
+
+const untouched = "Nothing was done. "
+
+export const refused = (why: string) => failed(untouched + why)
+
+/** For a failure that came after a first step of the action, which "Nothing was done" would deny. */
+export const after = (done: string) => (error: DesktopError) =>
+  new DesktopError({ reason: error.reason, message: `${done} ${error.message.replace(untouched, "")}` })
+
+export const answerFirst = "Answer or close the dialog first."
