@@ -1,4 +1,5 @@
 /** What a backend implements and reports. Backends give facts and gaps; they never match or decide absence. */
+export * as Audit from "../audit/index.js"
 export * from "./Actions.js"
 export * from "./AppOutput.js"
 export * from "./Build.js"

@@ -1,3 +1,4 @@
+import { Audit } from "deskwait/port"
 import * as Boxes from "../node/Boxes.js"
 import type { Node } from "../node/Node.js"
 import type { Roles, Visit } from "../node/Toolkit.js"
@@ -6,8 +7,6 @@ import * as ScrollBars from "./ScrollBars.js"
 
 /** These give all their text, in view or not, or else have a rule of their own. */
 const textual: Roles = ["text_area", "text_field", "document"]
-/** The margins around a scrolled widget count towards the range, but are no part of its box. */
-const widestMargins = 128
 
 const isSettled = (node: Node): boolean =>
   textual.includes(node.role) ||
@@ -27,7 +26,7 @@ const addsUp = async (bar: Node, content: Node, { calls }: Visit) => {
   if (isAllOf(view.size, 2)) return true
   if (first === undefined || last === undefined) return false
   // A viewport holds one widget, and the toolkit publishes that whole.
-  if (content.count === 1) return first.size + widestMargins >= range
+  if (content.count === 1) return Audit.isAllThatScrolls(first.size, range)
   return isAllOf(last.end - first.start, last.size / 2)
 }
 

@@ -1,5 +1,5 @@
 /** Where a node is drawn, in its toolkit's pixels and counted from its window's corner. */
-import type { Bounds } from "deskwait/port"
+import { Audit, type Bounds } from "deskwait/port"
 import type { CallBatch } from "../atspi/CallBatch.js"
 import { Component } from "../atspi/Protocol.js"
 import type { Node } from "./Node.js"
@@ -24,17 +24,5 @@ export const of = (node: Node, calls: CallBatch) => {
   return box
 }
 
-export const area = ({ width, height }: Bounds) => Math.max(0, width) * Math.max(0, height)
-
-/** How much of `box` lies under `cover`, from 0 to 1. */
-export const shareCovered = (box: Bounds, cover: Bounds) => {
-  const width = Math.min(box.x + box.width, cover.x + cover.width) - Math.max(box.x, cover.x)
-  const height = Math.min(box.y + box.height, cover.y + cover.height) - Math.max(box.y, cover.y)
-  return area({ x: 0, y: 0, width, height }) / Math.max(1, area(box))
-}
-
-/** A box as a stretch of one axis. */
-export const along = (isVertical: boolean, { height, width, x, y }: Bounds) =>
-  isVertical ? { start: y, size: height, end: y + height } : { start: x, size: width, end: x + width }
-
-export type Stretch = ReturnType<typeof along>
+export const { along, area, shareCovered } = Audit
+export type Stretch = Audit.Stretch
