@@ -45,4 +45,8 @@ export interface Compositor {
   readonly layout: (deadline: Deadline) => Promise<Told<Layout>>
   /** Hints once it is live and at each change of a window, and ends when its connection does or `signal` aborts. */
   readonly watch: (hint: () => void, signal: AbortSignal) => Promise<unknown>
+  /** For actions: makes a window the active one, or asks it to close. */
+  readonly request: (what: "focus" | "close", toplevel: Toplevel, deadline: Deadline) => Promise<Told<unknown>>
+  /** For actions: where the pointer is, if it tells. */
+  readonly pointer?: (deadline: Deadline) => Promise<Told<Pick<Bounds, "x" | "y">>>
 }

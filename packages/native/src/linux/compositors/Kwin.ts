@@ -7,7 +7,7 @@ import * as Types from "../dbus/Types.js"
 import { Deadline, silenceMs } from "../io/Deadline.js"
 import * as Log from "../io/Log.js"
 import type { Session } from "../Session.js"
-import type { Compositor, Layout, Told } from "./Compositor.js"
+import type { Compositor, Layout, Told, Toplevel } from "./Compositor.js"
 import * as Scripts from "./KwinScripts.js"
 
 const kwin = "org.kde.KWin"
@@ -108,6 +108,31 @@ class Kwin implements Compositor {
     if (this.watcher === name) this.watcher = undefined
   }
 
+  request(what: "focus" | "close", { key }: Toplevel, deadline: Deadline) {
+    return this.runOnce(Scripts.request(what, key), deadline)
+  }
+
+  pointer(deadline: Deadline) {
+    return this.runOnce(Scripts.pointer, deadline)
+  }
+
+  /** Gives the JSON that a script sends. */
+  private runOnce(source: (caller: Scripts.Caller) => string, deadline: Deadline) {
+    const done = new AbortController()
+    return this.session.sessionBus
+      .use(deadline, async ({ connection }) => JSON.parse(await this.hear(connection, source, done.signal)))
+      .finally(() => done.abort())
+  }
+
+  private async hear(connection: Connection, source: (caller: Scripts.Caller) => string, signal: AbortSignal) {
+    let text = ""
+    const keep = (told: string) => {
+      text = told
+    }
+    await run(this.session, connection, source, keep, signal)
+    return text
+  }
+
   private async ask(): Promise<Told<Layout>> {
     const { sessionBus, signal } = this.session
     const done = new AbortController()
@@ -124,16 +149,7 @@ class Kwin implements Compositor {
     // KWin answers after it has sent whatever the watcher had to say, so a layout that is still kept then is current.
     const isWatched = watcher && this.kept && (await scripting(connection, "isScriptLoaded", Types.boolean, watcher))
     if (isWatched && this.kept) return this.kept
-    let text = ""
-    await run(
-      this.session,
-      connection,
-      Scripts.layout,
-      (told) => {
-        text = told
-      },
-      signal,
-    )
+    const text = await this.hear(connection, Scripts.layout, signal)
     const layout: Layout | undefined = JSON.parse(text) ?? undefined
     this.kept = watcher !== undefined && changes === this.changes ? layout : undefined
     return layout

@@ -68,3 +68,17 @@ timer.timeout.connect(() => callDBus(bus, "/", bus, "NameHasOwner", address, (is
 timer.start(2000)
 changed()
 `
+
+/** Activates a window, which also restores it and goes to its workspace, or asks it to close. */
+export const request = (what: "focus" | "close", key: string) => (caller: Caller) =>
+  `${prelude(caller)}
+const window = Array.from(workspace.windowList()).find((each) => String(each.internalId) === ${JSON.stringify(key)})
+if (window) ${what === "focus" ? "workspace.activeWindow = window" : "window.closeWindow()"}
+tell("null")
+unload()
+`
+
+export const pointer = (caller: Caller) => `${prelude(caller)}
+tell(JSON.stringify({ x: workspace.cursorPos.x, y: workspace.cursorPos.y }))
+unload()
+`

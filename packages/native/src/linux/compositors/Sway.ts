@@ -26,7 +26,7 @@ interface Container {
   readonly shell?: string
 }
 
-const Kind = { subscribe: 2, getTree: 4 }
+const Kind = { run: 0, subscribe: 2, getTree: 4 }
 const magic = "i3-ipc"
 const headerLength = magic.length + 8
 
@@ -113,6 +113,11 @@ export const find = (env: Env, life: AbortSignal): Compositor | undefined => {
         const root: Container = JSON.parse(await connection.ask(Kind.getTree))
         return { toplevels: toplevelsIn(root, path.slice(path.lastIndexOf("/"))), screen: root.rect }
       }),
+    // What sway calls killing a Wayland window only sends it the request to close.
+    request: (what, { key }, deadline) =>
+      server.use(deadline, ({ connection }) =>
+        connection.ask(Kind.run, `[con_id=${key.split(" ").at(-1)}] ${what === "close" ? "kill" : "focus"}`),
+      ),
     watch: async (hint, signal) => {
       const connection = await connect(signal)
       connection.onEvent = hint

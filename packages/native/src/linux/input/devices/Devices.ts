@@ -3,7 +3,6 @@ import type { Chord, WindowFacts } from "deskwait/port"
 import type { Deadline } from "../../io/Deadline.js"
 import * as Faults from "../../io/Faults.js"
 import type { Session } from "../../Session.js"
-import { isWayland } from "../../windows/WindowId.js"
 import * as Runs from "./Runs.js"
 import { type Button, notSent, type Obstacle, type Point, type Pointer, type Seat, type Spot } from "./Seat.js"
 import * as Strokes from "./Strokes.js"
@@ -156,8 +155,7 @@ export class Devices {
 const seatOf = async (target: Target): Promise<Seat | string> => {
   const { deadline, session } = target
   const x = await session.x.use(deadline, async (server) => server)
-  if (session.hasWayland(x.value) && isWayland(target.window))
-    return "this desktop has no way for a program to send keys or move the pointer"
+  if (session.hasWayland(x.value)) return (await import("./wayland/WaylandSeat.js")).open(target)
   return x.problem ?? XSeat.open(target)
 }
 

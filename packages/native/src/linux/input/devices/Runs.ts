@@ -11,6 +11,7 @@ interface Limits {
 
 /** The most keys that can go astray before a move of the focus is seen. */
 const longestRun = 16
+const lookAhead = 512
 /** No app that was tried takes keys faster, so a text that would need more is refused before its first key. */
 const mostKeysPerMs = 2
 
@@ -34,12 +35,13 @@ export const send = async (seat: Seat, strokes: ReadonlyArray<Stroke>, { deadlin
   if (typeof keyboard === "string") return stop(keyboard)
   if (strokes.length > longestRun + deadline.leftMs * mostKeysPerMs)
     return stop(`${strokes.length} keys can't be typed in the time allowed; allow more, or type the text in parts`)
-  const impossible = await keyboard.cannot?.(strokes)
+  const impossible = await keyboard.ready?.(strokes)
   if (impossible !== undefined) return stop(impossible)
 
   while (sent < strokes.length) {
     if (!hasLanded) return stop(deadline.leftMs === 0 ? "time ran out" : "the app stopped reading its keys")
-    const run = await keyboard.prepare(nextRun(strokes, sent))
+    const next = nextRun(strokes, sent)
+    const run = await keyboard.prepare(next, strokes.slice(sent + next.length, sent + lookAhead))
     const isFocused = await hasFocus(sent)
     if (deadline.leftMs === 0) return stop("time ran out")
     if (!isFocused) {

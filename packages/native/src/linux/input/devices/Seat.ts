@@ -20,10 +20,10 @@ export interface Run {
 export interface Keyboard {
   /** It checks the focus and sends a run in one step, so no key can fall to another window in between. */
   readonly isAtomic: boolean
-  /** Why one of these strokes can't be made here. It is asked before the first is sent. */
-  readonly cannot?: (strokes: ReadonlyArray<Stroke>) => Promise<Obstacle>
-  /** Gets ready as many of the first strokes as it can, and at least one. */
-  readonly prepare: (strokes: ReadonlyArray<Stroke>) => Promise<Run>
+  /** Gets ready for all of the strokes before the first is sent, or says why one of them can't be made here. */
+  readonly ready?: (strokes: ReadonlyArray<Stroke>) => Promise<Obstacle>
+  /** Makes a run of as many of the first strokes as it can, and at least one. `later` are some that will follow. */
+  readonly prepare: (strokes: ReadonlyArray<Stroke>, later: ReadonlyArray<Stroke>) => Promise<Run>
 }
 
 /** Which of the window's parts must lie under the pointer. */

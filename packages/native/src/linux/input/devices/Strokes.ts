@@ -73,3 +73,6 @@ export const ofText = (text: string) =>
     if (character === "\t") return { keysym: namedKeysyms.tab, modifiers: [] }
     return { keysym: keysymOf(character), modifiers: [], character }
   })
+
+/** The keys to hold down together, the modifiers first. */
+export const keysymsOf = ({ keysym, modifiers }: Stroke) => [...modifiers.map((name) => modifierKeysyms[name]), keysym]

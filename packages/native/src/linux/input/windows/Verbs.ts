@@ -29,7 +29,6 @@ export const keys = async (
   hasFocus?: () => Promise<boolean>,
 ): Promise<Result> => (await devices.keys(text, chords, hasFocus)) ?? outcomeOf(devices)
 
-/** The window's picture leaves out what is off the screen, so a point counts from the part that is on it. */
 const clickAt = async (
   { apps, windows }: Context,
   devices: Devices.Devices,
@@ -41,8 +40,7 @@ const clickAt = async (
   const bounds = value.find(({ id }) => id === window.id)?.bounds
   if (bounds === undefined) return "the window has closed, so nothing was sent"
   if (bounds === null) return "this desktop does not tell where the window is, so nothing was sent; click an element"
-  const corner = { x: Math.max(0, bounds.x), y: Math.max(0, bounds.y) }
-  const onScreen = { x: corner.x + point.x, y: corner.y + point.y }
+  const onScreen = { x: bounds.x + point.x, y: bounds.y + point.y }
   return (await devices.click(onScreen, { button, clicks, inPopup: true })) ?? outcomeOf(devices)
 }
 

@@ -14,17 +14,24 @@ const blank: Key = { types: 0, layouts: 0, width: 0, keysyms: [] }
  */
 const lentMark = 0x41
 
-const lent = (keysym: number): Key => ({ types: 0, layouts: lentMark, width: 1, keysyms: [keysym] })
-const isLent = ({ layouts, width }: Key) => layouts === lentMark && width === 1
+const twoLevels = 1
+
+const lent = (...keysyms: [plain: number, shifted: number]): Key => ({
+  types: twoLevels,
+  layouts: lentMark,
+  width: 2,
+  keysyms,
+})
+export const isLent = (key: Key | undefined) => key?.layouts === lentMark && key.types === twoLevels
 
 /** Toolkits take the lowest keycode for "no key". */
 const isSpare = (keycode: number, key: Key, map: KeyMap) =>
   keycode > map.minKeycode && (key.keysyms.length === 0 || isLent(key))
 
-/** The keysyms that are typed plain or with Shift under a layout. A plain key wins, and then the lowest. */
-export const placesIn = ({ keys }: KeyMap, layout: number) => {
+/** The keysyms that a layout types, by default plain or with Shift. A plain key wins, and then the lowest. */
+export const placesIn = ({ keys }: KeyMap, layout: number, levels = [0, 1]) => {
   const places = new Map<number, Place>()
-  for (const level of [0, 1]) {
+  for (const level of levels) {
     for (const [keycode, { keysyms, layouts, width }] of keys) {
       const keysym = level < width ? keysyms[(layout % (layouts & 0xf)) * width + level] : undefined
       if (keysym && !places.has(keysym)) places.set(keysym, { keycode, isShifted: level === 1 })
@@ -33,30 +40,26 @@ export const placesIn = ({ keys }: KeyMap, layout: number) => {
   return places
 }
 
-/** Finds keys for as many of the first keysyms as the spare keys allow, and says which keys must change for that. */
-export const assign = (map: KeyMap, layout: number, keysyms: ReadonlyArray<number>) => {
-  const known = placesIn(map, layout)
-  // Blank keys go first, and those that this run needs last, so that the map changes as seldom as it can.
-  const worth = ({ keysyms: [held] }: Key) => (held === undefined ? 0 : keysyms.includes(held) ? 2 : 1)
-  const spare = [...map.keys]
-    .filter(([code, key]) => isSpare(code, key, map))
-    .sort(([, a], [, b]) => worth(a) - worth(b))
-  const changes = new Map<number, Key>()
-  const places: Array<Place> = []
-  for (const keysym of keysyms) {
-    let place = known.get(keysym)
-    if (place === undefined) {
-      const [keycode, old] = spare.find(([code]) => !places.some((used) => used.keycode === code)) ?? []
-      if (keycode === undefined) break
-      place = { keycode, isShifted: false }
-      known.delete(old?.keysyms[0] ?? 0)
-      known.set(keysym, place)
-      changes.set(keycode, lent(keysym))
-    }
-    places.push(place)
-  }
-  return { places, changes }
+/**
+ * The changes that lend the spare keys to the next keysyms that the layout lacks, as many as fit. Every app reads the
+ * whole map again after a change, which takes a window manager long, so each key holds two and all are filled at once.
+ */
+export const lend = (map: KeyMap, layout: number, keysyms: ReadonlyArray<number>) => {
+  const own = placesIn(changed(map, takeBack(map)), layout)
+  const lacking = [...new Set(keysyms)].filter((keysym) => !own.has(keysym))
+  const spare = [...map.keys].flatMap(([keycode, key]) => (isSpare(keycode, key, map) ? keycode : []))
+  return new Map(
+    spare.map((keycode, index) => {
+      const plain = lacking[index]
+      return [keycode, plain === undefined ? blank : lent(plain, lacking[spare.length + index] ?? plain)]
+    }),
+  )
 }
+
+export const changed = (map: KeyMap, changes: ReadonlyMap<number, Key>): KeyMap => ({
+  ...map,
+  keys: new Map([...map.keys, ...changes]),
+})
 
 /** The changes that take back every lent key. */
 export const takeBack = ({ keys }: KeyMap) =>

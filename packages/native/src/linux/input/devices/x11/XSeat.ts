@@ -28,7 +28,7 @@ class XTest {
     private readonly xkb: Xkb,
   ) {}
 
-  readonly keyboard: Keyboard = { isAtomic: true, prepare: (strokes) => this.prepare(strokes) }
+  readonly keyboard: Keyboard = { isAtomic: true, prepare: (strokes, later) => this.prepare(strokes, later) }
 
   readonly pointer: Pointer = {
     move: (spot) => this.send(() => this.isCovered(spot), [this.fake.move(spot)]),
@@ -53,22 +53,44 @@ class XTest {
     await client.sync()
   }
 
-  private async prepare(strokes: ReadonlyArray<Stroke>) {
+  /** The keys for the first strokes, as far as the map has them once it has been made to have the very first. */
+  private async findKeys(strokes: ReadonlyArray<Stroke>, later: ReadonlyArray<Stroke>) {
+    const { client, fake, xkb } = this
+    // The core keyboard takes on XTEST's map at its first event, even the release of a key that is not down.
+    client.tell(fake.keyUp(255))
+    let [map, { layout }] = await Promise.all([client.get(xkb.map), client.get(xkb.state)])
+    let known = Layout.placesIn(map, layout)
+    const placeOf = ({ character, keysym }: Stroke) => {
+      const place = known.get(keysym)
+      // A Shift that only picks one of a lent key's two meanings would make another chord of it.
+      return character === undefined && place?.isShifted && Layout.isLent(map.keys.get(place.keycode))
+        ? undefined
+        : place
+    }
+    const changes =
+      strokes[0] && placeOf(strokes[0])
+        ? new Map()
+        : Layout.lend(
+            map,
+            layout,
+            [...strokes, ...later].map(({ keysym }) => keysym),
+          )
+    if (changes.size > 0) {
+      client.tell(xkb.change(map, changes))
+      map = Layout.changed(map, changes)
+      known = Layout.placesIn(map, layout)
+    }
+    const found = strokes.map(placeOf)
+    const places = found.slice(0, [...found, undefined].indexOf(undefined)).filter((place) => place !== undefined)
+    return { known, places, hasChanged: changes.size > 0 }
+  }
+
+  private async prepare(strokes: ReadonlyArray<Stroke>, later: ReadonlyArray<Stroke>) {
     const { client, fake, xkb } = this
     this.hasTyped = true
-    const { layout, map, places } = await client.alone(async () => {
-      // The core keyboard takes on XTEST's map at its first event, even the release of a key that is not down.
-      client.tell(fake.keyUp(255))
-      const [map, { layout }] = await Promise.all([client.get(xkb.map), client.get(xkb.state)])
-      const { changes, places } = Layout.assign(
-        map,
-        layout,
-        strokes.map(({ keysym }) => keysym),
-      )
-      if (changes.size > 0) client.tell(xkb.change(map, changes))
-      return { layout, map, places }
-    })
-    const known = Layout.placesIn(map, layout)
+    const { hasChanged, known, places } = await client.alone(() => this.findKeys(strokes, later))
+    // Otherwise a long text would leave the manager so far behind that the desktop hangs when it has been typed.
+    if (hasChanged) await this.window.managerCaughtUp()
     const keys = places.map(({ isShifted, keycode }, index) => {
       const modifiers = new Set([...(strokes[index]?.modifiers ?? []), ...(isShifted ? (["shift"] as const) : [])])
       return [...Array.from(modifiers, (name) => known.get(modifierKeysyms[name])?.keycode ?? 0), keycode]
@@ -136,7 +158,7 @@ const noXtest = "this X server lacks XTEST or XKEYBOARD; start it with both exte
 
 export const open = async ({ deadline, session, window: { id } }: Target): Promise<Seat> => {
   const client = await Client.open(session)
-  const window = new XWindow(client, id)
+  const window = new XWindow(client, id, deadline)
   const connect = async () => {
     const [test, keys] = await Promise.all(["XTEST", "XKEYBOARD"].map((name) => client.get(Reads.extension(name))))
     if (!test || !keys || !(await client.get(xkb(keys).greet))) return undefined
@@ -151,7 +173,7 @@ export const open = async ({ deadline, session, window: { id } }: Target): Promi
     // A window that has the focus may have a menu open, which would close if it were raised again.
     raise: async () => void ((await window.lacksFocus()) && (await window.raise())),
     close: () => window.close(),
-    landed: () => window.landed(deadline),
+    landed: () => window.landed(),
     release: async () => {
       await connecting
         ?.then((xtest) => xtest?.takeBackKeys(deadline.leftMs === 0))

@@ -22,6 +22,7 @@ export class XWindow {
   constructor(
     private readonly client: Client,
     private readonly id: number,
+    private readonly deadline: Deadline,
   ) {}
 
   /** Why keys would not reach it now. */
@@ -70,7 +71,7 @@ export class XWindow {
   }
 
   /** An app answers a ping when it has read every event before it. */
-  async landed(deadline: Deadline) {
+  async landed(deadline = this.deadline) {
     const { client } = this
     const [ping, stamp] = [await client.atom("_NET_WM_PING"), ++this.pings]
     if (stamp === 1) client.tell(Reads.selectEvents(client.x.root, Reads.Events.substructure))
@@ -88,6 +89,20 @@ export class XWindow {
       if (patience.leftMs === 0) return false
     }
     return true
+  }
+
+  /** Waits until the window manager has read its events, by asking it how it would frame our helper. */
+  async managerCaughtUp() {
+    const { client } = this
+    const { helper, x } = client
+    const [request, supported] = await Promise.all([
+      client.atom("_NET_REQUEST_FRAME_EXTENTS"),
+      client.atom("_NET_SUPPORTED"),
+    ])
+    if (!(await this.hasManager()) || !(await client.ask(Reads.numbers(x.root, supported)))?.includes(request)) return
+    const answered = client.next(Requests.timeIn)
+    client.tell(Requests.message(x.root, toManager, helper, request))
+    await this.deadline.race(answered)
   }
 
   /** Sends one of ICCCM's protocol messages, if the window says that it takes that one. */

@@ -1,0 +1,32 @@
+import type { Bounds } from "deskwait/port"
+import type { Peer } from "../../../atspi/Peer.js"
+import type { Obstacle, Point, Seat, Spot } from "../Seat.js"
+
+/** A spot that the window was found to lie under. */
+export interface Located extends Point {
+  readonly screen: Bounds
+}
+
+/** A window as its compositor shows it. */
+export interface Shown extends Pick<Seat, "lacksFocus" | "raise" | "close"> {
+  /** Where the spot is on the screen, or why a click there would not reach the window. */
+  readonly locate: (spot: Spot) => Promise<Located | NonNullable<Obstacle>>
+  /** The app that draws it, if that is on the accessibility bus. */
+  readonly peer: () => Promise<Peer | undefined>
+}
+
+/** A pointer that goes wherever it is told, with no idea of what lies there. */
+export interface RawPointer {
+  readonly move: (to: Located) => Promise<Obstacle>
+  /** Buttons go by their codes in Linux's input layer. */
+  readonly click: (button: number) => Promise<void>
+  readonly wheel: (axis: "vertical" | "horizontal", notches: number) => Promise<void>
+}
+
+export const holds = ({ height, width, x, y }: Bounds, point: Point) =>
+  point.x >= x && point.y >= y && point.x < x + width && point.y < y + height
+
+export const closed = "the window has closed"
+export const unfocused = "the window does not have the focus"
+export const covered = "another window lies over that point"
+export const outside = "that point is outside the window, or off the screen"
