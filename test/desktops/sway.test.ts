@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { decode } from "fast-png"
 import { expect, it } from "vitest"
-import { crop } from "../../packages/native/src/linux/windows/PngCrop.js"
+import * as PngDecoder from "../../packages/native/src/pictures/PngDecoder.js"
+import * as PngEncoder from "../../packages/native/src/pictures/PngEncoder.js"
 import { deskwait } from "../e2e/Product.js"
 import { fromCompositor } from "./compositors.js"
 import { aMenuItem, Desk } from "./Desk.js"
@@ -28,7 +29,8 @@ it.each([1, 2, 3, 4, 5])("a box is cut rightly from a PNG that ImageMagick wrote
   await desk.desktop.run("convert", ["rose:", "-quality", `9${filter}`, `png32:${file}`])
   const png = readFileSync(file)
   const { channels, data, height, width } = decode(png)
-  const cut = decode(await crop(png, { width, height, channels }, { x: 0, y: 9, width, height: 20 }))
+  const part = await PngDecoder.decode(png, { width, height, channels }, { x: 0, y: 9, width, height: 20 })
+  const cut = decode(await PngEncoder.encode(part))
   expect([...cut.data]).toEqual([...data.slice(4 * width * 9, 4 * width * 29)].filter((_, at) => at % 4 < 3))
 })
 

@@ -6,10 +6,11 @@ const { Script } = require("node:vm")
 
 const command = /^[a-z]{1,12}$/.exec(process.argv[2] ?? "")?.[0] ?? "help"
 // See scripts/build.mjs for what the lean bundle leaves out.
+const usesPictures = process.argv.slice(2).some((word) => /^--(screenshot|ocr)|pixels/i.test(word))
 const isLean =
   process.platform === "linux" &&
   ["wait", "apps", "windows", "dialog", "read", "inspect", "state"].includes(command) &&
-  !process.argv.some((word) => word.startsWith("--screenshot"))
+  !usesPictures
 const bundle = path.join(__dirname, "../../../dist/bin", isLean ? "lean.cjs" : "whole.cjs")
 
 const orUndefined = (attempt) => {
@@ -30,8 +31,9 @@ if (source === undefined) {
 const stamp = source.slice(0, source.indexOf("\n")).padEnd(128)
 const { HOME = "", XDG_CACHE_HOME } = process.env
 const caches = XDG_CACHE_HOME || path.join(HOME, process.platform === "darwin" ? "Library/Caches" : ".cache")
-// A cache holds the functions that ran, so each command has its own.
-const cache = path.join(caches, "deskwait", `node-${process.version}-${process.arch}`, command)
+// A cache holds the functions that ran, so each command has its own, and another for the whole bundle.
+const cacheName = usesPictures ? `${command}-with-pictures` : command
+const cache = path.join(caches, "deskwait", `node-${process.version}-${process.arch}`, cacheName)
 const canCache = path.isAbsolute(cache) && command !== "help"
 
 const readCache = () => {

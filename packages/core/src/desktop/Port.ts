@@ -2,7 +2,15 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Predicate from "effect/Predicate"
-import { Actions, type ActionsService, Desktop, DesktopError, type DesktopService, type Gap } from "../port/index.js"
+import {
+  Actions,
+  type ActionsService,
+  type Camera,
+  Desktop,
+  DesktopError,
+  type DesktopService,
+  type Gap,
+} from "../port/index.js"
 import { list } from "../request/Arguments.js"
 import { perDesktop } from "./PerDesktop.js"
 
@@ -29,6 +37,19 @@ const reading =
       span(method, attributes),
     )
 
+const tracedCamera = (camera: Camera): Camera => ({
+  take: (window, withinMs) => reading("take", { window: window.id })(camera.take(window, withinMs)),
+  repaints: camera.repaints,
+})
+
+const optional = (desktop: DesktopService): Pick<DesktopService, "camera" | "recognize"> => {
+  const [camera, recognize] = [desktop.camera?.bind(desktop), desktop.recognize?.bind(desktop)]
+  return {
+    camera: camera && ((window) => Effect.map(camera(window), tracedCamera)),
+    recognize: recognize && ((picture, withinMs) => reading("recognize")(recognize(picture, withinMs))),
+  }
+}
+
 const traced = (desktop: DesktopService): DesktopService => ({
   ready: span("ready")(desktop.ready),
   apps: (withinMs) => reading("apps")(desktop.apps(withinMs)),
@@ -39,6 +60,7 @@ const traced = (desktop: DesktopService): DesktopService => ({
     return reading("tree", attributes)(desktop.tree(window, query))
   },
   capture: (window, withinMs) => reading("capture", { window: window.id })(desktop.capture(window, withinMs)),
+  ...optional(desktop),
   // A subscription outlives the wait that began it, so its hints are logged and it has no span.
   changes: (topic) => desktop.changes(topic),
   retain: (refs) => span("retain", { refs: refs.length })(desktop.retain(refs)),

@@ -16,6 +16,8 @@ const bound = (desktop: DesktopService): DesktopService => ({
   windows: (apps, withinMs) => desktop.windows(apps, withinMs),
   tree: (window, query) => desktop.tree(window, query),
   capture: (window, withinMs) => desktop.capture(window, withinMs),
+  camera: desktop.camera?.bind(desktop),
+  recognize: desktop.recognize?.bind(desktop),
   changes: (topic) => desktop.changes(topic),
   retain: (refs) => desktop.retain(refs),
 })

@@ -5,6 +5,7 @@ import type * as Stream from "effect/Stream"
 import type { DesktopError } from "./DesktopError.js"
 import type { Bounds, Element, ElementRef, Field } from "./Element.js"
 import type { Gap, Reading } from "./Gap.js"
+import type { Camera, ScreenPicture } from "./Picture.js"
 import type { Role } from "./Role.js"
 
 /** What a backend knows of one running app. */
@@ -122,6 +123,12 @@ export interface DesktopService {
   readonly tree: (window: WindowFacts, query: TreeQuery) => Effect.Effect<Tree, DesktopError>
   /** A PNG of the window, or a gap that says why there is none. A gap beside a picture says what is amiss with it. */
   readonly capture: (window: WindowFacts, withinMs: number) => Effect.Effect<Reading<Uint8Array | undefined>>
+  /** A camera on this window, until the scope closes. Without one, `pixels` and `ocr` give a gap. */
+  readonly camera?: ((window: WindowFacts) => Effect.Effect<Camera, never, Scope.Scope>) | undefined
+  /** The lines of text in a picture, or a gap that says why it was not read. Without this, `ocr` gives a gap. */
+  readonly recognize?:
+    | ((picture: ScreenPicture, withinMs: number) => Effect.Effect<Reading<string | undefined>>)
+    | undefined
   /** Emits once when it is live, again after any reconnection, and listens only while it runs. It never fails. */
   readonly changes: (topic: Topic) => Stream.Stream<Hint>
   /** Keeps refs usable until the scope closes. */

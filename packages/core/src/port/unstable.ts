@@ -17,4 +17,5 @@ export {
 export { DesktopError, type ErrorReason } from "./DesktopError.js"
 export type { Bounds, Element, ElementGap, ElementRef, Field, State } from "./Element.js"
 export type { Gap, GapReason, Reading } from "./Gap.js"
+export type { Camera, HiddenPart, Picture, ScreenPicture, WindowPicture } from "./Picture.js"
 export type { Role } from "./Role.js"

@@ -48,13 +48,17 @@ export interface ElementSpec {
   readonly popup?: "listed" | "built_on_opening" | undefined
   /** Starts on any action on it or on anything in it, and may sleep. */
   readonly onAction?: ((received: Received) => Effect.Effect<unknown>) | undefined
+  /** Text that it paints and does not publish. `ocr` reads it, and its picture changes with it. */
+  readonly drawn?: string | undefined
+  /** For a window: others lie over it, so its picture can't be seen. */
+  readonly covered?: boolean | undefined
   /** Starts when it is pressed, and may sleep. */
   readonly onPress?: Effect.Effect<unknown> | undefined
   readonly children?: ReadonlyArray<ElementSpec> | undefined
 }
 
 /** One window or dialog of a scripted app. */
-export interface WindowSpec extends Pick<ElementSpec, "children" | "gap" | "id" | "onAction"> {
+export interface WindowSpec extends Pick<ElementSpec, "children" | "covered" | "drawn" | "gap" | "id" | "onAction"> {
   readonly title: string
   /** Makes it a modal dialog over the window with this id. */
   readonly dialogOf?: string | undefined
@@ -103,7 +107,7 @@ const flags = ["focused", "checked", "selected", "expanded", "busy"] as const
 const takesValue: ReadonlyArray<Role.Role> = ["text_field", "text_area"]
 const rowRoles: ReadonlyArray<Role.Role> = ["row", "cell", "list_item", "tree_item"]
 export const windowBounds = { x: 0, y: 0, width: 640, height: 480 }
-const rowHeight = 16
+export const rowHeight = 16
 
 const statesOf = ({ spec }: Node): ReadonlyArray<State> => [
   ...(spec.enabled === false ? [] : (["enabled"] as const)),

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import type { AppFacts, DesktopService, Gap, Hint, WindowFacts } from "../port/index.js"
 import * as Model from "./Model.js"
+import * as Pictures from "./Pictures.js"
 
 export interface Process {
   readonly pid: number
@@ -73,6 +74,22 @@ export const desktopOf = (world: World, hints: boolean): DesktopService => {
   const listed = (keep: (process: Process) => boolean) =>
     Effect.sync(() => ({ value: world.processes.filter(keep).map(appFacts), gaps: [] }))
 
+  const changes: DesktopService["changes"] = ({ kind }) =>
+    hints
+      ? Stream.asyncPush<Hint>((emit) => {
+          const listener = (hint: Hint) => emit.single(kind === "elements" ? hint : {})
+          return Effect.acquireRelease(
+            Effect.sync(() => world.listeners.add(listener) && listener({})),
+            () => Effect.sync(() => world.listeners.delete(listener)),
+          )
+        })
+      : Stream.never
+
+  const shown = (facts: WindowFacts) => {
+    const { process, window } = nodeOf(world, facts)
+    return { node: window, gaps: [...lockGaps(world), ...(process?.isFrozen ? [unresponsive(process)] : [])] }
+  }
+
   return {
     ready: Effect.void,
     apps: () => listed(() => true),
@@ -84,22 +101,13 @@ export const desktopOf = (world: World, hints: boolean): DesktopService => {
       }),
     tree: (facts, query) =>
       Effect.sync(() => {
-        const { process, window } = nodeOf(world, facts)
-        const gaps = [...lockGaps(world), ...(process?.isFrozen ? [unresponsive(process)] : [])]
-        return { root: gaps.length === 0 && window !== undefined ? Model.read(window, query) : undefined, gaps }
+        const { gaps, node } = shown(facts)
+        return { root: gaps.length === 0 && node !== undefined ? Model.read(node, query) : undefined, gaps }
       }),
     capture: () =>
       Effect.sync(() => ({ value: Uint8Array.from(atob(onePixel), (byte) => byte.charCodeAt(0)), gaps: [] })),
-    changes: ({ kind }) =>
-      hints
-        ? Stream.asyncPush<Hint>((emit) => {
-            const listener = (hint: Hint) => emit.single(kind === "elements" ? hint : {})
-            return Effect.acquireRelease(
-              Effect.sync(() => world.listeners.add(listener) && listener({})),
-              () => Effect.sync(() => world.listeners.delete(listener)),
-            )
-          })
-        : Stream.never,
+    ...Pictures.of(shown, hints ? changes({ kind: "desktop" }) : undefined),
+    changes,
     retain: () => Effect.void,
   }
 }

@@ -11,6 +11,10 @@ import * as Moment from "../wait/Moment.js"
 import * as Stability from "../wait/Stability.js"
 import * as Verdict from "../wait/Verdict.js"
 import { inTarget } from "./Define.js"
+import * as Pixels from "./Pixels.js"
+
+/** With `pixels`, the picture must be still too, and it stands in for whatever the app does not publish. */
+type Settling = Target & { readonly pixels?: boolean | undefined }
 
 /** With these, the part that is read is the same each time, so it can settle. Any other gap is a failed read. */
 const steadyGaps: ReadonlyArray<GapReason> = [
@@ -35,8 +39,12 @@ interface Sample extends Fingerprint.Fingerprint {
   readonly announced: number
 }
 
+const isUnpublished = ({ reason }: Gap) => reason === "no_accessibility"
+
+const noTree: Sample = { elements: [], lines: [], announced: 0 }
+
 /** Holds, with a sample, whenever the target can be read and nothing in it is busy. */
-const sampled = (target: Target, onLook: (view: Views.View) => void) =>
+const sampled = (target: Settling, onLook: (view: Views.View) => void) =>
   inTarget<Sample>(`${Resolver.describe(target)} is still`, target, "one", (resolver) => {
     let previous: Fingerprint.Fingerprint | undefined
     let lastChange: string | undefined
@@ -61,23 +69,35 @@ const sampled = (target: Target, onLook: (view: Views.View) => void) =>
           return { verdict: Verdict.missed(containers.seen, containers.gaps), reads: [] }
 
         const { gaps, root } = view
-        const sample = root && follow(Fingerprint.of(root))
+        const unseen = target.pixels ? gaps.filter((gap) => !isUnpublished(gap)) : gaps
+        const hasNoTree = unseen.length < gaps.length && resolver.scopeSource === undefined
+        const sample = root ? follow(Fingerprint.of(root)) : hasNoTree ? noTree : undefined
         const elements = sample?.elements ?? []
         const busy = elements.find((element) => Elements.is(element, "busy"))
         const stillness = `${lastChange === undefined ? "" : `${lastChange}, and then `}it was still`
         const summary = busy === undefined ? stillness : `${Fingerprint.name(busy)} is busy`
         const seen = { ...containers.seen, summary, observation: { element_count: elements.length } }
-        const failures = sample === undefined ? gaps : gaps.filter((gap) => !isSteady(gap, elements))
-        if (sample && !busy && failures.length === 0) return { verdict: Verdict.holds(sample, seen, gaps), reads: [] }
+        const failures = sample === undefined ? gaps : unseen.filter((gap) => !isSteady(gap, elements))
+        if (sample && !busy && failures.length === 0) return { verdict: Verdict.holds(sample, seen, unseen), reads: [] }
         const now = yield* Moment.millis
         const lookAgainAt = Stability.nextSampleAt(undefined, 0, now, now - began)
         return { verdict: { ...Verdict.missed(seen, failures), lookAgainAt }, reads: [] }
       })
   })
 
-/** `onLook` is given what each look read. */
-export const settled = (target: Target, quietMs: number, onLook: (view: Views.View) => void = () => {}) =>
+const settledTree = (target: Settling, quietMs: number, onLook: (view: Views.View) => void) =>
   sampled(target, onLook).pipe(
     Condition.stableFor(quietMs, { by: ({ announced, lines }: Sample) => `${announced}\n${lines.join("\n")}` }),
     Condition.map(({ elements }) => ({ element_count: elements.length })),
   )
+
+/** `onLook` is given what each look read. */
+export const settled = (target: Settling, quietMs: number, onLook: (view: Views.View) => void = () => {}) => {
+  if (!target.pixels) return settledTree(target, quietMs, onLook)
+  const telling = (tell: typeof onLook) =>
+    settledTree(target, quietMs, (view) => {
+      onLook(view)
+      tell(view)
+    })
+  return Pixels.andStill(telling, quietMs)
+}

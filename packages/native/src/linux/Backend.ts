@@ -1,6 +1,7 @@
 import { type ActionsService, DesktopError, type DesktopService, type Gap } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
+import * as Pictures from "../pictures/index.js"
 import { Apps } from "./apps/Apps.js"
 import * as Changes from "./hints/Changes.js"
 import * as Watchers from "./hints/Watchers.js"
@@ -12,6 +13,8 @@ import * as WindowTrees from "./tree/WindowTrees.js"
 import { capture } from "./windows/Capture.js"
 import { FrameFinder } from "./windows/FrameFinder.js"
 import { Windows } from "./windows/Windows.js"
+
+const cameras = Effect.promise(() => import("./windows/Cameras.js"))
 
 const connectWithinMs = 5_000
 
@@ -53,6 +56,8 @@ export const make = (session: Session, options: { readonly hints: boolean }) => 
     windows: (of, ms) => within(ms, (deadline) => orGap(windows.list(of, deadline))),
     tree: (window, query) => within(query.withinMs, (deadline) => tree(window, query, deadline)),
     capture: (window, ms) => within(ms, (deadline) => capture(session, window, deadline)),
+    camera: (window) => Effect.flatMap(cameras, ({ open }) => open(session, window)),
+    recognize: Pictures.recognize(session.given),
     changes: (topic) =>
       options.hints
         ? Changes.stream(

@@ -3,8 +3,9 @@ import { decode, encode } from "fast-png"
 import { expect, it } from "vitest"
 import * as DesktopEntries from "../../src/linux/apps/DesktopEntries.js"
 import { appIdIn } from "../../src/linux/apps/Units.js"
-import * as PngCrop from "../../src/linux/windows/PngCrop.js"
 import * as Display from "../../src/linux/x11/Display.js"
+import * as PngDecoder from "../../src/pictures/PngDecoder.js"
+import * as PngEncoder from "../../src/pictures/PngEncoder.js"
 
 it.each([
   ["app-gnome-org.gnome.TextEditor-4411.scope", "org.gnome.TextEditor"],
@@ -56,8 +57,9 @@ it("a box that is cut from a PNG has that box's pixels", async () => {
       const [x, y] = [Math.floor(at / channels) % width, Math.floor(at / channels / width)]
       return at % channels < 3 && x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height
     })
-    expect(PngCrop.header(png)).toEqual({ width, height, channels })
-    expect([...decode(await PngCrop.crop(png, { width, height, channels }, box)).data]).toEqual(expected)
+    expect(PngDecoder.header(png)).toEqual({ width, height, channels })
+    const cut = await PngDecoder.decode(png, { width, height, channels }, box)
+    expect([...decode(await PngEncoder.encode(cut)).data]).toEqual(expected)
   })
   await fc.assert(property, { seed: 20240229, numRuns: 50 })
 })

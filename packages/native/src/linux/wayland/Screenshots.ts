@@ -1,29 +1,23 @@
 /** Pictures of native Wayland windows. They are cut from the screen, so they show whatever covers a part of the window. */
 import { promisify } from "node:util"
-import type { Bounds, WindowFacts } from "deskwait/port"
+import { type Bounds, Box, type WindowFacts } from "deskwait/port"
+import * as PngDecoder from "../../pictures/PngDecoder.js"
+import * as PngEncoder from "../../pictures/PngEncoder.js"
+import * as Unseen from "../../pictures/Unseen.js"
 import * as GnomeShell from "../compositors/GnomeShell.js"
 import type { Deadline } from "../io/Deadline.js"
 import * as Faults from "../io/Faults.js"
 import * as Log from "../io/Log.js"
-import * as Screenshot from "../portal/Screenshot.js"
+import * as Portal from "../portal/Screenshot.js"
 import type { Session } from "../Session.js"
 import { isShell } from "../toolkits/Shell.js"
-import { none, type Picture } from "../windows/Picture.js"
-import * as PngCrop from "../windows/PngCrop.js"
+import type { Screenshot } from "../windows/Capture.js"
 import * as WindowId from "../windows/WindowId.js"
 import { isHiddenBy } from "../x11/Cover.js"
 
 const grimWithinMs = 5_000
 /** How long the portal may take over a picture that nobody waits for any more, so that its file can still be removed. */
 const tidyUpWithinMs = 20_000
-
-/** The part of `box` that is on the screen, or undefined if none is. */
-const within = (screen: Bounds, box: Bounds) => {
-  const [x, y] = [Math.max(screen.x, box.x), Math.max(screen.y, box.y)]
-  const width = Math.min(screen.x + screen.width, box.x + box.width) - x
-  const height = Math.min(screen.y + screen.height, box.y + box.height) - y
-  return width > 0 && height > 0 ? { x, y, width, height } : undefined
-}
 
 /** Undefined if grim is not installed, or the compositor does not offer what it needs, as GNOME and KWin don't. */
 const grim = async (session: Session, box: Bounds | undefined, deadline: Deadline) => {
@@ -46,7 +40,7 @@ export const hasGrim = async (session: Session, deadline: Deadline) =>
   (await grim(session, { x: 0, y: 0, width: 1, height: 1 }, deadline)) !== undefined
 
 export const withoutConsent = (consent: "denied" | "not asked") => {
-  const holder = Screenshot.consentHolder()
+  const holder = Portal.consentHolder()
   if (consent === "denied")
     return "screenshots were denied; allow them again in the desktop's privacy settings, or with `flatpak permission-remove screenshot screenshot`"
   return `this desktop gives screenshots only with consent; run \`deskwait doctor --grant\` once${holder && `, from within ${holder}`}, or on wlroots install grim`
@@ -57,9 +51,9 @@ const fromPortal = async (session: Session) => {
   const timer = setTimeout(() => done.abort(), tidyUpWithinMs).unref()
   try {
     const connection = await session.connectSessionBus(done.signal)
-    const consent = await Screenshot.consent(connection)
+    const consent = await Portal.consent(connection)
     if (consent !== "given") return withoutConsent(consent)
-    return (await Screenshot.take(connection)) ?? "the desktop's portal failed to take it"
+    return (await Portal.take(connection)) ?? "the desktop's portal failed to take it"
   } finally {
     clearTimeout(timer)
     done.abort()
@@ -68,13 +62,25 @@ const fromPortal = async (session: Session) => {
 
 const area = ({ height, width }: Bounds) => width * height
 
-/** The screen's box, and those of the windows in front of this one. */
-const surroundings = async (session: Session, { bounds, id }: WindowFacts, deadline: Deadline) => {
+interface Surroundings {
+  readonly screen: Bounds | undefined
+  /** The boxes of the windows in front of this one. */
+  readonly covers: ReadonlyArray<Bounds>
+  /** Where the compositor has the window now, which may be newer than its facts. */
+  readonly own?: Bounds | undefined
+}
+
+export const surroundings = async (
+  session: Session,
+  { bounds, id }: WindowFacts,
+  deadline: Deadline,
+): Promise<Surroundings> => {
   const { value: layout } = (await (await session.wayland())?.layout(deadline)) ?? {}
   if (layout) {
     const place = layout.toplevels.findIndex(({ key }) => WindowId.derive(key) === id)
     const inFront = layout.toplevels.filter(({ isOnScreen }, index) => isOnScreen && index < place)
-    return { screen: layout.screen, covers: inFront.map((toplevel) => toplevel.bounds) }
+    const covers = inFront.map((toplevel) => toplevel.bounds)
+    return { screen: layout.screen, covers, own: layout.toplevels[place]?.bounds }
   }
   const shell = (await session.bus.use(deadline, (bus) => bus.list(deadline))).value?.find(isShell)
   const stage = shell && (await GnomeShell.read(shell, deadline))
@@ -83,42 +89,64 @@ const surroundings = async (session: Session, { bounds, id }: WindowFacts, deadl
   const boxes = stage.surfaces.flatMap(({ box, isHidden }) => (isHidden ? [] : box))
   const [own] = boxes.filter((box) => isHiddenBy(bounds, stage.screen, [box])).sort((a, b) => area(a) - area(b))
   const isStage = area(bounds) === area(stage.screen)
-  return { screen: stage.screen, covers: own && !isStage ? boxes.slice(boxes.indexOf(own) + 1) : [] }
+  return { screen: stage.screen, covers: own && !isStage ? boxes.slice(boxes.indexOf(own) + 1) : [], own }
 }
 
-const uncut = (png: Buffer, why = "the window's bounds are not known"): Picture => ({
+export const isCovered = ({ bounds, isKey }: WindowFacts, screen: Bounds, covers: ReadonlyArray<Bounds>) =>
+  bounds !== null && !isKey && isHiddenBy(bounds, screen, covers)
+
+/** A PNG of `box` from grim, or else of the whole screen from the portal. */
+const shoot = async (session: Session, box: Bounds | undefined, deadline: Deadline) => {
+  const quick = await grim(session, box, deadline)
+  if (quick) return { value: { png: quick, isFromPortal: false }, gaps: [] }
+  const whole = await deadline.race(fromPortal(session), deadline.leftMs)
+  if (whole === undefined) return Unseen.none("truncated_deadline", "the desktop did not take a screenshot in time")
+  if (typeof whole === "string") return Unseen.none("obscured", whole)
+  return { value: { png: whole, isFromPortal: true }, gaps: [] }
+}
+
+/** The pixels of `box`, from a PNG of `shown`. A scaled screen has more pixels than its layout has. */
+const cut = async (png: Buffer, shown: Bounds, box: Bounds) => {
+  const header = PngDecoder.header(png)
+  const scaled = header && Box.scaled(Box.relativeTo(shown, box), header.width / shown.width)
+  const part = header && scaled && Box.overlap(Box.ofSize(header), scaled)
+  return header && part && PngDecoder.decode(png, header, part)
+}
+
+const uncuttable = "the window could not be cut out of the desktop's screenshot"
+
+/** The pixels of a box that lies on the screen. */
+export const pixels = async (session: Session, screen: Bounds, box: Bounds, deadline: Deadline) => {
+  const { gaps, value } = await shoot(session, box, deadline)
+  if (value === undefined) return { value, gaps }
+  const { isFromPortal, png } = value
+  const picture = await cut(png, isFromPortal ? screen : box, box)
+  return picture ? { value: { picture, isFromPortal }, gaps } : Unseen.none("incomplete_read", uncuttable)
+}
+
+const uncut = (png: Buffer, why: string): Screenshot => ({
   value: png,
   gaps: [{ reason: "incomplete_read", detail: `it is of the whole screen, because ${why}` }],
 })
 
-/** A scaled screen has more pixels than its layout has. */
-const cut = async (png: Buffer, screen: Bounds, box: Bounds): Promise<Picture> => {
-  const picture = PngCrop.header(png)
-  if (picture === undefined) return uncut(png, "the portal gave a kind of file that can't be cut")
-  const scaled = (length: number) => Math.round((length * picture.width) / screen.width)
-  const [x, y] = [scaled(box.x - screen.x), scaled(box.y - screen.y)]
-  const part = within({ ...picture, x: 0, y: 0 }, { x, y, width: scaled(box.width), height: scaled(box.height) })
-  return part ? { value: await PngCrop.crop(png, picture, part), gaps: [] } : uncut(png, "the window lies outside it")
-}
-
-const photograph = async (session: Session, window: WindowFacts, deadline: Deadline): Promise<Picture> => {
+const photograph = async (session: Session, window: WindowFacts, deadline: Deadline): Promise<Screenshot> => {
+  const { bounds } = window
   const { covers, screen } = await surroundings(session, window, deadline)
-  const box = (screen && window.bounds && within(screen, window.bounds)) ?? undefined
-  if (!window.isOnScreen || (screen && window.bounds && !box))
-    return none("obscured", "the window is not on the screen")
-  if (screen && box && !window.isKey && isHiddenBy(box, screen, covers))
-    return none("obscured", "other windows cover the window")
-  const quick = await grim(session, box, deadline)
-  if (quick) return box ? { value: quick, gaps: [] } : uncut(quick)
+  const box = (screen && bounds && Box.overlap(screen, bounds)) ?? undefined
+  if (!window.isOnScreen || (screen && bounds && !box)) return Unseen.offScreen
+  if (screen && isCovered(window, screen, covers)) return Unseen.covered
 
-  const whole = await deadline.race(fromPortal(session), deadline.leftMs)
-  if (whole === undefined) return none("truncated_deadline", "the desktop's portal did not take it in time")
-  if (typeof whole === "string") return none("obscured", whole)
-  return screen && box ? cut(whole, screen, box) : uncut(whole)
+  const { gaps, value } = await shoot(session, box, deadline)
+  if (value === undefined) return { value, gaps }
+  if (!screen || !bounds || !box) return uncut(value.png, "the window's bounds are not known")
+  const hidden = Unseen.gapsOf(Unseen.hiddenParts(bounds, screen, covers))
+  if (!value.isFromPortal) return { value: value.png, gaps: hidden }
+  const picture = await cut(value.png, screen, box)
+  return picture ? { value: await PngEncoder.encode(picture), gaps: hidden } : uncut(value.png, uncuttable)
 }
+
+export const asGap = (error: unknown) => Unseen.none("obscured", `Wayland gave no picture: ${Faults.messageOf(error)}`)
 
 /** It never raises a prompt. Where the window's box is not known, the picture is of the whole screen, and a gap says so. */
 export const capture = (session: Session, window: WindowFacts, deadline: Deadline) =>
-  photograph(session, window, deadline).catch((error) =>
-    none("obscured", `Wayland gave none: ${Faults.messageOf(error)}`),
-  )
+  photograph(session, window, deadline).catch(asGap)

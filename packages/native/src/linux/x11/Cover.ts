@@ -1,38 +1,16 @@
-import type { Bounds } from "deskwait/port"
+/** What lies over a window. */
+import { type Bounds, Box } from "deskwait/port"
+import type { Request } from "./Connection.js"
 import * as Requests from "./Requests.js"
 import type { Server } from "./Server.js"
 
 const mostPieces = 1_000
 const deepest = 8
 
-const between = (left: number, top: number, right: number, bottom: number): Array<Bounds> =>
-  right > left && bottom > top ? [{ x: left, y: top, width: right - left, height: bottom - top }] : []
-
-const overlap = (a: Bounds, b: Bounds) =>
-  between(
-    Math.max(a.x, b.x),
-    Math.max(a.y, b.y),
-    Math.min(a.x + a.width, b.x + b.width),
-    Math.min(a.y + a.height, b.y + b.height),
-  )
-
-/** The parts of `area` above, below, left and right of `cover`. */
-const without = (area: Bounds, cover: Bounds) => {
-  const [hole] = overlap(area, cover)
-  if (hole === undefined) return [area]
-  const [right, bottom] = [area.x + area.width, area.y + area.height]
-  return [
-    ...between(area.x, area.y, right, hole.y),
-    ...between(area.x, hole.y + hole.height, right, bottom),
-    ...between(area.x, hole.y, hole.x, hole.y + hole.height),
-    ...between(hole.x + hole.width, hole.y, right, hole.y + hole.height),
-  ]
-}
-
 export const isHiddenBy = (area: Bounds, screen: Bounds, covers: ReadonlyArray<Bounds>) =>
   covers.reduce(
-    (left, cover) => (left.length > mostPieces ? left : left.flatMap((piece) => without(piece, cover))),
-    overlap(area, screen),
+    (left, cover) => (left.length > mostPieces ? left : left.flatMap((piece) => Box.without(piece, cover))),
+    [Box.overlap(area, screen) ?? []].flat(),
   ).length === 0
 
 /** The window manager's frame around a window. */
@@ -41,8 +19,18 @@ const outermost = async (x: Server, id: number, depth = 0): Promise<number> => {
   return !parent || parent === x.root || depth === deepest ? id : outermost(x, parent, depth + 1)
 }
 
-/** Whether the server would call the window fully obscured. Under a compositor it never does. */
-export const isCovered = async (x: Server, id: number, area: Bounds) => {
+/** A window's rectangle with the border that X draws round it. */
+const outline = (id: number): Request<Bounds> => {
+  const inner = Requests.geometry(id)
+  const read = (reply: Buffer) => {
+    const [box, borders] = [inner.read(reply), 2 * reply.readUInt16LE(20)]
+    return { ...box, width: box.width + borders, height: box.height + borders }
+  }
+  return { ...inner, read }
+}
+
+/** The screen, and the windows in front of this one. Under a compositor, each window keeps its own pixels all the same. */
+export const surroundings = async (x: Server, id: number) => {
   const { connection } = x
   const [compositor, screen, stack = [], frame] = await Promise.all([
     connection.ask(Requests.selectionOwner(x.compositorSelection)),
@@ -50,13 +38,21 @@ export const isCovered = async (x: Server, id: number, area: Bounds) => {
     connection.ask(Requests.children(x.root)),
     outermost(x, id),
   ])
-  if (compositor || screen === undefined || !stack.includes(frame)) return false
-  const above = stack.slice(stack.indexOf(frame) + 1).map(async (other) => {
-    const [attributes, box] = await Promise.all([
-      connection.ask(Requests.attributes(other)),
-      connection.ask(Requests.geometry(other)),
-    ])
-    return attributes?.isViewable && attributes.isDrawn && box ? [box] : []
-  })
-  return isHiddenBy(area, screen, (await Promise.all(above)).flat())
+  const covers = async () => {
+    const above = (stack.includes(frame) ? stack.slice(stack.indexOf(frame) + 1) : []).map(async (other) => {
+      const [attributes, box] = await Promise.all([
+        connection.ask(Requests.attributes(other)),
+        connection.ask(outline(other)),
+      ])
+      return attributes?.isViewable && attributes.isDrawn && box ? [box] : []
+    })
+    return (await Promise.all(above)).flat()
+  }
+  return { screen, covers, isComposited: Boolean(compositor) }
+}
+
+/** Whether the server would call the window fully obscured. Under a compositor it never does. */
+export const isCovered = async (x: Server, id: number, area: Bounds) => {
+  const { covers, isComposited, screen } = await surroundings(x, id)
+  return !isComposited && screen !== undefined && isHiddenBy(area, screen, await covers())
 }

@@ -1,7 +1,6 @@
-/** Cuts a box out of a screenshot. It reads the PNGs that compositors write: 8-bit RGB or RGBA, not interlaced. */
+/** Reads the PNGs that screenshots come as: 8-bit RGB or RGBA, not interlaced. */
 import { promisify } from "node:util"
-import type { Bounds } from "deskwait/port"
-import * as Png from "./Png.js"
+import { type Bounds, Box, type Picture } from "deskwait/port"
 
 const channelsOf: Readonly<Record<number, number>> = { 2: 3, 6: 4 }
 
@@ -35,16 +34,22 @@ const predictors: ReadonlyArray<typeof paeth> = [
   paeth,
 ]
 
-/** `box` is in the picture's pixels, and must lie within it. */
-export const crop = async (png: Buffer, { channels, width }: NonNullable<ReturnType<typeof header>>, box: Bounds) => {
+export type Header = NonNullable<ReturnType<typeof header>>
+
+/** The pixels in `box`, which must lie within the picture. */
+export const decode = async (
+  png: Buffer,
+  { channels, ...size }: Header,
+  box: Bounds = Box.ofSize(size),
+): Promise<Picture> => {
   const { inflate } = await import("node:zlib")
   const filtered = await promisify(inflate)(compressedPixels(png), { chunkSize: 2 ** 20 })
-  const rows = new Uint8Array(box.height * (1 + 3 * box.width))
+  const pixels = new Uint32Array(box.width * box.height)
   // A byte depends only on those above it and to its left, so the rest of the picture is left as it is.
   const needed = (box.x + box.width) * channels
   let above: Uint8Array = new Uint8Array(needed)
   for (let y = 0, to = 0; y < box.y + box.height; y++) {
-    const start = y * (1 + width * channels)
+    const start = y * (1 + size.width * channels)
     const predict = predictors[filtered[start] ?? -1]
     const row = filtered.subarray(start + 1, start + 1 + needed)
     if (predict === undefined || row.length < needed) throw new Error("the picture is damaged")
@@ -56,8 +61,9 @@ export const crop = async (png: Buffer, { channels, width }: NonNullable<ReturnT
     }
     above = row
     if (y < box.y) continue
-    to++
-    for (let at = box.x * channels; at < needed; at++) if (at % channels < 3) rows[to++] = row[at] ?? 0
+    for (let at = box.x * channels; at < needed; at += channels) {
+      pixels[to++] = ((row[at] ?? 0) << 16) | ((row[at + 1] ?? 0) << 8) | (row[at + 2] ?? 0)
+    }
   }
-  return Png.fromRows(rows, box.width, box.height)
+  return { width: box.width, height: box.height, pixels }
 }

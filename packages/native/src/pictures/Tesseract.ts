@@ -1,0 +1,105 @@
+import { type ExecFileException, execFile } from "node:child_process"
+import { delimiter } from "node:path"
+import { promisify } from "node:util"
+import type { DesktopService } from "deskwait/port"
+import * as Effect from "effect/Effect"
+import type { Check } from "../Diagnosis.js"
+import * as Enlarge from "./Enlarge.js"
+import { none } from "./Unseen.js"
+
+export type Env = Readonly<Record<string, string | undefined>>
+
+const enlargement = 2.5
+/** Tesseract's time grows with the area, and a screen that is larger than this has large text already. */
+const mostPixels = 16_000_000
+/** Of 100. Below it, a "word" is most often an icon or a border. */
+const leastConfidence = 50
+const checkWithinMs = 5_000
+
+const isMac = process.platform === "darwin"
+
+const howToInstall = isMac
+  ? "install it with `brew install tesseract`"
+  : "install it with `sudo apt install tesseract-ocr`, `sudo dnf install tesseract` or the like"
+
+const languagesOf = (env: Env) => env.DESKWAIT_OCR_LANGUAGES || process.env.DESKWAIT_OCR_LANGUAGES || "eng"
+
+/** An MCP client on a Mac starts its servers without Homebrew's folders on their PATH. */
+const pathOf = (env: Env) =>
+  [env.PATH ?? process.env.PATH, ...(isMac ? ["/opt/homebrew/bin", "/usr/local/bin"] : [])].join(delimiter)
+
+/** It is killed when its time is up, and when the caller is interrupted. */
+const run = (env: Env, args: ReadonlyArray<string>, withinMs: number, input?: Buffer) =>
+  Effect.tryPromise({
+    try: async (signal) => {
+      const running = promisify(execFile)("tesseract", args, {
+        // Its threads cost more than they save, and starve the app that is being watched.
+        env: { ...process.env, PATH: pathOf(env), OMP_THREAD_LIMIT: "1" },
+        timeout: Math.ceil(withinMs),
+        killSignal: "SIGKILL",
+        maxBuffer: 2 ** 26,
+      })
+      signal.addEventListener("abort", () => running.child.kill("SIGKILL"))
+      // If it ends before it has read the picture, its exit tells why.
+      running.child.stdin?.on("error", () => {}).end(input)
+      return (await running).stdout
+    },
+    catch: (error) => error as ExecFileException,
+  })
+
+const whyNot = (env: Env, { code, killed, message, stderr = "" }: ExecFileException) => {
+  if (code === "ENOENT") return none("incomplete_read", `Tesseract is needed to read a picture; ${howToInstall}`)
+  if (killed) return none("truncated_deadline", "time ran out while the picture was being read; allow a longer timeout")
+  const detail = /Failed loading language/.test(stderr)
+    ? `Tesseract has no data for "${languagesOf(env)}"; install it, as the package tesseract-ocr-eng does for English`
+    : `Tesseract failed: ${(stderr.trim() || message).split("\n").at(-1)}`
+  return none("incomplete_read", detail)
+}
+
+/**
+ * Tesseract's table has a row for each word. A doubtful word is replaced and not dropped, since "is not done" must never
+ * read as "is done".
+ */
+export const textOf = (table: string) => {
+  const lines = new Map<string, Array<string>>()
+  for (const row of table.split("\n").slice(1)) {
+    const cells = row.split("\t")
+    const word = cells[11]?.trim()
+    if (!word) continue
+    const line = cells.slice(2, 5).join()
+    lines.set(line, [...(lines.get(line) ?? []), Number(cells[10]) >= leastConfidence ? word : "\ufffd"])
+  }
+  return [...lines.values()]
+    .filter((words) => words.some((word) => word !== "\ufffd"))
+    .map((words) => words.join(" "))
+    .join("\n")
+}
+
+export const recognize =
+  (env: Env): NonNullable<DesktopService["recognize"]> =>
+  (picture, withinMs) =>
+    Effect.suspend(() => {
+      const factor = Math.max(1, Math.min(enlargement / picture.scale, Math.sqrt(mostPixels / picture.pixels.length)))
+      // Mode 11 finds scattered text, and assumes no page of paragraphs.
+      const args = ["-", "-", "-l", languagesOf(env), "--psm", "11", "-c", "tessedit_create_tsv=1"]
+      return Effect.match(run(env, args, withinMs, Enlarge.asPgm(picture, factor)), {
+        onSuccess: (table) => ({ value: textOf(table), gaps: [] }),
+        onFailure: (error) => whyNot(env, error),
+      })
+    })
+
+/** For `doctor`. */
+export const check = (env: Env) =>
+  Effect.match(run(env, ["--list-langs"], checkWithinMs), {
+    onFailure: (error) => ({ ok: false, detail: whyNot(env, error).gaps[0]?.detail ?? "" }),
+    onSuccess: (list) => {
+      const wanted = languagesOf(env).split("+")
+      const lacking = wanted.filter((language) => !list.split("\n").includes(language))
+      return lacking.length === 0
+        ? { ok: true, detail: `through Tesseract, in ${wanted.join(" and ")}` }
+        : {
+            ok: false,
+            detail: `Tesseract has no data for ${lacking.join(" or ")}; install tesseract-ocr-${lacking[0]}`,
+          }
+    },
+  }).pipe(Effect.map((found): Check => ({ name: "ocr", ...found })))
