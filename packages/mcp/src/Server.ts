@@ -10,8 +10,9 @@ import * as Effect from "effect/Effect"
 import * as FiberSet from "effect/FiberSet"
 import * as Layer from "effect/Layer"
 import manifest from "../../../package.json" with { type: "json" }
-import { catalog, type Entry, instructions, type ToolName } from "./Catalog.js"
+import * as Catalog from "./Catalog.js"
 import * as Heartbeat from "./Heartbeat.js"
+import * as Pages from "./Pages.js"
 import * as Reply from "./Reply.js"
 import * as ToolSchema from "./ToolSchema.js"
 
@@ -19,6 +20,8 @@ import * as ToolSchema from "./ToolSchema.js"
 export interface Options<AllowActions extends boolean = boolean> {
   /** Offers `desktop_click`, `desktop_type`, `desktop_act` and `do` steps. Only then is the Actions service needed. */
   readonly allowActions?: AllowActions | undefined
+  /** Fits results and pictures to what agents' clients pass on, and offers `desktop_more` for what was cut. */
+  readonly compact?: boolean | undefined
   /** Replaces the 45 s cap on timeouts. Many clients give up on a call after 60 s. */
   readonly maxTimeout?: Duration.DurationInput | undefined
   /** The process's own by default. */
@@ -56,30 +59,43 @@ const noActions = Layer.succeed(Actions, { perform: refuse })
 const logToStderr = <A, E, R>(self: Effect.Effect<A, E, R>) =>
   Effect.consoleWith((own) => Effect.withConsole(self, { ...own, unsafe: new Console(process.stderr) }))
 
-const listen = ({ allowActions = false, maxTimeout, stdin, stdout }: Options) =>
+const listen = ({ allowActions = false, compact = false, maxTimeout, stdin, stdout }: Options) =>
   Effect.gen(function* () {
     const run = yield* FiberSet.makeRuntimePromise<Desktop | Actions>()
     const limited = limiter()
+    const pages = Pages.make()
     const capMs = maxTimeout === undefined ? undefined : Duration.toMillis(maxTimeout)
 
-    const handler = (name: ToolName, entry: Entry) => (args: unknown, context: ServerContext) => {
-      const call: Effect.Effect<Results.Answer<object>, DesktopError, Desktop | Actions> = Tools[name].call(args, {
-        allowActions,
-      })
-      const reply = Effect.match(Heartbeat.reporting(context)(entry.waits ? limited(call) : call), {
-        onSuccess: Reply.ofAnswer,
-        onFailure: Reply.ofError,
-      })
-      return run(Effect.raceFirst(reply, cancelled(context.mcpReq.signal)))
+    const answering = (entry: Catalog.Entry, call: (args: unknown) => Results.Call<object>) => {
+      const reply = (answer: Results.Answer<object>) =>
+        compact ? Effect.promise(() => Reply.compact(answer, pages, entry)) : Effect.succeed(Reply.ofAnswer(answer))
+      return (args: unknown, context: ServerContext) => {
+        const replied = Effect.matchEffect(
+          Heartbeat.reporting(context)(entry.waits ? limited(call(args)) : call(args)),
+          {
+            onSuccess: reply,
+            onFailure: (error) => Effect.succeed(Reply.ofError(error)),
+          },
+        )
+        return run(Effect.raceFirst(replied, cancelled(context.mcpReq.signal)))
+      }
     }
 
     const makeServer = () => {
       const capabilities = { tools: { listChanged: false } }
-      const server = new McpServer({ name: "deskwait", version: manifest.version }, { capabilities, instructions })
-      for (const [name, entry] of catalog(allowActions)) {
-        const { annotations, description, title } = entry
-        const schemas = ToolSchema.of(name, { allowActions, capMs })
-        server.registerTool(name, { title, description, annotations, ...schemas }, handler(name, entry))
+      const server = new McpServer(
+        { name: "deskwait", version: manifest.version },
+        { capabilities, instructions: compact ? Catalog.compactInstructions : Catalog.instructions },
+      )
+      for (const [name, entry] of Catalog.catalog(allowActions)) {
+        const { annotations, description, pictures, title } = entry
+        const schemas = ToolSchema.of(name, { allowActions, capMs, isStructured: !(compact && pictures) })
+        const call = answering(entry, (args) => Tools[name].call(args, { allowActions }))
+        server.registerTool(name, { title, description, annotations, ...schemas }, call)
+      }
+      if (compact) {
+        const readOn = answering(Catalog.more, (args) => Effect.map(pages.rest(args), (result) => ({ result })))
+        server.registerTool("desktop_more", { ...Catalog.more, ...ToolSchema.ofMore }, readOn)
       }
       return server
     }

@@ -104,9 +104,18 @@ const roles = `One of ${Role.all.filter((role) => role !== "unknown").join(", ")
 export interface Settings {
   readonly allowActions: boolean
   readonly capMs: number | undefined
+  readonly isStructured: boolean
 }
 
-export const of = (name: ToolName, { allowActions, capMs }: Settings) => {
+export const ofMore = {
+  inputSchema: unchecked({
+    type: "object",
+    properties: { cursor: { type: "string", description: "The result's more.cursor." } },
+    required: ["cursor"],
+  }),
+}
+
+export const of = (name: ToolName, { allowActions, capMs, isStructured }: Settings) => {
   const describe: Pruning["describe"] = (path, description) => {
     if (!isOffered(path, allowActions) || !isListedTrait(name, path)) return false
     if (!isExplained(name, path, description)) return undefined
@@ -115,6 +124,8 @@ export const of = (name: ToolName, { allowActions, capMs }: Settings) => {
   }
   return {
     inputSchema: unchecked(prune(toJsonSchema(Tools[name].input.ast), { depth: 3, describe })),
-    outputSchema: unchecked(prune(toJsonSchema(outputs[name].ast), { depth: 1, describe: () => undefined })),
+    ...(isStructured && {
+      outputSchema: unchecked(prune(toJsonSchema(outputs[name].ast), { depth: 1, describe: () => undefined })),
+    }),
   }
 }

@@ -13,7 +13,7 @@ import { onTestFinished } from "vitest"
 import type { Json } from "../../../test/support/ask.js"
 
 /** The official client, connected for one test to the server's Layer over a scripted desktop. */
-export const connect = async (options: Mcp.Options = {}, clientOptions?: ClientOptions) => {
+export const connect = async (options: Mcp.Options = {}, clientOptions?: ClientOptions, overrides = {}) => {
   const [stdin, stdout] = [new PassThrough(), new PassThrough()]
   const usage = { listeners: 0 }
   const count = (step: number) => Effect.sync(() => Object.assign(usage, { listeners: usage.listeners + step }))
@@ -21,6 +21,7 @@ export const connect = async (options: Mcp.Options = {}, clientOptions?: ClientO
     const desktop = Context.get(services, Desktop)
     return Context.add(services, Desktop, {
       ...desktop,
+      ...overrides,
       changes: (topic) =>
         Stream.flatMap(
           Stream.acquireRelease(count(1), () => count(-1)),

@@ -47,8 +47,8 @@ describe("the tool list", () => {
     }
   })
 
-  it("stays under 32 KB, with every tool", async () => {
-    const { tools } = await connect({ allowActions: true })
+  it.each([false, true])("stays under 32 KB with every tool, where compact is %s", async (compact) => {
+    const { tools } = await connect({ allowActions: true, compact })
     expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(32_000)
   })
 
