@@ -149,6 +149,8 @@ const bundle = async (file, external) => {
 
 /** Code costs start-up time even if it never runs, so plain waits and reads on Linux get a bundle without these. */
 const notInLean = [
+  "re2js",
+  "./Watching.js",
   "deskwait/mcp",
   "../workflow/File.js",
   "./Acting.js",

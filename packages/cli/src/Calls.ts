@@ -80,7 +80,7 @@ const act =
     )
   }
 
-export const calls: Readonly<Record<Exclude<CommandName, "desktop" | "doctor" | "mcp">, Call<Report>>> = {
+export const calls: Readonly<Record<Exclude<CommandName, "desktop" | "doctor" | "mcp" | "watch">, Call<Report>>> = {
   wait: (invocation) =>
     Effect.map(keepingImage(wait)(invocation), (result) => ({
       result,

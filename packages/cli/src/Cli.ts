@@ -34,6 +34,12 @@ const execute = (invocation: Invocation.Invocation, backend: Backend<never>) => 
       Effect.as(0 as const),
     )
   }
+  if (command === "watch") {
+    return Effect.flatMap(
+      Effect.promise(() => import("./Watching.js")),
+      ({ run }) => run(invocation),
+    )
+  }
   if (command === "desktop") {
     return Effect.flatMap(
       Effect.promise(() => import("./desktop/Command.js")),

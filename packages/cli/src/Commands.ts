@@ -6,7 +6,7 @@ import { type FlagName, setting } from "./Flags.js"
 export interface Command {
   readonly summary: string
   /** The name of its one positional argument. */
-  readonly operand?: "CONDITION" | "FILE"
+  readonly operand?: "CONDITION" | "[CONDITION]" | "FILE"
   /** How its usage line shows the program that it starts, if it starts one. */
   readonly program?: "-- COMMAND..." | "[-- COMMAND...]"
   /** The request whose arguments are its flags. */
@@ -28,6 +28,13 @@ const table = {
       "wait element_appears --app zenity --role button --label OK --enabled --timeout 30s",
       'wait text_contains --app chromium --text "Upload complete" --json',
     ],
+  },
+  watch: {
+    summary: "Print what changes in an app, or each new match of a condition",
+    operand: "[CONDITION]",
+    request: { ast: AST.omit(ReadOnlyTools.desktop_wait.input.ast, ["timeout_ms"]) },
+    flags: ["for", "json"],
+    examples: ["watch --app mousepad", "watch text_matches --app zenity --pattern '(\\d+)%' --for 1m --json"],
   },
   apps: {
     summary: "List the running apps",

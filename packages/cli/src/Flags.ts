@@ -2,7 +2,19 @@ export interface Flag {
   /** The request's argument that it sets, if any: "title_contains", "element.title". */
   readonly argument?: string
   /** What it takes. A flag that takes nothing is a switch. */
-  readonly takes?: "DURATION" | "FILE" | "ID" | "JSON" | "KEYS" | "NAME" | "NUMBER" | "ROLE" | "TEXT" | "WIDTHxHEIGHT"
+  readonly takes?:
+    | "DURATION"
+    | "FILE"
+    | "ID"
+    | "JSON"
+    | "KEYS"
+    | "NAME"
+    | "NUMBER"
+    | "N"
+    | "REGEX"
+    | "ROLE"
+    | "TEXT"
+    | "WIDTHxHEIGHT"
   readonly help: string
 }
 
@@ -21,10 +33,13 @@ const table = {
   role: { argument: "element.role", takes: "ROLE", help: "The element's role: button, text_field, link, row..." },
   label: { argument: "element.title", takes: "TEXT", help: "Its exact label" },
   "label-contains": { argument: "element.title_contains", takes: "TEXT", help: "Part of its label" },
+  "label-matches": { argument: "element.title_matches", takes: "REGEX", help: "A pattern found in its label" },
   value: { argument: "element.value", takes: "TEXT", help: "Its exact value" },
   "value-contains": { argument: "element.value_contains", takes: "TEXT", help: "Part of its value" },
+  "value-matches": { argument: "element.value_matches", takes: "REGEX", help: "A pattern found in its value" },
   identifier: { argument: "element.identifier", takes: "ID", help: "Its accessibility or DOM id" },
   "contains-text": { argument: "element.contains_text", takes: "TEXT", help: "Text anywhere inside it" },
+  nth: { argument: "element.nth", takes: "N", help: "Only the nth match in each window, from 1" },
   any: { argument: "element.any", help: "Any element with that role" },
   enabled: state("enabled"),
   focused: state("focused"),
@@ -33,6 +48,9 @@ const table = {
   expanded: state("expanded"),
   scope: { argument: "scope", takes: "JSON", help: 'One container to look in: {"role":"group","title":"Cart"}' },
   text: { argument: "text", takes: "TEXT", help: "The text to compare, or to type" },
+  pattern: { argument: "pattern", takes: "REGEX", help: "A regular expression (RE2) to find in the text" },
+  "min-count": { argument: "min_count", takes: "N", help: "At least this many elements must match" },
+  "max-count": { argument: "max_count", takes: "N", help: "At most this many" },
   from: { argument: "from", takes: "TEXT", help: "The baseline for text_changes" },
   keys: { argument: "keys", takes: "KEYS", help: 'Chords, separated by spaces: "ctrl+s enter"' },
   button: { argument: "button", takes: "NAME", help: "left, right or middle" },
@@ -50,6 +68,7 @@ const table = {
   settle: { argument: "settle_ms", takes: "DURATION", help: "How long the window must be quiet, 2s at most" },
   "web-accessibility": { argument: "web_accessibility", help: "On macOS, allows switching on a browser's web tree" },
   screenshot: { takes: "FILE", help: "Saves a PNG of the window" },
+  for: { takes: "DURATION", help: "Stops after this long; by default a watch runs until it is interrupted" },
   "max-timeout": { takes: "DURATION", help: "Replaces the 45s cap on timeouts" },
   "allow-actions": { help: "Also offers desktop_click, desktop_type, desktop_act and `do` steps" },
   live: { help: "Also runs real waits on a scratch document in the system's editor" },

@@ -12,12 +12,13 @@ const conditions: Readonly<Record<keyof typeof cases, string>> = {
   window_gone: "It has no such window",
   dialog_appears: "It shows a dialog, sheet or alert",
   dialog_gone: "It shows none",
-  element_appears: "An element matches --role and the flags after it",
+  element_appears: "An element matches --role, --label and the like",
   element_gone: "None does",
   text_equals: "The text of the window or element is --text",
   text_contains: "That text contains --text",
+  text_matches: "That text matches --pattern",
   text_changes: "That text differs from --from, or from the first reading",
-  text_gone: "That text no longer contains --text",
+  text_gone: "That text no longer contains --text, or matches --pattern",
   settled: "The window has not changed for --settle (300ms)",
 }
 
@@ -51,10 +52,11 @@ export const about = (name: CommandName) => {
   return [
     `${command.summary}.`,
     `Usage: ${usage.filter(Boolean).join(" ")}`,
-    isWait && section("Conditions", columns(Object.entries(conditions))),
+    command.operand?.includes("CONDITION") && section("Conditions", columns(Object.entries(conditions))),
     section("Flags", columns(rows)),
     hasDurations && "A DURATION is 500ms, 2s, 1m or plain milliseconds.",
     isWait && "A command after -- starts once the wait is armed, without a shell, and is left running.",
+    name === "watch" && "Each line is + added, - removed or ~ changed. With --json, each change is one line of JSON.",
     name === "open" && "A command after -- is started in place of an installed app, without a shell.",
     name === "desktop" && "The command runs without a shell. When it ends, all that it started is ended too.",
     examples(command.examples),

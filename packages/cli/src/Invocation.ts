@@ -117,7 +117,7 @@ export const parse = ([command = "", ...args]: ReadonlyArray<string>): Either.Ei
       const place = `Word ${args.lastIndexOf(stray) + 1} after ${command}`
       return yield* refuse(`${place} belongs to no flag. Name an app with --app, and quote a value that has spaces.`)
     }
-    if (operand !== undefined && operands.length === 0) {
+    if (operand?.startsWith("[") === false && operands.length === 0) {
       return yield* refuse(`${command} needs a ${operand}. See deskwait ${command} --help.`)
     }
     return { command, operand: operands[0], given, program }

@@ -46,7 +46,7 @@ export const dialog = (shown: Results.Dialog) => [
   ]),
 ]
 
-const element = (found: Omit<Results.FoundElement, "target">) =>
+export const element = (found: Omit<Results.FoundElement, "target">) =>
   words(
     found.role,
     found.title && quote(found.title, 100),
@@ -69,7 +69,7 @@ export interface Remarks {
   readonly note?: string | undefined
 }
 
-const remarks = ({ gaps, note }: Remarks) =>
+export const remarks = ({ gaps, note }: Remarks) =>
   [
     ...(note === undefined ? [] : [inFlags(note)]),
     ...gaps.map(({ detail, reason }) => (note?.includes(detail) ? `gap: ${reason}` : `gap: ${reason}: ${detail}`)),
@@ -81,7 +81,7 @@ export const reading = (lines: ReadonlyArray<string>, result: Remarks) => ({
   remarks: lines.length === 0 && result.gaps.length === 0 ? ["None.", ...remarks(result)] : remarks(result),
 })
 
-const found = (match: Results.Match) => {
+export const found = (match: Results.Match) => {
   const { apps = [], dialogs = [], matches = [], match_count = 0, windows = [] } = match
   return [
     ...apps.map(({ name, pid }) => `${oneLine(name)} (pid ${pid})`),
@@ -93,6 +93,9 @@ const found = (match: Results.Match) => {
     match_count > matches.length && `and ${match_count - matches.length} more`,
     match.before !== undefined && `was ${quote(match.before, 200)}`,
     match.text !== undefined && words(match.before !== undefined && "now", quote(match.text, 200)),
+    ...Object.entries(match.groups ?? {}).map(
+      ([key, group]) => `group ${key}: ${group === null ? "none" : quote(group, 200)}`,
+    ),
     match.element_count !== undefined && `${match.element_count} elements`,
     match.reason?.replaceAll("_", " "),
   ].filter((line) => typeof line === "string")

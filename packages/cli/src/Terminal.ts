@@ -45,11 +45,17 @@ export const marks = {
   unknown: () => paint("yellow", "?"),
 }
 
+let hasReaderLeft = false
+
+/** False once a write has shown that nobody reads stdout any more. */
+export const hasReader = () => !hasReaderLeft
+
 /** A reader that has gone away (`| head`) is no failure. Any other lost output, as on a full disk, is one. */
 const write = (stream: NodeJS.WriteStream, text: string) =>
   Effect.async<void>((resume) => {
     if (stream.listenerCount("error") === 0) stream.on("error", () => {})
     stream.write(text, (error?: NodeJS.ErrnoException | null) => {
+      if (error && stream === process.stdout) hasReaderLeft = true
       const isLost = error && stream === process.stdout && !["EPIPE", "ERR_STREAM_DESTROYED"].includes(error.code ?? "")
       resume(isLost ? Effect.die(error) : Effect.void)
     })

@@ -48,7 +48,7 @@ describe("flags", () => {
           ? names(type.types[0]).map((inner) => `element.${inner}`)
           : String(name),
       )
-    const elsewhere = ["until", "inspect", "screenshot", "snapshot", "element_id", "command"]
+    const elsewhere = ["until", "inspect", "screenshot", "snapshot", "since", "element_id", "command"]
     // doctor makes requests of its own, and takes only the name of an app.
     for (const command of commandNames.filter((name) => name !== "doctor")) {
       const schema = commands[command].request

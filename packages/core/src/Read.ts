@@ -99,13 +99,21 @@ export const inspect = (
  * ```
  */
 export const app = (target: Target) => ({
-  /** The window as indented text. With `settleMs`, once it has been quiet that long, or after 5 s regardless. */
+  /**
+   * The window as indented text. With `settleMs`, once it has been quiet that long, or after 5 s regardless. With
+   * `since`, an earlier `snapshot_id`, only what has changed.
+   */
   getAXState: (
-    options: { readonly settleMs?: number | undefined; readonly screenshot?: boolean | undefined } = {},
+    options: {
+      readonly settleMs?: number | undefined
+      readonly since?: string | undefined
+      readonly screenshot?: boolean | undefined
+    } = {},
   ): Read<Pictured<Results.StateResult>> =>
     check(ReadRequests.State, {
       ...argumentsOf(target),
       settle_ms: options.settleMs,
+      since: options.since,
       screenshot: options.screenshot,
     }).pipe(
       Effect.flatMap((given) => State.state(scoped(given, target, "itself"))),

@@ -1,9 +1,12 @@
 /** The conditions on a desktop. Each is only a description, until `wait` runs it. */
 
 import type { NonEmptyReadonlyArray } from "effect/Array"
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
+import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import * as Handles from "./locate/Handles.js"
+import * as Criteria from "./match/Criteria.js"
 import type * as Matcher from "./match/Matcher.js"
 import type { Desktop, DesktopError } from "./port/index.js"
 import type { ElementMatcher } from "./request/Arguments.js"
@@ -11,7 +14,9 @@ import * as Arguments from "./request/Arguments.js"
 import type { App, Dialog, FoundElement, Window } from "./request/Results.js"
 import * as WaitRequest from "./request/WaitRequest.js"
 import { argumentsOf, check, matcherFor, ownElement, scoped, type Target } from "./Target.js"
+import * as Pattern from "./text/Pattern.js"
 import * as Apps from "./until/Apps.js"
+import * as Counts from "./until/Counts.js"
 import * as Dialogs from "./until/Dialogs.js"
 import * as Elements from "./until/Elements.js"
 import type { Gone } from "./until/Gone.js"
@@ -26,6 +31,16 @@ import * as Verdict from "./wait/Verdict.js"
 export type Until<A> = Condition<A, DesktopError, Desktop>
 
 export type { Gone }
+
+/** What a pattern matched: the `text`, and the `groups` by number from 1 and by name. */
+export type Captured = Pattern.Captured
+
+/** How many elements must match. An upper bound holds only in a read with no gap. */
+export interface CountOptions {
+  /** 1 by default, unless `maxCount` is 0. */
+  readonly minCount?: number | undefined
+  readonly maxCount?: number | undefined
+}
 
 /** In place of a matcher, for a target that is a found element: the states that it must have. */
 export type ElementStates = Pick<ElementMatcher, "checked" | "enabled" | "expanded" | "focused" | "selected">
@@ -46,11 +61,21 @@ const Given = Schema.Struct({
   ...Arguments.target,
   element: Schema.optional(Arguments.ElementMatcher),
   text: Schema.optional(Arguments.SomeText),
+  pattern: Schema.optional(Arguments.PatternText),
+  minCount: Arguments.counts.min_count,
+  maxCount: Arguments.counts.max_count,
   appearMs: Schema.optional(Arguments.Millis),
   settleMs: Schema.optional(Arguments.Millis),
-}).pipe(Arguments.rule((given) => Arguments.targetProblem(given)))
+}).pipe(
+  Arguments.rule((given) => Arguments.targetProblem(given) || Arguments.countProblem(given.minCount, given.maxCount)),
+)
 
-const requestNames: Readonly<Record<string, string>> = { appearMs: "appear_ms", settleMs: "settle_ms" }
+const requestNames: Readonly<Record<string, string>> = {
+  appearMs: "appear_ms",
+  maxCount: "max_count",
+  minCount: "min_count",
+  settleMs: "settle_ms",
+}
 
 /** A request refuses an argument that its condition does not use. Here they were once let pass, so they still are. */
 const warnOfIgnored = (until: WaitRequest.Until, given: object) => {
@@ -72,11 +97,14 @@ const checked = <A>(
   const self = make(argumentsOf(target))
   // A window that deskwait gave back names more than an app condition needs, and that is no mistake.
   const warn = warnOfIgnored(until, { ...("target" in target ? {} : target), ...more })
-  const checks = Effect.zipRight(check(Given, { ...argumentsOf(target), ...more }), warn)
+  // A window stands in for its app only in the conditions that look at windows.
+  const app =
+    "window" in WaitRequest.cases[until] ? Effect.void : check(Arguments.Target, Arguments.appOf(argumentsOf(target)))
+  const checks = Effect.all([check(Given, { ...argumentsOf(target), ...more }), app, warn])
   return condition(self.description, Effect.zipRight(checks, self[start]))
 }
 
-/** A condition on elements: those that a matcher finds in the target, or with no role, the target itself. */
+/** A condition on elements: those that a matcher finds in the target, or with states alone, the target itself. */
 const onElements = <A>(
   until: WaitRequest.Until,
   target: Target,
@@ -84,12 +112,10 @@ const onElements = <A>(
   options: object,
   make: (given: Arguments.Target, element: ElementMatcher) => Until<A>,
 ) => {
-  const itself = "role" in element ? undefined : matcherFor(target)
+  const isStatesAlone = Object.keys(element).every((key) => Arr.contains(Criteria.states, key))
+  const itself = isStatesAlone ? matcherFor(target) : undefined
   if (itself === undefined) {
-    // A matcher with no role is refused by the check, but must first be described.
-    return checked(until, target, { element, ...options }, (given) =>
-      make(scoped(given, target, "others"), { role: "", ...element }),
-    )
+    return checked(until, target, { element, ...options }, (given) => make(scoped(given, target, "others"), element))
   }
   const { pin: _, ...matcher } = { ...itself, ...element }
   return checked(until, target, { element: matcher, ...options }, (given) => make(given, { ...itself, ...element }))
@@ -99,7 +125,7 @@ const onElements = <A>(
 const onText = <A>(
   until: WaitRequest.Until,
   target: Target,
-  more: TextOptions & { readonly text?: string },
+  more: TextOptions & { readonly text?: string; readonly pattern?: string },
   make: (source: Texts.Source) => Until<A>,
 ) =>
   checked(until, target, more, (given) =>
@@ -111,17 +137,20 @@ const onText = <A>(
   )
 
 /** Makes the matches good as targets. A matcher that found just one in a whole window will find it again if it is rebuilt. */
-const keeping = (self: Until<NonEmptyReadonlyArray<FoundElement>>, standIn: ElementMatcher | undefined) =>
-  wrapLook<NonEmptyReadonlyArray<FoundElement>, DesktopError, Desktop, NonEmptyReadonlyArray<FoundElement>>(
+const keeping = (self: Until<ReadonlyArray<FoundElement>>, standIn: ElementMatcher | undefined) =>
+  wrapLook<ReadonlyArray<FoundElement>, DesktopError, Desktop, ReadonlyArray<FoundElement>>(
     self,
     self.description,
     (inner) => (look) =>
       Effect.tap(inner(look), (verdict) => {
         if (!Verdict.isHolds(verdict) || Aim.needs(look).endsOnMiss) return Effect.void
-        if (verdict.value.length === 1) Handles.amend(verdict.value[0], { standIn })
+        const [only, ...others] = verdict.value
+        if (only !== undefined && others.length === 0) Handles.amend(only, { standIn })
         return Handles.keep(verdict.value)
       }),
   )
+
+const sourceOf = (pattern: string | RegExp) => (Predicate.isRegExp(pattern) ? Pattern.fromRegExp(pattern) : pattern)
 
 /**
  * The app runs. Yields each of its processes.
@@ -237,6 +266,26 @@ export const elementAppears = (
 ): Until<NonEmptyReadonlyArray<FoundElement>> =>
   onElements("element_appears", target, element, {}, (given, matcher: Matcher.Request) =>
     keeping(Elements.appears(given, matcher), matcher.pin ? matcher.pin.standIn : given.scope ? undefined : matcher),
+  ) as Until<NonEmptyReadonlyArray<FoundElement>>
+
+/**
+ * The number of shown elements that match is within these bounds: `element_appears` with `min_count` and `max_count`.
+ * Yields them all.
+ *
+ * @example
+ * ```ts
+ * import { Until } from "deskwait"
+ *
+ * const threeRows = Until.elementCount({ app: "shop" }, { role: "row", any: true }, { minCount: 3, maxCount: 3 })
+ * ```
+ */
+export const elementCount = (
+  target: Target,
+  element: ElementMatcher,
+  options: CountOptions,
+): Until<ReadonlyArray<FoundElement>> =>
+  onElements("element_appears", target, element, options, (given, matcher) =>
+    keeping(Counts.within(given, matcher, { min_count: options?.minCount, max_count: options?.maxCount }), undefined),
   )
 
 /**
@@ -299,6 +348,22 @@ export const textContains = (target: Target, text: string, options: TextOptions 
   onText("text_contains", target, { text, ...options }, (source) => Texts.contains(source, text))
 
 /**
+ * A regular expression is found in the text, where `^` and `$` are the ends of a line. Yields the first match. It runs
+ * in linear time, so it has RE2's syntax, with no lookaround and no backreference.
+ *
+ * @example
+ * ```ts
+ * import { Condition, Until } from "deskwait"
+ *
+ * const orderNumber = Until.textMatches({ app: "shop" }, /Order #(\d+)/).pipe(Condition.map(({ groups }) => groups[1]))
+ * ```
+ */
+export const textMatches = (target: Target, pattern: string | RegExp, options: TextOptions = {}): Until<Captured> =>
+  onText("text_matches", target, { pattern: sourceOf(pattern), ...options }, (source) =>
+    Texts.matches(source, sourceOf(pattern)),
+  )
+
+/**
  * The text differs from `from`, or else from the first complete read.
  *
  * @example
@@ -315,7 +380,7 @@ export const textChanges = (
   onText("text_changes", target, options, (source) => Texts.changes(source, from))
 
 /**
- * The text no longer contains the given one, or the window or app is gone.
+ * The text no longer contains the given one or matches the given pattern, or the window or app is gone.
  *
  * @example
  * ```ts
@@ -324,8 +389,17 @@ export const textChanges = (
  * const loaded = Until.textGone({ app: "firefox" }, "Loading")
  * ```
  */
-export const textGone = (target: Target, text: string, options: TextOptions & GoneOptions = {}): Until<Gone> =>
-  onText("text_gone", target, { text, ...options }, (source) => Texts.isGone(source, text, options.appearMs))
+export const textGone = (
+  target: Target,
+  text: string | RegExp | { readonly pattern: string },
+  options: TextOptions & GoneOptions = {},
+): Until<Gone> => {
+  const sought = Predicate.isRegExp(text) ? { pattern: sourceOf(text) } : text
+  const given = Predicate.isObject(sought) ? { pattern: sought.pattern ?? "" } : { text: sought }
+  return onText("text_gone", target, { ...given, ...options }, (source) =>
+    Texts.isGone(source, sought, options.appearMs),
+  )
+}
 
 /**
  * Nothing in the window or scope has changed for `settleMs`: 300 by default, and at most 2,000.

@@ -37,6 +37,12 @@ const { formula } = fc.letrec((tie) => {
         fc.record({ filtered: name }),
         fc.record({ atLeast: fc.integer({ min: 1, max: 2 }) }),
         fc.constant({ changed: true }),
+        fc.record({ pattern: name }),
+        fc.record({ anyRole: name }),
+        fc.record({ least: fc.integer({ min: 1, max: 2 }) }),
+        fc.record({ least: fc.integer({ min: 0, max: 1 }), most: fc.integer({ min: 1, max: 2 }) }),
+        fc.record({ nth: fc.integer({ min: 1, max: 2 }) }),
+        fc.record({ first: name }),
       ),
       { arbitrary: fc.record({ not: inner }), weight: 2 },
       fc.record({ all: pair }),
@@ -50,7 +56,14 @@ const { formula } = fc.letrec((tie) => {
 const count = Until.text(editor, { role: "progress_bar", any: true })
 const keeping = (test) => Condition.filterMap(Option.liftPredicate(test))
 
+const anyButton = { role: "button", any: true }
+
 const build = (f) => {
+  if (f.pattern) return Until.textMatches(editor, `^${f.pattern[0]}\\w+$`)
+  if (f.anyRole) return Until.elementAppears(editor, { title_matches: `^${f.anyRole[0]}..$` })
+  if ("least" in f) return Until.elementCount(editor, anyButton, { minCount: f.least, maxCount: f.most })
+  if (f.nth) return Until.elementAppears(editor, { role: "button", nth: f.nth })
+  if (f.first) return Until.textEquals(editor, f.first, { element: { role: "button", nth: 1 } })
   if (f.button) return Until.elementAppears(editor, aButton(f.button))
   if (f.text) return Until.textContains(editor, f.text)
   if (f.filtered) {
@@ -70,8 +83,12 @@ const truth = (f, story, ms) => {
   if (ms < 0) return 0.5
   const at = (each, time = ms) => truth(each, story, time)
   const now = story[Math.min(phaseCount - 1, Math.floor(ms / phaseMs))]
-  const sought = f.button ?? f.text ?? f.filtered
+  const sought = f.button ?? f.text ?? f.filtered ?? f.pattern ?? f.anyRole
   if (sought) return Number(now[sought] !== "absent")
+  const inOrder = ["shown", "boxed"].flatMap((place) => names.filter((each) => now[each] === place))
+  if ("least" in f) return Number(inOrder.length >= f.least && inOrder.length <= (f.most ?? 2))
+  if (f.nth) return Number(inOrder.length >= f.nth)
+  if (f.first) return Number(inOrder[0] === f.first)
   if (f.atLeast) return Number(now.count >= f.atLeast)
   if (f.changed) {
     // The baseline is the first complete reading, and behind trouble it is open which one that is.
@@ -129,5 +146,5 @@ it.effect.prop(
       if (isAllSeen && trueSince !== undefined)
         expect(timeout ? timeoutMs + 1 : ms).toBeLessThanOrEqual(trueSince + 100)
     })(),
-  { ...seeded, fastCheck: { ...seeded.fastCheck, numRuns: 120 } },
+  { ...seeded, fastCheck: { ...seeded.fastCheck, numRuns: 160 } },
 )

@@ -79,7 +79,8 @@ export const inspect = (
 ): Read<"desktop_inspect"> => read("inspect", target, (reads, signal) => reads.inspect({ ...options, signal }))
 
 /**
- * The window as indented text. With `settleMs`, once it has been quiet that long, or after 5 s regardless.
+ * The window as indented text. With `settleMs`, once it has been quiet that long, or after 5 s regardless. With `since`,
+ * an earlier `snapshot_id`, only what has changed.
  *
  * @example
  * ```ts
@@ -90,5 +91,9 @@ export const inspect = (
  */
 export const state = (
   target: Plain.Target,
-  options: { readonly settleMs?: number | undefined; readonly screenshot?: boolean | undefined } = {},
+  options: {
+    readonly settleMs?: number | undefined
+    readonly since?: string | undefined
+    readonly screenshot?: boolean | undefined
+  } = {},
 ): Read<"get_app_state"> => read("state", target, (reads, signal) => reads.state({ ...options, signal }))

@@ -12,9 +12,14 @@ export interface Reads {
   readonly inspect: (
     options?: CallOptions & { readonly screenshot?: boolean | undefined },
   ) => Promise<Answer<"desktop_inspect">>
-  /** Its elements as indented text. With `settleMs`, once it has been quiet that long, or after 5 s regardless. */
+  /** Its elements as indented text. With `settleMs`, once it has been quiet that long, or after 5 s regardless.
+   * With `since`, an earlier `snapshot_id`, only what has changed. */
   readonly state: (
-    options?: CallOptions & { readonly screenshot?: boolean | undefined; readonly settleMs?: number | undefined },
+    options?: CallOptions & {
+      readonly screenshot?: boolean | undefined
+      readonly settleMs?: number | undefined
+      readonly since?: string | undefined
+    },
   ) => Promise<Answer<"get_app_state">>
 }
 

@@ -80,7 +80,7 @@ const fields = {
   until: { ...wait, timeoutMs: Schema.optional(Millis) },
   act: { ...call, timeoutMs: Schema.optional(Millis) },
   inspect,
-  state: { ...inspect, settleMs: Schema.optional(Millis) },
+  state: { ...inspect, since: Schema.optional(SomeText), settleMs: Schema.optional(Millis) },
   values: { ...call, equivalence: aFunction },
   connect: {
     ...connection,

@@ -17,6 +17,9 @@ const dialogsIn = (reads: ReadonlyArray<Search.Read>) =>
 
 const indicators: ReadonlyArray<Role.Role> = ["spinner", "progress_bar"]
 
+/** A watch has no end, and may see any number of things come and go. */
+const mostRemembered = 5_000
+
 /** One wait's memory of where it saw the thing. */
 export const make = (reader: Reader) => {
   /** The keys of the gaps that were there together with the thing. */
@@ -34,6 +37,9 @@ export const make = (reader: Reader) => {
 
   const note = (reads: ReadonlyArray<Search.Read>, { gaps, places }: Places.Placing) => {
     wasSeen = true
+    // These make sense only together. With all of them forgotten, it is as if the wait began with this sighting.
+    const sets = [stood, matches, holders, holdersBehindDialogs, windows, dialogs, unplaced]
+    if (sets.some(({ size }) => size > mostRemembered)) for (const set of sets) set.clear()
     for (const [ref, { container, isExact, line }] of places) {
       windows.add(container.window.id)
       if (isExact) unplaced.delete(ref)

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import type { Reader } from "../desktop/Reader.js"
 import * as NearMisses from "../match/NearMisses.js"
 import type { AppFacts, DesktopError, Reading } from "../port/index.js"
-import type { Target } from "../request/Arguments.js"
+import { namesApp, type Target } from "../request/Arguments.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
 import * as Aim from "../wait/Aim.js"
@@ -14,8 +14,11 @@ export interface AppsFound extends Reading<ReadonlyArray<AppFacts>> {
   readonly seen: Seen
 }
 
-export const describe = ({ app, bundle_id, pid }: Target) =>
-  pid === undefined ? Quote.quote(app ?? bundle_id ?? "", 60).replace(/^"([\w.-]+)"$/, "$1") : `pid ${pid}`
+export const describe = ({ app, bundle_id, pid }: Target) => {
+  const name = app ?? bundle_id
+  if (pid !== undefined) return `pid ${pid}`
+  return name === undefined ? "the desktop" : Quote.quote(name, 60).replace(/^"([\w.-]+)"$/, "$1")
+}
 
 const fold = (name: string) => Compare.label(name).toLowerCase()
 
@@ -52,7 +55,7 @@ export const track = (reader: Reader, target: Target) => {
   }
 
   const report = (look: Look, { gaps, value }: Reading<ReadonlyArray<AppFacts>>, others = value): AppsFound => {
-    for (const { pid, startedAt } of value) {
+    for (const { pid, startedAt } of namesApp(target) ? value : []) {
       known.set(pid, startedAt)
       reader.watch({ kind: "process", pid })
     }

@@ -62,10 +62,14 @@ const fieldRoles: ReadonlyArray<Role.Role> = ["text_field", "text_area", "passwo
 const prose: ReadonlyArray<Role.Role> = ["static_text", "paragraph", "heading"]
 const mostListed = 50
 
+/** What these hold is a label, a value or a row, and not something that the dialog says. */
+const controls = /button|_field$|_box$|^(text_area|table|list|list_item|tree|tree_item)$/
+
 const staticTexts = (element: Element): ReadonlyArray<string> => {
   if (prose.includes(element.role)) return [Transcript.of(element).text]
-  const isControl = /button|_field|_area$|_box|table|list|tree/.test(element.role) && element.role !== "scroll_area"
-  return isControl ? [] : element.children.flatMap(staticTexts)
+  const inside = controls.test(element.role) ? [] : element.children.flatMap(staticTexts)
+  // A tab holds its own label in some toolkits, and its whole page in others.
+  return element.role === "tab" && inside[0] === element.title ? inside.slice(1) : inside
 }
 
 export const shape = (

@@ -4,6 +4,7 @@ import * as Elements from "../match/Elements.js"
 import * as Matcher from "../match/Matcher.js"
 import type { DesktopError, Element, ElementRef, Gap, Reading } from "../port/index.js"
 import type { Scope } from "../request/Arguments.js"
+import * as Pattern from "../text/Pattern.js"
 import * as Aim from "../wait/Aim.js"
 import type { Look } from "../wait/Probe.js"
 import * as Paths from "./Paths.js"
@@ -13,10 +14,12 @@ import * as Snapshots from "./Snapshots.js"
 type Containers = ReadonlyArray<Search.Container>
 type Narrow = (look: Look, windows: Containers) => Effect.Effect<Reading<Containers>, DesktopError>
 
-export const sourceOf = ({ element, role, snapshot, ...traits }: Scope) =>
-  role === undefined
-    ? Snapshots.find(snapshot ?? "", element ?? 0)
-    : Effect.succeed<Snapshots.ScopeSource>({ matcher: Matcher.compile({ role, ...traits }) })
+export const sourceOf = ({ element, snapshot, ...matcher }: Scope) =>
+  snapshot === undefined
+    ? Effect.as(Pattern.checkRequest({ scope: matcher }), {
+        matcher: Matcher.compile(matcher),
+      } as Snapshots.ScopeSource)
+    : Snapshots.find(snapshot, element ?? 0)
 
 /** One container is the scope, and gaps outside it hide nothing. None, or several, is a gap. */
 const exactlyOne = (name: string, containers: Containers, gaps: ReadonlyArray<Gap>): Reading<Containers> => {

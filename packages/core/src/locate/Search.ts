@@ -6,6 +6,7 @@ import * as Elements from "../match/Elements.js"
 import * as Matcher from "../match/Matcher.js"
 import * as NearMisses from "../match/NearMisses.js"
 import type { DesktopError, Element, ElementRef, Reading, Tree, WindowFacts } from "../port/index.js"
+import * as Pattern from "../text/Pattern.js"
 import * as Aim from "../wait/Aim.js"
 import * as Limits from "../wait/Limits.js"
 import * as Moment from "../wait/Moment.js"
@@ -83,6 +84,7 @@ export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Par
   const query = { ...matcher.needs, ...extra }
   let previous: { readonly wholeMs: number; readonly wasEmpty?: boolean } = { wholeMs: 0 }
   let followUpAt: number | undefined
+  const isPositional = Matcher.isPositional(matcher)
 
   const searchContainer = (
     look: Look,
@@ -103,7 +105,7 @@ export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Par
     const { endsOnMiss, isExhaustive, provesMiss } = Aim.needs(look)
     // A shortcut may leave gaps out, and a wait for something to go must know which gaps stood beside it from the start.
     const isFirstSighting = endsOnMiss && previous.wasEmpty !== false
-    if (query.roles === undefined || isExhaustive || isFirstSighting) return [{}]
+    if (query.roles === undefined || isExhaustive || isPositional || isFirstSighting) return [{}]
     if (!provesMiss) return [{ mayMiss: true }]
     // If the last look found nothing, a shortcut would most likely only have to be followed by the proof.
     return previous.wasEmpty ? [{}] : [{ mayMiss: true }, {}]
@@ -112,6 +114,7 @@ export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Par
   /** What was not there before is most likely where the hints point. A hint's element need not lie in a scope. */
   const mayLookNear = (look: Look, containers: ReadonlyArray<Container>) =>
     previous.wasEmpty &&
+    !isPositional &&
     look.near.length > 0 &&
     Aim.needs(look).isAnyMatchEnough &&
     query.roles &&
@@ -119,6 +122,7 @@ export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Par
 
   return (look: Look, containers: ReadonlyArray<Container>): Effect.Effect<Found, DesktopError> =>
     Effect.gen(function* () {
+      yield* Pattern.checkRequest({ element: matcher.request })
       const isNear = mayLookNear(look, containers)
       const attempts: Attempts = isNear
         ? [{ mayMiss: true, near: look.near, fields: Elements.allFields }]

@@ -5,7 +5,8 @@ import * as Scope from "effect/Scope"
 import { perDesktop } from "../desktop/PerDesktop.js"
 import * as Port from "../desktop/Port.js"
 import type { Matcher } from "../match/Matcher.js"
-import { type Desktop, DesktopError } from "../port/index.js"
+import { type Desktop, DesktopError, type ElementRef } from "../port/index.js"
+import type { Baseline } from "../read/Baseline.js"
 import type { WindowTarget } from "../request/Results.js"
 import * as Quote from "../text/Quote.js"
 import * as Moment from "../wait/Moment.js"
@@ -21,14 +22,23 @@ export interface Entry {
   readonly path: Path
 }
 
+/** All the elements that a snapshot's read saw, listed or not. Most baselines are never used, so it is built late. */
+export interface Whole {
+  readonly refs: ReadonlyArray<ElementRef>
+  readonly baseline: () => Baseline
+}
+
 interface Snapshot {
   readonly takenAt: number
   readonly entries: ReadonlyMap<number, Entry>
   readonly refs: Scope.CloseableScope
+  whole: Whole | undefined
 }
 
 const mostSnapshots = 64
 const lifetimeMs = 10 * 60_000
+/** Over all the snapshots. Beyond it the oldest lose their baselines, and keep their ids. */
+const mostInBaselines = 50_000
 
 const storeOf = perDesktop(() => new Map<string, Snapshot>())
 
@@ -45,27 +55,41 @@ const store = (room: number) =>
     return snapshots
   })
 
-export const save = (entries: ReadonlyMap<number, Entry>) =>
+const dropOldBaselines = (snapshots: ReadonlyMap<string, Snapshot>) => {
+  let total = 0
+  for (const snapshot of [...snapshots.values()].reverse()) {
+    if (total > mostInBaselines) snapshot.whole = undefined
+    total += snapshot.whole?.refs.length ?? 0
+  }
+}
+
+export const save = (entries: ReadonlyMap<number, Entry>, whole?: Whole) =>
   Effect.gen(function* () {
     const desktop = yield* Port.desktop
     const refs = yield* Scope.make()
-    yield* Scope.extend(desktop.retain([...entries.values()].map(({ path }) => path.ref)), refs)
+    yield* Scope.extend(desktop.retain(whole?.refs ?? [...entries.values()].map(({ path }) => path.ref)), refs)
     // Random, so that an id from an earlier server is refused and not taken for one of this server's.
     const id = `s${(yield* Random.nextIntBetween(36 ** 5, 36 ** 6)).toString(36)}`
     const takenAt = yield* Moment.millis
-    yield* Effect.map(store(1), (snapshots) => snapshots.set(id, { takenAt, entries, refs }))
+    dropOldBaselines((yield* store(1)).set(id, { takenAt, entries, refs, whole }))
     return id
   }).pipe(Effect.uninterruptible)
 
 export const stale = (problem: string) =>
   new DesktopError({ reason: "stale_snapshot", message: `${problem}. Inspect the window again, and use the new ids.` })
 
-export const find = (snapshotId: string, elementId: number): Effect.Effect<Entry, DesktopError, Desktop> =>
+const nameOf = (snapshotId: string) => `Snapshot ${Quote.quote(snapshotId, 40)}`
+
+export const get = (snapshotId: string) =>
   Effect.flatMap(store(0), (snapshots) => {
-    const name = `Snapshot ${Quote.quote(snapshotId, 40)}`
-    const entries = snapshots.get(snapshotId)?.entries
-    if (entries === undefined)
-      return stale(`${name} is not one of this process's last ${mostSnapshots}, or is over 10 minutes old`)
+    const snapshot = snapshots.get(snapshotId)
+    return snapshot === undefined
+      ? stale(`${nameOf(snapshotId)} is not one of this process's last ${mostSnapshots}, or is over 10 minutes old`)
+      : Effect.succeed({ entries: snapshot.entries, baseline: snapshot.whole?.baseline })
+  })
+
+export const find = (snapshotId: string, elementId: number): Effect.Effect<Entry, DesktopError, Desktop> =>
+  Effect.flatMap(get(snapshotId), ({ entries }) => {
     const entry = entries.get(elementId)
-    return entry === undefined ? stale(`${name} has no element ${elementId}`) : Effect.succeed(entry)
+    return entry === undefined ? stale(`${nameOf(snapshotId)} has no element ${elementId}`) : Effect.succeed(entry)
   })

@@ -48,7 +48,7 @@ export const ofContainers =
 export const ofElement = (reader: Reader, matcher: Matcher.Matcher): ReadTexts => {
   const query = { fields: Arr.union(fields, matcher.needs.fields) }
   const search = Search.make(reader, matcher, query)
-  const searchRole = Search.make(reader, { ...matcher, criteria: [], request: { role: matcher.request.role } }, query)
+  const searchRole = Search.make(reader, { ...matcher, request: { role: matcher.request.role } }, query)
   const rivalGaps = Places.rivalGaps(reader, matcher)
   let kept: ElementRef | undefined
 
@@ -69,7 +69,8 @@ export const ofElement = (reader: Reader, matcher: Matcher.Matcher): ReadTexts =
         return { ...found, value: [], gaps: [{ reason: "ambiguous", detail } satisfies Gap] }
       }
       const gaps = yield* rivalGaps(look, found, only.element)
-      if (gaps.length === 0) kept = only.element.ref
+      // What is meant by its place is whichever element has that place now.
+      if (gaps.length === 0 && matcher.request.nth === undefined) kept = only.element.ref
       return { ...found, gaps, gapsBeside: found.gaps }
     })
 
@@ -95,7 +96,10 @@ const landmarksIn = ({ children }: Element): ReadonlyArray<Element> =>
   )
 
 /** Where a text lies in an element that contains it, as closely as that matters. */
-export const holdersOf = (sought: string, element: Element): ReadonlyArray<ElementRef> => {
-  const inner = landmarksIn(element).filter((each) => Transcript.contains(Transcript.of(each), sought))
-  return inner.length === 0 ? [element.ref] : inner.flatMap((each) => holdersOf(sought, each))
+export const holdersOf = (
+  holds: (transcript: Transcript.Transcript) => boolean,
+  element: Element,
+): ReadonlyArray<ElementRef> => {
+  const inner = landmarksIn(element).filter((each) => holds(Transcript.of(each)))
+  return inner.length === 0 ? [element.ref] : inner.flatMap((each) => holdersOf(holds, each))
 }

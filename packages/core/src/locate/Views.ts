@@ -1,24 +1,33 @@
 import * as Effect from "effect/Effect"
 import * as Elements from "../match/Elements.js"
 import type { Element, Gap, WindowFacts } from "../port/index.js"
+import type { Target } from "../request/Arguments.js"
 import type { Look } from "../wait/Probe.js"
+import type { Reading } from "../watch/Difference.js"
 import type { ContainersFound, Resolver } from "./Resolver.js"
 import * as Search from "./Search.js"
 import type { ScopeSource } from "./Snapshots.js"
 
 /** One window or scope with every field of every element, as far as it could be read. */
 export interface View {
+  readonly target: Target
   readonly window: WindowFacts | undefined
   readonly root: Element | undefined
   readonly scopeSource: ScopeSource | undefined
   readonly gaps: ReadonlyArray<Gap>
+  /** The same, as a later reading is compared with it. */
+  readonly reading: Reading
+  /** All the app's windows. */
+  readonly open: ReadonlyArray<WindowFacts>
 }
 
-export const read = ({ scopeSource, reader }: Resolver, look: Look, containers: ContainersFound) =>
+export const read = ({ reader, scopeSource, target }: Resolver, look: Look, containers: ContainersFound) =>
   Effect.gen(function* () {
     const [container] = containers.value
     const tree =
       container && Elements.trusted(yield* Search.read(reader, look, container, { fields: Elements.allFields }))
     const gaps = [...containers.gaps, ...(tree?.gaps ?? []), ...Elements.gapsOf(Elements.flatten(tree?.root))]
-    return { window: container?.window, root: tree?.root, scopeSource, gaps } satisfies View
+    const reading = { windows: container && tree ? [{ container, ...tree }] : [], gaps: containers.gaps }
+    const open = containers.windows.all
+    return { target, window: container?.window, root: tree?.root, scopeSource, gaps, reading, open } satisfies View
   })

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import type { Reader } from "../desktop/Reader.js"
 import * as NearMisses from "../match/NearMisses.js"
 import type { AppFacts, DesktopError, Gap, Reading, WindowFacts } from "../port/index.js"
-import { namesWindow, type Target } from "../request/Arguments.js"
+import { namesApp, namesWindow, type Target } from "../request/Arguments.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
 import * as Aim from "../wait/Aim.js"
@@ -23,7 +23,8 @@ const qualifier = ({ title, title_contains, window }: Target) => {
   return title_contains === undefined ? "" : ` with ${Quote.quote(title_contains, 80)} in its title`
 }
 
-export const describe = (target: Target) => `${Apps.describe(target)}'s window${qualifier(target)}`
+export const describe = (target: Target) =>
+  `${namesApp(target) ? `${Apps.describe(target)}'s` : "any app's"} window${qualifier(target)}`
 
 const titleTest = ({ title, title_contains }: Target) => {
   if (title_contains !== undefined) return Compare.labelContains(title_contains)
@@ -59,11 +60,15 @@ export const track = (reader: Reader, target: Target, options: { readonly keeps:
       : picked.has(id) || [title, titleStem].some((text) => text !== undefined && hasTitle(text))
 
   /** Why a window that does not seem to have the title may have it after all. */
-  const doubtsAbout = ({ id, title, titleStem }: WindowFacts, running: ReadonlyArray<AppFacts>): ReadonlyArray<Gap> => {
+  const doubtsAbout = (
+    { id, pid, title, titleStem }: WindowFacts,
+    running: ReadonlyArray<AppFacts>,
+  ): ReadonlyArray<Gap> => {
     if (hasTitle === undefined) return []
     if (title === undefined)
       return [{ reason: "incomplete_read", detail: `the title of window ${id} could not be read` }]
-    if (titleStem === undefined || !completions(titleStem, target, running).some(hasTitle)) return []
+    const apps = namesApp(target) ? running : running.filter((app) => app.pid === pid)
+    if (titleStem === undefined || !completions(titleStem, target, apps).some(hasTitle)) return []
     const published = titleStem === "" ? "no title" : `the title ${Quote.quote(titleStem, 60)}`
     const detail = `window ${id} publishes ${published}, and the desktop may add the app's name; name it by what it publishes, or by its window_id`
     return [{ reason: "incomplete_read", detail }]
@@ -86,13 +91,16 @@ export const track = (reader: Reader, target: Target, options: { readonly keeps:
     Effect.gen(function* () {
       // On Wayland an app can have windows and yet be in no list of apps, so its process must be absent too.
       const running = yield* Aim.needs(look).provesMiss ? apps.alive(look) : apps.running(look)
-      if (running.value.length === 0) {
+      if (running.value.length === 0 && namesApp(target)) {
         const observation = { windows: [], ...running.seen.observation }
         return { value: [], all: [], gaps: running.gaps, seen: { ...running.seen, observation } }
       }
       const listed = yield* reader.windows(look, running.value)
       const all = listed.value
       const value = all.filter(isMeant)
+      // A watch has no end, so it forgets the windows that have closed.
+      const isListWhole = running.gaps.length + listed.gaps.length === 0
+      if (isListWhole) picked.clear()
       if (options.keeps) for (const { id } of value) picked.add(id)
 
       const titleGaps = all.flatMap((window) => (isMeant(window) ? [] : doubtsAbout(window, running.value)))

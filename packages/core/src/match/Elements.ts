@@ -27,6 +27,10 @@ export const isDocument = ({ role }: Element) => role === "document"
 /** The pages and their frames, outermost first. */
 export const documents = (root: Element | undefined) => flatten(root).filter(isDocument)
 
+/** The pages, without their frames. */
+export const outermostDocuments = (root: Element): ReadonlyArray<Element> =>
+  isDocument(root) ? [root] : root.children.flatMap(outermostDocuments)
+
 /** For each of these refs that is in the tree: the elements from the root down to it. */
 export const linesTo = (root: Element | undefined, refs: ReadonlyArray<ElementRef>) => {
   const sought = new Set(refs)

@@ -1,25 +1,10 @@
-import {
-  type Element,
-  type ElementGap,
-  type ElementRef,
-  type Field,
-  type Gap,
-  type Reading,
-  Role,
-  type Tree,
-} from "../port/index.js"
+import { type Element, type ElementRef, type Field, type Gap, type Reading, Role, type Tree } from "../port/index.js"
 import type { ElementMatcher } from "../request/Arguments.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
+import * as Criteria from "./Criteria.js"
 import * as Elements from "./Elements.js"
 import * as Gaps from "./Gaps.js"
-import * as Transcript from "./Transcript.js"
-
-/** One requirement of a matcher. It gives whether it is met, or the gaps that keep that from being known. */
-interface Criterion {
-  readonly name: keyof ElementMatcher
-  readonly test: (element: Element) => boolean | ReadonlyArray<Gap>
-}
 
 /** With `pin`, only that one element can match, or once it has been rebuilt, what its `standIn` finds. */
 export interface Request extends ElementMatcher {
@@ -36,89 +21,43 @@ export interface Request extends ElementMatcher {
 export interface Matcher {
   readonly request: Request
   readonly description: string
-  readonly roles: ReadonlyArray<Role.Role>
-  readonly criteria: ReadonlyArray<Criterion>
+  /** Undefined when any role will do. */
+  readonly roles: ReadonlyArray<Role.Role> | undefined
+  /** For testing one element by itself. A search makes its own. */
+  readonly criteria: ReadonlyArray<Criteria.Criterion>
   /** What a read must include for this matcher; `roles` is undefined when it needs every element. */
   readonly needs: { readonly roles: ReadonlyArray<Role.Role> | undefined; readonly fields: ReadonlyArray<Field> }
 }
 
-export const states = ["enabled", "focused", "checked", "selected", "expanded"] as const
-
-/** A test on one attribute, which a gap in that attribute leaves open. A part found in a cut text still counts. */
-const on =
-  (attribute: ElementGap["hides"], test: (element: Element) => boolean, kind: "whole" | "part"): Criterion["test"] =>
-  (element) => {
-    const gaps = Elements.gapsHiding(element, [attribute])
-    return gaps.length === 0 ? test(element) : (kind === "part" && test(element)) || gaps
-  }
-
-/** Static text answers to `value` too, since that is where macOS keeps it. */
-const valueTest = (kind: "whole" | "part", asValue: (v: string) => boolean, asLabel: (v: string) => boolean) => {
-  const ofLabel = on("title", (element) => asLabel(element.value ?? element.title ?? ""), kind)
-  const ofValue = on(
-    "value",
-    (element) => {
-      const value = Elements.readableValue(element)
-      return value !== undefined && asValue(Compare.plain(value))
-    },
-    kind,
-  )
-  return (element: Element) => (element.role === "static_text" ? ofLabel(element) : ofValue(element))
-}
-
-const textTests = {
-  title: (sought) => {
-    const test = Compare.isLabel(sought)
-    return on("title", (element) => test(element.title ?? ""), "whole")
-  },
-  title_contains: (sought) => {
-    const test = Compare.labelContains(sought)
-    return on("title", (element) => test(element.title ?? ""), "part")
-  },
-  value: (sought) => valueTest("whole", (value) => value === Compare.plain(sought), Compare.isLabel(sought)),
-  value_contains: (sought) =>
-    valueTest("part", (v) => v.includes(Compare.plain(sought)), Compare.labelContains(sought)),
-  identifier: (sought) => on("identifier", (element) => element.identifier === sought, "whole"),
-  contains_text: (sought) => (element) => {
-    const inside = Transcript.of(element)
-    return Transcript.contains(inside, sought) || (inside.gaps.length > 0 && inside.gaps)
-  },
-} satisfies Partial<Record<keyof ElementMatcher, (sought: string) => Criterion["test"]>>
-
 // Values and text are never quoted: what a caller looks for may be a password.
 const describe = (request: ElementMatcher, role: string) =>
   [
-    ...states.flatMap((state) => (request[state] === undefined ? [] : request[state] ? state : `not ${state}`)),
+    request.nth !== undefined && Quote.ordinal(request.nth),
+    ...Criteria.states.flatMap((state) =>
+      request[state] === undefined ? [] : request[state] ? state : `not ${state}`,
+    ),
     role,
     request.title !== undefined && Quote.quote(request.title, 80),
     request.title_contains !== undefined && `with ${Quote.quote(request.title_contains, 80)} in its title`,
+    request.title_matches !== undefined && `whose title matches ${Quote.quote(request.title_matches, 80)}`,
     request.identifier !== undefined && `with identifier ${Quote.quote(request.identifier, 80)}`,
     (request.value ?? request.value_contains) !== undefined && "with the given value",
+    request.value_matches !== undefined && "whose value matches the given pattern",
     request.contains_text !== undefined && "holding the given text",
   ]
     .filter(Boolean)
     .join(" ")
 
 const unpinned = (request: Request): Matcher => {
-  const roles = Role.meantBy(request.role)
-  const criteria: Array<Criterion> = []
-  for (const name of states) {
-    const wanted = request[name]
-    if (wanted !== undefined)
-      criteria.push({ name, test: on("states", (e) => Elements.is(e, name) === wanted, "whole") })
+  const roles = request.role === undefined ? undefined : Role.meantBy(request.role)
+  const needs = { roles: request.contains_text === undefined ? roles : undefined, fields: Criteria.fieldsFor(request) }
+  return {
+    request,
+    description: describe(request, roles?.[0] ?? request.role ?? "element"),
+    roles,
+    criteria: Criteria.of(request),
+    needs,
   }
-  for (const name of Object.keys(textTests) as Array<keyof typeof textTests>) {
-    const sought = request[name]
-    if (sought !== undefined) criteria.push({ name, test: textTests[name](sought) })
-  }
-  const has = (...names: ReadonlyArray<keyof ElementMatcher>) => names.some((name) => request[name] !== undefined)
-  const fields: ReadonlyArray<Field> = [
-    ...(has("title", "title_contains", "value", "value_contains", "contains_text") ? (["title"] as const) : []),
-    ...(has("value", "value_contains", "contains_text") ? (["value"] as const) : []),
-    ...(has("identifier") ? (["identifier"] as const) : []),
-  ]
-  const needs = { roles: has("contains_text") ? undefined : roles, fields }
-  return { request, description: describe(request, roles[0] ?? request.role), roles, criteria, needs }
 }
 
 export const compile = (request: Request): Matcher => {
@@ -129,46 +68,117 @@ export const compile = (request: Request): Matcher => {
   return { ...matcher, description, needs: pin.standIn ? unpinned(pin.standIn).needs : matcher.needs }
 }
 
-/** The criteria that apply among these elements. */
-const criteriaAmong = ({ criteria, request: { pin } }: Matcher, elements: ReadonlyArray<Element>) => {
-  if (pin === undefined) return criteria
-  const isIt = ({ ref }: Element) => ref === pin.ref
-  const isRebuilt = pin.standIn !== undefined && !elements.some(isIt)
-  return [...(isRebuilt ? unpinned(pin.standIn).criteria : [{ test: isIt }]), ...criteria]
-}
+/** Whether a match depends on those before it, so that a search must miss none. */
+export const isPositional = ({ request: { nth, pin } }: Matcher) => (nth ?? pin?.standIn?.nth) !== undefined
 
 export const mayBeInMenu = ({ roles }: Matcher) =>
-  roles.some((role) => ["menu", "menu_item", "list_item"].includes(role))
+  roles?.some((role) => ["menu", "menu_item", "list_item"].includes(role)) ?? true
 
-export const hasRole = ({ roles }: Matcher, element: Element) => roles.some((role) => Elements.hasRole(element, role))
+export const hasRole = ({ roles }: Matcher, element: Element) =>
+  roles?.some((role) => Elements.hasRole(element, role)) ?? true
+
+const seeksAnyOf = ({ roles }: Matcher, only: ReadonlyArray<Role.Role> | undefined) =>
+  only?.some((role) => roles?.includes(role) ?? true)
 
 /** Where a toolkit can't express a sought role, the gaps that say that this element may have it; else false. */
-const roleDoubts = ({ roles }: Matcher, element: Element) => {
-  const doubts = element.gaps?.filter(
-    ({ hides, only }) => hides === "role" && only?.some((role) => roles.includes(role)),
-  )
+const roleDoubts = (matcher: Matcher, element: Element) => {
+  const doubts = element.gaps?.filter(({ hides, only }) => hides === "role" && seeksAnyOf(matcher, only))
   return doubts !== undefined && doubts.length > 0 && doubts.map((gap) => Gaps.placed(element, gap))
+}
+
+/** True or false, or the gaps that leave it open. The first test that fails spares the rest. */
+const judge = (tests: ReadonlyArray<Criteria.Test>, element: Element) => {
+  const doubts: Array<Gap> = []
+  for (const test of tests) {
+    const answer = test(element)
+    if (answer === false) return false
+    if (answer !== true) doubts.push(...answer)
+  }
+  return doubts.length === 0 || doubts
+}
+
+const testsOf = (matcher: Matcher): ReadonlyArray<Criteria.Test> => [
+  (element) => hasRole(matcher, element) || roleDoubts(matcher, element),
+  ...Criteria.of(matcher.request).map(({ test }) => test),
+]
+
+/** With no role, a text that only repeats the label of what it lies in is that element, and not a second one. */
+const repeatedLabels = ({ request, roles }: Matcher, root: Element | undefined) => {
+  const repeated = new Set<Element>()
+  const visit = (element: Element, label: string) => {
+    const own = Compare.label(element.title ?? "")
+    if (element.role === "static_text" && own !== "" && own === label) repeated.add(element)
+    for (const child of element.children) visit(child, own || label)
+  }
+  // Only the text itself has the value or the identifier, so then it is all that could match.
+  const isByLabel =
+    (request.value ?? request.value_contains ?? request.value_matches ?? request.identifier) === undefined
+  if (roles === undefined && isByLabel) for (const child of root?.children ?? []) visit(child, "")
+  return repeated
+}
+
+/** Matches, and gaps that could hide one, in reading order. */
+type Findings = ReadonlyArray<Element | Gap>
+
+const isMatch = (finding: Element | Gap) => "ref" in finding
+
+/** Every ancestor of a text holds it too, so with no role only the innermost is meant. */
+const innermost = (findings: Findings, root: Element | undefined): Findings => {
+  const refs = findings.filter(isMatch).map(({ ref }) => ref)
+  const outer = new Set([...Elements.linesTo(root, refs).values()].flatMap((line) => line.slice(0, -1)))
+  return findings.filter((finding) => !isMatch(finding) || !outer.has(finding))
+}
+
+/** A gap before the nth match could hide an earlier one, which makes its place unknown. One after it hides nothing. */
+const atPlace = (findings: Findings, nth: number): Findings => {
+  const match = findings.filter(isMatch)[nth - 1]
+  const doubts = findings.slice(0, match && findings.indexOf(match)).filter((finding) => !isMatch(finding))
+  return match === undefined || doubts.length > 0 ? doubts : [match]
+}
+
+const findingsOf = (
+  matcher: Matcher,
+  tree: Tree,
+  isScope: boolean,
+  more: ReadonlyArray<Criteria.Test> = [],
+): Findings => {
+  const { root, gaps } = Elements.trusted(tree)
+  const { contains_text, nth } = matcher.request
+  const tests = [...more, ...testsOf(matcher)]
+  const repeated = repeatedLabels(matcher, root)
+  const isRootSought = !isScope && matcher.roles !== undefined
+  const findings: Array<Element | Gap> = [...gaps]
+  for (const element of Elements.flatten(root)) {
+    const answer = (element !== root || isRootSought) && !repeated.has(element) && judge(tests, element)
+    if (answer !== false) findings.push(...(answer === true ? [element] : answer))
+    for (const gap of element.gaps ?? []) {
+      if (gap.hides === "children" && (seeksAnyOf(matcher, gap.only) ?? true)) findings.push(Gaps.placed(element, gap))
+    }
+  }
+  const meant = matcher.roles === undefined && contains_text !== undefined ? innermost(findings, root) : findings
+  return nth === undefined ? meant : atPlace(meant, nth)
+}
+
+/** The pinned element while it lives, and after that, what its stand-in finds. */
+const findingsOfPin = (
+  matcher: Matcher,
+  { ref, standIn }: NonNullable<Request["pin"]>,
+  tree: Tree,
+  isScope: boolean,
+) => {
+  const isIt = (element: Element) => element.ref === ref
+  const isRebuilt = standIn !== undefined && !Elements.flatten(Elements.trusted(tree).root).some(isIt)
+  if (!isRebuilt) return findingsOf(matcher, tree, isScope, [isIt])
+  const tests = testsOf(matcher)
+  return findingsOf(unpinned(standIn), tree, isScope).flatMap((candidate): Findings => {
+    const answer = !isMatch(candidate) || judge(tests, candidate)
+    return answer === true ? [candidate] : answer || []
+  })
 }
 
 /** The elements that match, and only those gaps that could hide another. A scope is not searched for itself. */
 export const search = (matcher: Matcher, tree: Tree, isScope: boolean): Reading<ReadonlyArray<Element>> => {
-  const { root, gaps: treeGaps } = Elements.trusted(tree)
-  const found: Array<Element> = []
-  const gaps = [...treeGaps]
-  const elements = Elements.flatten(root)
-  const criteria = criteriaAmong(matcher, elements)
-  for (const element of elements) {
-    for (const gap of element.gaps ?? []) {
-      const couldHide = gap.hides === "children" && (gap.only?.some((role) => matcher.roles.includes(role)) ?? true)
-      if (couldHide) gaps.push(Gaps.placed(element, gap))
-    }
-    const asRole = hasRole(matcher, element) || roleDoubts(matcher, element)
-    if (asRole === false || (isScope && element === root)) continue
-    const answers = [asRole, ...criteria.map(({ test }) => test(element))]
-    if (answers.includes(false)) continue
-    const doubts = answers.flatMap((answer) => (typeof answer === "boolean" ? [] : answer))
-    if (doubts.length === 0) found.push(element)
-    else gaps.push(...doubts)
-  }
-  return { value: found, gaps }
+  const { pin } = matcher.request
+  const findings = pin ? findingsOfPin(matcher, pin, tree, isScope) : findingsOf(matcher, tree, isScope)
+  return { value: findings.filter(isMatch), gaps: findings.filter((finding): finding is Gap => !isMatch(finding)) }
 }

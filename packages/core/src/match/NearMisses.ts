@@ -4,8 +4,10 @@ import type { NearMiss } from "../request/Results.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
 import * as Spelling from "../text/Spelling.js"
+import * as Criteria from "./Criteria.js"
 import * as Elements from "./Elements.js"
-import { hasRole, type Matcher, states } from "./Matcher.js"
+import { hasRole, type Matcher } from "./Matcher.js"
+import type { Transcript } from "./Transcript.js"
 
 type Ranked = NearMiss & { readonly rank: number }
 
@@ -26,14 +28,35 @@ export const among = (sought: string, texts: ReadonlyArray<string>) =>
     }),
   )
 
-const nearMiss = (matcher: Matcher, element: Element): ReadonlyArray<Ranked> => {
+/** Comparing costs far more than searching does, and a wait that has failed should say so on time. */
+const mostLinesCompared = 5_000
+const longestLineCompared = 1_000
+
+/** Lines of text that could be what was meant. In a very long text, only its start and its end are tried. */
+export const amongLines = (sought: string, transcripts: ReadonlyArray<Transcript>) => {
+  const lines = transcripts.flatMap(({ text }) => text.split("\n"))
+  const half = mostLinesCompared / 2
+  const tried = lines.length > mostLinesCompared ? [...lines.slice(0, half), ...lines.slice(-half)] : lines
+  return among(
+    sought,
+    tried.map((line) => Quote.slice(line, 0, longestLineCompared)),
+  )
+}
+
+const { states } = Criteria
+
+const nearMiss = (
+  matcher: Matcher,
+  criteria: ReadonlyArray<Criteria.Criterion>,
+  element: Element,
+): ReadonlyArray<Ranked> => {
   const { request } = matcher
-  const failed = matcher.criteria.filter(({ test }) => test(element) !== true).map(({ name }) => name)
+  const failed = criteria.filter(({ test }) => test(element) !== true).map(({ name }) => name)
   const miss = (why: string, rank: number) => [
     { role: element.role, title: Compare.tidy(element.title ?? ""), why, rank },
   ]
   const wrongStates = states.filter((state) => failed.includes(state))
-  const isNamed = matcher.criteria.some(({ name }) => !Arr.contains(states, name) && name !== "contains_text")
+  const isNamed = criteria.some(({ name }) => !Arr.contains(states, name) && name !== "contains_text")
 
   if (!hasRole(matcher, element)) {
     return isNamed && failed.length === wrongStates.length
@@ -41,19 +64,29 @@ const nearMiss = (matcher: Matcher, element: Element): ReadonlyArray<Ranked> => 
       : []
   }
   if (failed.length === wrongStates.length) {
-    const otherwise = Elements.is(element, "in_closed_menu") ? "in a closed menu" : "it came late"
+    const ifShown = request.nth === undefined ? "it came late" : `not the ${Quote.ordinal(request.nth)}`
+    const otherwise = Elements.is(element, "in_closed_menu") ? "in a closed menu" : ifShown
     return miss(wrongStates.map((state) => (request[state] ? `not ${state}` : state)).join(", ") || otherwise, 0)
   }
+  // With no role to narrow it, every element would come close to a value or a pattern.
+  const isUnlike = matcher.roles === undefined && criteria.every(({ name }) => failed.includes(name))
+  if (failed.includes("title_matches")) return element.title && matcher.roles ? miss("another title", 10) : []
   const named = failed.some((name) => name === "title" || name === "title_contains")
     ? Spelling.resemblance(request.title ?? request.title_contains ?? "", element.title ?? "")
     : failed.includes("identifier")
       ? Spelling.resemblance(request.identifier ?? "", element.identifier ?? "")
-      : { why: failed.includes("contains_text") ? "other text inside" : "another value", rank: 9 }
+      : isUnlike
+        ? undefined
+        : { why: failed.includes("contains_text") ? "other text inside" : "another value", rank: 9 }
   return named === undefined ? [] : miss(named.why, named.rank)
 }
 
-export const ofElements = (matcher: Matcher, roots: ReadonlyArray<Element | undefined>) =>
-  closest(roots.flatMap(Elements.flatten).flatMap((element) => nearMiss(matcher, element)))
+export const ofElements = (matcher: Matcher, roots: ReadonlyArray<Element | undefined>) => {
+  const criteria = Criteria.of(matcher.request)
+  // With no role, the window or scope is not itself a candidate.
+  const elements = roots.flatMap((root) => Elements.flatten(root).slice(matcher.roles ? 0 : 1))
+  return closest(elements.flatMap((element) => nearMiss(matcher, criteria, element)))
+}
 
 export const advise = ([first]: ReadonlyArray<NearMiss>) =>
   first &&

@@ -114,10 +114,25 @@ const fromPieces = (raw: ReadonlyArray<Piece>, gaps: ReadonlyArray<Gap>): Transc
   return { text, labels, isAllLabels: labels.length === pieces.length, gaps }
 }
 
+/** Waits share their reads, so what is worked out from a read is shared too, for as long as the read is kept. */
+const remembering = <K extends object, A>(compute: (key: K) => A) => {
+  const known = new WeakMap<K, A>()
+  return (key: K) => {
+    const value = known.get(key) ?? compute(key)
+    known.set(key, value)
+    return value
+  }
+}
+
+const ofRoot = remembering((root: Element) => {
+  const gaps: Array<Gap> = []
+  return fromPieces(lineUp(partsOf(root, gaps)), gaps)
+})
+
 /** Static text, fields' values and controls' labels, in reading order, each piece once. */
 export const of = (root: Element | undefined, treeGaps: ReadonlyArray<Gap> = []): Transcript => {
-  const gaps = [...treeGaps]
-  return fromPieces(root === undefined ? [] : lineUp(partsOf(root, gaps)), gaps)
+  const whole = root === undefined ? fromPieces([], []) : ofRoot(root)
+  return treeGaps.length === 0 ? whole : { ...whole, gaps: [...treeGaps, ...whole.gaps] }
 }
 
 export const ofValue = (text: string, gaps: ReadonlyArray<Gap> = []): Transcript => ({
@@ -128,17 +143,20 @@ export const ofValue = (text: string, gaps: ReadonlyArray<Gap> = []): Transcript
 })
 
 /** An element's value, else its label; undefined if it has neither, when its text is what is inside it. */
-export const ofOwn = (element: Element): Transcript | undefined => {
+export const ofOwn = remembering((element: Element): Transcript | undefined => {
   const value = Elements.readableValue(element)
   const gaps = Elements.gapsHiding(element, value === undefined ? ["title", "value"] : ["value"])
   if (value !== undefined) return ofValue(value, gaps)
   return element.title ? fromPieces([asLabel(element.title)], gaps) : undefined
-}
+})
+
+/** The text as it is compared. */
+export const plain = remembering(({ text }: Transcript) => Compare.plain(text))
+
+const comparedLabels = remembering(({ labels }: Transcript) => Compare.joinLabels(labels))
 
 export const contains = (transcript: Transcript, part: string) =>
-  Compare.plain(transcript.text).includes(Compare.plain(part)) || transcript.labels.some(Compare.labelContains(part))
+  plain(transcript).includes(Compare.plain(part)) || comparedLabels(transcript).includes(Compare.partOfLabel(part))
 
 export const equals = (transcript: Transcript, text: string) =>
-  transcript.isAllLabels
-    ? Compare.isLabel(text)(transcript.text)
-    : Compare.plain(transcript.text) === Compare.plain(text)
+  transcript.isAllLabels ? Compare.isLabel(text)(transcript.text) : plain(transcript) === Compare.plain(text)

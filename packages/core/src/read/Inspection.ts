@@ -1,23 +1,21 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
-import * as Port from "../desktop/Port.js"
 import * as Paths from "../locate/Paths.js"
 import * as Search from "../locate/Search.js"
 import * as Snapshots from "../locate/Snapshots.js"
 import * as ToResult from "../locate/ToResult.js"
 import * as Views from "../locate/Views.js"
 import * as Matcher from "../match/Matcher.js"
-import type { Element, Gap, WindowFacts } from "../port/index.js"
+import * as Screenshot from "../pixels/Screenshot.js"
+import type { Element, WindowFacts } from "../port/index.js"
 import type { ElementMatcher, Target } from "../request/Arguments.js"
 import { noted } from "../request/Note.js"
 import type * as ReadRequests from "../request/ReadRequests.js"
 import type { Answer, InspectResult, ListedElement, WindowTarget } from "../request/Results.js"
 import * as Limits from "../wait/Limits.js"
+import * as Baseline from "./Baseline.js"
 import * as Listing from "./Listing.js"
 import { caveats, once, required } from "./Once.js"
-
-const mostUnscoped = 200
-const captureMs = 3_000
 
 interface Picked extends Listing.Row {
   readonly window: WindowFacts
@@ -32,46 +30,42 @@ const pick = (window: WindowFacts, root: Element, rows: ReadonlyArray<Listing.Ro
   })
 }
 
-const snapshot = (base: Snapshots.ScopeSource | undefined, picked: ReadonlyArray<Picked>) => {
+const snapshot = (base: Snapshots.ScopeSource | undefined, picked: ReadonlyArray<Picked>, whole?: Snapshots.Whole) => {
   const entry = ({ id, path, window }: Picked) => [id, { target: ToResult.target(window), base, path }] as const
-  const listed = ({ depth, element, id, window }: Picked): ListedElement => ({
-    id,
-    depth,
-    ...ToResult.element(window, element),
-  })
-  return Effect.map(picked.length === 0 ? Effect.succeed(null) : Snapshots.save(new Map(picked.map(entry))), (id) => ({
-    snapshot_id: id,
-    elements: picked.map(listed),
-  }))
+  return picked.length === 0 ? Effect.succeed(null) : Snapshots.save(new Map(picked.map(entry)), whole)
 }
 
-/** A picture that fails is noted, and fails nothing. */
-const screenshot = (window: WindowFacts | undefined) =>
-  Effect.gen(function* () {
-    if (window === undefined) return {}
-    const { gaps, value } = yield* (yield* Port.desktop).capture(window, captureMs)
-    const detail = gaps[0]?.detail
-    if (value === undefined) return { note: `There is no screenshot: ${detail ?? "it could not be taken"}.` }
-    return detail === undefined ? { image: value } : { image: value, note: `About the screenshot: ${detail}.` }
-  })
+const listed = ({ depth, element, id, window }: Picked): ListedElement => ({
+  id,
+  depth,
+  ...ToResult.element(window, element),
+})
 
-/** Lists a window or a scope, with ids to act on. */
-export const ofView = ({ scopeSource, root, window, ...view }: Views.View, wantsPicture = true) =>
+const wholeOf = ({ open, reading, target }: Views.View, window: WindowFacts, rows: ReadonlyArray<Listing.Row>) => ({
+  refs: rows.map(({ element }) => element.ref),
+  baseline: () => {
+    const numbering = Baseline.numbering(rows.toReversed().map(({ element, id }) => [element.ref, id]))
+    return Baseline.of(Baseline.homeOf(target, window), reading, open, numbering)
+  },
+})
+
+/** Takes a snapshot of a window or a scope, and gives the rows that are worth listing, with ids to act on. */
+export const ofView = (view: Views.View, style: Listing.Style, wantsPicture = true) =>
   Effect.gen(function* () {
-    const worth = (root === undefined ? [] : Listing.rows(root)).filter(({ isWorthListing }) => isWorthListing)
-    const rows = scopeSource === undefined ? worth.slice(0, mostUnscoped) : worth
-    const detail = `only the first ${rows.length} of ${worth.length} elements are listed; give a scope to see the rest`
-    const cut: ReadonlyArray<Gap> = rows.length < worth.length ? [{ reason: "truncated_count", detail }] : []
+    const { root, scopeSource, window } = view
+    const all = root === undefined ? [] : Listing.rows(root, style)
+    const worth = all.filter(({ isWorthListing }) => isWorthListing)
+    const { gaps: cut, value } = Listing.capped(worth, "elements", scopeSource !== undefined)
     const { gaps, note } = caveats([...view.gaps, ...cut])
 
-    const listed = yield* snapshot(scopeSource, window && root ? pick(window, root, rows) : [])
-    const picture = yield* screenshot(wantsPicture ? window : undefined)
+    const rows = window && root ? pick(window, root, value) : []
+    const snapshot_id = yield* snapshot(scopeSource, rows, window && wholeOf(view, window, all))
+    const picture = yield* Screenshot.ofWindow(wantsPicture ? window : undefined)
     const target = window === undefined ? null : ToResult.target(window)
-    const result = { ...listed, target, gaps, ...noted(note, picture.note) }
-    return { result, image: picture.image } satisfies Answer<InspectResult>
+    return { snapshot_id, rows, about: { target, gaps, ...noted(note, picture.note) }, image: picture.image }
   })
 
-export const ofTarget = ({ screenshot: wantsPicture, ...target }: typeof ReadRequests.Inspect.Type) =>
+export const take = (target: Target, style: Listing.Style, wantsPicture?: boolean) =>
   Effect.flatMap(Limits.InspectionTime, (ms) =>
     once(
       target,
@@ -79,10 +73,19 @@ export const ofTarget = ({ screenshot: wantsPicture, ...target }: typeof ReadReq
         resolver.containers(look, "one").pipe(
           Effect.flatMap(required),
           Effect.flatMap((containers) => Views.read(resolver, look, containers)),
-          Effect.flatMap((view) => ofView(view, wantsPicture)),
+          Effect.flatMap((view) => ofView(view, style, wantsPicture)),
         ),
       ms,
     ),
+  )
+
+export const ofTarget = ({ screenshot: wantsPicture, ...target }: typeof ReadRequests.Inspect.Type) =>
+  Effect.map(
+    take(target, "full", wantsPicture),
+    ({ about, image, rows, snapshot_id }): Answer<InspectResult> => ({
+      result: { snapshot_id, elements: rows.map(listed), ...about },
+      image,
+    }),
   )
 
 /** Lists just what a matcher finds in these windows, however far down. */
@@ -106,19 +109,22 @@ export const ofMatches = (
           const tree = yield* Search.read(resolver.reader, look, container, { fields })
           if (tree.root === undefined) continue
           const found = new Set(Matcher.search(matcher, tree, container.root !== undefined).value)
-          const rows = Listing.rows(tree.root, nextId)
+          const rows = Listing.rows(tree.root, "full", nextId)
           nextId += rows.length
           picked.push(
-            ...pick(container.window, tree.root, rows.filter((row) => found.has(row.element)).slice(0, mostUnscoped)),
+            ...pick(
+              container.window,
+              tree.root,
+              rows.filter((row) => found.has(row.element)).slice(0, Listing.mostUnscoped),
+            ),
           )
         }
         const full = yield* Search.inFull(resolver.reader, look, picked)
-        const listed = yield* snapshot(
-          resolver.scopeSource,
-          picked.map((row, index) => ({ ...row, ...full[index] })),
-        )
-        return { listed, ...(yield* screenshot(picked[0]?.window ?? containers[0]?.window)) }
+        const rows = picked.map((row, index) => ({ ...row, ...full[index] }))
+        const snapshot_id = yield* snapshot(resolver.scopeSource, rows)
+        const picture = yield* Screenshot.ofWindow(picked[0]?.window ?? containers[0]?.window)
+        return { listed: { snapshot_id, elements: rows.map(listed) }, ...picture }
       }),
-    Math.max(1, ms - captureMs, ms / 2),
+    Math.max(1, ms - Screenshot.captureMs, ms / 2),
   )
 }

@@ -1,5 +1,5 @@
-import type { Element } from "../port/index.js"
-import type { ListedElement } from "../request/Results.js"
+import * as Elements from "../match/Elements.js"
+import type { Element, Reading } from "../port/index.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
 
@@ -12,18 +12,32 @@ export interface Row {
   readonly isWorthListing: boolean
 }
 
+/** A compact listing is text for a model to read, so it also leaves out empty cells and generated identifiers. */
+export type Style = "full" | "compact"
+
+/** Qt 6 gives every widget one, which is the path of class and object names that leads to it. */
+const isGenerated = (identifier: string) =>
+  /^Q\w*Application\./.test(identifier) || (identifier.length > 40 && /^[\w:]+(\.[\w:]+){2,}$/.test(identifier))
+
+const identifierOf = ({ identifier = "" }: Element, style: Style) =>
+  style === "compact" && isGenerated(identifier) ? "" : identifier
+
 /** Nameless wrappers, and text that only repeats its control's label, would spend the list on nothing. */
-const addsNothing = (element: Element, holder: Element) => {
+const addsNothing = (element: Element, holder: Element, style: Style): boolean => {
   const title = Compare.tidy(element.title ?? "")
-  if (element.identifier || element.value) return false
+  if (identifierOf(element, style) || element.value) return false
   if (element.role === "static_text") return title === "" || title === Compare.tidy(holder.title ?? "")
-  return title === "" && ["group", "separator", "unknown"].includes(element.role)
+  if (title !== "") return false
+  if (element.role !== "cell") return ["group", "separator", "unknown"].includes(element.role)
+  const isMarked = Elements.is(element, "focused") || Elements.is(element, "checked")
+  const inside = Elements.flatten(element).slice(1)
+  return style === "compact" && !isMarked && inside.every((each) => addsNothing(each, element, style))
 }
 
-export const rows = (root: Element, firstId = 1): ReadonlyArray<Row> => {
+export const rows = (root: Element, style: Style = "full", firstId = 1): ReadonlyArray<Row> => {
   const all: Array<Row> = []
   const visit = (element: Element, holder: Element | undefined, depth: number) => {
-    const isWorthListing = holder === undefined || !addsNothing(element, holder)
+    const isWorthListing = holder === undefined || !addsNothing(element, holder, style)
     all.push({ element, id: firstId + all.length, depth, isWorthListing })
     for (const child of element.children)
       visit(child, isWorthListing ? element : holder, depth + Number(isWorthListing))
@@ -32,21 +46,36 @@ export const rows = (root: Element, firstId = 1): ReadonlyArray<Row> => {
   return all
 }
 
-const longestInLine = 500
+export const mostUnscoped = 200
 
-const line = (element: ListedElement) => {
-  const states = (["focused", "checked", "selected", "expanded"] as const).filter((state) => element[`is_${state}`])
-  const notes = [...(element.is_enabled ? [] : ["disabled"]), ...states]
-  return [
-    `${"  ".repeat(element.depth)}[${element.id}] ${element.role}`,
-    element.title !== null && Quote.quote(element.title, longestInLine),
-    element.value !== null && `value=${Quote.quote(element.value, longestInLine)}`,
-    element.identifier !== null && `identifier=${Quote.quote(element.identifier, longestInLine)}`,
-    notes.length > 0 && `(${notes.join(", ")})`,
-  ]
+/** A whole window's list is cut short, and a scope's is not. */
+export const capped = <A>(all: ReadonlyArray<A>, noun: string, isScoped: boolean): Reading<ReadonlyArray<A>> => {
+  if (isScoped || all.length <= mostUnscoped) return { value: all, gaps: [] }
+  const detail = `only the first ${mostUnscoped} of ${all.length} ${noun} are listed; give a scope to see the rest`
+  return { value: all.slice(0, mostUnscoped), gaps: [{ reason: "truncated_count", detail }] }
+}
+
+export const longestInLine = 500
+
+/** What a compact line says of an element. Its text is quoted, so no label can start a line of its own. */
+export const parts = (element: Element) => {
+  const [title, identifier] = [Compare.tidy(element.title ?? ""), identifierOf(element, "compact")]
+  const value = Elements.readableValue(element)
+  const states = (["focused", "checked", "selected", "expanded"] as const).filter((state) =>
+    Elements.is(element, state),
+  )
+  return {
+    role: element.role,
+    title: title && Quote.quote(title, longestInLine),
+    value: value === undefined ? "" : `value=${Quote.quote(value, longestInLine)}`,
+    identifier: identifier && `identifier=${Quote.quote(identifier, longestInLine)}`,
+    states: [...(Elements.is(element, "enabled") ? [] : ["disabled"]), ...states],
+  }
+}
+
+export const line = ({ depth, element, id }: Omit<Row, "isWorthListing">) => {
+  const { identifier, role, states, title, value } = parts(element)
+  return [`${"  ".repeat(depth)}[${id}] ${role}`, title, value, identifier, states[0] && `(${states.join(", ")})`]
     .filter(Boolean)
     .join(" ")
 }
-
-/** One element a line. Its text is quoted, so no label can start a line of its own. */
-export const asText = (elements: ReadonlyArray<ListedElement>) => elements.map(line).join("\n")

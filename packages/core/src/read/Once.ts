@@ -8,6 +8,8 @@ import type { Look } from "../wait/Probe.js"
 import * as Verdict from "../wait/Verdict.js"
 
 export const readMs = 10_000
+/** How long a read gives its window to settle. */
+export const settleCeilingMs = 5_000
 const mostTextBytes = 96_000
 
 /** One look at a target, outside any wait. */

@@ -7,6 +7,8 @@ import * as Quote from "../text/Quote.js"
 import * as Spelling from "../text/Spelling.js"
 
 export const longestString = 8_192
+/** Compiling a pattern can't be stopped half-way, so it is kept short. */
+const longestPattern = 1_000
 
 /** A rule for a struct; it gives a message when it is broken. */
 export const rule = <S extends Schema.Schema.Any>(
@@ -19,6 +21,11 @@ export const AnyText = Schema.String.pipe(
 
 export const SomeText = AnyText.pipe(
   rule((text) => Compare.plain(text).trim() === "" && "has no visible character, so it would match anything"),
+)
+
+/** Its syntax is checked by `Pattern.checkRequest`, which has to load the engine first. */
+export const PatternText = SomeText.pipe(
+  rule((text) => text.length > longestPattern && `is ${text.length} characters long; the most is ${longestPattern}`),
 )
 
 export const Flag = Schema.Boolean
@@ -49,10 +56,13 @@ const RoleName: Schema.Schema<RoleName> = AnyText.pipe(
 const traits = {
   title: optional(SomeText, "Its exact label."),
   title_contains: optional(SomeText, "Part of its label."),
+  title_matches: optional(PatternText, "A regex found in its label."),
   value: optional(AnyText, "Its exact value."),
   value_contains: optional(SomeText, "Part of its value."),
+  value_matches: optional(PatternText, "A regex found in its value."),
   identifier: optional(SomeText, "Its accessibility or DOM id."),
   contains_text: optional(SomeText, "Text anywhere inside it."),
+  nth: optional(whole(1), "The nth match, from 1."),
   any: optional(Flag, "true: the role alone."),
 }
 
@@ -75,23 +85,27 @@ export const list = (names: ReadonlyArray<string>, last: "and" | "or", prefix = 
     .join(", ")
     .replace(/, ([^,]*)$/, ` ${last} $1`)
 
-const lacksTrait = (matcher: Given, name: string) =>
-  !Object.keys(traits).some((trait) => matcher[trait] !== undefined && matcher[trait] !== false) &&
-  `needs more than a role: add ${list(Object.keys(traits).slice(0, -1), "or", `${name}.`)}, or \`${name}.any\` to mean every element with that role`
+const lacksTrait = (matcher: Given, name: string) => {
+  if (Object.keys(traits).some((trait) => matcher[trait] !== undefined && matcher[trait] !== false)) return false
+  const choices = `add ${list(Object.keys(traits).slice(0, -1), "or", `${name}.`)}, or \`${name}.any\` to mean every`
+  return matcher.role === undefined
+    ? `Say which element is meant: ${choices} one`
+    : `needs more than a role: ${choices} element with that role`
+}
 
 export const ElementMatcher = Schema.Struct({
-  role: RoleName.annotations({ description: "button, text_field, text_area, static_text, check_box, link, row…" }),
+  role: optional(RoleName, "button, text_field, text_area, static_text, check_box, link, row…"),
   ...matcherFields,
 }).pipe(
   rule((matcher) => lacksTrait(matcher, "element")),
   rule(
-    ({ role, value, value_contains }) =>
-      (value ?? value_contains) !== undefined &&
+    ({ role = "", value, value_contains, value_matches }) =>
+      (value ?? value_contains ?? value_matches) !== undefined &&
       Role.meantBy(role)[0] === "password_field" &&
       "asks for a password's value, which is never read. Match the field by its title instead",
   ),
 )
-/** Describes elements: a role, and at least one trait such as `title`, or else `any: true`. */
+/** Describes elements: perhaps a role, and at least one trait such as `title`, or else `any: true`. */
 export type ElementMatcher = typeof ElementMatcher.Type
 
 export const SnapshotId = SomeText
@@ -106,14 +120,14 @@ export const Scope = Schema.Struct({
   rule((scope) => {
     const byId = given(scope, ["snapshot", "element"]).length
     const isMatcher = given(scope, Object.keys(scope)).length > byId
-    if (byId === 0 && scope.role !== undefined) return lacksTrait(scope, "scope")
-    return (byId !== 2 || isMatcher) && "must be either {snapshot, element} or a matcher with a role"
+    if (byId === 0) return lacksTrait(scope, "scope")
+    return (byId !== 2 || isMatcher) && "must be either {snapshot, element} or a matcher"
   }),
 )
 export type Scope = typeof Scope.Type
 
 export const app = {
-  app: optional(SomeText, "The app's name or id, in any case. Give one of app, pid, bundle_id."),
+  app: optional(SomeText, "The app's name or id, in any case. Give one of app, pid, bundle_id, or a window."),
   pid: optional(whole(1), "The app's process id."),
   bundle_id: optional(SomeText, "The app's id."),
 }
@@ -134,7 +148,7 @@ export const scope = {
 
 export const element = optional(
   ElementMatcher,
-  "A role, plus at least one of title, title_contains, value, value_contains, identifier, contains_text, any.",
+  "A role, if known, and one of title, value (or their _contains, _matches), identifier, contains_text, nth, any.",
 )
 
 export const target = { ...app, ...window, ...scope, ...web }
@@ -152,6 +166,21 @@ export const namesWindow = (value: Given) => given(value, Object.keys(window)).l
 export const targetProblem = (value: Given, appIs: "required" | "optional" = "required") =>
   atMostOne(value, Object.keys(app), "app") ||
   atMostOne(value, Object.keys(window), "window") ||
-  (appIs === "required" && !namesApp(value) && `Name the app with ${list(Object.keys(app), "or")}`)
+  (appIs === "required" &&
+    !namesApp(value) &&
+    !namesWindow(value) &&
+    `Name the app with ${list(Object.keys(app), "or")}`)
+
+export const counts = {
+  min_count: optional(whole(0), "At least this many match."),
+  max_count: optional(whole(0), "At most this many."),
+}
+
+export const countProblem = (least: number | undefined, most: number | undefined) =>
+  most === undefined
+    ? least === 0 && "A `min_count` of 0 would always hold. Add `max_count`, or leave it out"
+    : least !== undefined &&
+      least > most &&
+      `\`min_count\` (${least}) is above \`max_count\` (${most}), so it could never hold`
 
 export const Target = Schema.Struct(target).pipe(rule((value) => targetProblem(value)))

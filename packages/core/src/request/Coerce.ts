@@ -27,7 +27,8 @@ const parsed = (value: unknown) => {
 /** The few places where an empty string is a value and not a blank. */
 const meansEmpty = (key: string, struct: Readonly<Record<string, unknown>>) => {
   const until = keyword(struct.until)
-  if (key === "value") return Boolean(struct.role)
+  // A client that fills in every field of a matcher with a blank means no matcher.
+  if (key === "value") return Object.values(struct).some((each) => each === true || (each && typeof each === "string"))
   if (key === "from") return until === "text_changes"
   return key === "text" && (until ? until === "text_equals" : keyword(struct.do) !== "click")
 }

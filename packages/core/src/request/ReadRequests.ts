@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { app, Flag, Millis, optional, rule, target, targetProblem, web, window } from "./Arguments.js"
+import { app, Flag, Millis, optional, rule, SnapshotId, target, targetProblem, web, window } from "./Arguments.js"
 
 export const Apps = Schema.Struct(app).pipe(rule((request) => targetProblem(request, "optional")))
 
@@ -15,5 +15,6 @@ export const Inspect = Schema.Struct({
 export const State = Schema.Struct({
   ...target,
   settle_ms: optional(Millis, "First wait until the window has been quiet this long (at most 2000; 5 s in all)."),
-  screenshot: optional(Flag, "false leaves the picture out."),
-}).pipe(rule((request) => targetProblem(request)))
+  since: optional(SnapshotId, "An earlier snapshot_id: gives only what changed. Ids stay."),
+  screenshot: optional(Flag, "false leaves the picture out; so does since."),
+}).pipe(rule((request) => targetProblem(request, request.since === undefined ? "required" : "optional")))

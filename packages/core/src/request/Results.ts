@@ -71,7 +71,18 @@ const elementFields = {
   is_expanded: Flag,
 }
 
-const FoundElement = Struct({ ...elementFields, target: WindowTarget })
+/** With a pattern: each of its groups, by its number from 1 and by its name. One that took no part is null. */
+const groups = optional(Dictionary({ key: Text, value: NullOr(Text) }))
+
+const FoundElement = Struct({
+  ...elementFields,
+  target: WindowTarget,
+  /** What `value_matches` or `title_matches` matched. */
+  text: optional(Text),
+  groups,
+  /** That text is an excerpt. */
+  is_cut: optional(Flag),
+})
 /** An element as it was found. It is a target too, for conditions, reads and actions. */
 export type FoundElement = typeof FoundElement.Type
 
@@ -104,7 +115,7 @@ const Observation = Struct({
 /** What a wait's last look saw. Which fields it has depends on the condition. */
 export type Observation = typeof Observation.Type
 
-const Match = Struct({ ...sightings, before: optional(Text), reason: optional(Text), seen: optional(Flag) })
+const Match = Struct({ ...sightings, groups, before: optional(Text), reason: optional(Text), seen: optional(Flag) })
 /** What a wait found. Which fields it has depends on the condition. */
 export type Match = typeof Match.Type
 
@@ -153,7 +164,15 @@ export const InspectResult = Struct({ elements: List(ListedElement), ...snapshot
 /** A snapshot: elements with ids to act on, and what could not be seen. */
 export type InspectResult = typeof InspectResult.Type
 
-export const StateResult = Struct({ state: Text, settle: optional(Settle), ...snapshotFields })
+export const StateResult = Struct({
+  state: Text,
+  /** When `state` is only what has changed: the ids that its lines are about. */
+  added: optional(List(Num)),
+  removed: optional(List(Num)),
+  changed: optional(List(Num)),
+  settle: optional(Settle),
+  ...snapshotFields,
+})
 /** A snapshot as indented text, and what could not be seen. */
 export type StateResult = typeof StateResult.Type
 

@@ -25,6 +25,7 @@ const ofText = {
 const inspect = optional(Flag, "false skips the snapshot and screenshot after element_appears.")
 const from = optional(AnyText, "The baseline for text_changes; by default the first complete read.")
 const text = SomeText.annotations({ description: "The text to compare." })
+const pattern = Arguments.PatternText
 
 /** Each condition with the arguments that it uses. */
 export const cases = {
@@ -35,12 +36,13 @@ export const cases = {
   window_gone: { ...app, ...window, ...timing, ...appear },
   dialog_appears: { ...app, ...window, ...web, ...timing, ...settle },
   dialog_gone: { ...app, ...window, ...web, ...timing, ...appear, ...settle },
-  element_appears: { ...target, element: Arguments.ElementMatcher, ...timing, ...settle, inspect },
+  element_appears: { ...target, element: Arguments.ElementMatcher, ...Arguments.counts, ...timing, ...settle, inspect },
   element_gone: { ...target, element: Arguments.ElementMatcher, ...timing, ...appear, ...settle },
   text_equals: { ...ofText, text: AnyText },
   text_contains: { ...ofText, text },
+  text_matches: { ...ofText, pattern },
   text_changes: { ...ofText, from },
-  text_gone: { ...ofText, text, ...appear },
+  text_gone: { ...ofText, text: Schema.optional(text), pattern: Schema.optional(pattern), ...appear },
   settled: { ...target, ...timeout, ...settle },
 }
 
@@ -57,7 +59,9 @@ export const fields = {
   ...target,
   element: Arguments.element,
   text: optional(AnyText, "The text to compare."),
+  pattern: optional(pattern, "A regex (RE2) to find. ^ and $ match at lines."),
   from,
+  ...Arguments.counts,
   ...timing,
   ...appear,
   ...settle,
@@ -81,6 +85,18 @@ export const overrun = (request: typeof Flat.Type, timeoutMs: number): string | 
   if (fits) return undefined
   const asked = named.map(([name, ms]) => `\`${name}\` (${ms} ms)`).join(" and ")
   return `${asked} can't fit in a timeout of ${timeoutMs} ms. Raise \`timeout_ms\`, or ask for less`
+}
+
+/** What is wrong with a request whose arguments are each right. */
+export const problemOf = (request: typeof Flat.Type) => {
+  const { max_count, min_count, pattern, text, until } = request
+  const isUnclear = until === "text_gone" && (text === undefined) === (pattern === undefined)
+  return (
+    Arguments.targetProblem(request) ||
+    Arguments.countProblem(min_count, max_count) ||
+    (isUnclear &&
+      (text === undefined ? "`text` is missing. Give it, or `pattern`" : "Give `text` or `pattern`, not both"))
+  )
 }
 
 const schemas: Partial<Record<Until, Schema.Schema.Any>> = {}
@@ -114,6 +130,6 @@ export const decode = (input: unknown, timeoutMs: number): Either.Either<WaitReq
       return yield* refuse(`${until} does not use \`${unused}\`. It takes ${Arguments.list(used, "and")}`)
     }
     const request = yield* Decode.strictly(schemaOf(until), given)
-    const problem = Arguments.targetProblem(request) || overrun(request, request.timeout_ms ?? timeoutMs)
+    const problem = problemOf(request) || overrun(request, request.timeout_ms ?? timeoutMs)
     return problem ? yield* refuse(problem) : request
   })

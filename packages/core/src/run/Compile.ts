@@ -1,9 +1,12 @@
+import * as Struct from "effect/Struct"
 import * as Condition from "../Condition.js"
 import * as ToResult from "../locate/ToResult.js"
-import type { Match } from "../request/Results.js"
+import type { FoundElement, Match } from "../request/Results.js"
 import { quietPeriod, type WaitRequest } from "../request/WaitRequest.js"
 import * as Compare from "../text/Compare.js"
+import * as Pattern from "../text/Pattern.js"
 import * as Apps from "../until/Apps.js"
+import * as Counts from "../until/Counts.js"
 import type { DesktopCondition } from "../until/Define.js"
 import * as Dialogs from "../until/Dialogs.js"
 import * as Elements from "../until/Elements.js"
@@ -18,6 +21,13 @@ const changedText = ({ before, text }: { readonly before: string; readonly text:
   const { text: excerpt, ...cut } = ToResult.text(before, at)
   return { before: excerpt, ...cut, ...ToResult.text(text, at) }
 }
+
+/** What a pattern matched in the first is the wait's own text. */
+const listed = (all: ReadonlyArray<FoundElement>): Match => ({
+  matches: all.slice(0, Elements.mostListed),
+  match_count: all.length,
+  ...(all[0] && Struct.pick(all[0], "text", "groups", "is_cut")),
+})
 
 const bare = (request: WaitRequest): DesktopCondition<Match> => {
   switch (request.until) {
@@ -36,9 +46,9 @@ const bare = (request: WaitRequest): DesktopCondition<Match> => {
     case "dialog_gone":
       return Dialogs.isGone(request, request.appear_ms)
     case "element_appears":
-      return Elements.appears(request, request.element).pipe(
-        map((all) => ({ matches: all.slice(0, Elements.mostListed), match_count: all.length })),
-      )
+      return (request.min_count ?? request.max_count) === undefined
+        ? Elements.appears(request, request.element).pipe(map(listed))
+        : Counts.within(request, request.element, request).pipe(map(listed))
     case "element_gone":
       return Elements.isGone(request, request.element, request.appear_ms)
     case "text_equals":
@@ -47,10 +57,12 @@ const bare = (request: WaitRequest): DesktopCondition<Match> => {
       return Texts.contains(request, request.text).pipe(
         map((text) => ToResult.text(text, Compare.indexOf(text, request.text))),
       )
+    case "text_matches":
+      return Texts.matches(request, request.pattern).pipe(map(Pattern.cutShort))
     case "text_changes":
       return Texts.changes(request, request.from).pipe(map(changedText))
     case "text_gone":
-      return Texts.isGone(request, request.text, request.appear_ms)
+      return Texts.isGone(request, request.text ?? { pattern: request.pattern ?? "" }, request.appear_ms)
     case "settled":
       return settled(request, quietPeriod(request.settle_ms))
   }

@@ -4,7 +4,7 @@ import type { Desktop, DesktopError } from "../port/index.js"
 import * as Inspection from "../read/Inspection.js"
 import { caveats } from "../read/Once.js"
 import * as Settling from "../read/Settling.js"
-import { appOf, type Target } from "../request/Arguments.js"
+import { appOf, namesApp, type Target } from "../request/Arguments.js"
 import { noted } from "../request/Note.js"
 import type { Answer, Match, WaitResult } from "../request/Results.js"
 import type { WaitRequest } from "../request/WaitRequest.js"
@@ -18,7 +18,7 @@ import { compile } from "./Compile.js"
 const settleAfter = (request: WaitRequest, { deadline }: Outcome<Match>, seen: Verdict.Seen) =>
   Effect.gen(function* () {
     if (request.until === "settled" || !("settle_ms" in request) || !request.settle_ms) return undefined
-    if (seen.missing === "app")
+    if (seen.missing === "app" || (seen.window === undefined && !namesApp(request)))
       return { settle: { settled: false, waited_ms: 0 }, note: "There is no window to settle." }
     const target = seen.window
       ? { ...Struct.pick(request as Target, "scope", "web_accessibility"), ...seen.window }
@@ -34,7 +34,7 @@ const unlisted = {
 
 const inspectAfter = (request: WaitRequest, { deadline }: Outcome<Match>, { matches = [] }: Match) =>
   Effect.gen(function* () {
-    if (request.until !== "element_appears" || request.inspect === false) return undefined
+    if (request.until !== "element_appears" || request.inspect === false || matches.length === 0) return undefined
     const now = yield* Moment.millis
     const endsAt = (yield* Limits.endOfInspection(Math.min(now, deadline))) - 100
     // The title that picked the window may have changed since.

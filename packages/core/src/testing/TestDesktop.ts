@@ -2,6 +2,7 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Actions, Desktop } from "../port/index.js"
+import * as Pattern from "../text/Pattern.js"
 import { isSame } from "../wait/Sameness.js"
 import * as Input from "./Input.js"
 import * as Model from "./Model.js"
@@ -132,7 +133,8 @@ export class TestDesktop extends Context.Tag("deskwait/TestDesktop")<TestDesktop
   /** With `hints: false` it announces no change, as some toolkits don't, and waits fall back on their schedule. */
   static readonly layer = (options: { readonly hints?: boolean } = {}): Layer.Layer<TestDesktop | Desktop | Actions> =>
     Layer.scopedContext(
-      Effect.map(Effect.scope, (scope) => {
+      // Loading the engine for patterns takes real time, which a test's clock would not wait for later.
+      Effect.map(Effect.zipRight(Pattern.load, Effect.scope), (scope) => {
         const world: World.World = { processes: [], installed: [], isLocked: false, listeners: new Set() }
         return Context.make(TestDesktop, scriptOf(world)).pipe(
           Context.add(Desktop, World.desktopOf(world, options.hints ?? true)),

@@ -38,13 +38,23 @@ export const isLabel = (sought: string) => {
   }
 }
 
+/** A label as it is compared, and again without its icons if it has any. */
+export const formsOfLabel = (text: string) => {
+  const found = label(text)
+  const bare = withoutIcons(found)
+  return bare === found ? [found] : [found, bare]
+}
+
+/** Labels as one text to look for a `partOfLabel` in. A part has no line end, so it can't run from one to the next. */
+export const joinLabels = (labels: ReadonlyArray<string>) =>
+  labels.flatMap((text) => formsOfLabel(text).map((form) => ` ${form} `)).join("\n")
+
+export const partOfLabel = (part: string) => plain(part).replace(/\s+/g, " ")
+
 /** Spaces at the ends of `part` count, and also match the ends of the label: "Row 1 " is not in "Row 10". */
 export const labelContains = (part: string) => {
-  const sought = plain(part).replace(/\s+/g, " ")
-  return (text: string) => {
-    const found = label(text)
-    return ` ${found} `.includes(sought) || ` ${withoutIcons(found)} `.includes(sought)
-  }
+  const sought = partOfLabel(part)
+  return (text: string) => joinLabels([text]).includes(sought)
 }
 
 /** Roughly where `part` is, for an excerpt: making text plain can shift it a little. */

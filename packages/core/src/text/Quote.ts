@@ -3,8 +3,11 @@ import { lineEnds, tidy } from "./Compare.js"
 
 /** A JSON string that is safe on one line of a terminal. */
 export const quote = (text: string, most = Number.POSITIVE_INFINITY) => {
-  const visible = text.replace(lineEnds, "\n").replace(/[^\P{Cc}\t\n]|\p{Bidi_Control}/gu, "")
-  return visible.length > most ? `${JSON.stringify(slice(visible, 0, most))}…` : JSON.stringify(visible)
+  // The text may be megabytes long. Some of what is taken of it may turn out to be invisible.
+  const start = text.slice(0, 8 * most + 1)
+  const visible = start.replace(lineEnds, "\n").replace(/[^\P{Cc}\t\n]|\p{Bidi_Control}/gu, "")
+  const isCut = visible.length > most || start.length < text.length
+  return isCut ? `${JSON.stringify(slice(visible, 0, most))}…` : JSON.stringify(visible)
 }
 
 /** Another's words as part of a message: on one line, with no control character, and cut short. */
@@ -30,3 +33,5 @@ export const fit = (text: string, bytes: number) =>
   text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read)
 
 export const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? "" : "s"}`
+
+export const ordinal = (n: number) => n + ((Math.floor(n / 10) % 10 !== 1 && ["st", "nd", "rd"][(n % 10) - 1]) || "th")

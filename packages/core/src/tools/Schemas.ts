@@ -1,7 +1,7 @@
 import * as Record from "effect/Record"
 import * as Schema from "effect/Schema"
-import { rule, targetProblem } from "../request/Arguments.js"
-import { cases, conditions, type WaitRequest } from "../request/WaitRequest.js"
+import { rule } from "../request/Arguments.js"
+import { cases, conditions, problemOf, type WaitRequest } from "../request/WaitRequest.js"
 import { outputs } from "./Outputs.js"
 import { Tools } from "./Tools.js"
 
@@ -19,7 +19,7 @@ export type ToolResult<Name extends ToolName> = (typeof outputs)[Name]["Type"]
 /** The tool itself shows its arguments as one flat object, because many MCP clients can't read a union. */
 const waitRequest = /* @__PURE__ */ Schema.suspend(() =>
   Schema.Union(...conditions.map((until) => Schema.Struct({ until: Schema.Literal(until), ...cases[until] }))).pipe(
-    rule((request) => targetProblem(request)),
+    rule((request) => problemOf(request)),
   ),
 )
 

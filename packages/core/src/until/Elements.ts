@@ -1,11 +1,15 @@
 import * as Effect from "effect/Effect"
+import type { Reader } from "../desktop/Reader.js"
 import * as Resolver from "../locate/Resolver.js"
 import * as Search from "../locate/Search.js"
 import * as ToResult from "../locate/ToResult.js"
+import * as Criteria from "../match/Criteria.js"
 import * as Elements from "../match/Elements.js"
 import * as Matcher from "../match/Matcher.js"
 import * as NearMisses from "../match/NearMisses.js"
 import type { ElementMatcher, Target } from "../request/Arguments.js"
+import type { FoundElement } from "../request/Results.js"
+import * as Pattern from "../text/Pattern.js"
 import * as Aim from "../wait/Aim.js"
 import type { Look } from "../wait/Probe.js"
 import * as Verdict from "../wait/Verdict.js"
@@ -34,34 +38,63 @@ export const noneSeen = (
     })
   })
 
-/** Yields every match. Only the first twenty are read in full, unless the look is exhaustive. */
+/** One wait's search for a matcher, which reads every field if the caller's own code will test what is found. */
+export const searching = (reader: Reader, matcher: Matcher.Matcher) => {
+  const search = Search.make(reader, matcher)
+  const searchInFull = Search.make(reader, matcher, { fields: Elements.allFields })
+  return (look: Look) => (Aim.needs(look).isExhaustive ? searchInFull : search)
+}
+
+/** Matches as results. Only the first twenty are read in full, unless the look is exhaustive. */
+export const reported = (
+  reader: Reader,
+  look: Look,
+  matcher: Matcher.Matcher,
+  found: ReadonlyArray<Search.Located>,
+  hasAllFields = false,
+) =>
+  Effect.gen(function* () {
+    const { isExhaustive, reportsFindings } = Aim.needs(look)
+    const first = found.slice(0, mostListed)
+    const isSparse = reportsFindings && !isExhaustive && !hasAllFields
+    const listed = isSparse ? yield* Search.inFull(reader, look, first) : first
+    const capture = Criteria.capturing(matcher.request)
+    const toResult =
+      (extent: ToResult.Extent) =>
+      (each: Search.Located): FoundElement => {
+        const captured = capture(each.element)
+        return {
+          ...ToResult.found(each, extent),
+          ...(captured && extent === "cut" ? Pattern.cutShort(captured) : captured),
+        }
+      }
+    const matches = listed.map(toResult("cut"))
+    const count = found.length
+    const seen: Verdict.Seen = {
+      summary: count === 1 ? "it is shown" : `${count} are shown`,
+      observation: { matches, match_count: count },
+      window: matches[0]?.target,
+    }
+    const all = [...listed, ...found.slice(mostListed)].map(toResult(ToResult.extentFor(look)))
+    const unread = isExhaustive ? found.flatMap((each) => Elements.gapsHiding(each.element, attributes)) : []
+    return { all, seen, unread }
+  })
+
+/** Yields every match. */
 export const appears = (target: Target, element: ElementMatcher) => {
   const matcher = Matcher.compile(element)
   return inTarget(`${matcher.description} is shown in ${Resolver.describe(target)}`, target, "every", (resolver) => {
-    const search = Search.make(resolver.reader, matcher)
-    const searchInFull = Search.make(resolver.reader, matcher, { fields: Elements.allFields })
+    const searchFor = searching(resolver.reader, matcher)
     return (look, containers) =>
       Effect.gen(function* () {
-        const { isExhaustive, reportsFindings } = Aim.needs(look)
-        const { lookAgainAt, reads, value, ...found } = yield* (isExhaustive ? searchInFull : search)(
-          look,
-          containers.value,
-        )
+        const found = yield* searchFor(look)(look, containers.value)
+        const { lookAgainAt, reads, value } = found
         const gaps = [...containers.gaps, ...found.gaps]
         if (value.length === 0) {
           const miss = Verdict.missed(yield* noneSeen(resolver, look, containers, matcher), gaps)
           return { verdict: { ...miss, lookAgainAt }, reads }
         }
-        const first = value.slice(0, mostListed)
-        const isSparse = reportsFindings && !isExhaustive && !found.hasAllFields
-        const listed = isSparse ? yield* Search.inFull(resolver.reader, look, first) : first
-        const matches = listed.map((each) => ToResult.found(each))
-        const summary = value.length === 1 ? "it is shown" : `${value.length} are shown`
-        const seen = { summary, observation: { matches, match_count: value.length }, window: matches[0]?.target }
-        const all = [...listed, ...value.slice(mostListed)].map((each) =>
-          ToResult.found(each, ToResult.extentFor(look)),
-        )
-        const unread = isExhaustive ? value.flatMap((each) => Elements.gapsHiding(each.element, attributes)) : []
+        const { all, seen, unread } = yield* reported(resolver.reader, look, matcher, value, found.hasAllFields)
         const verdict = Verdict.found(all, seen, [...gaps, ...unread])
         return { verdict, reads, found: () => value.map((each) => each.element.ref) }
       })

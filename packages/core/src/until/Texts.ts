@@ -5,16 +5,17 @@ import * as Condition from "../Condition.js"
 import * as Resolver from "../locate/Resolver.js"
 import * as Texts from "../locate/Texts.js"
 import * as ToResult from "../locate/ToResult.js"
+import * as Elements from "../match/Elements.js"
 import * as Gaps from "../match/Gaps.js"
 import * as Matcher from "../match/Matcher.js"
 import * as NearMisses from "../match/NearMisses.js"
+import * as Sought from "../match/Sought.js"
 import * as Transcript from "../match/Transcript.js"
 import type { Gap, Role } from "../port/index.js"
 import type { ElementMatcher, Target } from "../request/Arguments.js"
-import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
 import * as Aim from "../wait/Aim.js"
-import type * as Probe from "../wait/Probe.js"
+import * as Probe from "../wait/Probe.js"
 import * as Verdict from "../wait/Verdict.js"
 import { inTarget } from "./Define.js"
 import { noneSeen } from "./Elements.js"
@@ -34,7 +35,13 @@ type Judge<A> = (
 ) => Verdict.Verdict<A>
 
 /** `judge` is asked only when there is some text; `gaps` are all that could hide any. */
-const onText = <A>(clause: string, source: Source, need: Resolver.Need, judge: Judge<A>, sought?: string) =>
+const onText = <A>(
+  clause: string,
+  source: Source,
+  need: Resolver.Need,
+  judge: Judge<A>,
+  sought?: Sought.Sought<unknown>,
+) =>
   inTarget(`${describe(source)} ${clause}`.trim(), source, need, (resolver) => {
     const matcher = source.element && Matcher.compile(source.element)
     const read = matcher ? Texts.ofElement(resolver.reader, matcher) : Texts.ofContainers(resolver.reader)
@@ -50,7 +57,8 @@ const onText = <A>(clause: string, source: Source, need: Resolver.Need, judge: J
           value.flatMap(({ root, transcript }) => {
             if (root === undefined) return []
             if (sought === undefined) return [root.ref]
-            return Transcript.contains(transcript, sought) ? Texts.holdersOf(sought, root) : []
+            const holds = (each: Transcript.Transcript) => sought.findIn(each).value !== undefined
+            return holds(transcript) ? Texts.holdersOf(holds, root) : []
           })
         return { verdict, reads, found, gapsBeside }
       })
@@ -58,42 +66,59 @@ const onText = <A>(clause: string, source: Source, need: Resolver.Need, judge: J
 
 const meters: ReadonlyArray<Role.Role | undefined> = ["progress_bar", "slider"]
 
+const quotedLength = 80
+
+/** Every window of a browser begins with the same toolbar, so what is worth quoting is its page. */
+const worthQuoting = ({ root, transcript }: Texts.ContainerText) => {
+  const pages = root === undefined || Elements.isDocument(root) ? [] : Elements.outermostDocuments(root)
+  const [fullest] = pages.map((page) => Transcript.of(page)).sort((a, b) => b.text.length - a.text.length)
+  return fullest?.text ? fullest : transcript
+}
+
+const reads = (pieces: ReadonlyArray<string>) =>
+  `it reads ${Quote.quote(pieces.slice(0, quotedLength).join("\n"), quotedLength)}`
+
 /** What is in a field was typed there, so only labels and the readings of meters are quoted. */
 const gistOf = (texts: ReadonlyArray<Texts.ContainerText>) => {
   const isSafe = ({ root, transcript }: Texts.ContainerText) => transcript.isAllLabels || meters.includes(root?.role)
-  const quoted = texts.flatMap((each) => (isSafe(each) ? each.transcript.text : each.transcript.labels)).join("\n")
-  if (texts.every(isSafe)) return `it reads ${Quote.quote(quoted, 80)}`
-  return quoted === "" ? "it holds a value" : `it reads ${Quote.quote(quoted, 80)}, beside the values of its fields`
+  const pieces = texts.flatMap((each) => (isSafe(each) ? each.transcript.text : each.transcript.labels))
+  if (texts.every(isSafe)) return reads(pieces)
+  return pieces.length === 0 ? "it holds a value" : `${reads(pieces)}, beside the values of its fields`
 }
 
-const seenText = (texts: ReadonlyArray<Texts.ContainerText>, at = 0): Verdict.Seen => {
+/** Without `at`, the excerpt is from where the quotation starts. */
+const seenText = (texts: ReadonlyArray<Texts.ContainerText>, at?: number): Verdict.Seen => {
   const text = texts.map(({ transcript }) => transcript.text).join("\n")
-  const window = texts[0] && ToResult.target(texts[0].container.window)
+  const quoted = texts.map((each) => ({ ...each, transcript: worthQuoting(each) }))
+  const opening = quoted[0]?.transcript.text.slice(0, quotedLength) ?? ""
   return {
-    summary: `it reads ${Quote.quote(text, 80)}`,
-    gist: gistOf(texts),
-    observation: ToResult.text(text, at),
-    window,
+    summary: reads(quoted.map(({ transcript }) => transcript.text)),
+    gist: gistOf(quoted),
+    observation: ToResult.text(text, at ?? Math.max(0, text.indexOf(opening))),
+    window: texts[0] && ToResult.target(texts[0].container.window),
   }
 }
 
-const withNearMisses = (look: Probe.Look, sought: string, texts: ReadonlyArray<Texts.ContainerText>): Verdict.Seen => {
+const withNearMisses = (look: Probe.Look, sought: string | undefined, texts: ReadonlyArray<Texts.ContainerText>) => {
   const seen = seenText(texts)
-  if (!Aim.needs(look).explainsMiss) return seen
-  const lines = texts.flatMap(({ transcript }) => transcript.text.split("\n"))
-  const near_misses = NearMisses.among(sought, lines)
+  if (sought === undefined || !Aim.needs(look).explainsMiss) return seen
+  const near_misses = NearMisses.amongLines(
+    sought,
+    texts.map(({ transcript }) => transcript),
+  )
   return { ...seen, observation: { ...seen.observation, near_misses }, advice: NearMisses.advise(near_misses) }
 }
 
 /** Holds whenever the text can be read with no gaps but those that are allowed. */
-const readable = (source: Source, need: Resolver.Need, isAllowed: (gap: Gap) => boolean) =>
-  onText("", source, need, (texts, gaps) =>
+const readable = (clause: string, source: Source, need: Resolver.Need, isAllowed: (gap: Gap) => boolean) =>
+  onText(clause, source, need, (texts, gaps) =>
     gaps.every(isAllowed) && texts[0]
       ? Verdict.holds(texts[0].transcript, seenText(texts), gaps)
       : Verdict.missed(seenText(texts), Arr.sortWith(gaps, isAllowed, Order.boolean)),
   )
 
-export const text = (source: Source) => readable(source, "one", () => false).pipe(Condition.map(({ text }) => text))
+export const text = (source: Source) =>
+  readable("can be read", source, "one", () => false).pipe(Condition.map(({ text }) => text))
 
 export const equals = (source: Source, sought: string) =>
   onText("equals the given text", source, "one", (texts, gaps, look) =>
@@ -102,23 +127,31 @@ export const equals = (source: Source, sought: string) =>
       : Verdict.missed(withNearMisses(look, sought, texts), gaps),
   )
 
-export const contains = (source: Source, sought: string) => {
-  const judge: Judge<string> = (texts, gaps, look) => {
-    const holder = texts.find(({ transcript }) => Transcript.contains(transcript, sought))
-    if (holder === undefined) return Verdict.missed(withNearMisses(look, sought, texts), gaps)
-    const { text } = holder.transcript
-    return Verdict.holds(
-      text,
-      { ...seenText([holder], Compare.indexOf(text, sought)), summary: "it contains it", gist: undefined },
-      gaps,
-    )
+const has = <A>(source: Source, sought: Sought.Sought<A>) => {
+  const judge: Judge<A> = (texts, gaps, look) => {
+    const doubts: Array<Gap> = []
+    for (const holder of texts) {
+      const { value: find, ...search } = sought.findIn(holder.transcript)
+      doubts.push(...search.gaps)
+      if (find === undefined) continue
+      const seen = { ...seenText([holder], find.at()), summary: `it ${sought.verb} it`, gist: undefined }
+      return Verdict.holds(find.value, seen, gaps)
+    }
+    return Verdict.missed(withNearMisses(look, sought.literal, texts), [...doubts, ...gaps])
   }
-  return onText("contains the given text", source, "every", judge, sought)
+  const self = onText(`${sought.verb} ${sought.noun}`, source, "every", judge, sought)
+  return Probe.condition(self.description, Effect.zipRight(sought.prepare, self[Probe.start]))
 }
+
+/** Yields the whole text. */
+export const contains = (source: Source, text: string) => has(source, Sought.part(text))
+
+/** Yields the first match. */
+export const matches = (source: Source, pattern: string) => has(source, Sought.pattern(pattern))
 
 /** A change in what is published is a change, whatever else the window draws. */
 export const changes = (source: Source, from?: string) =>
-  readable(source, from === undefined ? "same" : "one", Gaps.isLasting).pipe(
+  readable("", source, from === undefined ? "same" : "one", Gaps.isLasting).pipe(
     Condition.changed<Transcript.Transcript>({
       from: from === undefined ? undefined : Transcript.ofValue(from),
       equivalence: (before, after) => Transcript.equals(after, before.text),
@@ -126,8 +159,8 @@ export const changes = (source: Source, from?: string) =>
     Condition.map(({ after, before }) => ({ before: before.text, text: after.text })),
   )
 
-export const isGone = (source: Source, sought: string, appearMs?: number) =>
-  gone(`${describe(source)} no longer contains the given text`, contains(source, sought), {
-    reason: "text_gone",
-    appearMs,
-  })
+export const isGone = (source: Source, what: string | { readonly pattern: string }, appearMs?: number) => {
+  const sought: Sought.Sought<unknown> = typeof what === "string" ? Sought.part(what) : Sought.pattern(what.pattern)
+  const description = `${describe(source)} no longer ${sought.verb} ${sought.noun}`
+  return gone(description, has(source, sought), { reason: "text_gone", appearMs })
+}

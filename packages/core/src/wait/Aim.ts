@@ -10,6 +10,9 @@ export interface Aim {
 
 export const presence: Aim = { seeks: "presence", isExhaustive: false }
 
+/** For a look that must earn a miss whatever its wait is for, as an upper bound on a count must. */
+export const absence = (look: Look): Look => ({ ...look, aim: { seeks: "absence", isExhaustive: false } })
+
 /** For a look outside any wait, which reports all that it finds. */
 export const everything: Aim = { seeks: "presence", isExhaustive: true }
 

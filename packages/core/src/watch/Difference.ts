@@ -40,8 +40,10 @@ export type Memory = ReadonlyMap<ElementRef, Remembered>
 
 export interface Difference {
   readonly memory: Memory
-  readonly added: ReadonlyArray<Located>
-  readonly changed: ReadonlyArray<{ readonly before: Located; readonly after: Located }>
+  /** What this reading showed, in reading order. */
+  readonly inSight: ReadonlyArray<Remembered>
+  readonly added: ReadonlyArray<Remembered>
+  readonly changed: ReadonlyArray<{ readonly before: Remembered; readonly after: Remembered }>
   /** What is missing where no gap could hide it. It is still in `memory`, since one read can be torn. */
   readonly missing: ReadonlyArray<Remembered>
 }
@@ -101,17 +103,17 @@ const differs = (before: Element, after: Element) =>
   before.role !== after.role ||
   aspectNames.some((aspect) => !isHidden(before, aspect) && aspects[aspect](before) !== aspects[aspect](after))
 
-export const between = (before: Memory, reading: Reading): Difference => {
+export const between = (before: Memory, reading: Reading, style: Listing.Style): Difference => {
   const blindSpots = blindSpotsOf(reading)
   const blindThen = new Set(blindSpots.map(({ place }) => place))
   const memory = new Map<ElementRef, Remembered>()
-  const added: Array<Located> = []
+  const added: Array<Remembered> = []
   const changed: Array<Difference["changed"][number]> = []
 
   for (const { container, root } of reading.windows) {
     const { window } = container
     const parents = new Map<Element, Remembered>()
-    for (const { element, isWorthListing } of root === undefined ? [] : Listing.rows(root)) {
+    for (const { element, isWorthListing } of root === undefined ? [] : Listing.rows(root, style)) {
       const old = before.get(element.ref)
       const isListed = isWorthListing || old?.isListed === true
       const parent = parents.get(element)
@@ -127,11 +129,12 @@ export const between = (before: Memory, reading: Reading): Difference => {
     }
   }
 
+  const inSight = [...memory.values()]
   // The latest to go out of sight come first.
   const outOfSight = [...before.values()].filter(({ element }) => !memory.has(element.ref))
   const kept = outOfSight.slice(0, mostOutOfSight)
   for (const old of kept) memory.set(old.element.ref, old)
-  return { memory, added, changed, missing: kept.filter((old) => !mayHide(reading, blindSpots, old)) }
+  return { memory, inSight, added, changed, missing: kept.filter((old) => !mayHide(reading, blindSpots, old)) }
 }
 
 export const forget = (memory: Memory, gone: ReadonlyArray<Located>): Memory => {
