@@ -3,7 +3,7 @@ import { existsSync, rmSync, writeFileSync } from "node:fs"
 import { homedir } from "node:os"
 import { join } from "node:path"
 import { isOnPath, setUp, succeeds } from "./lib/commands.mjs"
-import { ensureNpmPackages, ensureSystemPackages, systemPackages } from "./lib/setup.mjs"
+import { ensureBuilt, ensureNpmPackages, ensureSystemPackages, systemPackages } from "./lib/setup.mjs"
 
 /** The suites that each version runs. conda-forge has no libadwaita for GTK 4.14. */
 const versions = [
@@ -45,6 +45,7 @@ const passes = (version) => {
 
 ensureNpmPackages()
 ensureSystemPackages(systemPackages.desktop, systemPackages.editor)
+ensureBuilt()
 const failed = versions.filter((version) => !passes(version))
 console.log(failed.length === 0 ? "\nPassed" : `\nFailed on GTK ${failed.map(({ gtk }) => gtk).join(" and ")}`)
 process.exitCode = failed.length === 0 ? 0 : 1

@@ -5,7 +5,6 @@ import { constants } from "node:os"
 import { join } from "node:path"
 import { editorFor } from "../packages/cli/src/doctor/editors.mjs"
 import { isOnPath, root } from "./lib/commands.mjs"
-import { startPrivateDesktop } from "./lib/private-desktop.mjs"
 import { ensureBuilt, ensureNpmPackages, ensureSystemPackages, systemPackages } from "./lib/setup.mjs"
 
 /** Runs a script in the foreground, passes signals on, and gives its exit code. */
@@ -16,15 +15,12 @@ const runScript = async (script, args, options) => {
   return code ?? 128 + constants.signals[signal]
 }
 
-const demonstrateInPrivate = async () => {
+const bin = "packages/cli/bin/deskwait.cjs"
+const demo = "scripts/demo.mjs"
+
+const demonstrateInPrivate = () => {
   console.error("There is no display, so this runs on a private desktop.")
-  const desktop = await startPrivateDesktop()
-  const { TERM, NO_COLOR, FORCE_COLOR } = process.env
-  try {
-    return await runScript("scripts/demo.mjs", [], { env: { ...desktop.env, TERM, NO_COLOR, FORCE_COLOR } })
-  } finally {
-    await desktop.stop()
-  }
+  return runScript(bin, ["desktop", "--fresh-home", "--", process.execPath, join(root, demo)])
 }
 
 const args = process.argv.slice(2)
@@ -37,9 +33,9 @@ ensureBuilt()
 if (args.length > 0) {
   // npm moves to the checkout, but paths in the arguments are relative to where the user stood.
   const cwd = process.env.npm_lifecycle_event === "start" ? process.env.INIT_CWD : undefined
-  process.exitCode = await runScript("packages/cli/bin/deskwait.cjs", args, { cwd })
+  process.exitCode = await runScript(bin, args, { cwd })
 } else {
   const hasOwnEditor = !needsDesktop && isOnPath(editorFor(process.env).app)
   if (isLinux && !hasOwnEditor) ensureSystemPackages(systemPackages.editor, needsDesktop ? systemPackages.desktop : {})
-  process.exitCode = await (needsDesktop ? demonstrateInPrivate() : runScript("scripts/demo.mjs", []))
+  process.exitCode = await (needsDesktop ? demonstrateInPrivate() : runScript(demo, []))
 }

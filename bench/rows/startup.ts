@@ -1,4 +1,6 @@
+import { execFile } from "node:child_process"
 import { createRequire } from "node:module"
+import { promisify } from "node:util"
 import { bin } from "../../test/load/server.js"
 import { atMost, type Figure, median, under } from "../Figure.js"
 import { matched } from "../matched.js"
@@ -9,7 +11,9 @@ const xa11y = createRequire(import.meta.url).resolve("@crowecawcaw/xa11y")
 
 export const startup: Row = async (rig) => {
   return rig.withApp("gtk3", smallWindow, async ({ name }): Promise<Array<Figure>> => {
-    const node = (...args: Array<string>) => timed(() => rig.desktop.run(process.execPath, args))
+    // Not through the desktop, whose way of starting a program would add to the floor.
+    const node = (...args: Array<string>) =>
+      timed(() => promisify(execFile)(process.execPath, args, { env: rig.desktop.env }))
     const cli = () => node(bin, "wait", "app_running", "--app", name)
     const peer = `require(${JSON.stringify(xa11y)}).App.byName(${JSON.stringify(name)})`
     await cli()

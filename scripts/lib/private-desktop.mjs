@@ -1,23 +1,20 @@
+import * as X11 from "../../packages/cli/src/desktop/X11.ts"
 import { startBuses } from "./desktops/buses.mjs"
 import { createDesktop } from "./desktops/desktop.mjs"
-import { startWeston, startXvfb } from "./desktops/displays.mjs"
 import { startGnome, startKwin, startSway } from "./desktops/environments.mjs"
+import { startWeston } from "./desktops/weston.mjs"
 
 export { openInChromium, openInFirefox } from "./browsers.mjs"
 
-const startX11 = async (parts, { windowManager }) => {
-  await startXvfb(parts)
-  await Promise.all([
-    startBuses(parts),
-    windowManager &&
-      parts.startDaemon("windowManager", "openbox", ["--sm-disable", "--startup", "echo managing"], /^managing$/m),
-  ])
+const startX11 = async (desktop, { windowManager }) => {
+  await X11.startServer(desktop.own)
+  await Promise.all([startBuses(desktop), windowManager && X11.startWindowManager(desktop.own)])
 }
 
 const starters = {
   x11: startX11,
-  wayland: (parts) => startWeston(parts, { xwayland: false }).then(() => startBuses(parts)),
-  xwayland: (parts) => startWeston(parts, { xwayland: true }).then(() => startBuses(parts)),
+  wayland: (desktop) => startWeston(desktop, { xwayland: false }),
+  xwayland: (desktop) => startWeston(desktop, { xwayland: true }),
   gnome: startGnome,
   kwin: startKwin,
   sway: startSway,
@@ -31,12 +28,12 @@ const starters = {
  * @param {{ display?: keyof typeof starters, windowManager?: boolean }} options
  */
 export const startPrivateDesktop = async ({ display = "x11", windowManager = true } = {}) => {
-  const parts = createDesktop()
+  const desktop = createDesktop()
   try {
-    await starters[display](parts, { windowManager })
-    return parts.desktop
+    await starters[display](desktop, { windowManager })
+    return desktop
   } catch (error) {
-    await parts.desktop.stop()
+    await desktop.stop()
     throw error
   }
 }

@@ -1,36 +1,21 @@
 import { writeFileSync } from "node:fs"
 import { userInfo } from "node:os"
 import { join } from "node:path"
-import { eventually } from "./desktop.mjs"
+import * as Buses from "../../../packages/cli/src/desktop/Buses.ts"
+import { commandOf, eventually } from "./desktop.mjs"
 
-/** Calls a method with dbus-send, whose syntax the arguments have, and gives the reply as text. */
-export const call = async (desktop, bus, name, path, ...message) =>
-  (await desktop.run("dbus-send", [`--bus=${bus}`, "--print-reply=literal", `--dest=${name}`, path, ...message])).trim()
+export const call = (desktop, ...args) => Buses.call(desktop.own, ...args)
 
-export const askBus = (desktop, bus, method, ...values) =>
-  call(desktop, bus, "org.freedesktop.DBus", "/org/freedesktop/DBus", `org.freedesktop.DBus.${method}`, ...values)
+export const askBus = (desktop, ...args) => Buses.askBus(desktop.own, ...args)
 
 export const nameAppears = (desktop, bus, name) =>
   eventually(name, async () => (await askBus(desktop, bus, "NameHasOwner", `string:${name}`)).endsWith("true"))
 
-const startBus = ({ startDaemon }, name, address, configuration, options) => {
-  const args = [configuration, "--nofork", "--nopidfile", `--address=${address}`, "--print-address"]
-  return startDaemon(name, "dbus-daemon", args, /^unix:.*\n/m, options)
-}
-
 /** The session bus and the accessibility bus. With `debian13`, the services that they start are Debian 13's too. */
-export const startBuses = async (parts, { debian13 = false } = {}) => {
-  const { desktop } = parts
-  const session = `unix:path=${join(desktop.env.XDG_RUNTIME_DIR, "bus")}`
-  await startBus(parts, "sessionBus", session, "--session", { debian13 })
-  desktop.env.DBUS_SESSION_BUS_ADDRESS = session
-
+export const startBuses = async (desktop, { debian13 = false } = {}) => {
+  const { accessibility, session } = await Buses.start(desktop.own, commandOf("dbus-daemon", [], debian13))
   const pidOf = async (bus, name) =>
     Number((await askBus(desktop, bus, "GetConnectionUnixProcessID", `string:${name}`)).split(" ").at(-1))
-
-  // Both start by activation, as on a real desktop, wherever the distribution keeps them.
-  const accessibility = await call(desktop, session, "org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress")
-  await askBus(desktop, accessibility, "StartServiceByName", "string:org.a11y.atspi.Registry", "uint32:0")
   const [busLauncher, accessibilityBus, registry] = await Promise.all([
     pidOf(session, "org.a11y.Bus"),
     pidOf(accessibility, "org.freedesktop.DBus"),
@@ -67,12 +52,11 @@ export const addSession = async (
 }
 
 /** A system bus of the desktop's own, with a mock logind that knows of one session, "c1". */
-export const startLogind = async (parts) => {
-  const { desktop, folder } = parts
+export const startLogind = async (desktop) => {
   const address = desktop.env.DBUS_SYSTEM_BUS_ADDRESS
-  const configuration = join(folder, "system-bus.conf")
+  const configuration = join(desktop.own.folder, "system-bus.conf")
   writeFileSync(configuration, openPolicy)
-  await startBus(parts, "systemBus", address, `--config-file=${configuration}`)
+  await Buses.startBus(desktop.own, "systemBus", address, ["dbus-daemon", `--config-file=${configuration}`])
   desktop.spawn("python3", ["-m", "dbusmock", "--system", "--template", "logind"], { debian13: true })
   await nameAppears(desktop, address, login1)
   await addSession(desktop, "c1")

@@ -12,9 +12,10 @@ import {
 } from "node:fs"
 import { dirname, join } from "node:path"
 import { fileURLToPath } from "node:url"
+import { useDisplay } from "../../../packages/cli/src/desktop/X11.ts"
 import { debian13 } from "../debian13.mjs"
 import { askBus, nameAppears, startBuses, startLogind } from "./buses.mjs"
-import { eventually } from "./desktop.mjs"
+import { commandOf, eventually } from "./desktop.mjs"
 
 const [width, height] = [1280, 900]
 const xSockets = "/tmp/.X11-unix"
@@ -28,8 +29,8 @@ const fileIn = (folder, pattern) =>
   eventually(`${pattern} in ${folder}`, () => readdirSync(folder).find((name) => pattern.test(name)))
 
 /** What comes before any of the compositors: the session's variables, its buses and logind. */
-const prepare = async (parts, variables) => {
-  Object.assign(parts.desktop.env, {
+const prepare = async (desktop, variables) => {
+  Object.assign(desktop.env, {
     XDG_SESSION_TYPE: "wayland",
     QT_QPA_PLATFORM: "wayland",
     LIBGL_ALWAYS_SOFTWARE: "1",
@@ -38,8 +39,8 @@ const prepare = async (parts, variables) => {
     ...variables,
   })
   // Apps choose for themselves whether to use the portal, as on a real desktop.
-  delete parts.desktop.env.GTK_USE_PORTAL
-  await Promise.all([startBuses(parts, { debian13: true }), startLogind(parts)])
+  delete desktop.env.GTK_USE_PORTAL
+  await Promise.all([startBuses(desktop, { debian13: true }), startLogind(desktop)])
 }
 
 // A compositor takes the lowest display number that has no lock file, and replaces any socket that it finds there.
@@ -48,8 +49,8 @@ const withOwnSockets = `
   mount --bind "$1" ${xSockets} && mount -t tmpfs none /run && mkdir -p /run/systemd/seats && shift && exec "$@"`
 
 /** Starts a compositor, and gives the desktop its Wayland socket and its XWayland. It logs to compositor.log. */
-const startCompositor = async ({ desktop, entrust, folder, useDisplay }, command, env) => {
-  const sockets = join(folder, "x11")
+const startCompositor = async (desktop, command, env) => {
+  const sockets = join(desktop.own.folder, "x11")
   for (const path of [sockets, xSockets].filter((each) => !existsSync(each))) {
     mkdirSync(path, { recursive: true })
     chmodSync(path, 0o1777)
@@ -62,12 +63,12 @@ const startCompositor = async ({ desktop, entrust, folder, useDisplay }, command
   const own = await fileIn(sockets, /^X\d+$/)
   const number = randomInt(30_000, 59_000)
   symlinkSync(join(sockets, own), join(xSockets, `X${number}`))
-  useDisplay(number)
-  const entrustLocks = () => {
-    for (const name of readdirSync(sockets)) entrust({ file: `/tmp/.${name}-lock` })
+  useDisplay(desktop.own, number)
+  const removeLocksAtEnd = () => {
+    for (const name of readdirSync(sockets)) desktop.own.removeAtEnd(`/tmp/.${name}-lock`)
   }
-  entrustLocks()
-  return { entrustLocks }
+  removeLocksAtEnd()
+  return { removeLocksAtEnd }
 }
 
 /** Services that the bus starts from now on, such as the portals, get the display too. */
@@ -89,37 +90,35 @@ enable-animations=false
 `
 
 /** Its keyboard comes from an interface of Mutter that asks for no consent, which only a test may use. */
-export const startGnome = async (parts) => {
-  const { desktop } = parts
+export const startGnome = async (desktop) => {
   write(join(desktop.home, ".config/glib-2.0/settings/keyfile"), gnomeSettings)
   // Without this file the shell warns that it can't lock the screen, in a banner that holds up every other.
   write(join(desktop.home, ".local/share/gnome-shell/lock-warning-shown"), "")
-  await prepare(parts, { XDG_CURRENT_DESKTOP: "GNOME", GSETTINGS_BACKEND: "keyfile" })
+  await prepare(desktop, { XDG_CURRENT_DESKTOP: "GNOME", GSETTINGS_BACKEND: "keyfile" })
   const shell = ["gnome-shell", "--headless", "--wayland", "--virtual-monitor", `${width}x${height}`]
-  const { entrustLocks } = await startCompositor(parts, shell)
+  const { removeLocksAtEnd } = await startCompositor(desktop, shell)
   const runtime = desktop.env.XDG_RUNTIME_DIR
   desktop.env.XAUTHORITY = join(runtime, await fileIn(runtime, /^\.mutter-Xwaylandauth/))
   // Mutter has taken a second display by now, for its own services.
-  entrustLocks()
+  removeLocksAtEnd()
   await publishVariables(desktop)
   await nameAppears(desktop, desktop.env.DBUS_SESSION_BUS_ADDRESS, "org.gnome.Shell")
 
   const script = fileURLToPath(new URL("gnome-keyboard.py", import.meta.url))
-  await parts.startDaemon("keyboard", "python3", [script], /^ready$/m, { debian13: true })
+  await desktop.own.startServer("keyboard", commandOf("python3", [script], true), /^ready$/m)
   desktop.press = (chord) => writeFileSync(join(desktop.home, "keyboard"), `${chord}\n`)
 }
 
-export const startKwin = async (parts) => {
-  const { desktop, folder } = parts
+export const startKwin = async (desktop) => {
   const plasma = { XDG_CURRENT_DESKTOP: "KDE", KDE_FULL_SESSION: "true", KDE_SESSION_VERSION: "6" }
-  await prepare(parts, plasma)
+  await prepare(desktop, plasma)
   // Debian's file has a capability that a container may not grant, and a copy has none.
-  const program = join(folder, "kwin_wayland")
+  const program = join(desktop.own.folder, "kwin_wayland")
   copyFileSync(join(debian13, "usr/bin/kwin_wayland"), program)
   const args = ["--virtual", `--width=${width}`, `--height=${height}`, "--xwayland", "--no-lockscreen"]
   // As a part of Plasma, KWin would wait for the portal, which waits for KWin.
   const alone = Object.fromEntries(Object.keys(plasma).map((name) => [name, undefined]))
-  await startCompositor(parts, [program, ...args], {
+  await startCompositor(desktop, [program, ...args], {
     ...alone,
     QT_QPA_PLATFORM: undefined,
     QT_NO_XDG_DESKTOP_PORTAL: "1",
@@ -130,13 +129,12 @@ export const startKwin = async (parts) => {
   await nameAppears(desktop, desktop.env.DBUS_SESSION_BUS_ADDRESS, "org.kde.KWin")
 }
 
-export const startSway = async (parts) => {
-  const { desktop } = parts
-  await prepare(parts, { XDG_CURRENT_DESKTOP: "sway" })
+export const startSway = async (desktop) => {
+  await prepare(desktop, { XDG_CURRENT_DESKTOP: "sway" })
   const configuration = join(desktop.home, ".config/sway/config")
   write(configuration, `output HEADLESS-1 resolution ${width}x${height}\nswaybg_command -\n`)
   const headless = { WLR_BACKENDS: "headless", WLR_RENDERER: "pixman", WLR_LIBINPUT_NO_DEVICES: "1" }
-  await startCompositor(parts, ["sway", "--config", configuration], headless)
+  await startCompositor(desktop, ["sway", "--config", configuration], headless)
   const runtime = desktop.env.XDG_RUNTIME_DIR
   desktop.env.SWAYSOCK = join(runtime, await fileIn(runtime, /^sway-ipc\..*\.sock$/))
   await publishVariables(desktop)
