@@ -34,6 +34,8 @@ const rectangle: Decoder<Bounds> = {
   read: (body) => ({ x: body.align(8).int(), y: body.int(), width: body.int(), height: body.int() }),
 }
 
+const fourInts: Decoder<Bounds> = { ...rectangle, signature: "iiii" }
+
 export const Relation = { labelledBy: 2, flowsTo: 10, flowsFrom: 11 } as const
 const relations = Types.array({
   signature: "(ua(so))",
@@ -76,6 +78,7 @@ export const Component = {
   contains: (x: number, y: number) => method(named("Component"), "Contains", Types.boolean, Types.ints("iiu", x, y, 1)),
   childAt: (x: number, y: number) =>
     method(named("Component"), "GetAccessibleAtPoint", reference, Types.ints("iiu", x, y, 1)),
+  layer: method(named("Component"), "GetLayer", Types.uint),
   grabFocus: method(named("Component"), "GrabFocus", Types.boolean),
 }
 
@@ -90,6 +93,7 @@ export const Text = {
     { signature: "sii", read: (body) => body.string() },
     Types.ints("iu", 0, 0),
   ),
+  firstCharacterBox: method(named("Text"), "GetCharacterExtents", fourInts, Types.ints("iu", 0, 1)),
   select: (end: number) => method(named("Text"), "SetSelection", Types.boolean, Types.ints("iii", 0, 0, end)),
   selected: method(
     named("Text"),
@@ -125,6 +129,7 @@ export const Selection = {
 }
 
 export const Table = {
+  columnCount: Types.property(named("Table"), "NColumns", Types.int),
   cell: (row: number, column: number) =>
     method(named("Table"), "GetAccessibleAt", reference, Types.ints("ii", row, column)),
 }

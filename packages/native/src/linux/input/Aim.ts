@@ -39,9 +39,8 @@ export const lineOnSurface = async (node: Node, attempt: Attempt) => {
   return Nearby.lineOf(node).filter(({ depth }) => depth >= (popup?.depth ?? 0))
 }
 
-/** It shows only the part of its children that lies within its own box. */
-export const clips = ({ native, parent, role }: Node) =>
-  parent === undefined || native === "viewport" || /^(scroll_area|list|table|tree)$/.test(role)
+/** Whether it shows only what lies within its own box. GTK 3 puts the page of a notebook below its tab. */
+const clips = ({ role }: Node) => role !== "tab" && role !== "menu" && role !== "menu_item"
 
 /** The part of a node that is not scrolled out of view. */
 export const visiblePart = async (node: Node, attempt: Attempt) => {
@@ -56,6 +55,8 @@ const layouts: ReadonlyArray<Role.Role> = ["group", "unknown", "separator"]
 
 /** The boxes of what would take the pointer in this node, as far as they touch `area`. */
 const solidsIn = async (node: Node, attempt: Attempt, area: Bounds): Promise<Array<Bounds>> => {
+  // A popover of GTK 3 is modal: a click anywhere else only closes it.
+  if (node.isModal) return [area]
   const box = await attempt.rules.boxOf(node, attempt)
   if (box === undefined || Boxes.area(overlap(box, area)) === 0) return []
   if (!layouts.includes(node.role)) return [box]
@@ -79,30 +80,39 @@ export const isControl = ({ role }: Node) =>
   Roles.fields.includes(role) ||
   /^(switch|combo_box|slider|spin_button|link)$/.test(role)
 
-/** A click on a row is not meant for a button in it. One on a control is meant for its parts. */
-const within = async (node: Node, attempt: Attempt) => {
-  const controls = isControl(node) || node.isManaged ? [] : await Nearby.find(node, attempt, isControl)
-  const boxes = await Promise.all(controls.map((each) => attempt.rules.boxOf(each, attempt)))
+/** The boxes of the outermost elements in a node that pass the test. */
+export const boxesIn = async (node: Node, attempt: Attempt, test: (each: Node) => boolean) => {
+  const found = node.native === "table" && node.isManaged ? [] : await Nearby.find(node, attempt, test)
+  const boxes = await Promise.all(found.map((each) => attempt.rules.boxOf(each, attempt)))
   return boxes.filter((box) => box !== undefined)
 }
 
-/** The shares of a box's width and height that are tried, from its middle outwards. */
-const across = [0.5, 0.35, 0.65, 0.2, 0.8, 0.1, 0.9, 0.04]
-const down = [0.5, 0.25, 0.75]
-/** GTK 4.8 leaves a widget's padding out of its box, so a point keeps this far from the next box. */
+/** The shares of a box's width and height that are tried, in this order. */
+export const fromMiddle = { across: [0.5, 0.35, 0.65, 0.2, 0.8, 0.1, 0.9, 0.04], down: [0.5, 0.25, 0.75] }
+
+/** GTK 4 is out by a widget's padding, so a point keeps this far from the next box. */
 const margin = 4
 
-export const aim: InputRules["aim"] = async (node, attempt) => {
+const widened = ({ height, width, x, y }: Bounds) => ({
+  x: x - margin,
+  y: y - margin,
+  width: width + 2 * margin,
+  height: height + 2 * margin,
+})
+
+/** A point of the node that is in view, under nothing, and in none of the boxes to `avoid`. */
+export const pointOn = async (node: Node, attempt: Attempt, avoid: ReadonlyArray<Bounds>, shares = fromMiddle) => {
   const area = await visiblePart(node, attempt)
   if (area === undefined) return undefined
-  const obstacles = (await Promise.all([over(node, attempt, area), within(node, attempt)])).flat().map((box) => ({
-    x: box.x - margin,
-    y: box.y - margin,
-    width: box.width + 2 * margin,
-    height: box.height + 2 * margin,
-  }))
+  const obstacles = [...avoid, ...(await over(node, attempt, area))].map(widened)
   const { height, width, x, y } = area
-  return down
-    .flatMap((v) => across.map((h) => ({ x: Math.floor(x + h * width), y: Math.floor(y + v * height) })))
+  return shares.down
+    .flatMap((v) => shares.across.map((h) => ({ x: Math.floor(x + h * width), y: Math.floor(y + v * height) })))
     .find((point) => !obstacles.some((box) => holds(box, point)))
 }
+
+/** A click on a row is not meant for a button in it. One on a control is meant for its parts. */
+export const controlsIn = async (node: Node, attempt: Attempt) =>
+  isControl(node) ? [] : boxesIn(node, attempt, isControl)
+
+export const aim: InputRules["aim"] = async (node, attempt) => pointOn(node, attempt, await controlsIn(node, attempt))

@@ -21,13 +21,16 @@ export const nodeAt = async (at: Reference | undefined, parent: Node | undefined
 /** The node as it is now. */
 export const again = (node: Node, visit: Visit) => nodeAt(node.at, node.parent, visit)
 
-/** Its children that are shown now, or none if they are too many. */
-export const children = async (node: Node, visit: Visit) => {
+/** All its children as they are now, or none if they are too many. */
+export const allChildren = async (node: Node, visit: Visit, most = mostChildren) => {
   const now = await again(node, visit)
-  const listed = (now && now.count <= mostChildren && (await Children.list(now, visit))) || []
-  const nodes = await Promise.all(listed.map((at) => nodeAt(at, now, visit)))
-  return nodes.filter((child): child is Node => child?.presence === "shown")
+  const listed = (now && now.count <= most && (await Children.list(now, visit))) || []
+  return (await Promise.all(listed.map((at) => nodeAt(at, now, visit)))).filter((child) => child !== undefined)
 }
+
+/** Those of them that are shown. */
+export const children = async (node: Node, visit: Visit) =>
+  (await allChildren(node, visit)).filter(({ presence }) => presence === "shown")
 
 /** The outermost shown descendants that pass the test, in reading order. */
 export const find = async (node: Node, visit: Visit, test: (each: Node) => boolean): Promise<Array<Node>> => {
@@ -53,4 +56,11 @@ export const read = async <F extends "title" | "value" | "bounds">(field: F, nod
   node.details[field] = undefined
   await Details.read(field, node, visit)
   return node.details[field]
+}
+
+/** Its title, or if it has none, as is usual for a row in GTK 4, that of the first label in it. */
+export const labelOf = async (node: Node, visit: Visit) => {
+  const own = await read("title", node, visit)
+  const [label] = own ? [] : await find(node, visit, ({ role }) => role === "static_text")
+  return own || (label && (await read("title", label, visit))) || ""
 }

@@ -1,4 +1,5 @@
 import * as Aim from "./Aim.js"
+import * as DropDowns from "./DropDowns.js"
 import * as Focus from "./Focus.js"
 import * as Menus from "./Menus.js"
 import * as Pointer from "./Pointer.js"
@@ -7,6 +8,7 @@ import * as Reveal from "./Reveal.js"
 import * as Rows from "./Rows.js"
 import type { InputRules } from "./Rules.js"
 import * as Scroll from "./Scroll.js"
+import * as ScrollBars from "./ScrollBars.js"
 import * as Type from "./Type.js"
 
 /** For a toolkit that does as AT-SPI says. */
@@ -23,5 +25,7 @@ export const plain: InputRules = {
   hasFocus: Focus.hasFocus,
   boxOf: Aim.boxOf,
   popupOf: Aim.popupOf,
+  scrollerOf: ScrollBars.scrollerOf,
+  listOf: DropDowns.listOf,
   aim: Aim.aim,
 }

@@ -1,6 +1,7 @@
 /** The real pointer, on an element. */
 import type { Outcome } from "deskwait/port"
 import type { Node } from "../node/Node.js"
+import type { Session } from "../Session.js"
 import { isWayland } from "../windows/WindowId.js"
 import * as Popups from "../x11/Popups.js"
 import * as Aim from "./Aim.js"
@@ -32,7 +33,7 @@ type Gesture = (
 ) => Promise<string | undefined>
 
 /** Raises the window and makes the gesture at a point of the node, which must still be there once the pointer is. */
-export const at = async (node: Node, attempt: Attempt, gesture: Gesture) => {
+export const at = async (node: Node, attempt: Attempt, gesture: Gesture, aim = attempt.rules.aim) => {
   const { calls, devices, rules } = attempt
   const lack = await devices.lacks("pointer")
   if (lack !== undefined) throw refusal(attempt, `that takes the real pointer, and ${lack}`)
@@ -42,11 +43,11 @@ export const at = async (node: Node, attempt: Attempt, gesture: Gesture) => {
   }
   if (!inPopup) await orFail(devices.raise())
   for (let aims = 1; ; aims++) {
-    const point = await rules.aim(node, attempt)
+    const point = await aim(node, attempt)
     let hasMoved = point === undefined
     const isThere = async () => {
       await attempt.recheck()
-      const now = await rules.aim(node, attempt)
+      const now = await aim(node, attempt)
       hasMoved = now?.x !== point?.x || now?.y !== point?.y
       return !hasMoved
     }
@@ -69,8 +70,21 @@ const reach = async (node: Node, attempt: Attempt, gesture: Gesture) => {
   return at(node, attempt, gesture)
 }
 
+/** GTK and Qt take two clicks within 400 ms and a few pixels of each other for a double click. */
+const doubleClick = { ms: 450, pixels: 12 }
+const lastClicks = new WeakMap<Session, Point & { readonly at: number }>()
+
 export const click: InputRules["click"] = (node, attempt, buttons) =>
-  reach(node, attempt, (point, aim) => attempt.devices.click(point, { ...buttons, ...aim }))
+  reach(node, attempt, async (point, aim) => {
+    const { calls, devices, session } = attempt
+    const last = lastClicks.get(session)
+    if (last !== undefined && Math.hypot(last.x - point.x, last.y - point.y) < doubleClick.pixels) {
+      await calls.deadline.pause(Math.max(0, last.at + doubleClick.ms - performance.now()))
+    }
+    const problem = await devices.click(point, { ...buttons, ...aim })
+    if (problem === undefined) lastClicks.set(session, { ...point, at: performance.now() })
+    return problem
+  })
 
 export const hover: InputRules["hover"] = (node, attempt) =>
   reach(node, attempt, (point, aim) => attempt.devices.move(point, aim))

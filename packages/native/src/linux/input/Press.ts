@@ -2,8 +2,10 @@
 import type { Outcome } from "deskwait/port"
 import type { Node } from "../node/Node.js"
 import * as Roles from "../node/Roles.js"
+import * as Aim from "./Aim.js"
 import { type Attempt, orFail } from "./Attempt.js"
 import * as Deliver from "./Deliver.js"
+import * as Nearby from "./Nearby.js"
 import * as Pointer from "./Pointer.js"
 import * as Rows from "./Rows.js"
 import type { Buttons, InputRules } from "./Rules.js"
@@ -15,7 +17,7 @@ export const presses = [
 ]
 
 /** A field's one action is Enter, which may send a form. A click only puts the caret there. */
-const takesCaret = ({ role }: Node) => Roles.fields.includes(role) || role === "spin_button"
+export const takesCaret = ({ role }: Node) => Roles.fields.includes(role) || role === "spin_button"
 
 /** For a row that no action activates. With no pointer to be had, it is selected at least. */
 export const rowByPointer = async (row: Node, attempt: Attempt, buttons: Buttons): Promise<Outcome> => {
@@ -25,17 +27,26 @@ export const rowByPointer = async (row: Node, attempt: Attempt, buttons: Buttons
   return { unconfirmed: `it was only selected: activating it takes the real pointer, and ${lack}` }
 }
 
+/** A drop-down or a button with a menu is often a shell round the button that does the work. */
+const soleControlIn = async (node: Node, attempt: Attempt) => {
+  const [control, ...others] = Aim.isControl(node) ? await Nearby.find(node, attempt, Aim.isControl) : []
+  return others.length === 0 && control && !takesCaret(control) ? control : undefined
+}
+
 export const press: InputRules["press"] = async (node, attempt) => {
+  const { rules } = attempt
   if (takesCaret(node)) {
     await orFail(attempt.devices.raise())
-    return attempt.rules.focus(node, attempt)
+    return rules.focus(node, attempt)
   }
-  const owner = Rows.ownerOf(node)
   const byAction = await Deliver.action(node, attempt, presses)
   if (byAction !== undefined) return byAction
-  if (owner !== node) return attempt.rules.press(owner, attempt)
+  const owner = Rows.ownerOf(node)
+  if (owner !== node) return rules.press(owner, attempt)
   if (Rows.isRow(node)) return rowByPointer(node, attempt, Pointer.once)
   // GTK's tabs have no action.
   const bySelection = node.role === "tab" ? await Rows.selectInParent(node, attempt) : undefined
-  return bySelection ?? Pointer.click(node, attempt, Pointer.once)
+  if (bySelection !== undefined) return bySelection
+  const inner = node.role === "tab" ? undefined : await soleControlIn(node, attempt)
+  return inner ? rules.press(inner, attempt) : Pointer.click(node, attempt, Pointer.once)
 }

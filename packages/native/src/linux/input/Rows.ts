@@ -5,6 +5,7 @@ import type { Node } from "../node/Node.js"
 import * as Aim from "./Aim.js"
 import { type Attempt, failure, refusal } from "./Attempt.js"
 import * as Deliver from "./Deliver.js"
+import * as DropDowns from "./DropDowns.js"
 import * as Nearby from "./Nearby.js"
 import type { InputRules } from "./Rules.js"
 
@@ -50,7 +51,10 @@ export const confirmSelected = async (row: Node, attempt: Attempt) => {
 
 export const select: InputRules["select"] = async (node, attempt) => {
   const row = ownerOf(node)
-  const outcome = await selectInParent(row, attempt)
+  if (row.role === "radio_button") return attempt.rules.press(row, attempt)
+  if (DropDowns.around(row) !== undefined) return DropDowns.select(row, attempt)
+  // To select an item of a menu would only light it up.
+  const outcome = row.role === "menu_item" ? undefined : await selectInParent(row, attempt)
   if (outcome === undefined) throw refusal(attempt, "the element is not one that can be selected")
   return outcome.unconfirmed ? outcome : confirmSelected(row, attempt)
 }

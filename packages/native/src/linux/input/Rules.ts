@@ -23,6 +23,17 @@ export interface Point {
 export type Buttons = Pick<Action<"Click">, "button" | "clicks">
 export type Distance = Pick<Action<"Scroll">, "direction" | "pages">
 
+/** A way to move what a container shows along one axis. */
+export interface Scroller {
+  /** What it shows now, in the screen's pixels. */
+  readonly view: Bounds
+  /**
+   * Moves the view on by about this many pixels, or back by a negative number, and says whether it moved at all. Where
+   * it can move only in steps, it falls short with `Math.floor` and goes beyond with `Math.ceil`.
+   */
+  readonly move: (pixels: number, round: (steps: number) => number) => Promise<boolean>
+}
+
 /**
  * How things are done to an element. `Plain.ts` has each rule for plain AT-SPI, and a toolkit's `input` replaces those
  * that do not hold in it. A replacement may call the plain function for the cases that it leaves alone.
@@ -47,6 +58,10 @@ export interface InputRules {
   readonly boxOf: Question<Bounds | undefined>
   /** The menu or list on a surface of its own that it lies in. */
   readonly popupOf: Question<Node | undefined>
+  /** The way to scroll this very container, if it has one along that axis. */
+  readonly scrollerOf: Question<Scroller | undefined, [isVertical: boolean]>
+  /** The list of a drop-down, as it is now. Undefined if it is closed and the toolkit does not publish it then. */
+  readonly listOf: Question<Node | undefined>
   /** A point at which the pointer would reach it and nothing else, where it is now. */
   readonly aim: Question<Point | undefined>
 }

@@ -6,7 +6,9 @@ import * as Aim from "./Aim.js"
 import { type Attempt, refusal } from "./Attempt.js"
 import * as Nearby from "./Nearby.js"
 import type { Distance, InputRules } from "./Rules.js"
-import * as ScrollBars from "./ScrollBars.js"
+
+/** A page is a little less than the view, so that a row which the edge cuts, or a header hides, is never skipped. */
+export const pageShare = 7 / 8
 
 export const isVertical = ({ direction }: Distance) => direction === "up" || direction === "down"
 
@@ -16,34 +18,24 @@ export const atEnd = ({ direction }: Distance): Outcome => ({
   unconfirmed: `nothing moved, as it can't be scrolled ${direction} any further`,
 })
 
-/** The nearest container, from the node outwards, that has a scroll bar for this axis. */
-export const scrollerOf = async (node: Node, attempt: Attempt, vertical: boolean) => {
-  for (const container of await Aim.lineOnSurface(node, attempt)) {
-    const bar = await ScrollBars.of(container, attempt, vertical)
-    if (bar !== undefined) return { container, bar }
-  }
-  return undefined
-}
+const isScrollArea = ({ role }: Node) => role === "scroll_area"
 
-/** `page` is in the bar's own units. */
-export const byBar = async (bar: ScrollBars.Bar, attempt: Attempt, distance: Distance, page: number) => {
-  const from = await ScrollBars.positionOf(bar, attempt)
-  const step = signOf(distance) * Math.max(1, distance.pages * page)
-  return (await ScrollBars.moveTo(bar, attempt, from + step)) === from ? atEnd(distance) : {}
-}
-
-/** The length of a container's view in its toolkit's pixels, which is what most scroll bars count. */
-export const viewLength = async (container: Node, attempt: Attempt, vertical: boolean) => {
-  const box = await attempt.rules.boxOf(container, attempt)
-  return box ? Boxes.along(vertical, box).size / attempt.scale : 0
+/** The node and what is round it, nearest first. A window or a pane stands for the one scroll area that it holds. */
+const candidates = async (node: Node, attempt: Attempt) => {
+  const line = await Aim.lineOnSurface(node, attempt)
+  const [inner, ...others] = line.some(isScrollArea) ? [] : await Nearby.find(node, attempt, isScrollArea)
+  return inner && others.length === 0 ? [inner, ...line] : line
 }
 
 export const scroll: InputRules["scroll"] = async (node, attempt, distance) => {
   const vertical = isVertical(distance)
-  const scroller = await scrollerOf(node, attempt, vertical)
-  if (scroller !== undefined) {
-    return byBar(scroller.bar, attempt, distance, await viewLength(scroller.container, attempt, vertical))
+  const containers = await candidates(node, attempt)
+  for (const container of containers) {
+    const scroller = await attempt.rules.scrollerOf(container, attempt, vertical)
+    if (scroller === undefined) continue
+    const pixels = signOf(distance) * distance.pages * pageShare * Boxes.along(vertical, scroller.view).size
+    return (await scroller.move(pixels, Math.floor)) ? {} : atEnd(distance)
   }
-  if (Nearby.lineOf(node).some(({ role }) => role === "scroll_area")) return atEnd(distance)
-  throw refusal(attempt, "neither the element nor anything round it scrolls")
+  if (containers.some(isScrollArea) && attempt.calls.gap === undefined) return atEnd(distance)
+  throw refusal(attempt, "neither the element nor anything round it scrolls (name an element in the part that does)")
 }

@@ -1,9 +1,11 @@
 /** Scrolling through the accessibility API, which is done by setting the value of a scroll bar. */
-import { Value } from "../atspi/Protocol.js"
+
+import { Text, Value } from "../atspi/Protocol.js"
 import type { Node } from "../node/Node.js"
 import type { Attempt } from "./Attempt.js"
 import * as Deliver from "./Deliver.js"
 import * as Nearby from "./Nearby.js"
+import type { InputRules, Scroller } from "./Rules.js"
 
 export interface Bar {
   /** What has the value. Up to GTK 4.14 that is a slider inside the bar. */
@@ -39,11 +41,44 @@ export const of = async (container: Node, attempt: Attempt, isVertical: boolean)
   return (await Promise.all(bars.map((bar) => describe(bar, attempt, isVertical)))).find(Boolean)
 }
 
-export const positionOf = async ({ least, node }: Bar, { calls }: Attempt) =>
+const positionOf = async ({ least, node }: Bar, { calls }: Attempt) =>
   (await calls.ask(node.at, Value.current)) ?? least
 
-/** Gives where it then is. GTK 4 stops a page short of the greatest value that it states. */
-export const moveTo = async (bar: Bar, attempt: Attempt, position: number) => {
-  await Deliver.call(attempt, bar.node.at, Value.set(Math.min(bar.most, Math.max(bar.least, Math.round(position)))))
-  return positionOf(bar, attempt)
+/** Says how far it went. GTK 4 stops a page short of the greatest value that it states. */
+export const shift = async (bar: Bar, attempt: Attempt, units: number) => {
+  const from = await positionOf(bar, attempt)
+  await Deliver.call(attempt, bar.node.at, Value.set(Math.min(bar.most, Math.max(bar.least, from + units))))
+  return (await positionOf(bar, attempt)) - from
 }
+
+/** A bar runs beside just the part that scrolls, which leaves out the headers of a table. */
+export const viewOf = async (container: Node, bar: Bar, attempt: Attempt, isVertical: boolean) => {
+  const [box, track] = await Promise.all([container, bar.node].map((each) => attempt.rules.boxOf(each, attempt)))
+  if (box === undefined || track === undefined) return box
+  return isVertical && track.height > box.height / 2 ? { ...box, y: track.y, height: track.height } : box
+}
+
+/** `unitOf` says how many of the screen's pixels the content moves for each of the bar's own units. */
+export const scroller =
+  (unitOf: (container: Node, bar: Bar, attempt: Attempt) => Promise<number>): InputRules["scrollerOf"] =>
+  async (container, attempt, isVertical) => {
+    const bar = await of(container, attempt, isVertical)
+    const view = bar && (await viewOf(container, bar, attempt, isVertical))
+    if (bar === undefined || view === undefined) return undefined
+    const move: Scroller["move"] = async (pixels, round) => {
+      const units = Math.max(1, round(Math.abs(pixels) / (await unitOf(container, bar, attempt))))
+      return (await shift(bar, attempt, Math.sign(pixels) * units)) !== 0
+    }
+    return { view, move }
+  }
+
+const usualLineHeight = 16
+
+export const lineHeight = async ({ at }: Node, { calls, scale }: Attempt) =>
+  ((await calls.ask(at, Text.firstCharacterBox))?.height || usualLineHeight) * scale
+
+/** A bar counts pixels, but a terminal's counts lines. */
+export const scrollerOf = scroller(async (container, _, attempt) => {
+  const terminal = (await Nearby.children(container, attempt)).find(({ native }) => native === "terminal")
+  return terminal ? lineHeight(terminal, attempt) : attempt.scale
+})

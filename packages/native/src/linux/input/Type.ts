@@ -2,12 +2,17 @@
 import type { Outcome } from "deskwait/port"
 import { Text, Value } from "../atspi/Protocol.js"
 import type { Node } from "../node/Node.js"
+import * as Aim from "./Aim.js"
 import { type Attempt, failure, refusal } from "./Attempt.js"
 import * as Deliver from "./Deliver.js"
+import * as DropDowns from "./DropDowns.js"
 import * as Keyboard from "./Keyboard.js"
 import * as Nearby from "./Nearby.js"
 import * as Pointer from "./Pointer.js"
+import * as Rows from "./Rows.js"
 import type { InputRules } from "./Rules.js"
+
+export const isEditable = ({ states }: Node) => states.has("editable") && !states.has("readOnly")
 
 /** The number that is meant for a slider or a spin button, if the text is one and the element takes one. */
 export const numberFor = async (node: Node, attempt: Attempt, text: string) => {
@@ -46,21 +51,27 @@ export const byKeys = async (node: Node, attempt: Attempt, text: string, takesLi
   return Pointer.landed(attempt)
 }
 
-/** The length of a text that can't be read back. Qt counts a character beyond U+FFFF as two. */
-const hiddenLength = async (node: Node, attempt: Attempt, text: string) => {
+/** The length of a text that can't be read back. GTK 4 shows that it hides a text only once it holds one. */
+const hiddenLength = async (node: Node, attempt: Attempt) => {
   const now = await Nearby.again(node, attempt)
-  const length = now?.role === "password_field" ? await attempt.calls.ask(node.at, Text.length) : undefined
-  return length === text.length ? [...text].length : length
+  return now?.role === "password_field" ? attempt.calls.ask(node.at, Text.length) : undefined
 }
 
 export const type: InputRules["type"] = async (node, attempt, text) => {
-  const { role, states } = node
+  const { role } = node
   const number = await numberFor(node, attempt, text)
   if (number !== undefined) return setNumber(node, attempt, number)
   if (role === "slider") throw refusal(attempt, "a slider takes only a number")
-  if (!states.has("editable") || states.has("readOnly")) throw refusal(attempt, "the element can't be edited")
+  if (!isEditable(node) || role === "combo_box") {
+    // A drop-down, a spin button or a libadwaita row may hold the field that takes the text.
+    const [field, ...others] =
+      Aim.isControl(node) || Rows.isRow(node) ? await Nearby.find(node, attempt, isEditable) : []
+    if (field !== undefined && others.length === 0) return attempt.rules.type(field, attempt, text)
+    if (role === "combo_box" && !isEditable(node)) return DropDowns.choose(node, attempt, text)
+    if (!isEditable(node)) throw refusal(attempt, "the element can't be edited")
+  }
   const outcome = (await Nearby.offers(node, attempt, "EditableText"))
     ? await Deliver.call(attempt, node.at, Text.replace(text))
     : await byKeys(node, attempt, text, role === "text_area")
-  return { ...outcome, hiddenLength: await hiddenLength(node, attempt, text) }
+  return { ...outcome, hiddenLength: await hiddenLength(node, attempt) }
 }

@@ -90,4 +90,5 @@ export const gtk3: Toolkit = {
   leafCheck: Accessible.role,
   labelsHaveText: true,
   namesChoice: true,
+  input: async () => (await import("./Gtk3Input.js")).rules,
 }

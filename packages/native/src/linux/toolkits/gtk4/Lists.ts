@@ -12,7 +12,7 @@ const mostRows = 200
 const mostActions = 8
 
 /** A GtkListBox, which has a widget for every row, lacks this action. */
-const reusesRows = async ({ at }: Node, calls: CallBatch) => {
+export const reusesRows = async ({ at }: Node, calls: CallBatch) => {
   const count = Math.min(mostActions, (await calls.ask(at, Action.count)) ?? mostActions)
   const names = await Promise.all(Array.from({ length: count }, (_, index) => calls.ask(at, Action.name(index))))
   return names.includes("list.select-all")

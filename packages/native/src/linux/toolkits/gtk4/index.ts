@@ -28,6 +28,7 @@ const current: Toolkit = {
   keepsChildrenEnabled: true,
   // Adding a widget or a row brings no event.
   isSilent: true,
+  input: async () => (await import("./input/index.js")).current,
 }
 
 /** Seen on 4.14 and 4.18. */
@@ -48,6 +49,7 @@ const old: Toolkit = {
   ...withoutSpinners,
   presence: OldPages.presence,
   listsAll: Lists.isShortList,
+  input: async () => (await import("./input/index.js")).old,
   mayBe: (node, visit) => {
     if (node.native === "push button") return ["toggle_button", "link"]
     return node.native === "check box" ? ["radio_button"] : withoutSpinners.mayBe?.(node, visit)

@@ -103,7 +103,7 @@ export const qt: Toolkit = {
   // Qt 5 miscounts a box from the corner of a main window, and Qt 6 counts a dock's from the dock.
   hasNoWindowPositions: true,
   namesChoice: true,
-  input: async () => (await import("./Input.js")).rules,
+  input: async () => (await import("./input/index.js")).rules,
   // Removing or moving a widget, and changing or adding a row, bring no event.
   isSilent: true,
 }

@@ -1,0 +1,56 @@
+/** Acting on LibreOffice's documents. Its dialogs are GTK's own widgets. */
+import type { Outcome } from "deskwait/port"
+import { Component, Value } from "../atspi/Protocol.js"
+import { type Attempt, refusal } from "../input/Attempt.js"
+import * as Deliver from "../input/Deliver.js"
+import * as Focus from "../input/Focus.js"
+import * as Keyboard from "../input/Keyboard.js"
+import * as Nearby from "../input/Nearby.js"
+import * as Pointer from "../input/Pointer.js"
+import type { Distance, InputRules } from "../input/Rules.js"
+import * as Scroll from "../input/Scroll.js"
+import * as ScrollBars from "../input/ScrollBars.js"
+import type { Node } from "../node/Node.js"
+
+export const isCell = (node: Node) => node.role === "cell" && node.isBelow("document spreadsheet")
+
+/** The cell that has the cursor is focused. Only a range of cells is ever said to be selected. */
+export const select: InputRules["select"] = async (cell, attempt) => {
+  await Deliver.call(attempt, cell.at, Component.grabFocus)
+  return Focus.arrival(cell, attempt)
+}
+
+/** A cell takes text only as keys. It shows the result of a formula, so that can't be read back. */
+export const type: InputRules["type"] = async (cell, attempt, text) => {
+  if (/\p{Cc}/u.test(text)) throw refusal(attempt, "a line break or a tab would move on to another cell")
+  const keys = await Keyboard.on(cell, attempt)
+  if (text !== "") await keys.type(text)
+  // Delete clears the cell, or after typing, whatever Calc has added to complete the word.
+  await keys.press(text === "" ? "delete" : "delete enter")
+  if (!text.startsWith("=")) return Pointer.landed(attempt)
+  const hasLeft = async () => !(await Nearby.is(cell, attempt, "focused"))
+  return (await attempt.calls.until(hasLeft, Deliver.effectWithinMs))
+    ? { isVerified: true }
+    : { unconfirmed: "the cursor stayed in the cell, so Calc may not have taken the formula" }
+}
+
+/**
+ * A document's bars count rows or twips, but can be moved by a page, which shows how many of those a page is. Undefined
+ * for what is in no document.
+ */
+export const scroll = async (node: Node, attempt: Attempt, distance: Distance): Promise<Outcome | undefined> => {
+  const { calls } = attempt
+  const pane = Nearby.lineOf(node).find(({ native }) =>
+    /^document (spreadsheet|text|presentation)$/.test(native),
+  )?.parent
+  const bar = pane && (await ScrollBars.of(pane, attempt, Scroll.isVertical(distance)))
+  if (bar === undefined) return undefined
+  const position = async () => (await calls.ask(bar.node.at, Value.current)) ?? bar.least
+  const from = await position()
+  const block = Scroll.signOf(distance) > 0 ? "incrementblock" : "decrementblock"
+  if ((await Deliver.action(bar.node, attempt, [block])) === undefined) return undefined
+  const page = (await position()) - from
+  if (page === 0) return Scroll.atEnd(distance)
+  if (distance.pages !== 1) await ScrollBars.shift(bar, attempt, Math.round(page * (distance.pages - 1)))
+  return {}
+}

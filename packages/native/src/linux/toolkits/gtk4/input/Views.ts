@@ -1,0 +1,76 @@
+/** The rows of GTK 4's list, grid and column views, which no action selects or activates. */
+import type { Outcome } from "deskwait/port"
+import { Selection, Value } from "../../../atspi/Protocol.js"
+import { type Attempt, orFail } from "../../../input/Attempt.js"
+import * as Keyboard from "../../../input/Keyboard.js"
+import * as Nearby from "../../../input/Nearby.js"
+import * as Pointer from "../../../input/Pointer.js"
+import * as Press from "../../../input/Press.js"
+import * as Rows from "../../../input/Rows.js"
+import * as ScrollBars from "../../../input/ScrollBars.js"
+import type { Node } from "../../../node/Node.js"
+import { reusesRows } from "../Lists.js"
+
+/** In a column view it is a cell's row that is selected. */
+export const rowOf = (node: Node) => {
+  if (!Rows.isRow(node)) return undefined
+  return node.role === "cell" && node.parent?.role === "row" ? node.parent : node
+}
+
+export const isInView = async (row: Node, { calls }: Attempt) =>
+  Rows.isRow(row) && row.parent !== undefined && reusesRows(row.parent, calls)
+
+const isOnlySelected = async (row: Node, attempt: Attempt) =>
+  (await Rows.isSelected(row, attempt)) && (await attempt.calls.ask((row.parent ?? row).at, Selection.count)) === 1
+
+/** A view takes an index for a position in its model, which it is only while the first row is published. */
+const isAtStart = async (row: Node, attempt: Attempt) => {
+  const area = row.above(({ role }) => role === "scroll_area")
+  const bars = await Promise.all([true, false].map((isVertical) => area && ScrollBars.of(area, attempt, isVertical)))
+  const positions = await Promise.all(bars.map((bar) => bar && attempt.calls.ask(bar.node.at, Value.current)))
+  return !positions.some(Boolean)
+}
+
+/** A view that activates a row on a single click gives itself away by selecting whichever row is under the pointer. */
+const isSelectedByHover = async (row: Node, attempt: Attempt) => {
+  if (await Rows.isSelected(row, attempt)) return false
+  await Pointer.hover(row, attempt)
+  // GTK holds a motion back until its next frame.
+  return attempt.calls.until(() => Rows.isSelected(row, attempt), 100)
+}
+
+/** Selects the row with the pointer. False if that took no click, so that the row does not have the focus. */
+export const clickToSelect = async (row: Node, attempt: Attempt) => {
+  if (await isSelectedByHover(row, attempt)) return false
+  await Pointer.click(row, attempt, Pointer.once)
+  return true
+}
+
+export const select = async (row: Node, attempt: Attempt): Promise<Outcome> => {
+  if (await isOnlySelected(row, attempt)) return { isVerified: true }
+  const byCall = (await isAtStart(row, attempt)) && (await Rows.selectInParent(row, attempt))
+  if (!byCall) await clickToSelect(row, attempt)
+  return Rows.confirmSelected(row, attempt)
+}
+
+/**
+ * A second click could land on whatever the first one brought up. So where it can be, the row is clicked once, seen to
+ * be selected, and then activated with Enter.
+ */
+export const activate = async (row: Node, attempt: Attempt): Promise<Outcome> => {
+  const { calls, devices, rules } = attempt
+  const hasDevices = (await Pointer.isAvailable(attempt)) && (await Keyboard.isAvailable(attempt))
+  if (!hasDevices || (await Rows.isSelected(row, attempt))) return Press.rowByPointer(row, attempt, Pointer.twice)
+  if (await isSelectedByHover(row, attempt)) return Pointer.click(row, attempt, Pointer.once)
+
+  const label = await Nearby.labelOf(row, attempt)
+  const hasGone = async () =>
+    (await Nearby.again(row, attempt))?.presence !== "shown" || (await Nearby.labelOf(row, attempt)) !== label
+  const isReady = async () => (await Rows.isSelected(row, attempt)) && (await rules.hasFocus(row, attempt))
+  await Pointer.click(row, attempt, Pointer.once)
+  await calls.until(async () => (await isReady()) || hasGone(), 500)
+  if (await hasGone()) return Pointer.landed(attempt)
+  if (!(await isReady())) return { unconfirmed: "the row was clicked once, and its list does not show it as selected" }
+  await orFail(devices.press("enter", isReady))
+  return Pointer.landed(attempt)
+}

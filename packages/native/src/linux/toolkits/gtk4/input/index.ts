@@ -1,0 +1,120 @@
+/** Acting on GTK 4's and libadwaita's widgets, few of which have an action. */
+import { Accessible, Component } from "../../../atspi/Protocol.js"
+import * as Aim from "../../../input/Aim.js"
+import * as Arrows from "../../../input/Arrows.js"
+import type { Attempt } from "../../../input/Attempt.js"
+import * as Deliver from "../../../input/Deliver.js"
+import * as DropDowns from "../../../input/DropDowns.js"
+import * as Keyboard from "../../../input/Keyboard.js"
+import * as Nearby from "../../../input/Nearby.js"
+import * as Pointer from "../../../input/Pointer.js"
+import * as Press from "../../../input/Press.js"
+import * as Rows from "../../../input/Rows.js"
+import type { InputRules } from "../../../input/Rules.js"
+import * as ScrollBars from "../../../input/ScrollBars.js"
+import type { Node } from "../../../node/Node.js"
+import { focus } from "./Focus.js"
+import * as Views from "./Views.js"
+
+const popupLayer = 5
+
+const isPopover = async ({ at }: Node, { calls }: Attempt) => (await calls.ask(at, Component.layer)) === popupLayer
+
+const firstPopover = async (nodes: ReadonlyArray<Node>, attempt: Attempt) =>
+  nodes[(await Promise.all(nodes.map((each) => isPopover(each, attempt)))).indexOf(true)]
+
+const popupOf: InputRules["popupOf"] = (node, attempt) => firstPopover(Nearby.lineOf(node), attempt)
+
+/** A closed AdwComboRow has a list too, of the one item that it shows. */
+const listOf: InputRules["listOf"] = async (dropDown, attempt) => {
+  const [area] = await Nearby.find(dropDown, attempt, ({ role }) => role === "scroll_area")
+  return area && (await Nearby.find(area, attempt, ({ role }) => role === "list"))[0]
+}
+
+/** A button that is told to click shows itself pressed for this long before it does, and ignores any click meanwhile. */
+const pressedForMs = 250
+
+const pressButton = async (node: Node, attempt: Attempt) => {
+  const { calls } = attempt
+  const outcome = await Deliver.action(node, attempt, ["click"])
+  if (outcome === undefined || outcome.unconfirmed) return outcome
+  await calls.deadline.pause(pressedForMs)
+  // The first call may be answered in the same turn of the app's loop as the timer, and ahead of it.
+  for (let turns = 0; turns < 2; turns++) await calls.ask(calls.peer.root, Accessible.role)
+  return outcome
+}
+
+const pressRow = async (row: Node, attempt: Attempt) => {
+  const popover = await popupOf(row, attempt)
+  const dropDown = DropDowns.around(row)
+  if (dropDown && row.parent)
+    return popover ? Arrows.choose(row, row.parent, attempt) : attempt.rules.press(dropDown, attempt)
+  // A list in a popover is a kind of menu, and so takes one click, as a list box does.
+  if (popover === undefined && (await Views.isInView(row, attempt))) return Views.activate(row, attempt)
+  return Press.rowByPointer(row, attempt, Pointer.once)
+}
+
+const press: InputRules["press"] = async (node, attempt) => {
+  const row = Views.rowOf(node)
+  if (row !== undefined) return pressRow(row, attempt)
+  return (node.role !== "menu_item" && (await pressButton(node, attempt))) || Press.press(node, attempt)
+}
+
+const select: InputRules["select"] = async (node, attempt) => {
+  const row = Views.rowOf(Rows.ownerOf(node))
+  const isOfView = row !== undefined && !DropDowns.around(row) && (await Views.isInView(row, attempt))
+  return isOfView ? Views.select(row, attempt) : Rows.select(node, attempt)
+}
+
+const byPixels = ScrollBars.scroller(async (_, __, { scale }) => scale)
+
+/** The first thing in a scroll area that moves when it is scrolled, as a text that changes then. */
+const contentOf = async (area: Node, attempt: Attempt) => {
+  const [first] = await Nearby.find(area, attempt, ({ count, role }) => count === 0 && role === "static_text")
+  return (
+    first &&
+    JSON.stringify([first.at, await Nearby.read("bounds", first, attempt), await Nearby.labelOf(first, attempt)])
+  )
+}
+
+/** The content moves only in the next frame, and until then a read would find the old rows. */
+const scrollerOf: InputRules["scrollerOf"] = async (area, attempt, isVertical) => {
+  const scroller = await byPixels(area, attempt, isVertical)
+  return (
+    scroller && {
+      ...scroller,
+      move: async (pixels, round) => {
+        const before = await contentOf(area, attempt)
+        const hasMoved = await scroller.move(pixels, round)
+        const isDrawn = async () => (await contentOf(area, attempt)) !== before
+        if (hasMoved && before !== undefined) await attempt.calls.until(isDrawn, Deliver.effectWithinMs / 3)
+        return hasMoved
+      },
+    }
+  )
+}
+
+const shared = { press, select, focus, popupOf, listOf, scrollerOf }
+
+/** A box leaves out the padding of each ancestor, so the widget is really somewhat further right and down. */
+const fromLowerRight = { across: [0.65, 0.5, 0.35, 0.8, 0.2, 0.1, 0.9, 0.04], down: [0.7, 0.5, 0.25] }
+
+/** Seen on 4.18. */
+export const current: Partial<InputRules> = {
+  ...shared,
+  aim: async (node, attempt) => Aim.pointOn(node, attempt, await Aim.controlsIn(node, attempt), fromLowerRight),
+}
+
+/** GTK 4.8 does not know where a popover is, so what is in one is worked with the keyboard. */
+export const old: Partial<InputRules> = {
+  ...shared,
+  aim: async (node, attempt) => ((await popupOf(node, attempt)) ? undefined : Aim.aim(node, attempt)),
+  press: async (node, attempt) => {
+    const owner = Rows.ownerOf(node)
+    const needsPointer =
+      (Rows.isRow(owner) && !DropDowns.around(owner)) || /^(check_box|radio_button)$/.test(owner.role)
+    if (!needsPointer || !(await popupOf(node, attempt))) return press(node, attempt)
+    await (await Keyboard.on(owner, attempt)).press(Rows.isRow(owner) ? "enter" : "space")
+    return Pointer.landed(attempt)
+  },
+}

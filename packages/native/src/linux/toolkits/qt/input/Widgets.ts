@@ -1,0 +1,79 @@
+/** Acting on Qt's widgets. */
+import { Accessible, Text } from "../../../atspi/Protocol.js"
+import * as Arrows from "../../../input/Arrows.js"
+import { type Attempt, refusal } from "../../../input/Attempt.js"
+import * as Deliver from "../../../input/Deliver.js"
+import * as DropDowns from "../../../input/DropDowns.js"
+import * as Focus from "../../../input/Focus.js"
+import * as Nearby from "../../../input/Nearby.js"
+import * as Pointer from "../../../input/Pointer.js"
+import * as Press from "../../../input/Press.js"
+import * as Rows from "../../../input/Rows.js"
+import type { InputRules } from "../../../input/Rules.js"
+import * as ScrollBars from "../../../input/ScrollBars.js"
+import * as Wheel from "../../../input/Wheel.js"
+import type { Node } from "../../../node/Node.js"
+
+/** A button is held down for 100 ms before it clicks, and a second press in that time is lost. */
+const pressButton = async (node: Node, attempt: Attempt) => {
+  const outcome = await Press.press(node, attempt)
+  const isUp = async () => !(await Nearby.is(node, attempt, "pressed"))
+  // One that opens a menu stays down.
+  if (!node.states.has("hasPopup")) await attempt.calls.until(isUp, Deliver.effectWithinMs)
+  return outcome
+}
+
+/** An item's one action selects it or deselects it, and its view is not told that the user did anything. */
+export const press: InputRules["press"] = (node, attempt) => {
+  const dropDown = DropDowns.around(node)
+  if (dropDown) return DropDowns.whileOpen(dropDown, attempt, (list) => Arrows.choose(node, list, attempt))
+  if (Rows.isRow(node)) return Press.rowByPointer(node, attempt, Pointer.twice)
+  return /button$/.test(node.role) ? pressButton(node, attempt) : Press.press(node, attempt)
+}
+
+/** Many apps go by a view's current item, which only a click or a key moves. Qt calls that item focused. */
+const selectItem = async (item: Node, attempt: Attempt) => {
+  const lack = await attempt.devices.lacks("pointer")
+  if (lack === undefined) {
+    await Pointer.click(item, attempt, Pointer.once)
+    return Rows.confirmSelected(item, attempt)
+  }
+  if (!(await Rows.selectInParent(item, attempt))) throw refusal(attempt, `that takes the real pointer, and ${lack}`)
+  await Rows.confirmSelected(item, attempt)
+  return { unconfirmed: `it is selected, but is not its view's current item: that takes the real pointer, and ${lack}` }
+}
+
+export const select: InputRules["select"] = async (node, attempt) => {
+  if (Rows.isRow(node) && !DropDowns.around(node)) return selectItem(node, attempt)
+  if (node.role !== "tab") return Rows.select(node, attempt)
+  await Press.press(node, attempt)
+  // Qt 5 calls the current tab focused, and never selected.
+  return (await Nearby.is(node, attempt, "focused")) ? { isVerified: true } : {}
+}
+
+/** Neither a view nor its items take a request for the focus. Every view has a current item that says it has it. */
+export const focus: InputRules["focus"] = async (node, attempt) => {
+  if (!Rows.isRow(node)) return Focus.focus(node, attempt)
+  await Pointer.click(node, attempt, Pointer.once)
+  return Focus.arrival(node, attempt)
+}
+
+/** A text editor's bar counts either lines or pixels, and one step shows which. */
+const byBar = ScrollBars.scroller(async (container, bar, attempt) => {
+  if (container.role !== "text_area") return attempt.scale
+  const top = async () => (await attempt.calls.ask(container.at, Text.firstCharacterBox))?.y ?? 0
+  const before = await top()
+  const step = (await ScrollBars.shift(bar, attempt, 1)) || (await ScrollBars.shift(bar, attempt, -1))
+  const pixels = Math.abs((await top()) - before)
+  await ScrollBars.shift(bar, attempt, -step)
+  return pixels === 1 ? attempt.scale : ScrollBars.lineHeight(container, attempt)
+})
+
+/** A list, a tree or a table publishes no scroll bars. Its last item has a place even when it is far out of view. */
+export const scrollerOf: InputRules["scrollerOf"] = async (node, attempt, isVertical) => {
+  if (!node.isManaged) return byBar(node, attempt, isVertical)
+  const box = await attempt.rules.boxOf(node, attempt)
+  const marker = async () =>
+    Nearby.nodeAt(await attempt.calls.ask(node.at, Accessible.childAt(node.count - 1)), node, attempt)
+  return box && node.count > 0 ? Wheel.scroller({ node, box, marker, glides: false }, attempt, isVertical) : undefined
+}
