@@ -439,6 +439,22 @@ describe("a read that the window changes under", () => {
     }),
   )
 
+  it.effect.each([
+    [false, 2],
+    [true, 1],
+  ])("is made again only if the backend did not ask its finds again: %j", ([wasRechecked, count]) =>
+    scripted(function* () {
+      yield* launch(...labels(8))
+      let reads = 0
+      const counted = withTrees((tree) => {
+        reads++
+        return { ...tree, wasRechecked }
+      })
+      yield* counted(ending(Until.elementGone(editor, { role: "static_text", title: "Loading" })))
+      expect(reads).toBe(count)
+    })(),
+  )
+
   it.effect(
     "is not made twice of a large page that is still",
     scripted(function* () {
