@@ -27,7 +27,7 @@ export type ElementChoice =
   | { readonly snapshot: string; readonly element_id: number }
   | { readonly in: Target; readonly element: ElementMatcher; readonly timeout?: Duration.DurationInput | undefined }
 
-/** For any action in a window. */
+/** For any action. */
 export interface Options {
   /** Waits for the window to settle afterwards, and adds what changed in it. */
   readonly changes?: boolean | undefined
@@ -54,14 +54,15 @@ export interface ScrollOptions extends Options {
 }
 
 /** What `open` starts: an installed app, a file, or both; or else a program and its arguments, with no shell. */
-export type Opening = (
-  | { readonly app: string; readonly file?: string | undefined }
-  | { readonly file: string }
-  | { readonly command: ReadonlyArray<string> }
-) & {
-  /** How long to wait for its window. */
-  readonly timeout?: Duration.DurationInput | undefined
-}
+export type Opening = Options &
+  (
+    | { readonly app: string; readonly file?: string | undefined }
+    | { readonly file: string }
+    | { readonly command: ReadonlyArray<string> }
+  ) & {
+    /** How long to wait for its window. */
+    readonly timeout?: Duration.DurationInput | undefined
+  }
 
 const notOurs = Decode.invalid(
   "That element was not found by this process, or was serialized since. Pass the one that a wait gave back, or describe it with `in` and `element`",
@@ -260,4 +261,5 @@ export const close = (window: Target, options?: Options): Act<ActResult> => onTa
  * const ended = Act.quit({ app: "mousepad" })
  * ```
  */
-export const quit = (app: Target): Act<ActResult> => onTarget("quit", "target" in app ? appOf(app.target) : app)
+export const quit = (app: Target, options?: Options): Act<ActResult> =>
+  onTarget("quit", "target" in app ? appOf(app.target) : app, options)

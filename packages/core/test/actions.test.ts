@@ -175,6 +175,20 @@ describe("several matches", () => {
   )
 })
 
+it.effect(
+  "a matcher with no role takes the control, and not the text that names it",
+  scripted(function* () {
+    const app = yield* launch(
+      label("caption", "Name"),
+      field("Name"),
+      button("OK", { children: [label("face", "OK")] }),
+    )
+    yield* act(inEditor("type", { title: "Name" }, { text: "Ada" }))
+    yield* act(inEditor("click", { title: "OK" }))
+    expect((yield* app.received).map(({ on }) => on)).toEqual(["Name", "OK"])
+  }),
+)
+
 describe("a click", () => {
   it.effect(
     "activates no row that could not be selected",
@@ -454,6 +468,28 @@ describe("the other verbs", () => {
   )
 })
 
+it.effect(
+  "`changes` lists what an action brought about, once the window has settled, under ids that can be acted on",
+  scripted(function* () {
+    const app = yield* launch(label("status", "Idle"))
+    const work = Effect.all([
+      app.set("status", { title: "Working" }),
+      Effect.delay(app.add("main", button("Undo")), 200),
+    ])
+    yield* app.add("main", button("Go", { onPress: work }))
+    // Its module loads on first use, which takes real time while the test clock runs on.
+    yield* Effect.promise(() => import("../src/read/Since.js"))
+    const { changes } = yield* finish(Act.click({ in: editor, element: aButton("Go") }, { changes: true }))
+    expect(changes.state.split("\n").sort()).toEqual([
+      expect.stringMatching(/^\+.*"Undo"/),
+      expect.stringMatching(/Working/),
+    ])
+    yield* finish(Act.click({ snapshot: changes.snapshot_id, element_id: changes.added[0] }))
+    expect(yield* app.presses).toEqual(["Go", "Undo"])
+    expect((yield* act({ do: "quit", ...editor, changes: true })).changes.removed).not.toEqual([])
+  }),
+)
+
 describe("open", () => {
   const install = (windows = [{ id: "new", title: "Untitled" }]) =>
     Effect.flatMap(TestDesktop, (desktop) => desktop.install({ name: "editor", opens: [".txt"], windows }))
@@ -473,6 +509,14 @@ describe("open", () => {
         window: { window_title: "notes.txt" },
         expect: { status: "matched", elapsed_ms: 1000 },
       })
+    }),
+  )
+
+  it.effect(
+    "gives the new window's state as its changes",
+    scripted(function* () {
+      yield* install()
+      expect((yield* finish(Act.open({ ...editor, changes: true }))).changes.state).toContain('window "Untitled"')
     }),
   )
 

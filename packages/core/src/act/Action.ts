@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as ToResult from "../locate/ToResult.js"
 import type { Element, WindowFacts } from "../port/index.js"
+import * as State from "../read/State.js"
 import type { ActionRequest } from "../request/ActionRequest.js"
 import { appOf, namesApp, namesWindow, type Target } from "../request/Arguments.js"
 import * as Decode from "../request/Decode.js"
@@ -88,6 +89,22 @@ const sendAndExpect = (request: ActionRequest, { on, send }: Verbs.Ready, wait: 
     return { sent: yield* sendOnce, waited }
   })
 
+/** Reads the window before the action, to say afterwards what has changed. All of a newly opened one is new. */
+const tracking = (request: ActionRequest, on: Verbs.On | undefined) => {
+  if (on === undefined)
+    return Effect.succeed(({ target }: Sent) =>
+      Effect.map(
+        State.state({ ...target, settle_ms: WaitRequest.quietPeriod(), screenshot: false }),
+        ({ result }) => result,
+      ),
+    )
+  const { snapshot, web_accessibility } = request as Partial<ActionRequest<"click">>
+  return Effect.promise(() => import("../read/Since.js")).pipe(
+    Effect.flatMap((Since) => Since.track({ ...on.target, web_accessibility }, snapshot)),
+    Effect.map((changes) => (_: Sent) => changes),
+  )
+}
+
 /** Checks the request and finds what it is on. Nothing is sent yet, so a wait can still be armed. */
 export const prepare = (request: ActionRequest, known?: Known): Acting<Prepared> =>
   Effect.gen(function* () {
@@ -99,10 +116,24 @@ export const prepare = (request: ActionRequest, known?: Known): Acting<Prepared>
 
     const send = Effect.gen(function* () {
       const traced = Effect.withSpan(ready.send, `deskwait.${request.do}`, { captureStackTrace: false })
+      const changesIn = request.changes ? yield* tracking(request, ready.on) : undefined
       const { sent, waited } = yield* sendAndExpect(request, { ...ready, send: traced }, expect)
-      const after =
-        sent.after ?? (window && sent.element && (yield* ReadBack.glance({ window, element: sent.element })))
-      const result = { ...resultOf(request, { ...sent, after }), ...(waited && { expect: waited.result }) }
+      const changes = changesIn && (yield* Effect.either(changesIn(sent)))
+      // What was read to confirm the action stands, unless more has been waited for since.
+      const isOutdated = sent.after === undefined || (request.do !== "type" && (waited ?? changes) !== undefined)
+      const { element: acted } = sent
+      const after = isOutdated && window && acted ? yield* ReadBack.glance({ window, element: acted }) : sent.after
+      const done = resultOf(request, { ...sent, after })
+      const result = {
+        ...done,
+        // The action has been sent, so a read that fails now must not pass for its failure.
+        ...(changes &&
+          Either.match(changes, {
+            onRight: (changes) => ({ changes }),
+            onLeft: ({ message }) => noted(done.note, `What changed could not be read. ${message}`),
+          })),
+        ...(waited && { expect: waited.result }),
+      }
       return { result, image: waited?.image }
     })
     return { target, element: (window && element && ToResult.found({ window, element })) as FoundElement, send }

@@ -25,21 +25,20 @@ const Command = Schema.Array(AnyText).pipe(
   rule((words) => words.some((word) => word.includes("\0")) && "holds a NUL character"),
 )
 
-const waiting = {
+const common = {
   timeout_ms: optional(Arguments.Millis, "How long to wait for exactly one enabled match. Default 10000."),
   expect: optional(WaitRequest.Flat, "A desktop_wait request, armed before the action; on the same app by default."),
+  changes: optional(Flag, "true: also wait for the window to settle, and list what changed."),
 }
-const changes = optional(Flag, "true: also wait for the window to settle, and list what changed.")
 
-const onWindow = { ...Arguments.app, ...Arguments.window, ...waiting, changes }
+const onWindow = { ...Arguments.app, ...Arguments.window, ...common }
 
 const onElement = {
   snapshot: optional(Arguments.SnapshotId, "A snapshot_id, with element_id. Or name the app and give element."),
   element_id: optional(Arguments.ElementId, "An element's id in that snapshot."),
   ...Arguments.target,
   element: Arguments.element,
-  ...waiting,
-  changes,
+  ...common,
 }
 
 const pointing = {
@@ -68,14 +67,14 @@ const opening = {
 export const cases = {
   click: { ...onElement, ...pointing },
   type: { ...onElement, text: AnyText.annotations({ description: "Replaces the value." }) },
-  open: { app: Arguments.app.app, ...opening, ...waiting },
+  open: { app: Arguments.app.app, ...opening, ...common },
   key: { ...onElement, ...keying },
   select: onElement,
   scroll: { ...onElement, ...scrolling },
   hover: onElement,
   focus: onElement,
   close: onWindow,
-  quit: { ...Arguments.app, ...waiting },
+  quit: { ...Arguments.app, ...common },
 }
 
 /** The name of an action, as a request's `do` gives it. */
