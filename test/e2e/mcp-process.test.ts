@@ -19,9 +19,11 @@ it("starts and lists its tools with no display; a call names what to pass, and n
 it("reaches the desktop with no more than the configuration that doctor prints", async () => {
   const { stdout } = await deskwait(stage.desktop.env, "doctor --json")
   const { args, command, env } = JSON.parse(stdout).mcp.mcpServers.deskwait
-  expect(args.at(-1)).toBe("mcp")
-  const mcp = await connect({ ...env, HOME: stage.desktop.home }, [], [command, ...args.slice(0, -1)])
+  const [program, subcommand, ...flags] = args
+  expect([subcommand, ...flags]).toEqual(["mcp", "--compact"])
+  const mcp = await connect({ ...env, HOME: stage.desktop.home }, flags, [command, program])
   onTestFinished(mcp.close)
+  expect(mcp.tools.map(({ name }) => name)).toContain("desktop_more")
   expect(await mcp.call("desktop_apps")).toMatchObject({ apps: [], gaps: [] })
 })
 

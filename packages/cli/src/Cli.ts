@@ -29,8 +29,9 @@ const execute = (invocation: Invocation.Invocation, backend: Backend<never>) => 
 
   if (given.help) return say(Help.about(command))
   if (command === "mcp") {
+    const options = { allowActions: given["allow-actions"] === "true", compact: given.compact === "true", maxTimeout }
     return Effect.promise(() => import("deskwait/mcp")).pipe(
-      Effect.flatMap(({ serve }) => serve({ allowActions: given["allow-actions"] === "true", maxTimeout })),
+      Effect.flatMap(({ serve }) => serve(options)),
       Effect.as(0 as const),
     )
   }

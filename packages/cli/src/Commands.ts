@@ -92,8 +92,8 @@ const table = {
   },
   mcp: {
     summary: "Serve the tools to an MCP client over stdio",
-    flags: ["allow-actions", "max-timeout"],
-    examples: ["mcp --allow-actions"],
+    flags: ["compact", "allow-actions", "max-timeout"],
+    examples: ["mcp --compact", "mcp --compact --allow-actions"],
   },
 } satisfies Record<string, Command>
 

@@ -70,6 +70,7 @@ const table = {
   screenshot: { takes: "FILE", help: "Saves a PNG of the window" },
   for: { takes: "DURATION", help: "Stops after this long; by default a watch runs until it is interrupted" },
   "max-timeout": { takes: "DURATION", help: "Replaces the 45s cap on timeouts" },
+  compact: { help: "Fits results and pictures to what agents' clients pass on; use it for any model" },
   "allow-actions": { help: "Also offers desktop_click, desktop_type, desktop_act and `do` steps" },
   live: { help: "Also runs real waits on a scratch document in the system's editor" },
   grant: { help: "Asks a Wayland desktop, once, to allow screenshots and input" },

@@ -16,7 +16,7 @@ const clientConfiguration = (env: Diagnosis["env"]) => ({
   mcpServers: {
     deskwait: {
       command: process.execPath,
-      args: [realpathSync(process.argv[1] ?? "."), "mcp"],
+      args: [realpathSync(process.argv[1] ?? "."), "mcp", "--compact"],
       ...(Object.keys(env).length > 0 && { env }),
     },
   },
