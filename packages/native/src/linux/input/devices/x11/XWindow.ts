@@ -11,6 +11,8 @@ const toManager = Reads.Events.substructure | (1 << 20)
 /** EWMH: the request comes from a tool that acts for the user, so it is not taken for an app that steals the focus. */
 const fromPager = 2
 
+/** GTK answers a ping to those who follow the root's children, and Qt to those who follow the root itself. */
+const pingAnswers = Reads.Events.substructure | Reads.Events.structure
 const answerWithinMs = 5_000
 const checkEveryMs = 100
 /** The time that an app which answers no ping, such as xterm, is given to read its keys. */
@@ -74,7 +76,7 @@ export class XWindow {
   async landed(deadline = this.deadline) {
     const { client } = this
     const [ping, stamp] = [await client.atom("_NET_WM_PING"), ++this.pings]
-    if (stamp === 1) client.tell(Reads.selectEvents(client.x.root, Reads.Events.substructure))
+    if (stamp === 1) client.tell(Reads.selectEvents(client.x.root, pingAnswers))
     const answered = client.next((event) => {
       const [kind, echoed, window] = Requests.messageIn(event)?.data ?? []
       return (kind === ping && echoed === stamp && window === this.id) || undefined
