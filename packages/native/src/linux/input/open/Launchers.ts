@@ -99,19 +99,25 @@ export const resembling = (launchers: ReadonlyArray<Launcher>, name: string) =>
   )
 
 const fileCode = /%[fFuU]/
-const runsItsArgument =
-  /^(a?sh|[bd]ash|[fkz]sh|fish|python|perl|ruby|node|lua|php|gjs|wish|tclsh|java|mono|wine)[\d.]*$/
+const interpreter =
+  /^(a?sh|[bd]ash|t?csh|[fkz]sh|fish|pwsh|python|pypy|perl|ruby|node|deno|bun|lua|luajit|php|gjs|wish|tclsh|Rscript|java|mono|dotnet|wine)[\d.]*$/
+const commandFlag = /^(-[cex]|--(command|execute|exec|eval|run|script))(=|$)/
+
+/** A script or a jar, as opposed to a flag, or to a switch of Wine's such as `/unix`. */
+const isProgramFile = ({ text }: Word) => /^[^-].*\/./.test(text)
 
 /**
  * Whether it has a place for a file that keeps the file data. Inside quotes a name could become part of a shell's
- * command, and straight after an interpreter it would be the script.
+ * command, after a terminal's `-e` it would be the command, and after an interpreter with no script, the script.
  */
-export const takesFile = ({ program, words }: Launcher) => {
+export const takesFile = ({ words }: Launcher) => {
   const at = words.findIndex(({ text }) => fileCode.test(text.replaceAll("%%", "")))
   const word = words[at]
   if (word === undefined || (word.isQuoted && !/^%.$/.test(word.text))) return false
-  const between = words.slice(words.findIndex(({ text }) => basename(text) === program) + 1, at)
-  return !runsItsArgument.test(program) || between.some(({ text }) => text.includes("/"))
+  if ([word, words[at - 1]].some((each) => commandFlag.test(each?.text ?? ""))) return false
+  const before = words.slice(0, at)
+  const runner = before.findLastIndex(({ text }) => interpreter.test(basename(text)))
+  return runner < 0 || before.slice(runner + 1).some(isProgramFile)
 }
 
 /** The command line, with its field codes filled in. */

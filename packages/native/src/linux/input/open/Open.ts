@@ -87,9 +87,12 @@ export const open = async ({ app, file }: Action<"Open">, context: Context) => {
   const launcher = choose(wanted.id, env)
   if (typeof launcher === "string") return notStarted(launcher)
 
-  const { folder, id, needsTerminal, program, windowClass } = launcher
+  const { folder, id, isInMenus, needsTerminal, program, windowClass } = launcher
   const label = JSON.stringify(id)
   if (needsTerminal) return notStarted(`${label} has no window of its own; open a terminal and type its command`)
+  // Interpreters, installers and autorun handlers register as such helpers. A file's usual app was chosen by the user.
+  if (path !== undefined && app !== undefined && !isInMenus)
+    return notStarted(`${label} is a helper that is in no menu, and might run the file; leave out app, or name another`)
   if (path !== undefined && !Launchers.takesFile(launcher))
     return notStarted(`${label} can't be given a file; open it alone, and use its own menu`)
   const command = Launchers.commandOf(launcher, path)
