@@ -17,15 +17,13 @@ export interface Traits {
   readonly noFocus?: boolean
   /** The app draws its own title bars, so a dialog also holds its title and a button "Close". */
   readonly ownTitleBars?: boolean
-  /** Check boxes offer no action, as in GTK 4.8. */
-  readonly inertCheckBoxes?: boolean
   /** A box has its widget's whole size, but starts inside the widget's padding, as in GTK 4.14. */
   readonly shiftedBounds?: boolean
   /** An identifier is the widget's whole path, which ends in its own name, as in Qt 6. */
   readonly pathIdentifiers?: boolean
   /** A dialog shows its title as a heading above its text. */
   readonly headedDialogs?: boolean
-  /** Nothing says that a dialog is modal. This and the four below are Qt Quick's. */
+  /** Nothing says that a dialog is modal. This and the three below are Qt Quick's. */
   readonly unmarkedModality?: boolean
   /** A password field has no name. */
   readonly namelessPasswords?: boolean
@@ -33,8 +31,6 @@ export interface Traits {
   readonly unmarkedAreas?: boolean
   /** A progress bar publishes no value. */
   readonly valuelessProgress?: boolean
-  /** A field's text can't be selected or set, so only an empty field can be typed in. */
-  readonly irreplaceableText?: boolean
 }
 
 export const mainTitle = "Conformance stage"

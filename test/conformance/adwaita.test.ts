@@ -4,6 +4,5 @@ import { conformance } from "./suite.js"
 conformance(withVersion("libadwaita"), gtk4Stage("adwaita"), {
   noIdentifiers: true,
   headedDialogs: true,
-  inertCheckBoxes: true,
   windowlessDialogs: true,
 })

@@ -3,6 +3,5 @@ import { conformance } from "./suite.js"
 
 conformance(withVersion("GTK 4"), gtk4Stage("gtk4"), {
   noIdentifiers: true,
-  inertCheckBoxes: true,
   shiftedBounds: version === "4.14",
 })

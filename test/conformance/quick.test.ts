@@ -8,6 +8,5 @@ conformance("Qt Quick", () => linuxStage("quick"), {
   namelessPasswords: true,
   unmarkedAreas: true,
   valuelessProgress: true,
-  irreplaceableText: true,
   windowlessDialogs: true,
 })

@@ -49,28 +49,17 @@ export const actionCases = (scene: Scene) => {
     await pressed("b")
   })
 
-  it("toggles a check box with a click, or says that the toolkit does not let it", async () => {
+  it("toggles a check box with a click", async () => {
     await scene.show({ id: "agree", kind: "checkbox", label: "Agree" })
     const element = { role: "check_box", title: "Agree" }
-    const checked = !scene.traits.inertCheckBoxes
-    if (checked) await scene.ask("desktop_click", { element })
-    else await expectRefusal({ element }, "action_failed", /nothing was sent/)
-    await scene.matches({ until: "element_appears", element: { ...element, checked }, inspect: false })
+    await scene.ask("desktop_click", { element })
+    await scene.matches({ until: "element_appears", element: { ...element, checked: true }, inspect: false })
   })
 
-  it("types by matcher and by id, replacing the value, or says that the toolkit does not let it", async () => {
+  it("types by matcher and by id, replacing the value", async () => {
     await scene.show(field("name", "Full name", "Someone else"))
     const element = aField("Full name")
-    const typing = scene.ask("desktop_type", { element, text: "Ada Lovelace" })
-    if (scene.traits.irreplaceableText) {
-      await expect(typing).rejects.toMatchObject({
-        reason: "action_failed",
-        message: expect.stringMatching(/nothing was sent/),
-      })
-      await scene.matches({ until: "text_equals", element, text: "Someone else", stable_ms: briefly })
-      return
-    }
-    await typing
+    await scene.ask("desktop_type", { element, text: "Ada Lovelace" })
     await scene.matches({ until: "text_equals", element, text: "Ada Lovelace" })
     await scene.ask("desktop_type", { ...(await idOf(element)), text: "Zo\u00eb" })
     await scene.matches({ until: "text_equals", element, text: "Zo\u00eb" })
@@ -114,11 +103,10 @@ export const actionCases = (scene: Scene) => {
   })
 
   it("expect takes its baseline before the action", async () => {
-    const before = scene.traits.irreplaceableText ? "" : "Before"
-    await scene.show(field("name", "Full name", before))
+    await scene.show(field("name", "Full name", "Before"))
     const element = aField("Full name")
     const result = await scene.ask("desktop_type", { element, text: "X", expect: { until: "text_changes", element } })
-    expect(result.expect).toMatchObject({ status: "matched", match: { before } })
+    expect(result.expect).toMatchObject({ status: "matched", match: { before: "Before" } })
   })
 
   it("expect waits out a spinner that shows 150 ms after the click", async () => {

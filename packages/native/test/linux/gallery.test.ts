@@ -76,13 +76,9 @@ describe.each(Object.entries(galleries))("the gallery in %s", (toolkit, open) =>
     })
   }
 
-  if (toolkit === "qt") {
-    it("refuses to pick an item of a drop-down, which Qt would only highlight", async () => {
-      await expect(click({ role: "list_item", title: "Green" })).rejects.toThrow("nothing was sent")
-    })
-  } else if (toolkit !== "gtk4") {
+  if (toolkit !== "gtk4") {
     it("picks an item of a closed drop-down", async () => {
-      await click({ role: "menu_item", title: "Green" })
+      await click({ role: toolkit === "qt" ? "list_item" : "menu_item", title: "Green" })
       await shows({ role: "combo_box", value: "Green" })
     })
   }

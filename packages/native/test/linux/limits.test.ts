@@ -101,7 +101,8 @@ it("an action that gets no answer is sent once, and one that is refused says so"
   app.tamper = (reply, member) => (member === "DoAction" ? Types.ints("b", 0) : reply)
   await expect(room.ask("desktop_click", { pid, element: aButton("OK") })).rejects.toThrow("refused")
   app.tamper = (reply) => (sent() > 1 ? undefined : reply)
-  await expect(room.ask("desktop_click", { pid, element: aButton("OK") })).rejects.toThrow("may have been delivered")
+  const unanswered = await room.ask("desktop_click", { pid, element: aButton("OK") })
+  expect(unanswered).toMatchObject({ confirmed: false, note: expect.stringContaining("did not answer") })
   expect(sent()).toBe(2)
 })
 

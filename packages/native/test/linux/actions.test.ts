@@ -1,0 +1,237 @@
+import { describe, expect, it } from "vitest"
+import { Logged, type Program } from "./Logged.js"
+import { aButton, aText, fixture, type Json, python, Room } from "./Room.js"
+
+const room = new Room()
+
+const programs: Record<string, Program> = {
+  "GTK 3": { command: [python, fixture("actions-gtk.py"), "3"] },
+  "GTK 4.8": { command: [python, fixture("actions-gtk.py"), "4"] },
+  libadwaita: { command: [python, fixture("actions-gtk.py"), "adw"], debian13: true },
+  "Qt 5": { command: [python, fixture("actions-qt.py"), "5"] },
+  "Qt 6": { command: [python, fixture("actions-qt.py"), "6"], debian13: true },
+  "Qt Quick": { command: ["/usr/lib/qt6/bin/qml", fixture("actions.qml")], debian13: true },
+}
+
+const named = (title: string) => ({ title })
+
+describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
+  const app = new Logged(room, program, aButton("Seven"))
+  const isQuick = toolkit === "Qt Quick"
+  const isGtk = !toolkit.startsWith("Qt")
+  const isGtk4 = isGtk && toolkit !== "GTK 3"
+  const isQtWidgets = !isGtk && !isQuick
+
+  const click = (element: object, more = {}) => app.act({ do: "click", element, ...more })
+  const type = (element: object, text: string) => app.act({ do: "type", element, text })
+  const select = (element: object) => app.act({ do: "select", element })
+  const field = { role: "text_field", title: "Name" }
+  const colour = { role: "combo_box", any: true, nth: 1 }
+
+  /** A line comes after all earlier ones, so if it is the only one, nothing else was done. */
+  const gotNothing = async () => {
+    await click(aButton("Seven"))
+    await app.got("Seven clicked")
+  }
+
+  const refuses = async (request: Parameters<Logged["send"]>[0], why: RegExp) => {
+    await expect(app.send(request)).rejects.toMatchObject({
+      reason: "action_failed",
+      message: expect.stringMatching(why),
+    })
+    await gotNothing()
+  }
+
+  it("a button that is clicked twice in quick succession gets both clicks", async () => {
+    await Promise.all([click(aButton("Seven")), click(aButton("Seven"))])
+    await app.got("Seven clicked", "Seven clicked")
+  })
+
+  it("a check box and a switch are toggled, and their app is told", async () => {
+    await click({ role: "check_box", title: "Agree" })
+    await click({ role: "check_box", title: "Agree" })
+    await app.got("Agree True", "Agree False")
+    if (isQtWidgets) return
+    await click(named("Power"))
+    await app.got("Power True")
+  })
+
+  it("the pointer hovers, and clicks with each button and twice", async () => {
+    const element = aText("Target")
+    await app.act({ do: "hover", element })
+    await app.got("Target hovered")
+    await click(element, { button: "right" })
+    await click(element, { button: "middle" })
+    await app.got("Target button 3 press 1", "Target button 2 press 1")
+    await click(element, { clicks: 2 })
+    await app.got("Target button 1 press 1", "Target button 1 press 2")
+  })
+
+  it("a field's text is replaced exactly, and a password's is not repeated", async () => {
+    await type(field, "José Привет 😀")
+    await app.endedWith("Name = José Привет 😀")
+    const result = await type({ role: "password_field", any: true, nth: 1 }, "hunter2")
+    await app.endedWith("Secret = hunter2")
+    expect(JSON.stringify(result)).not.toContain("hunter2")
+  })
+
+  it("a slider and a spin button take a number in their range, and no other", async () => {
+    await type({ role: "slider", title: "Volume" }, "35")
+    await app.endedWith("Volume = 35")
+    await type({ role: "spin_button", title: "Count" }, "12")
+    await app.endedWith("Count = 12")
+    await refuses({ do: "type", element: { role: "slider", title: "Volume" }, text: "101" }, /from 0 to 100/)
+    await refuses({ do: "type", element: { role: "spin_button", title: "Count" }, text: "many" }, /number/)
+  })
+
+  it("the focus is moved without pressing anything, and keys follow it", async () => {
+    await app.act({ do: "focus", element: { role: "check_box", title: "Agree" } })
+    await app.act({ do: "key", keys: "space" })
+    await app.got("Agree True")
+    await app.act({ do: "key", element: { role: "slider", title: "Volume" }, keys: "right" })
+    await app.got("Volume = 36")
+    await app.act({ do: "key", element: { role: "spin_button", title: "Count" }, keys: "up" })
+    await app.got("Count = 13")
+  })
+
+  it("a drop-down takes an option that is typed, however far down, or selected", async () => {
+    await type(colour, "Shade 30")
+    await app.got("Colour = Shade 30")
+    await type(colour, "Blue")
+    await app.got("Colour = Blue")
+    await app.act({ do: "select", scope: colour, element: { role: "option", title: "Green" } })
+    await app.got("Colour = Green")
+    await refuses({ do: "type", element: colour, text: "Mauve" }, /no such option.*"Green"/)
+  })
+
+  it("a button's menu is opened, and its item chosen", async () => {
+    await click(aButton("More"))
+    await click(named("Archive"))
+    await app.got("Archive clicked")
+  })
+
+  it("a tab is selected or clicked", async () => {
+    await select({ role: "tab", title: "Second" })
+    await click({ role: "tab", title: "Third" })
+    await app.got("tab 1", "tab 2")
+  })
+
+  it("a click activates that row, and not the one that was selected", async () => {
+    if (isQuick) await refuses({ do: "select", element: named("Row 1") }, /click it instead/)
+    else await select(named("Row 1"))
+    await click(named("Row 3"))
+    await click(named("Row 3"))
+    await app.got("Row 3 activated", "Row 3 activated")
+  })
+
+  if (!isQuick) {
+    it("a row of a tree is selected, focused and activated", async () => {
+      await select(named("Apple"))
+      await click(named("Pear"))
+      await app.got("Pear activated")
+      await app.act({ do: "key", element: named("Apple"), keys: "enter" })
+      await app.got("Apple activated")
+    })
+  }
+
+  it("a list is scrolled by pages, skipping no row, and says when it is at its end", async () => {
+    const element = { title: "Rows", role: toolkit === "GTK 3" ? "table" : "list" }
+    const rowsInView = async () => {
+      const { elements } = await room.ask("get_app_state", { ...app.target, scope: element })
+      const [{ bounds: view }, ...rest] = elements
+      const isInView = ({ bounds }: Json) => bounds?.height > 0 && bounds.y >= view.y && bounds.y < view.y + view.height
+      return rest.filter(isInView).flatMap(({ title }: Json) => /(?<=^Row )\d+/.exec(title)?.map(Number) ?? [])
+    }
+    const first = await rowsInView()
+    await app.act({ do: "scroll", element, direction: "down" })
+    const second = await rowsInView()
+    expect(second[0]).toBeGreaterThan(first.at(-1) / 2)
+    expect(second[0]).toBeLessThanOrEqual(first.at(-1) + 1)
+
+    await app.act({ do: "scroll", element, direction: "down", pages: 3 })
+    const row = (await rowsInView())[2]
+    expect(row).toBeGreaterThan(3 * second[0])
+    await click(named(`Row ${row}`))
+    await app.got(`Row ${row} activated`)
+
+    await app.act({ do: "scroll", element, direction: "up", pages: 10 })
+    expect((await rowsInView())[0]).toBe(0)
+    const further = await app.send({ do: "scroll", element, direction: "up" })
+    expect(further).toMatchObject({ confirmed: false, note: expect.stringContaining("nothing moved") })
+  })
+
+  it("what is scrolled away is brought into view", async () => {
+    const topOf = async (element: object) => (await app.shows(element)).match.elements[0].bounds.y
+    const top = await topOf(aText("Line 0"))
+    const far = { role: "check_box", title: "Far" }
+    await app.act({ do: "scroll", element: far })
+    expect((await topOf(far)) - top).toBeLessThan(200)
+    await app.act({ do: "scroll", element: aText("Line 0") })
+    expect(await topOf(aText("Line 0"))).toBe(top)
+    await click(far)
+    await app.got("Far True")
+  })
+
+  it("what can't take an action is refused", async () => {
+    await refuses({ do: "type", element: aButton("Seven"), text: "7" }, /can't be edited/)
+    await refuses({ do: "select", element: aButton("Seven") }, /select/)
+  })
+
+  if (toolkit === "GTK 3" || isQtWidgets) {
+    it("a row far out of view is activated", async () => {
+      await click(named("Row 900"), { clicks: 2 })
+      await app.got("Row 900 activated")
+    })
+  }
+
+  if (isGtk) {
+    it("a row of a list box is activated, and not the button in its middle", async () => {
+      await click({ role: "list_item", title: "Task 2" })
+      await click(aText("Task 25"))
+      await app.got("Task 2 activated", "Task 25 activated")
+    })
+
+    it("the pointer is not sent to what another widget covers", async () => {
+      await refuses({ do: "click", element: { role: "check_box", title: "Covered" }, clicks: 2 }, /covered/)
+    })
+  }
+
+  if (isGtk4) {
+    it("a view that activates on one click activates a row once, and not when it is selected", async () => {
+      await select(named("Link 1"))
+      await click(named("Link 3"))
+      await app.got("Link 3 activated")
+      await gotNothing()
+    })
+  }
+
+  if (isQtWidgets) {
+    it("a masked field is confirmed with its separators", async () => {
+      await type({ role: "text_field", title: "Phone" }, "555010")
+      await app.endedWith("Phone = 555-010")
+    })
+
+    it("a cell of a table is edited", async () => {
+      await type(named("Cell 3"), "9.50")
+      await app.got("cell 1,1 = 9.50")
+    })
+  }
+
+  if (toolkit === "libadwaita") {
+    it("each kind of row is pressed by its title alone", async () => {
+      for (const title of ["Details", "Dark", "Reset", "Advanced"]) await click(named(title))
+      await click({ role: "switch", title: "Dark" })
+      await app.got("Details activated", "Dark True", "Reset activated", "Advanced True", "Dark False")
+    })
+
+    it("the rows that hold a value take one", async () => {
+      await type(named("Size"), "Huge")
+      await app.got("Size = Huge")
+      await type(named("City"), "Zürich")
+      await app.endedWith("City = Zürich")
+      const result = await type(named("PIN"), "s3cret")
+      await app.endedWith("PIN = s3cret")
+      expect(JSON.stringify(result)).not.toContain("s3cret")
+    })
+  }
+})
