@@ -123,10 +123,14 @@ class XTest {
     const clicks = meanings.flatMap((meaning) => fake.click(mapped.indexOf(meaning) + 1 || meaning))
     // The user may have moved the pointer since we did.
     const { x, y } = await client.get(Requests.pointerPlace(client.x.root))
-    return this.send(
-      () => this.isCovered(spot),
-      [...(x === spot.x && y === spot.y ? [] : [fake.move(spot)]), ...clicks],
-    )
+    const back = x === spot.x && y === spot.y ? [] : [fake.move(spot)]
+    const obstacle = await this.send(() => this.isCovered(spot), [...back, ...clicks])
+    // A window manager holds up each press until it has seen it, and a ping would overtake those that wait.
+    for (let press = 0; obstacle === undefined && press < meanings.length; press++) {
+      if (!(await client.get(Requests.isGrabbed("pointer", client.helper)))) break
+      await this.window.managerCaughtUp()
+    }
+    return obstacle
   }
 
   /**
