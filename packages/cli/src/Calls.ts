@@ -50,8 +50,8 @@ const inspection = (invocation: Invocation) => ({
 const wait: Call<Results.Answer<Results.WaitResult>> = (invocation) => {
   const { given, operand: until = "", program } = invocation
   // Core inspects after element_appears unless told not to, and no other condition takes the argument.
-  const inspect = given.screenshot !== undefined || (/^element.appears$/i.test(until.trim()) ? false : undefined)
-  const args = { until, ...request(invocation), inspect }
+  const inspect = /^element.appears$/i.test(until.trim()) ? given.screenshot !== undefined : undefined
+  const args = { until, ...inspection(invocation), inspect }
   return program.length === 0
     ? ReadOnlyTools.desktop_wait.call(args)
     : Launch.during(program, (after) => ReadOnlyTools.desktop_wait.call(args, { after }))

@@ -52,6 +52,8 @@ const table = {
   "min-count": { argument: "min_count", takes: "N", help: "At least this many elements must match" },
   "max-count": { argument: "max_count", takes: "N", help: "At most this many" },
   from: { argument: "from", takes: "TEXT", help: "The baseline for text_changes" },
+  pixels: { argument: "pixels", help: "The window's picture must be still too; it needs no tree" },
+  ocr: { argument: "ocr", help: "Also reads the text in the window's picture, with Tesseract" },
   keys: { argument: "keys", takes: "KEYS", help: 'Chords, separated by spaces: "ctrl+s enter"' },
   button: { argument: "button", takes: "NAME", help: "left, right or middle" },
   clicks: { argument: "clicks", takes: "NUMBER", help: "2 for a double click" },

@@ -20,6 +20,7 @@ const conditions: Readonly<Record<keyof typeof cases, string>> = {
   text_changes: "That text differs from --from, or from the first reading",
   text_gone: "That text no longer contains --text, or matches --pattern",
   settled: "The window has not changed for --settle (300ms)",
+  pixels_change: "Its picture differs from the first one",
 }
 
 const section = (title: string, lines: ReadonlyArray<string>) =>

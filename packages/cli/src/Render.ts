@@ -97,6 +97,7 @@ export const found = (match: Results.Match) => {
       ([key, group]) => `group ${key}: ${group === null ? "none" : quote(group, 200)}`,
     ),
     match.element_count !== undefined && `${match.element_count} elements`,
+    match.area && `${box(match.area)} changed`,
     match.reason?.replaceAll("_", " "),
   ].filter((line) => typeof line === "string")
 }

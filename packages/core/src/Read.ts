@@ -4,10 +4,10 @@ import type { Desktop, DesktopError } from "./port/index.js"
 import * as Contents from "./read/Contents.js"
 import * as Inspection from "./read/Inspection.js"
 import * as State from "./read/State.js"
-import * as Arguments from "./request/Arguments.js"
 import * as ReadRequests from "./request/ReadRequests.js"
 import type * as Results from "./request/Results.js"
 import { argumentsOf, check, ownElement, scoped, type Target } from "./Target.js"
+import * as Pixels from "./until/Pixels.js"
 
 /** One look at the desktop, which gives an `A`. */
 export type Read<A> = Effect.Effect<A, DesktopError, Desktop>
@@ -57,7 +57,8 @@ export const dialogs = (target: Target): Read<Results.DialogsResult> =>
   Effect.flatMap(check(ReadRequests.Dialogs, argumentsOf(target)), Contents.dialogs)
 
 /**
- * The text of a window, a scope or a found element, in reading order, up to 96,000 bytes.
+ * The text of a window, a scope or a found element, in reading order, up to 96,000 bytes. With `ocr`, the lines that
+ * only its picture has follow.
  *
  * @example
  * ```ts
@@ -66,8 +67,10 @@ export const dialogs = (target: Target): Read<Results.DialogsResult> =>
  * const text = Read.text({ app: "mousepad", title_contains: "notes" })
  * ```
  */
-export const text = (target: Target): Read<Results.TextResult> =>
-  Effect.flatMap(check(Arguments.Target, argumentsOf(target)), (given) => Contents.text(given, ownElement(target)))
+export const text = (target: Target, options: { readonly ocr?: boolean | undefined } = {}): Read<Results.TextResult> =>
+  Effect.flatMap(check(ReadRequests.Text, { ...argumentsOf(target), ...options }), (given) =>
+    Pixels.text(given, ownElement(target)),
+  )
 
 /**
  * Lists the elements of a window or scope, with ids to act on, and takes its picture unless `screenshot` is false.
@@ -101,11 +104,12 @@ export const inspect = (
 export const app = (target: Target) => ({
   /**
    * The window as indented text. With `settleMs`, once it has been quiet that long, or after 5 s regardless. With
-   * `since`, an earlier `snapshot_id`, only what has changed.
+   * `since`, an earlier `snapshot_id`, only what has changed. With `pixels`, its picture must be quiet too.
    */
   getAXState: (
     options: {
       readonly settleMs?: number | undefined
+      readonly pixels?: boolean | undefined
       readonly since?: string | undefined
       readonly screenshot?: boolean | undefined
     } = {},
@@ -113,6 +117,7 @@ export const app = (target: Target) => ({
     check(ReadRequests.State, {
       ...argumentsOf(target),
       settle_ms: options.settleMs,
+      pixels: options.pixels,
       since: options.since,
       screenshot: options.screenshot,
     }).pipe(

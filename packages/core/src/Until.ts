@@ -8,9 +8,10 @@ import * as Schema from "effect/Schema"
 import * as Handles from "./locate/Handles.js"
 import * as Criteria from "./match/Criteria.js"
 import type * as Matcher from "./match/Matcher.js"
-import type { Desktop, DesktopError } from "./port/index.js"
+import type { Bounds, Desktop, DesktopError } from "./port/index.js"
 import type { ElementMatcher } from "./request/Arguments.js"
 import * as Arguments from "./request/Arguments.js"
+import * as Decode from "./request/Decode.js"
 import type { App, Dialog, FoundElement, Window } from "./request/Results.js"
 import * as WaitRequest from "./request/WaitRequest.js"
 import { argumentsOf, check, matcherFor, ownElement, scoped, type Target } from "./Target.js"
@@ -20,6 +21,7 @@ import * as Counts from "./until/Counts.js"
 import * as Dialogs from "./until/Dialogs.js"
 import * as Elements from "./until/Elements.js"
 import type { Gone } from "./until/Gone.js"
+import * as Pixels from "./until/Pixels.js"
 import * as Settled from "./until/Settled.js"
 import * as Texts from "./until/Texts.js"
 import * as Windows from "./until/Windows.js"
@@ -57,6 +59,12 @@ export interface TextOptions {
   readonly element?: ElementMatcher | undefined
 }
 
+/** The options of the conditions that find a text. */
+export interface FindTextOptions extends TextOptions {
+  /** Also reads the picture, with Tesseract. It can find a text, and never shows that one is absent. */
+  readonly ocr?: boolean | undefined
+}
+
 const Given = Schema.Struct({
   ...Arguments.target,
   element: Schema.optional(Arguments.ElementMatcher),
@@ -66,6 +74,8 @@ const Given = Schema.Struct({
   maxCount: Arguments.counts.max_count,
   appearMs: Schema.optional(Arguments.Millis),
   settleMs: Schema.optional(Arguments.Millis),
+  pixels: Arguments.pixels,
+  ocr: Arguments.ocr,
 }).pipe(
   Arguments.rule((given) => Arguments.targetProblem(given) || Arguments.countProblem(given.minCount, given.maxCount)),
 )
@@ -77,11 +87,17 @@ const requestNames: Readonly<Record<string, string>> = {
   settleMs: "settle_ms",
 }
 
-/** A request refuses an argument that its condition does not use. Here they were once let pass, so they still are. */
-const warnOfIgnored = (until: WaitRequest.Until, given: object) => {
+/**
+ * A request refuses an argument that its condition does not use. Here they were once let pass, so they still are, except
+ * those that ask for the picture: a wait that ignored one would answer another question.
+ */
+const checkUsed = (until: WaitRequest.Until, given: object) => {
   const isUsed = (name: string) =>
     name === "settleMs" ? until === "settled" : (requestNames[name] ?? name) in WaitRequest.cases[until]
   const ignored = Object.entries(given).flatMap(([name, value]) => (value === undefined || isUsed(name) ? [] : name))
+  const refused = ignored.find((name) => name === "ocr" || name === "pixels")
+  if (refused !== undefined)
+    return Effect.fail(Decode.invalid(`${until} does not use \`${refused}\`. Leave it out`, [refused]))
   return ignored.length === 0
     ? Effect.void
     : Effect.logWarning(`${until} does not use ${Arguments.list(ignored, "or")}, which is ignored. Leave it out.`)
@@ -96,11 +112,11 @@ const checked = <A>(
 ): Until<A> => {
   const self = make(argumentsOf(target))
   // A window that deskwait gave back names more than an app condition needs, and that is no mistake.
-  const warn = warnOfIgnored(until, { ...("target" in target ? {} : target), ...more })
+  const used = checkUsed(until, { ...("target" in target ? {} : target), ...more })
   // A window stands in for its app only in the conditions that look at windows.
   const app =
     "window" in WaitRequest.cases[until] ? Effect.void : check(Arguments.Target, Arguments.appOf(argumentsOf(target)))
-  const checks = Effect.all([check(Given, { ...argumentsOf(target), ...more }), app, warn])
+  const checks = Effect.all([check(Given, { ...argumentsOf(target), ...more }), app, used])
   return condition(self.description, Effect.zipRight(checks, self[start]))
 }
 
@@ -125,7 +141,7 @@ const onElements = <A>(
 const onText = <A>(
   until: WaitRequest.Until,
   target: Target,
-  more: TextOptions & { readonly text?: string; readonly pattern?: string },
+  more: FindTextOptions & { readonly text?: string; readonly pattern?: string },
   make: (source: Texts.Source) => Until<A>,
 ) =>
   checked(until, target, more, (given) =>
@@ -344,8 +360,10 @@ export const textEquals = (target: Target, text: string, options: TextOptions = 
  * const saved = Until.textContains({ app: "mousepad" }, "Saved")
  * ```
  */
-export const textContains = (target: Target, text: string, options: TextOptions = {}): Until<string> =>
-  onText("text_contains", target, { text, ...options }, (source) => Texts.contains(source, text))
+export const textContains = (target: Target, text: string, options: FindTextOptions = {}): Until<string> =>
+  onText("text_contains", target, { text, ...options }, (source) =>
+    Pixels.contains({ ...source, ocr: options.ocr }, text),
+  )
 
 /**
  * A regular expression is found in the text, where `^` and `$` are the ends of a line. Yields the first match. It runs
@@ -358,9 +376,9 @@ export const textContains = (target: Target, text: string, options: TextOptions 
  * const orderNumber = Until.textMatches({ app: "shop" }, /Order #(\d+)/).pipe(Condition.map(({ groups }) => groups[1]))
  * ```
  */
-export const textMatches = (target: Target, pattern: string | RegExp, options: TextOptions = {}): Until<Captured> =>
+export const textMatches = (target: Target, pattern: string | RegExp, options: FindTextOptions = {}): Until<Captured> =>
   onText("text_matches", target, { pattern: sourceOf(pattern), ...options }, (source) =>
-    Texts.matches(source, sourceOf(pattern)),
+    Pixels.matches({ ...source, ocr: options.ocr }, sourceOf(pattern)),
   )
 
 /**
@@ -402,7 +420,8 @@ export const textGone = (
 }
 
 /**
- * Nothing in the window or scope has changed for `settleMs`: 300 by default, and at most 2,000.
+ * Nothing in the window or scope has changed for `settleMs`: 300 by default, and at most 2,000. With `pixels`, its
+ * picture must be still too, and it needs no tree.
  *
  * @example
  * ```ts
@@ -413,8 +432,25 @@ export const textGone = (
  */
 export const settled = (
   target: Target,
-  options: { readonly settleMs?: number | undefined } = {},
+  options: { readonly settleMs?: number | undefined; readonly pixels?: boolean | undefined } = {},
 ): Until<{ readonly element_count: number }> =>
   checked("settled", target, options, (given) =>
-    Settled.settled(scoped(given, target, "itself"), WaitRequest.quietPeriod(options.settleMs)),
+    Settled.settled(
+      { ...scoped(given, target, "itself"), pixels: options.pixels },
+      WaitRequest.quietPeriod(options.settleMs),
+    ),
   )
+
+/**
+ * The picture of the window or scope differs from the first whole one. A blinking caret is no change. Yields the box on
+ * the screen round what differs.
+ *
+ * @example
+ * ```ts
+ * import { Until } from "deskwait"
+ *
+ * const redrawn = Until.pixelsChange({ app: "xterm" })
+ * ```
+ */
+export const pixelsChange = (target: Target): Until<{ readonly area: Bounds }> =>
+  checked("pixels_change", target, {}, (given) => Pixels.change(scoped(given, target, "itself")))

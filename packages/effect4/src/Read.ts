@@ -51,7 +51,7 @@ export const windows = (target: Plain.Target = {}): Read<"desktop_windows"> => c
 export const dialogs = (target: Plain.Target): Read<"desktop_dialog"> => call("dialog", argumentsOf(target))
 
 /**
- * The text of a window, a scope or a found element.
+ * The text of a window, a scope or a found element. With `ocr`, the lines that only its picture has follow.
  *
  * @example
  * ```ts
@@ -60,8 +60,10 @@ export const dialogs = (target: Plain.Target): Read<"desktop_dialog"> => call("d
  * const notes = Read.text({ app: "mousepad", title_contains: "notes" })
  * ```
  */
-export const text = (target: Plain.Target): Read<"desktop_read"> =>
-  read("text", target, (reads, signal) => reads.text({ signal }))
+export const text = (
+  target: Plain.Target,
+  options: { readonly ocr?: boolean | undefined } = {},
+): Read<"desktop_read"> => read("text", target, (reads, signal) => reads.text({ ...options, signal }))
 
 /**
  * The elements of a window or a scope, with ids to act on, and a picture.
@@ -80,7 +82,7 @@ export const inspect = (
 
 /**
  * The window as indented text. With `settleMs`, once it has been quiet that long, or after 5 s regardless. With `since`,
- * an earlier `snapshot_id`, only what has changed.
+ * an earlier `snapshot_id`, only what has changed. With `pixels`, its picture must be quiet too.
  *
  * @example
  * ```ts
@@ -93,6 +95,7 @@ export const state = (
   target: Plain.Target,
   options: {
     readonly settleMs?: number | undefined
+    readonly pixels?: boolean | undefined
     readonly since?: string | undefined
     readonly screenshot?: boolean | undefined
   } = {},

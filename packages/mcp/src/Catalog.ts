@@ -31,6 +31,7 @@ Name the app (app, pid or bundle_id) and optionally a window (window, title or t
 - element_appears, element_gone: need element; take scope, and for appears min_count, max_count. element_appears returns a snapshot_id, element ids and a screenshot.
 - text_contains, text_equals, text_gone: need text. text_matches, or text_gone: pattern; the match has groups. text_changes: takes from. They read the window, or scope, or one element.
 - settled: nothing changed for settle_ms (default 300).
+- For what an app only draws: pixels_change, settled with pixels, text_contains or text_matches with ocr.
 Matching is exact and case-sensitive. A timeout is status "timed_out", with a note and near_misses; \
 gaps then means it could not tell.`
 
@@ -72,7 +73,11 @@ export const catalog = (allowActions: boolean): ReadonlyArray<readonly [ToolName
     read("desktop_apps", "List apps", "List the running apps, or those that match."),
     read("desktop_windows", "List windows", "List windows with their titles and bounds: every app's, or one app's."),
     read("desktop_dialog", "Read dialogs", "An app's open dialogs and sheets, with their text, fields and buttons."),
-    read("desktop_read", "Read text", "The text of an app's window, or of scope, in reading order."),
+    read(
+      "desktop_read",
+      "Read text",
+      "The text of an app's window, or of scope, in reading order. ocr adds what is only drawn.",
+    ),
     view(
       "desktop_inspect",
       "Inspect a window",

@@ -99,6 +99,10 @@ const isOffered = (path: ReadonlyArray<string>, allowActions: boolean) => {
   return outer !== "version" && !path.includes("command") && (allowActions || !isOfActions)
 }
 
+/** A branch is a wait, whose fields its step has just listed. */
+const isBranchField = ([outer, inner, field]: ReadonlyArray<string>) =>
+  outer === "steps" && inner === "all" && field !== undefined && field !== "until" && field !== "name"
+
 const roles = `One of ${Role.all.filter((role) => role !== "unknown").join(", ")}.`
 
 export interface Settings {
@@ -117,7 +121,7 @@ export const ofMore = {
 
 export const of = (name: ToolName, { allowActions, capMs, isStructured }: Settings) => {
   const describe: Pruning["describe"] = (path, description) => {
-    if (!isOffered(path, allowActions) || !isListedTrait(name, path)) return false
+    if (!isOffered(path, allowActions) || !isListedTrait(name, path) || isBranchField(path)) return false
     if (!isExplained(name, path, description)) return undefined
     if (path.join(".") === "element.role") return roles
     return capMs === undefined ? description : description?.replace("at most 45000", `at most ${capMs}`)

@@ -6,18 +6,19 @@ import { type ActOptions, type CallOptions, refuseIfWrong } from "./Options.js"
 
 /** Reads of one target. A request is plain data and can't name an element that was found, but a target can be one. */
 export interface Reads {
-  /** Its text in reading order. A field's text is its value. */
-  readonly text: (options?: CallOptions) => Promise<Answer<"desktop_read">>
+  /** Its text in reading order. A field's text is its value. With `ocr`, the lines that only its picture has follow. */
+  readonly text: (options?: CallOptions & { readonly ocr?: boolean | undefined }) => Promise<Answer<"desktop_read">>
   /** Its elements, with ids to act on, and a picture. */
   readonly inspect: (
     options?: CallOptions & { readonly screenshot?: boolean | undefined },
   ) => Promise<Answer<"desktop_inspect">>
   /** Its elements as indented text. With `settleMs`, once it has been quiet that long, or after 5 s regardless.
-   * With `since`, an earlier `snapshot_id`, only what has changed. */
+   * With `since`, an earlier `snapshot_id`, only what has changed. With `pixels`, its picture must be quiet too. */
   readonly state: (
     options?: CallOptions & {
       readonly screenshot?: boolean | undefined
       readonly settleMs?: number | undefined
+      readonly pixels?: boolean | undefined
       readonly since?: string | undefined
     },
   ) => Promise<Answer<"get_app_state">>
@@ -102,9 +103,9 @@ const acts = (run: Connection["run"], target: Core.Target): Acts => {
 export const at =
   ({ run }: Connection) =>
   (target: Core.Target): Reads & Acts => ({
-    text: async (options = {}) => {
-      refuseIfWrong("call", options)
-      return await run(Core.Read.text(target), options.signal)
+    text: async ({ signal, ...options } = {}) => {
+      refuseIfWrong("text", { ...options, signal })
+      return await run(Core.Read.text(target, options), signal)
     },
     inspect: async ({ signal, ...options } = {}) => {
       refuseIfWrong("inspect", { ...options, signal })

@@ -69,18 +69,21 @@ const such = (isValid: (value: unknown) => boolean, problem: string) =>
 
 const aFunction = such(Predicate.isFunction, "must be a function")
 
+const aFlag = Schema.optional(Schema.Boolean)
+
 const call = { signal: such((value) => Predicate.hasProperty(value, "aborted"), "must be an AbortSignal") }
 const wait = { ...call, after: such(Predicate.isFunction, "must be a function, which the wait calls once it is armed") }
-const inspect = { ...call, screenshot: Schema.optional(Schema.Boolean) }
-const connection = { maxTimeoutMs: Schema.optional(Millis), verbose: Schema.optional(Schema.Boolean), log: aFunction }
+const inspect = { ...call, screenshot: aFlag }
+const connection = { maxTimeoutMs: Schema.optional(Millis), verbose: aFlag, log: aFunction }
 
 const fields = {
   call,
   wait,
   until: { ...wait, timeoutMs: Schema.optional(Millis) },
   act: { ...call, timeoutMs: Schema.optional(Millis) },
+  text: { ...call, ocr: aFlag },
   inspect,
-  state: { ...inspect, since: Schema.optional(SomeText), settleMs: Schema.optional(Millis) },
+  state: { ...inspect, pixels: aFlag, since: Schema.optional(SomeText), settleMs: Schema.optional(Millis) },
   values: { ...call, equivalence: aFunction },
   connect: {
     ...connection,
@@ -88,7 +91,7 @@ const fields = {
     display: Schema.optional(SomeText),
     env: such(Predicate.isRecord, "must be an object"),
   },
-  scripted: { ...connection, hints: Schema.optional(Schema.Boolean) },
+  scripted: { ...connection, hints: aFlag },
 }
 
 /** @internal */

@@ -6,6 +6,8 @@ import * as Texts from "../locate/Texts.js"
 import * as ToResult from "../locate/ToResult.js"
 import * as Matcher from "../match/Matcher.js"
 import * as NearMisses from "../match/NearMisses.js"
+import type { Sought } from "../match/Sought.js"
+import type { Transcript } from "../match/Transcript.js"
 import type { DesktopError, Gap } from "../port/index.js"
 import { bounded, caveats, once } from "../read/Once.js"
 import type { Target } from "../request/Arguments.js"
@@ -40,11 +42,16 @@ const added = (published: string, drawn: string) => {
 
 const joined = (published: string, drawn: string) => [published, ...added(published, drawn)].filter(Boolean).join("\n")
 
-/** What is sought in a text. `find` gives the condition's value, and `sought` is for naming what came close. */
-export interface Seeker<A> {
-  readonly find: (text: string) => A | undefined
-  readonly sought?: string | undefined
-}
+/**
+ * Recognition keeps no spacing, so its text is compared as a label is. It may have skipped a line, and with that gap a
+ * pattern does not match an empty text, nor across lines.
+ */
+const transcriptOf = (text: string): Transcript => ({
+  text,
+  labels: [text],
+  isAllLabels: true,
+  gaps: [{ ...misreading, reason: "incomplete_read" }],
+})
 
 const missedIn = (published: Verdict.Seen, drawn: string, sought: string | undefined): Verdict.Seen => {
   if (drawn === "") return published
@@ -61,7 +68,7 @@ const missedIn = (published: Verdict.Seen, drawn: string, sought: string | undef
 }
 
 /** Holds when the condition on the published text does, or else when the picture has what is sought. */
-export const probe = <A>(published: DesktopCondition<A>, source: Source, { find, sought }: Seeker<A>) =>
+export const probe = <A>(published: DesktopCondition<A>, source: Source, sought: Sought<A>) =>
   Effect.gen(function* () {
     const tree = yield* Probe.joined(published)
     const resolver = yield* Resolver.open(source)
@@ -86,13 +93,18 @@ export const probe = <A>(published: DesktopCondition<A>, source: Source, { find,
           gaps.push(...read.gaps)
           if (text === undefined) continue
           texts.push(text)
-          const value = find(text)
-          if (value === undefined) continue
+          const { value: find, ...search } = sought.findIn(transcriptOf(text))
+          gaps.push(...search.gaps)
+          if (find === undefined) continue
           const window = ToResult.target(sight.container.window)
-          const seen = { summary: "it was recognized in the picture", observation: ToResult.text(text), window }
-          return { ...Verdict.holds(value, seen, [misreading]), lookAgainAt }
+          const seen = {
+            summary: "it was recognized in the picture",
+            observation: ToResult.text(text, find.at()),
+            window,
+          }
+          return { ...Verdict.holds(find.value, seen, [misreading]), lookAgainAt }
         }
-        const seen = missedIn(verdict.seen, texts.join("\n").trim(), sought)
+        const seen = missedIn(verdict.seen, texts.join("\n").trim(), sought.literal)
         return { ...Verdict.missed(seen, [...gaps, misreading, ...verdict.gaps]), lookAgainAt }
       })
 

@@ -1,15 +1,14 @@
 import * as Effect from "effect/Effect"
 import type { View } from "../locate/Views.js"
-import type { Target } from "../request/Arguments.js"
 import type { Settle } from "../request/Results.js"
 import { quietPeriod } from "../request/WaitRequest.js"
-import { settled } from "../until/Settled.js"
+import { type SettleTarget, settled } from "../until/Settled.js"
 import * as Limits from "../wait/Limits.js"
 import * as Verdict from "../wait/Verdict.js"
 import { observe } from "../wait/Wait.js"
 
 /** Gives a target up to `ceilingMs` to settle, and says how that went. Not settling is no failure. */
-export const settle = (target: Target, settleMs: number, ceilingMs: number) =>
+export const settle = (target: SettleTarget, settleMs: number, ceilingMs: number) =>
   Effect.gen(function* () {
     let last: View | undefined
     const condition = settled(target, quietPeriod(settleMs), (view) => {

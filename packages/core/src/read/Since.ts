@@ -14,6 +14,7 @@ import { noted } from "../request/Note.js"
 import type { StateResult } from "../request/Results.js"
 import { quietPeriod } from "../request/WaitRequest.js"
 import * as Quote from "../text/Quote.js"
+import type { SettleTarget } from "../until/Settled.js"
 import * as Windows from "../until/Windows.js"
 import * as Moment from "../wait/Moment.js"
 import type { Look } from "../wait/Probe.js"
@@ -38,7 +39,7 @@ const followed = ({ home: { window, ...app } }: Baseline.Baseline): Target => (a
 const isFollowedBy = (baseline: Baseline.Baseline) => (window: WindowFacts) => !baseline.ignored.has(window.id)
 
 /** A window that closes has nothing left to settle, but what its closing brings about is given the same time. */
-const settleOrClose = (target: Target, settleMs: number, ceilingMs: number) => {
+const settleOrClose = (target: SettleTarget, settleMs: number, ceilingMs: number) => {
   const closed = observe(Windows.isGone({ pid: target.pid, window: target.window }), { timeout: ceilingMs }).pipe(
     Effect.flatMap(({ verdict }) => (Verdict.isHolds(verdict) ? Effect.sleep(quietPeriod(settleMs)) : Effect.never)),
     Effect.as(undefined),
@@ -47,7 +48,7 @@ const settleOrClose = (target: Target, settleMs: number, ceilingMs: number) => {
 }
 
 /** Gives the followed windows time to settle, and then those that have opened meanwhile. */
-const settle = (baseline: Baseline.Baseline, settleMs: number, how: Target) =>
+const settle = (baseline: Baseline.Baseline, settleMs: number, how: SettleTarget) =>
   Effect.gen(function* () {
     const began = yield* Moment.millis
     const inTime = (window: number) =>
@@ -107,7 +108,7 @@ const noteOn = (before: Baseline.Baseline, compared: Comparison.Compared, isQuie
   return compared.gaps.length === 0 ? "Nothing has changed." : "Nothing that can be seen has changed."
 }
 
-const changesFrom = (before: Baseline.Baseline, entries: Entries, settleMs: number, how: Target = {}) =>
+const changesFrom = (before: Baseline.Baseline, entries: Entries, settleMs: number, how: SettleTarget = {}) =>
   Effect.gen(function* () {
     const settling = settleMs > 0 ? yield* settle(before, settleMs, how) : undefined
     const { compared, resolver } = yield* once(followed(before), (resolver, look) =>
@@ -164,7 +165,7 @@ export const snapshot = (
   since: string,
   baseline: Baseline.Baseline,
   entries: Entries,
-  target: Target,
+  target: SettleTarget,
   settleMs = 0,
 ) => {
   const how = Struct.omit(target, "app", "bundle_id", "title", "title_contains")

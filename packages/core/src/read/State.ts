@@ -2,21 +2,25 @@ import * as Effect from "effect/Effect"
 import * as Snapshots from "../locate/Snapshots.js"
 import * as Screenshot from "../pixels/Screenshot.js"
 import type { Desktop, DesktopError } from "../port/index.js"
-import { namesApp, namesWindow, type Target } from "../request/Arguments.js"
+import { namesApp, namesWindow } from "../request/Arguments.js"
 import { noted } from "../request/Note.js"
 import type * as ReadRequests from "../request/ReadRequests.js"
 import type { Answer, StateResult } from "../request/Results.js"
+import { quietPeriod } from "../request/WaitRequest.js"
+import type { SettleTarget } from "../until/Settled.js"
 import * as Inspection from "./Inspection.js"
 import * as Listing from "./Listing.js"
 import { bounded, once, required, settleCeilingMs } from "./Once.js"
 import * as Settling from "./Settling.js"
 import * as Since from "./Since.js"
 
-const whole = (target: Target, settleMs: number, wantsPicture: boolean) =>
+const whole = ({ pixels, ...target }: SettleTarget, settleMs: number, wantsPicture: boolean) =>
   Effect.gen(function* () {
     // A mistyped name should not cost the whole ceiling.
     const exists = once(target, (resolver, look) => Effect.flatMap(resolver.containers(look, "one"), required))
-    const settle = Effect.zipLeft(Settling.settle(target, settleMs, settleCeilingMs), exists, { concurrent: true })
+    const settle = Effect.zipLeft(Settling.settle({ ...target, pixels }, settleMs, settleCeilingMs), exists, {
+      concurrent: true,
+    })
     const settling = settleMs > 0 ? yield* settle : undefined
     const { about, image, rows, snapshot_id } = yield* settling?.view
       ? Inspection.ofView(settling.view, "compact", wantsPicture)
@@ -35,7 +39,7 @@ const whole = (target: Target, settleMs: number, wantsPicture: boolean) =>
 
 const noBaseline = "That snapshot is of a wait's matches, or too old to compare with, so this is the whole state."
 
-const changed = (since: string, target: Target, settleMs: number, wantsPicture: boolean) =>
+const changed = (since: string, target: SettleTarget, settleMs: number, wantsPicture: boolean) =>
   Effect.gen(function* () {
     const { baseline, entries } = yield* Snapshots.get(since)
     if (baseline === undefined) {
@@ -51,12 +55,13 @@ const changed = (since: string, target: Target, settleMs: number, wantsPicture: 
 
 /** A window as compact text, or what has changed in it, once it has settled or has had 5 s to. */
 export const state = ({
+  pixels,
   screenshot,
-  settle_ms = 0,
+  settle_ms = pixels ? quietPeriod() : 0,
   since,
   ...target
 }: typeof ReadRequests.State.Type): Effect.Effect<Answer<StateResult>, DesktopError, Desktop> =>
   // A picture would cost a model far more than the few lines that have changed.
   since === undefined
-    ? whole(target, settle_ms, screenshot ?? true)
-    : changed(since, target, settle_ms, screenshot ?? false)
+    ? whole({ ...target, pixels }, settle_ms, screenshot ?? true)
+    : changed(since, { ...target, pixels }, settle_ms, screenshot ?? false)

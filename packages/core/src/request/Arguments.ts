@@ -171,6 +171,9 @@ export const targetProblem = (value: Given, appIs: "required" | "optional" = "re
     !namesWindow(value) &&
     `Name the app with ${list(Object.keys(app), "or")}`)
 
+export const pixels = optional(Flag, "The picture must be still too. It needs no tree.")
+export const ocr = optional(Flag, "Also reads text in the picture. Slow; never proves absence.")
+
 export const counts = {
   min_count: optional(whole(0), "At least this many match."),
   max_count: optional(whole(0), "At most this many."),

@@ -13,7 +13,8 @@ import {
 import { gapReasons } from "../port/index.js"
 
 const Gap = Struct({ reason: Literal(...gapReasons), detail: Text })
-const Bounds = NullOr(Struct({ x: Num, y: Num, width: Num, height: Num }))
+const Box = Struct({ x: Num, y: Num, width: Num, height: Num })
+const Bounds = NullOr(Box)
 const WindowTarget = Struct({ pid: Num, window: Num })
 /** The arguments that name one window. */
 export type WindowTarget = typeof WindowTarget.Type
@@ -115,7 +116,15 @@ const Observation = Struct({
 /** What a wait's last look saw. Which fields it has depends on the condition. */
 export type Observation = typeof Observation.Type
 
-const Match = Struct({ ...sightings, groups, before: optional(Text), reason: optional(Text), seen: optional(Flag) })
+const Match = Struct({
+  ...sightings,
+  groups,
+  before: optional(Text),
+  reason: optional(Text),
+  seen: optional(Flag),
+  /** For `pixels_change`: the box on the screen round what differs. */
+  area: optional(Box),
+})
 /** What a wait found. Which fields it has depends on the condition. */
 export type Match = typeof Match.Type
 

@@ -6,7 +6,7 @@ import * as Spelling from "../text/Spelling.js"
 import * as Arguments from "./Arguments.js"
 import * as Decode from "./Decode.js"
 
-const { AnyText, Flag, Millis, SomeText, app, optional, target, web, window } = Arguments
+const { AnyText, Flag, Millis, SomeText, app, ocr, optional, pixels, target, web, window } = Arguments
 
 const timeout = { timeout_ms: optional(Millis, "Default 10000, at most 45000; 0 is one look.") }
 const timing = { ...timeout, stable_ms: optional(Millis, "The condition must keep holding this long.") }
@@ -39,11 +39,12 @@ export const cases = {
   element_appears: { ...target, element: Arguments.ElementMatcher, ...Arguments.counts, ...timing, ...settle, inspect },
   element_gone: { ...target, element: Arguments.ElementMatcher, ...timing, ...appear, ...settle },
   text_equals: { ...ofText, text: AnyText },
-  text_contains: { ...ofText, text },
-  text_matches: { ...ofText, pattern },
+  text_contains: { ...ofText, text, ocr },
+  text_matches: { ...ofText, pattern, ocr },
   text_changes: { ...ofText, from },
   text_gone: { ...ofText, text: Schema.optional(text), pattern: Schema.optional(pattern), ...appear },
-  settled: { ...target, ...timeout, ...settle },
+  settled: { ...target, ...timeout, ...settle, pixels },
+  pixels_change: { ...target, ...timing, ...settle },
 }
 
 /** The name of a condition, as a request's `until` gives it. */
@@ -65,10 +66,17 @@ export const fields = {
   ...timing,
   ...appear,
   ...settle,
+  pixels,
+  ocr,
   inspect,
 }
 
 export const Flat = Schema.Struct(fields)
+
+const picture = { screenshot: optional(Flag, "Adds a picture of the window, on a timeout too.") }
+
+/** A wait that is a request of its own, and not part of an action or a workflow, can have a picture in its answer. */
+export const Pictured = Schema.Struct({ ...fields, ...picture })
 
 const defaultSettleMs = 300
 const longestSettleMs = 2_000
@@ -132,4 +140,11 @@ export const decode = (input: unknown, timeoutMs: number): Either.Either<WaitReq
     const request = yield* Decode.strictly(schemaOf(until), given)
     const problem = problemOf(request) || overrun(request, request.timeout_ms ?? timeoutMs)
     return problem ? yield* refuse(problem) : request
+  })
+
+export const decodePictured = (input: unknown, timeoutMs: number) =>
+  Either.gen(function* () {
+    const { screenshot, ...wait } = yield* Decode.tidied(Pictured, input)
+    const wanted = yield* Decode.strictly(Schema.Struct(picture), { screenshot })
+    return { ...wanted, request: yield* decode(wait, timeoutMs) }
   })

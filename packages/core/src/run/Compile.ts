@@ -10,6 +10,7 @@ import * as Counts from "../until/Counts.js"
 import type { DesktopCondition } from "../until/Define.js"
 import * as Dialogs from "../until/Dialogs.js"
 import * as Elements from "../until/Elements.js"
+import * as Pixels from "../until/Pixels.js"
 import { settled } from "../until/Settled.js"
 import * as Texts from "../until/Texts.js"
 import * as Windows from "../until/Windows.js"
@@ -54,17 +55,19 @@ const bare = (request: WaitRequest): DesktopCondition<Match> => {
     case "text_equals":
       return Texts.equals(request, request.text).pipe(map((text) => ToResult.text(text)))
     case "text_contains":
-      return Texts.contains(request, request.text).pipe(
+      return Pixels.contains(request, request.text).pipe(
         map((text) => ToResult.text(text, Compare.indexOf(text, request.text))),
       )
     case "text_matches":
-      return Texts.matches(request, request.pattern).pipe(map(Pattern.cutShort))
+      return Pixels.matches(request, request.pattern).pipe(map(Pattern.cutShort))
     case "text_changes":
       return Texts.changes(request, request.from).pipe(map(changedText))
     case "text_gone":
       return Texts.isGone(request, request.text ?? { pattern: request.pattern ?? "" }, request.appear_ms)
     case "settled":
       return settled(request, quietPeriod(request.settle_ms))
+    case "pixels_change":
+      return Pixels.change(request)
   }
 }
 

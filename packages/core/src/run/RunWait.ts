@@ -1,5 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Struct from "effect/Struct"
+import * as Drawn from "../pixels/Drawn.js"
+import * as Screenshot from "../pixels/Screenshot.js"
 import type { Desktop, DesktopError } from "../port/index.js"
 import * as Inspection from "../read/Inspection.js"
 import { caveats } from "../read/Once.js"
@@ -23,7 +25,9 @@ const settleAfter = (request: WaitRequest, { deadline }: Outcome<Match>, seen: V
     const target = seen.window
       ? { ...Struct.pick(request as Target, "scope", "web_accessibility"), ...seen.window }
       : appOf(request)
-    return yield* Settling.settle(target, request.settle_ms, deadline - (yield* Moment.millis))
+    // What was found in the picture is in a window that may have no tree to settle.
+    const pixels = request.until === "pixels_change" || ("ocr" in request && request.ocr)
+    return yield* Settling.settle({ ...target, pixels }, request.settle_ms, deadline - (yield* Moment.millis))
   })
 
 const unlisted = {
@@ -82,6 +86,7 @@ export const conclude = (
     // What was found is certain, whatever else went unread. But these two describe all of a window or a dialog.
     const gaps = until === "settled" || until === "dialog_appears" ? verdict.gaps : []
     const unread = until === "dialog_appears" ? caveats(gaps).note : undefined
+    const recognized = verdict.gaps.some(Drawn.isMisreading) ? "It was recognized in the picture." : undefined
     const result: WaitResult = {
       until,
       status: "matched",
@@ -91,12 +96,22 @@ export const conclude = (
       ...(inspected && { inspection: inspected.listed }),
       ...(settling && { settle: settling.settle }),
       gaps,
-      ...noted(neverSeen(verdict.value, verdict.seen), unread, settling?.note, inspected?.note),
+      ...noted(neverSeen(verdict.value, verdict.seen), recognized, unread, settling?.note, inspected?.note),
     }
     return { result, image: inspected?.image }
   })
 
-export const runWait = <E = never, R = never>(request: WaitRequest, after?: Effect.Effect<unknown, E, R>) =>
-  Effect.flatMap(observe(compile(request), { timeout: request.timeout_ms, after }), (outcome) =>
-    conclude(request, outcome),
-  )
+/** With `wantsPicture`, the answer has a picture of the window however the wait ended, or a note on why it has none. */
+export const runWait = <E = never, R = never>(
+  request: WaitRequest,
+  after?: Effect.Effect<unknown, E, R>,
+  wantsPicture = false,
+): Effect.Effect<Answer<WaitResult>, E | DesktopError, R | Desktop> =>
+  Effect.gen(function* () {
+    const outcome = yield* observe(compile(request), { timeout: request.timeout_ms, after })
+    const answer = yield* conclude(request, outcome)
+    const { result } = answer
+    if (!wantsPicture || result.inspection?.snapshot_id) return answer
+    const { image, note } = yield* Screenshot.ofTarget(request, outcome.verdict.seen.window)
+    return { result: { ...result, ...noted(result.note, note) }, image }
+  })

@@ -3,11 +3,11 @@ import type { Desktop, DesktopError } from "../port/index.js"
 import * as Contents from "../read/Contents.js"
 import * as Inspection from "../read/Inspection.js"
 import * as State from "../read/State.js"
-import { Target } from "../request/Arguments.js"
 import * as ReadRequests from "../request/ReadRequests.js"
 import type * as Results from "../request/Results.js"
 import * as WaitRequest from "../request/WaitRequest.js"
 import { runWait } from "../run/RunWait.js"
+import * as Pixels from "../until/Pixels.js"
 import * as Limits from "../wait/Limits.js"
 import { type Tool, tool } from "./Tool.js"
 
@@ -16,12 +16,12 @@ const pictureless =
   (request: Request) =>
     Effect.map(read(request), (result) => ({ result }))
 
-const desktop_wait: Tool<typeof WaitRequest.Flat.Type, Results.WaitResult> = {
-  input: WaitRequest.Flat,
+const desktop_wait: Tool<typeof WaitRequest.Pictured.Type, Results.WaitResult> = {
+  input: WaitRequest.Pictured,
   call: (args, options) =>
     Limits.defaultTimeout.pipe(
-      Effect.flatMap((timeoutMs) => WaitRequest.decode(args, timeoutMs)),
-      Effect.flatMap((request) => runWait(request, options?.after)),
+      Effect.flatMap((timeoutMs) => WaitRequest.decodePictured(args, timeoutMs)),
+      Effect.flatMap(({ request, screenshot }) => runWait(request, options?.after, screenshot)),
     ),
 }
 
@@ -31,7 +31,7 @@ export const ReadOnlyTools = {
   desktop_apps: tool(ReadRequests.Apps, pictureless(Contents.apps)),
   desktop_windows: tool(ReadRequests.Windows, pictureless(Contents.windows)),
   desktop_dialog: tool(ReadRequests.Dialogs, pictureless(Contents.dialogs)),
-  desktop_read: tool(Target, pictureless(Contents.text)),
+  desktop_read: tool(ReadRequests.Text, pictureless(Pixels.text)),
   desktop_inspect: tool(ReadRequests.Inspect, Inspection.ofTarget),
   get_app_state: tool(ReadRequests.State, State.state),
 }

@@ -4,15 +4,14 @@ import type * as Scope from "effect/Scope"
 import * as Resolver from "../locate/Resolver.js"
 import type { View } from "../locate/Views.js"
 import type * as Matcher from "../match/Matcher.js"
+import * as Sought from "../match/Sought.js"
 import * as Drawn from "../pixels/Drawn.js"
-import type { Seeker } from "../pixels/DrawnText.js"
 import type * as Code from "../pixels/index.js"
 import type { Desktop, DesktopError } from "../port/index.js"
 import * as Contents from "../read/Contents.js"
 import type { Target } from "../request/Arguments.js"
 import { noted } from "../request/Note.js"
 import type { TextResult } from "../request/Results.js"
-import * as Compare from "../text/Compare.js"
 import * as Probe from "../wait/Probe.js"
 import type { DesktopCondition } from "./Define.js"
 import * as Texts from "./Texts.js"
@@ -44,23 +43,15 @@ export const andStill = <A>(settledTree: (onLook: (view: View) => void) => Deskt
 
 export type Source = Texts.Source & { readonly ocr?: boolean | undefined }
 
-/** A condition on text, which with `ocr` also holds when the picture has what is sought. */
-export const orRecognized = <A>(
-  published: DesktopCondition<A>,
-  source: Source,
-  seeker: Effect.Effect<Seeker<A>, DesktopError>,
-) =>
-  source.ocr
-    ? lazily(published.description, ({ DrawnText }) =>
-        Effect.flatMap(seeker, (each) => DrawnText.probe(published, source, each)),
-      )
-    : published
+const orRecognized = <A>(published: DesktopCondition<A>, source: Source, sought: Sought.Sought<A>) =>
+  source.ocr ? lazily(published.description, ({ DrawnText }) => DrawnText.probe(published, source, sought)) : published
 
-/** Recognition keeps neither runs of spaces nor the breaks between lines, so the text is compared as a label is. */
-export const contains = (source: Source, sought: string) => {
-  const find = (text: string) => (Compare.labelContains(sought)(text) ? text : undefined)
-  return orRecognized(Texts.contains(source, sought), source, Effect.succeed({ find, sought }))
-}
+/** With `ocr`, this and `matches` also hold when the picture has what is sought. */
+export const contains = (source: Source, part: string) =>
+  orRecognized(Texts.contains(source, part), source, Sought.part(part))
+
+export const matches = (source: Source, pattern: string) =>
+  orRecognized(Texts.matches(source, pattern), source, Sought.pattern(pattern))
 
 export const text = ({ ocr, ...target }: Target & Pick<Source, "ocr">, element?: Matcher.Request) =>
   Effect.flatMap(Contents.text(target, element), (published): Effect.Effect<TextResult, DesktopError, Desktop> => {

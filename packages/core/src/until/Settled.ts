@@ -14,7 +14,7 @@ import { inTarget } from "./Define.js"
 import * as Pixels from "./Pixels.js"
 
 /** With `pixels`, the picture must be still too, and it stands in for whatever the app does not publish. */
-type Settling = Target & { readonly pixels?: boolean | undefined }
+export type SettleTarget = Target & { readonly pixels?: boolean | undefined }
 
 /** With these, the part that is read is the same each time, so it can settle. Any other gap is a failed read. */
 const steadyGaps: ReadonlyArray<GapReason> = [
@@ -44,7 +44,7 @@ const isUnpublished = ({ reason }: Gap) => reason === "no_accessibility"
 const noTree: Sample = { elements: [], lines: [], announced: 0 }
 
 /** Holds, with a sample, whenever the target can be read and nothing in it is busy. */
-const sampled = (target: Settling, onLook: (view: Views.View) => void) =>
+const sampled = (target: SettleTarget, onLook: (view: Views.View) => void) =>
   inTarget<Sample>(`${Resolver.describe(target)} is still`, target, "one", (resolver) => {
     let previous: Fingerprint.Fingerprint | undefined
     let lastChange: string | undefined
@@ -85,14 +85,14 @@ const sampled = (target: Settling, onLook: (view: Views.View) => void) =>
       })
   })
 
-const settledTree = (target: Settling, quietMs: number, onLook: (view: Views.View) => void) =>
+const settledTree = (target: SettleTarget, quietMs: number, onLook: (view: Views.View) => void) =>
   sampled(target, onLook).pipe(
     Condition.stableFor(quietMs, { by: ({ announced, lines }: Sample) => `${announced}\n${lines.join("\n")}` }),
     Condition.map(({ elements }) => ({ element_count: elements.length })),
   )
 
 /** `onLook` is given what each look read. */
-export const settled = (target: Settling, quietMs: number, onLook: (view: Views.View) => void = () => {}) => {
+export const settled = (target: SettleTarget, quietMs: number, onLook: (view: Views.View) => void = () => {}) => {
   if (!target.pixels) return settledTree(target, quietMs, onLook)
   const telling = (tell: typeof onLook) =>
     settledTree(target, quietMs, (view) => {

@@ -3,6 +3,7 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Scope from "effect/Scope"
 import type * as Types from "effect/Types"
+import * as Drawn from "../pixels/Drawn.js"
 import type { DesktopError } from "../port/index.js"
 import * as Aim from "./Aim.js"
 import * as History from "./History.js"
@@ -136,7 +137,8 @@ export const explain = ({ description, elapsedMs, verdict }: Outcome<unknown>) =
     gap === undefined
       ? `Timed out after ${Moment.format(elapsedMs)} waiting until ${description}: ${verdict.seen.summary}`
       : `Could not tell whether ${description}: ${gap.detail}`
-  return [what.endsWith(".") ? what : `${what}.`, verdict.seen.advice].filter(Boolean).join(" ")
+  const advice = verdict.seen.advice ?? (Drawn.wasOverlooked(verdict.gaps) && Drawn.adviceForWaits)
+  return [what.endsWith(".") ? what : `${what}.`, advice].filter(Boolean).join(" ")
 }
 
 /**

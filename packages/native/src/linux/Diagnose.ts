@@ -1,4 +1,6 @@
+import * as Effect from "effect/Effect"
 import type { Check, Diagnosis } from "../Diagnosis.js"
+import * as Pictures from "../pictures/index.js"
 import { wouldChangeSetting } from "./atspi/Events.js"
 import type { Deadline } from "./io/Deadline.js"
 import * as RemoteDesktop from "./portal/RemoteDesktop.js"
@@ -76,6 +78,7 @@ const abilities = async (session: Session, deadline: Deadline) => {
     ...(isWayland && RemoteDesktop.wasGranted(session.env)
       ? [{ name: "input", ok: true, detail: "you have consented to it" }]
       : []),
+    await Effect.runPromise(Pictures.ocrCheck(session.given), { signal: deadline.signal }),
     ...(locked ? [{ name: "lock", ok: false, detail: `${locked.detail}, so nothing counts as gone` }] : []),
     ...(isDeaf ? [{ name: "change events", ok: false, detail: deaf }] : []),
   ]

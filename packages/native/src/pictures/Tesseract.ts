@@ -5,15 +5,16 @@ import type { DesktopService } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import type { Check } from "../Diagnosis.js"
 import * as Enlarge from "./Enlarge.js"
+import * as Ink from "./Ink.js"
 import { none } from "./Unseen.js"
+import * as Words from "./Words.js"
 
 export type Env = Readonly<Record<string, string | undefined>>
 
 const enlargement = 2.5
 /** Tesseract's time grows with the area, and a screen that is larger than this has large text already. */
 const mostPixels = 16_000_000
-/** Of 100. Below it, a "word" is most often an icon or a border. */
-const leastConfidence = 50
+const margin = 8
 const checkWithinMs = 5_000
 
 const isMac = process.platform === "darwin"
@@ -56,25 +57,6 @@ const whyNot = (env: Env, { code, killed, message, stderr = "" }: ExecFileExcept
   return none("incomplete_read", detail)
 }
 
-/**
- * Tesseract's table has a row for each word. A doubtful word is replaced and not dropped, since "is not done" must never
- * read as "is done".
- */
-export const textOf = (table: string) => {
-  const lines = new Map<string, Array<string>>()
-  for (const row of table.split("\n").slice(1)) {
-    const cells = row.split("\t")
-    const word = cells[11]?.trim()
-    if (!word) continue
-    const line = cells.slice(2, 5).join()
-    lines.set(line, [...(lines.get(line) ?? []), Number(cells[10]) >= leastConfidence ? word : "\ufffd"])
-  }
-  return [...lines.values()]
-    .filter((words) => words.some((word) => word !== "\ufffd"))
-    .map((words) => words.join(" "))
-    .join("\n")
-}
-
 export const recognize =
   (env: Env): NonNullable<DesktopService["recognize"]> =>
   (picture, withinMs) =>
@@ -82,8 +64,8 @@ export const recognize =
       const factor = Math.max(1, Math.min(enlargement / picture.scale, Math.sqrt(mostPixels / picture.pixels.length)))
       // Mode 11 finds scattered text, and assumes no page of paragraphs.
       const args = ["-", "-", "-l", languagesOf(env), "--psm", "11", "-c", "tessedit_create_tsv=1"]
-      return Effect.match(run(env, args, withinMs, Enlarge.asPgm(picture, factor)), {
-        onSuccess: (table) => ({ value: textOf(table), gaps: [] }),
+      return Effect.match(run(env, args, withinMs, Enlarge.asPgm(Ink.of(picture, margin), factor)), {
+        onSuccess: (table) => ({ value: Words.asText(table), gaps: [] }),
         onFailure: (error) => whyNot(env, error),
       })
     })
