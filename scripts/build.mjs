@@ -154,6 +154,7 @@ const notInLean = [
   "deskwait/mcp",
   "../workflow/File.js",
   "./Acting.js",
+  "./trace/Trace.js",
   "./desktop/Command.js",
   "./doctor/Doctor.js",
   "./Diagnose.js",

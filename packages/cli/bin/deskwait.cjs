@@ -6,7 +6,7 @@ const { Script } = require("node:vm")
 
 const command = /^[a-z]{1,12}$/.exec(process.argv[2] ?? "")?.[0] ?? "help"
 // See scripts/build.mjs for what the lean bundle leaves out.
-const usesPictures = process.argv.slice(2).some((word) => /^--(screenshot|ocr)|pixels/i.test(word))
+const usesPictures = process.argv.slice(2).some((word) => /^--(screenshot|ocr|trace)|pixels/i.test(word))
 const isLean =
   process.platform === "linux" &&
   ["wait", "apps", "windows", "dialog", "read", "inspect", "state"].includes(command) &&

@@ -1,2 +1,3 @@
 /** What only the actions and `run` need. The lean bundle leaves it out. */
-export { runWorkflowFile, Tools } from "deskwait/tools"
+export { Tools } from "deskwait/tools"
+export { run } from "./Run.js"

@@ -9,7 +9,7 @@ const command = (verb: Verb, summary: string, ...examples: ReadonlyArray<string>
     return actionSchema(verb)
   },
   ...(verb === "open" && { program: "[-- COMMAND...]" }),
-  flags: ["max-timeout", "json"],
+  flags: ["trace", "max-timeout", "json"],
   examples,
 })
 

@@ -12,7 +12,7 @@ import { type Invocation, invalid, request } from "./Invocation.js"
 import * as Launch from "./Launch.js"
 import * as Render from "./Render.js"
 
-interface Report {
+export interface Report {
   readonly result: unknown
   readonly code: ExitCode.ExitCode
   readonly describe: () => { readonly lines: ReadonlyArray<string>; readonly remarks?: ReadonlyArray<string> }
@@ -112,15 +112,5 @@ export const calls: Readonly<Record<Exclude<CommandName, "desktop" | "doctor" | 
     ({ state }) => Render.text(state),
   ),
   ...Record.map(actionCommands, (_, verb) => act(verb)),
-  run: ({ operand = "" }) =>
-    Effect.map(
-      Effect.flatMap(Effect.zip(acting, Files.readWorkflow(operand)), ([{ runWorkflowFile }, file]) =>
-        runWorkflowFile(file),
-      ),
-      ({ result }) => ({
-        result,
-        code: result.status === "matched" ? 0 : ExitCode.ofOutcome(result.steps.at(-1)) || 1,
-        describe: () => ({ lines: Render.workflow(result) }),
-      }),
-    ),
+  run: (invocation) => Effect.flatMap(acting, ({ run }) => run(invocation)),
 }

@@ -5,22 +5,29 @@ import { logLinesTo } from "deskwait/tools"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import manifest from "../../../package.json" with { type: "json" }
-import { calls } from "./Calls.js"
+import { calls, type Report } from "./Calls.js"
 import { isCommand } from "./Commands.js"
 import * as ExitCode from "./ExitCode.js"
 import { inFlags } from "./Flags.js"
 import * as Help from "./Help.js"
 import * as Invocation from "./Invocation.js"
 import * as LiveLine from "./LiveLine.js"
-import * as Render from "./Render.js"
+import * as Secrets from "./Secrets.js"
 import * as Terminal from "./Terminal.js"
 
 const say = (text: string) => Effect.as(Terminal.print([text]), 0 as const)
 
-const complain = (isJson: boolean, code: string, message: string) =>
+const complain = (isJson: boolean, code: string, message: string, path?: DesktopError["path"]) =>
   isJson
-    ? Terminal.print([Terminal.json({ error: { code, message } })])
+    ? Terminal.print([Terminal.json({ error: { code, message, path } })])
     : Terminal.printError([`deskwait: ${Terminal.oneLine(message)}`])
+
+const traced = <R>(invocation: Invocation.Invocation, call: Effect.Effect<Report, DesktopError, R>) => {
+  const path = invocation.given.trace
+  if (!path) return call
+  const tracing = Effect.promise(() => import("./trace/Trace.js"))
+  return Effect.flatMap(tracing, ({ recording }) => recording(invocation, path)(call))
+}
 
 const execute = (invocation: Invocation.Invocation, backend: Backend<never>) => {
   const { command, given } = invocation
@@ -59,11 +66,11 @@ const execute = (invocation: Invocation.Invocation, backend: Backend<never>) => 
       ),
     )
   }
-  const call = calls[command](invocation)
+  const call = traced(invocation, calls[command](invocation))
   const capped = maxTimeout === undefined ? call : Effect.provide(call, Budget.maxTimeout(maxTimeout))
   return isJson
     ? Effect.flatMap(capped, ({ code, result }) => Effect.as(Terminal.print([Terminal.json(result)]), code))
-    : Effect.flatMap(LiveLine.showing(Render.step)(capped), ({ code, describe }) => {
+    : Effect.flatMap(LiveLine.showing(capped), ({ code, describe }) => {
         const { lines, remarks = [] } = describe()
         return Effect.as(Effect.zipRight(Terminal.print(lines), Terminal.printError(remarks)), code)
       })
@@ -78,15 +85,22 @@ export const run = (argv: ReadonlyArray<string>, backend: Effect.Effect<Backend<
   // Even a command line that can't be parsed is answered in the form that it asks for.
   const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv
   const isJson = own.includes("--json") || own.includes("--json=true")
+  const secrets = Secrets.make()
   // A workflow file is written in the arguments' own names.
-  const refuse = ({ message, reason }: DesktopError) =>
-    Effect.as(complain(isJson, reason, first === "run" ? message : inFlags(message)), ExitCode.ofError[reason])
+  const refuse = ({ message, path, reason }: DesktopError) =>
+    Effect.as(
+      first === "run"
+        ? complain(isJson, reason, secrets.mask(message), path)
+        : complain(isJson, reason, inFlags(message, path)),
+      ExitCode.ofError[reason],
+    )
 
   return Effect.flatMap(
     Effect.suspend(() => Invocation.parse(argv)),
     (invocation) =>
       Effect.flatMap(backend, (backend) => Effect.provide(execute(invocation, backend), backend.layer)).pipe(
-        logLinesTo(LiveLine.printAbove, {
+        Effect.provideService(Secrets.Secrets, secrets),
+        logLinesTo((line) => LiveLine.printAbove(secrets.mask(line)), {
           isVerbose: invocation.given.verbose === "true" || process.env.DESKWAIT_LOG === "debug",
         }),
       ),
@@ -94,7 +108,11 @@ export const run = (argv: ReadonlyArray<string>, backend: Effect.Effect<Backend<
     Effect.catchAll(refuse),
     Effect.catchAllDefect((defect) =>
       Effect.as(
-        complain(isJson, "internal", `An unexpected fault: ${Cause.prettyErrors(Cause.die(defect))[0]?.message}`),
+        complain(
+          isJson,
+          "internal",
+          secrets.mask(`An unexpected fault: ${Cause.prettyErrors(Cause.die(defect))[0]?.message}`),
+        ),
         70 as const,
       ),
     ),

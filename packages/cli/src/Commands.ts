@@ -22,7 +22,7 @@ const table = {
     operand: "CONDITION",
     program: "[-- COMMAND...]",
     request: ReadOnlyTools.desktop_wait.input,
-    flags: ["screenshot", "max-timeout", "json"],
+    flags: ["screenshot", "trace", "max-timeout", "json"],
     examples: [
       "wait window_appears --app mousepad --title-contains notes -- mousepad notes.txt",
       "wait element_appears --app zenity --role button --label OK --enabled --timeout 30s",
@@ -76,8 +76,8 @@ const table = {
   run: {
     summary: "Run a workflow from a YAML or JSON file; - is stdin",
     operand: "FILE",
-    flags: ["max-timeout", "json"],
-    examples: ["run save.yaml"],
+    flags: ["var", "trace", "screenshot", "max-timeout", "json"],
+    examples: ["run save.yaml", "run order.yaml --var item=tea --trace trace.html"],
   },
   doctor: {
     summary: "Check this desktop, and print an MCP client's configuration",

@@ -1,7 +1,8 @@
-import { createReadStream, writeFileSync } from "node:fs"
+import { accessSync, constants, createReadStream, statSync, writeFileSync } from "node:fs"
+import { dirname } from "node:path"
 import { largestRequestBytes, quote } from "deskwait/tools"
 import * as Effect from "effect/Effect"
-import { invalid } from "./Invocation.js"
+import { type Invocation, invalid } from "./Invocation.js"
 
 /** Node's "ENOENT: no such file or directory, open 'x'", without the code and the call. */
 const why = (error: unknown) => String((error as Error).message).replace(/^\w+: |, \w+( '.*')?$/gs, "")
@@ -22,8 +23,23 @@ export const readWorkflow = (path: string) =>
     catch: (error) => invalid(`Could not read ${quote(path, 200)}: ${why(error)}.`),
   })
 
-export const saveScreenshot = (path: string, image: Uint8Array) =>
-  Effect.try({
-    try: () => writeFileSync(path, image),
-    catch: (error) => invalid(`--screenshot could not write ${quote(path, 200)}: ${why(error)}.`),
+type Flag = "--screenshot" | "--trace"
+
+const writing = (flag: Flag, path: string, write: () => void) =>
+  Effect.try({ try: write, catch: (error) => invalid(`${flag} could not write ${quote(path, 200)}: ${why(error)}.`) })
+
+export const save = (flag: Flag, path: string, content: Uint8Array | string) =>
+  writing(flag, path, () => writeFileSync(path, content))
+
+export const saveScreenshot = (path: string, image: Uint8Array) => save("--screenshot", path, image)
+
+/** A file that is written at the end is checked at the start, so that nothing is done whose evidence would be lost. */
+export const refuseUnwritable = (flag: Flag, path: string, { command, operand = "" }: Invocation) =>
+  writing(flag, path, () => {
+    const [file, workflow] = [path, command === "run" ? operand : ""].map((each) =>
+      statSync(each, { throwIfNoEntry: false }),
+    )
+    if (file?.isDirectory() || path.endsWith("/")) throw new Error("it is a folder. Name a file in it")
+    if (file && file.ino === workflow?.ino && file.dev === workflow.dev) throw new Error("it is the workflow itself")
+    accessSync(file === undefined ? dirname(path) : path, constants.W_OK)
   })

@@ -9,6 +9,7 @@ export interface Flag {
     | "JSON"
     | "KEYS"
     | "NAME"
+    | "NAME=VALUE"
     | "NUMBER"
     | "N"
     | "REGEX"
@@ -71,6 +72,8 @@ const table = {
   "web-accessibility": { argument: "web_accessibility", help: "On macOS, allows switching on a browser's web tree" },
   screenshot: { takes: "FILE", help: "Saves a PNG of the window" },
   for: { takes: "DURATION", help: "Stops after this long; by default a watch runs until it is interrupted" },
+  trace: { takes: "FILE", help: "Saves an HTML page of each step, its looks, and the window at its end" },
+  var: { takes: "NAME=VALUE", help: "Sets a variable of a version 2 file; give it once for each" },
   "max-timeout": { takes: "DURATION", help: "Replaces the 45s cap on timeouts" },
   compact: { help: "Fits results and pictures to what agents' clients pass on; use it for any model" },
   "allow-actions": { help: "Also offers desktop_click, desktop_type, desktop_act and `do` steps" },
@@ -97,16 +100,19 @@ const byArgument = new Map([
   ["inspect", "screenshot"],
 ])
 
-/** Core names arguments in backticks; a person at the command line typed flags. */
-export const inFlags = (message: string) =>
-  // What follows "expect:" is about the JSON in that flag, whose names are the arguments' own.
-  /^`?expect`?:/.test(message)
-    ? message.replace(/^`?expect`?/, "--expect")
-    : message
-        .replace(" (`until`)", "")
-        .replace("`command`", "The command after --")
-        .replace(/`([\w.]+)`/g, (whole, argument: string) => {
-          const [, outer, inner] = /^(scope|expect)\.(.+)/.exec(argument) ?? []
-          if (inner !== undefined) return `"${inner}" in --${outer}`
-          return byArgument.has(argument) ? `--${byArgument.get(argument)}` : whole
-        })
+const flagFor = (argument: string) => {
+  const [outer, ...inner] = argument.split(".")
+  if (argument === "command") return "The command after --"
+  if ((outer === "scope" || outer === "expect") && inner.length > 0) return `"${inner.join(".")}" in --${outer}`
+  return byArgument.has(argument) ? `--${byArgument.get(argument)}` : undefined
+}
+
+/**
+ * Core marks an argument's name with backticks; a person at the command line typed flags. An app's text is always in
+ * quotes, and stays as it is. So do the names in a mistake whose `path` leads into the JSON of --expect.
+ */
+export const inFlags = (message: string, path: ReadonlyArray<string | number> = []) =>
+  message.replace(/"(?:[^"\\]|\\.)*"|`([\w.]+)`/g, (whole, argument?: string) => {
+    const isInExpect = path[0] === "expect" && argument?.split(".")[0] !== "expect"
+    return (argument === undefined || isInExpect ? undefined : flagFor(argument)) ?? whole
+  })

@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util"
 import { DesktopError } from "deskwait/port"
-import { cases, quote } from "deskwait/tools"
+import { cases, millisOf, quote } from "deskwait/tools"
 import * as Either from "effect/Either"
 import { distance } from "fastest-levenshtein"
 import { type CommandName, commandNames, commands, flagsOf, isCommand } from "./Commands.js"
@@ -12,6 +12,8 @@ export interface Invocation {
   readonly operand: string | undefined
   /** A switch is "true" or "false", and a duration is in milliseconds. */
   readonly given: Readonly<Partial<Record<FlagName, string>>>
+  /** Each `--var`, the one flag that may be given again. */
+  readonly variables: ReadonlyArray<string>
   /** The words after `--`. */
   readonly program: ReadonlyArray<string>
 }
@@ -32,14 +34,13 @@ const unknownCommand = (typed: string) => {
   return refuse(`${quote(typed, 40)} is not a command. ${next}`)
 }
 
-const units: Readonly<Record<string, number>> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000 }
-
-const millis = (flag: string, text: string) => {
-  const [, amount, unit = "ms"] = /^(\d+|\d*\.\d+(?= ?[a-z])) ?(ms|s|m|h)?$/.exec(text.trim().toLowerCase()) ?? []
-  return amount === undefined
-    ? refuse(`${flag} takes a duration such as 500ms, 2s or 1m, not ${quote(text, 40)}.`)
-    : Either.right(String(Math.round(Number(amount) * (units[unit] ?? 1))))
-}
+const millis = (flag: string, text: string) =>
+  Either.map(
+    Either.fromNullable(millisOf(text), () =>
+      invalid(`${flag} takes a duration such as 500ms, 2s or 1m, not ${quote(text, 40)}.`),
+    ),
+    String,
+  )
 
 /** A flag also answers to its argument's own name: --timeout-ms, --title_contains. */
 const spellings = (name: FlagName) => {
@@ -88,6 +89,7 @@ export const parse = ([command = "", ...args]: ReadonlyArray<string>): Either.Ei
     if (!isCommand(command)) return yield* unknownCommand(command)
     const given: Partial<Record<FlagName, string>> = {}
     const operands: Array<string> = []
+    const variables: Array<string> = []
     let program: ReadonlyArray<string> = []
 
     for (const token of tokensOf(command, args)) {
@@ -104,10 +106,11 @@ export const parse = ([command = "", ...args]: ReadonlyArray<string>): Either.Ei
       }
       // Only as a flag: `--text -h` must not print help and exit with 0.
       if (token.name === "help" || token.name === "h")
-        return { command, operand: undefined, given: { help: "true" }, program }
+        return { command, operand: undefined, given: { help: "true" }, variables, program }
       const [flag, value] = yield* readFlag(command, token)
       if (flag in given) return yield* refuse(`--${flag} was given twice.`)
-      given[flag] = value
+      if (flag === "var") variables.push(value)
+      else given[flag] = value
     }
 
     const { operand } = commands[command]
@@ -120,7 +123,7 @@ export const parse = ([command = "", ...args]: ReadonlyArray<string>): Either.Ei
     if (operand?.startsWith("[") === false && operands.length === 0) {
       return yield* refuse(`${command} needs a ${operand}. See deskwait ${command} --help.`)
     }
-    return { command, operand: operands[0], given, program }
+    return { command, operand: operands[0], given, variables, program }
   })
 
 /** The arguments that the flags stand for. */

@@ -1,5 +1,5 @@
 import { once } from "node:events"
-import { DesktopError } from "deskwait/port"
+import { AppOutput, DesktopError } from "deskwait/port"
 import { quote } from "deskwait/tools"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
@@ -15,18 +15,24 @@ export const start = (
   [program = "", ...args]: ReadonlyArray<string>,
   { env, onExit = () => {} }: { readonly env?: NodeJS.ProcessEnv; readonly onExit?: OnExit },
 ) =>
-  Effect.tryPromise({
-    try: async () => {
-      const { spawn } = await import("node:child_process")
-      const child = spawn(program, args, { detached: true, stdio: "ignore", env }).once("exit", onExit)
-      await once(child, "spawn")
-      return child
-    },
-    catch: (error) => {
-      const { code = "", message } = error as NodeJS.ErrnoException
-      return failed(`Could not start ${quote(program, 80)}: ${excuses[code] ?? message}.`)
-    },
-  })
+  Effect.flatMap(AppOutput, (outputFor) =>
+    Effect.tryPromise({
+      try: async () => {
+        const { spawn } = await import("node:child_process")
+        const output = outputFor(program)
+        const child = spawn(program, args, { detached: true, stdio: ["ignore", output, output], env }).once(
+          "exit",
+          onExit,
+        )
+        await once(child, "spawn")
+        return child
+      },
+      catch: (error) => {
+        const { code = "", message } = error as NodeJS.ErrnoException
+        return failed(`Could not start ${quote(program, 80)}: ${excuses[code] ?? message}.`)
+      },
+    }),
+  )
 
 /** Gives `wait` the effect that starts the command, and ends the wait if the command fails first. */
 export const during = <A, E, R>(

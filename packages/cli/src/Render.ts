@@ -69,9 +69,9 @@ export interface Remarks {
   readonly note?: string | undefined
 }
 
-export const remarks = ({ gaps, note }: Remarks) =>
+export const remarks = ({ gaps, note }: Remarks, reword: (note: string) => string = inFlags) =>
   [
-    ...(note === undefined ? [] : [inFlags(note)]),
+    ...(note === undefined ? [] : [reword(note)]),
     ...gaps.map(({ detail, reason }) => (note?.includes(detail) ? `gap: ${reason}` : `gap: ${reason}: ${detail}`)),
   ].flatMap((line) => wrap(oneLine(line), 4))
 
@@ -112,18 +112,35 @@ const headline = (what: string, { elapsed_ms, gaps, status }: Outcome) => {
   return `${mark()} ${oneLine(what)} ${paint("dim", `${status === "matched" ? "in" : "after"} ${duration(elapsed_ms)}`)}`
 }
 
-const outcome = (what: string, result: Outcome): ReadonlyArray<string> => {
-  const { error, last_observation, match, note = "" } = result
+/** What a wait found, or what an action was on. */
+export const findings = ({ after, app, branches = {}, match, window, ...result }: Outcome): ReadonlyArray<string> => [
+  ...(result.element === undefined
+    ? found({ apps: app ? [app] : [], windows: window ? [window] : [] })
+    : [element(result.element)]),
+  ...(after === undefined || (result.element && element(after) === element(result.element))
+    ? []
+    : [`now ${element(after)}`]),
+  ...found(match ?? {}),
+  ...Object.entries(branches).flatMap(([name, part]) =>
+    found((part as Outcome).match ?? {}).map((line) => `${oneLine(name)}: ${line}`),
+  ),
+]
+
+export const outcome = (
+  what: string,
+  result: Outcome,
+  reword: (note: string) => string = inFlags,
+): ReadonlyArray<string> => {
+  const { error, last_observation, note = "" } = result
   const nearMisses = last_observation?.near_misses ?? []
   return [
     headline(what, result),
     ...indent([
-      ...(result.element === undefined ? [] : [element(result.element)]),
-      ...found(match ?? {}),
+      ...findings(result),
       ...(error === undefined ? [] : [oneLine(error.message)]),
-      ...remarks(result),
+      ...remarks(result, reword),
       ...nearMisses.filter(({ title, why }) => !note.includes(`${quote(title)} (${why})`)).map(nearMiss),
-      ...(result.expect === undefined ? [] : wait(result.expect)),
+      ...(result.expect === undefined ? [] : outcome(result.expect.until, result.expect, reword)),
     ]),
   ]
 }
@@ -160,18 +177,4 @@ export const action = (verb: Results.Verb, result: Results.ActResult) => {
     ]),
     ...(result.expect === undefined ? [] : wait(result.expect)),
   ]
-}
-
-export const step = (result: Results.StepResult) => {
-  const kind = result.do ?? result.until ?? (result.branches === undefined ? "any" : "all")
-  return outcome(
-    words(`${result.step}.`, result.name && `${result.name}:`, kind, result.branch && `(${result.branch})`),
-    result,
-  )
-}
-
-export const workflow = ({ elapsed_ms, status, steps }: Results.WorkflowResult) => {
-  const last = steps.at(-1)?.step
-  const ending = { matched: "Done", timed_out: `Timed out at step ${last}`, failed: `Failed at step ${last}` }[status]
-  return [`${ending} after ${duration(elapsed_ms)}.`]
 }

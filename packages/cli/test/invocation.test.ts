@@ -71,5 +71,6 @@ it("puts core's messages in flags, except where they are about JSON", () => {
   expect(inFlags("`element.title` or `timeout_ms`, not `scope.role`")).toBe(
     '--label or --timeout, not "role" in --scope',
   )
-  expect(inFlags("`expect`: `title` is missing")).toBe("--expect: `title` is missing")
+  expect(inFlags("`expect`: `title` is missing", ["expect", "title"])).toBe("--expect: `title` is missing")
+  expect(inFlags('It reads "Set `app` first". Give `app`')).toBe('It reads "Set `app` first". Give --app')
 })

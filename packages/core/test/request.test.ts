@@ -38,7 +38,7 @@ describe("a bad request names the field and the fix", () => {
     [{ until: "app_running", pid: "12abc" }, "`pid` must be a whole number."],
     [{ until: "app_running" }, "Name the app with `app`, `pid` or `bundle_id`."],
     [{ ...running, pid: 4 }, "Name the app once: `app` and `pid` were both given."],
-    [{ ...running, until: "window_apears" }, /^"window_apears" is not a condition .* window_appears,/],
+    [{ ...running, until: "window_apears" }, /^"window_apears" is not a condition\. The nearest are window_appears,/],
     [{ ...running, title: "Notes" }, /^app_running does not use `title`\. It takes `app`, /],
     [{ ...running, timeout: 5 }, "`timeout` is not an argument here. Did you mean `timeout_ms`?"],
     [{ ...appears, titel: "x" }, "`titel` is not an argument here. Did you mean `title`?"],

@@ -1,16 +1,22 @@
 import { readFileSync } from "node:fs"
 import { describe, expect, it } from "@effect/vitest"
-import { Role } from "deskwait/port"
-import { runWorkflowFile } from "deskwait/tools"
-import * as Either from "effect/Either"
+import { readWorkflow, runWorkflow } from "deskwait/tools"
+import * as Effect from "effect/Effect"
 import * as fc from "effect/FastCheck"
-import * as JSONSchema from "effect/JSONSchema"
-import { parse } from "../src/workflow/File.js"
-import * as Format from "../src/workflow/Format.js"
+import { read } from "../src/workflow/File.js"
 import { button, label, launch, scripted, seeded } from "./support.js"
 
 const version1 = readFileSync(new URL("fixtures/version-1.yaml", import.meta.url), "utf8")
-const parsed = (file) => Either.merge(Either.mapLeft(parse(Buffer.from(file), 45_000), ({ message }) => message))
+const rules = { capMs: 45_000, allowActions: true, allowCommands: true }
+
+/** A file's plan, without what differs with its layout, or else the message that refuses it. */
+const parsed = (file) =>
+  Effect.runSync(
+    Effect.match(read(Buffer.from(file), rules), {
+      onFailure: ({ message }) => message,
+      onSuccess: ({ steps, timeoutMs }) => ({ timeoutMs, steps: steps.map(({ line: _, ...step }) => step) }),
+    }),
+  )
 
 it.live(
   "a version 1 file runs",
@@ -18,7 +24,7 @@ it.live(
     const fields = ["Code", "Answer"].map((title) => ({ role: "text_field", title }))
     const app = yield* launch(...fields, { role: "toolbar", children: [button("Save")] })
     yield* app.set("Save", { onPress: app.add("main", label("status", "Saved")) })
-    const { result } = yield* runWorkflowFile(Buffer.from(version1))
+    const { result } = yield* Effect.flatMap(readWorkflow(Buffer.from(version1), {}), runWorkflow)
     expect(result.steps.map(({ status }) => status)).toEqual(Array(8).fill("matched"))
     expect([result.steps[2].element.value, result.steps[3].element.value, result.steps[6].branch]).toEqual([
       "007",
@@ -60,7 +66,7 @@ describe("a bad file gets its line and the cause", () => {
   const bomb = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${Array(9).fill(`*a${n}`)}]`).join("\n")
   it.each([
     ["no version", "steps: [{until: settled, app: a}]", /^line 1: `version` must be 1/],
-    ["a later version", "# new\nversion: 2\nstages: []", /^line 2: `version` must be 1/],
+    ["a later version", "# new\nversion: 3\nstages: []", /^line 2: `version` must be 1/],
     [
       "a misspelt key",
       version1.replace("title_contains", "title_contain"),
@@ -84,6 +90,7 @@ describe("a bad file gets its line and the cause", () => {
     ],
     ["a tab", "version: 1\nsteps:\n\t- until: settled", /^line 3: this is not valid YAML or JSON: Tabs/],
     ["a colon in text", "version: 1\nsteps:\n- text: Error: no\n", /^line 3: .* in quotes/],
+    ["a number that is a comment", "version: 2\nsteps:\n- text: Order #12\n", /^line 3: " #" starts a comment/],
     ["a Markdown fence", `\`\`\`yaml\n${version1}\`\`\``, /^line 1: this is a Markdown fence/],
     [
       "a JavaScript comment",
@@ -128,11 +135,3 @@ it.prop(
   },
   seeded,
 )
-
-/** Examples and not an enum, since a toolkit's own name for a role is taken too. */
-const offeringRoles = (key, value) => (key === "role" ? { ...value, examples: Role.all } : value)
-
-it("the JSON Schema for editors is that of the format", async () => {
-  const schema = { ...JSONSchema.make(Format.Workflow), title: "deskwait workflow", required: ["version", "steps"] }
-  await expect(`${JSON.stringify(schema, offeringRoles, 2)}\n`).toMatchFileSnapshot("../../../schema/workflow.json")
-})

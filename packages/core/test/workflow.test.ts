@@ -145,7 +145,7 @@ describe("a mistake is reported with its step before anything runs", () => {
     [{ ...saved, do: "click" }, /only one of `until` and `do`/],
     [{ untill: "settled" }, /Did you mean `until`/],
     [{ ...saved, fail: true }, /`fail` belongs on a branch of `any`/],
-    [{ ...clickSave, do: "press" }, /`do` must be click or type/],
+    [{ ...clickSave, do: "press" }, /"press" is not an action/],
     [{ ...clickSave, do: "type" }, /`text` is missing/],
     [{ ...clickSave, expect: { until: "text_contains" } }, /^step 3: `expect`: `text` is missing/],
     [{ any: [saved, { any: [refused] }] }, /^step 3: branch 2: A branch of `any` is a plain wait/],

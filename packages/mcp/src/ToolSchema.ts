@@ -38,7 +38,8 @@ const prune = (node: Node, pruning: Pruning, path: ReadonlyArray<string> = []): 
   const hasFields = !Record.isEmptyRecord(fields)
   return {
     type: node.type,
-    enum: node.enum,
+    // Some providers refuse an enum of numbers.
+    enum: node.type === "string" ? node.enum : undefined,
     items: node.items && prune(node.items, pruning, path),
     properties: hasFields ? fields : undefined,
     required: hasFields && node.required?.length ? node.required : undefined,
@@ -95,8 +96,9 @@ const isListedTrait = (tool: ToolName, path: ReadonlyArray<string>) => {
 const isOffered = (path: ReadonlyArray<string>, allowActions: boolean) => {
   const [outer, inner = ""] = path
   const isOfActions = outer === "steps" && inner in ofAct && !(inner in ofWait)
-  // Only files need `version`, and some providers refuse an enum of numbers.
-  return outer !== "version" && !path.includes("command") && (allowActions || !isOfActions)
+  // A step's `expect` has the fields of the step itself, and is not spelt out again.
+  const isRepeated = outer === "steps" && inner === "expect" && path.length > 2
+  return !isRepeated && !path.includes("command") && (allowActions || !isOfActions)
 }
 
 /** A branch is a wait, whose fields its step has just listed. */

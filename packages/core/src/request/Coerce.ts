@@ -25,7 +25,7 @@ const parsed = (value: unknown) => {
 }
 
 /** The few places where an empty string is a value and not a blank. */
-const meansEmpty = (key: string, struct: Readonly<Record<string, unknown>>) => {
+export const meansEmpty = (key: string, struct: Readonly<Record<string, unknown>>) => {
   const until = keyword(struct.until)
   // A client that fills in every field of a matcher with a blank means no matcher.
   if (key === "value") return Object.values(struct).some((each) => each === true || (each && typeof each === "string"))

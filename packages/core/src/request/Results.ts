@@ -213,7 +213,7 @@ export type ActionResult = typeof ActionResult.Type
 
 const Status = Literal("matched", "timed_out", "failed")
 
-const StepResult = Struct({
+const stepFields = {
   /** Counted from 1. */
   step: Num,
   name: optional(Text),
@@ -225,14 +225,28 @@ const StepResult = Struct({
   /** The result of each part of `all`, by name. */
   branches: optional(Dictionary({ key: Text, value: Unknown })),
   ...waitFields,
-  element: optional(FoundElement),
-  expect: optional(WaitResult),
+  ...actFields,
+  target: optional(ActTarget),
+  confirmed: optional(Flag),
   error: optional(Struct({ code: Text, message: Text })),
+  /** It timed out for certain, and the run went on. */
+  optional: optional(Flag),
+}
+
+/** The numbers of the steps that an `if` left out. */
+const skipped = optional(List(Num))
+
+const StepResult = Struct({
+  ...stepFields,
+  /** How many rounds a repeat began. Its `steps` and `skipped` are those of the last. */
+  rounds: optional(Num),
+  steps: optional(List(Struct(stepFields))),
+  skipped,
 })
 /** How one step of a workflow ended. */
 export type StepResult = typeof StepResult.Type
 
-export const WorkflowResult = Struct({ status: Status, elapsed_ms: Num, steps: List(StepResult) })
+export const WorkflowResult = Struct({ status: Status, elapsed_ms: Num, steps: List(StepResult), skipped })
 /** How a workflow ended, with each step that ran. */
 export type WorkflowResult = typeof WorkflowResult.Type
 

@@ -119,23 +119,23 @@ const isUntil = (name: unknown): name is Until => conditions.some((until) => unt
 
 const unknownCondition = (name: unknown) =>
   typeof name === "string"
-    ? `${Quote.quote(name, 40)} is not a condition (\`until\`). The nearest are ${Spelling.nearest(name, conditions, 3).join(", ")}`
+    ? `${Quote.quote(name, 40)} is not a condition. The nearest are ${Spelling.nearest(name, conditions, 3).join(", ")}`
     : `\`until\` must name a condition: ${conditions.join(", ")}`
 
 /** `timeoutMs` is the timeout that applies when the request has none. */
 export const decode = (input: unknown, timeoutMs: number): Either.Either<WaitRequest, DesktopError> =>
   Either.gen(function* () {
-    const refuse = (message: string) => Either.left(Decode.invalid(message))
+    const refuse = (message: string, ...path: Decode.Path) => Either.left(Decode.invalid(message, path))
     const given = yield* Decode.tidied(Flat, input)
     const { until } = given
-    if (!isUntil(until)) return yield* refuse(unknownCondition(until))
+    if (!isUntil(until)) return yield* refuse(unknownCondition(until), "until")
 
     const used = Object.keys(cases[until])
     const unused = Object.keys(given).find(
       (name) => name !== "until" && Object.hasOwn(fields, name) && !used.includes(name),
     )
     if (unused !== undefined) {
-      return yield* refuse(`${until} does not use \`${unused}\`. It takes ${Arguments.list(used, "and")}`)
+      return yield* refuse(`${until} does not use \`${unused}\`. It takes ${Arguments.list(used, "and")}`, unused)
     }
     const request = yield* Decode.strictly(schemaOf(until), given)
     const problem = problemOf(request) || overrun(request, request.timeout_ms ?? timeoutMs)

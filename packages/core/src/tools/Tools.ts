@@ -1,12 +1,11 @@
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 import * as Action from "../act/Action.js"
 import * as ActionRequest from "../request/ActionRequest.js"
-import * as Decode from "../request/Decode.js"
 import type * as Results from "../request/Results.js"
 import * as Limits from "../wait/Limits.js"
+import * as Check from "../workflow/Check.js"
 import * as Format from "../workflow/Format.js"
-import * as Plan from "../workflow/Plan.js"
+import type { Plan } from "../workflow/Plan.js"
 import * as Workflow from "../workflow/Run.js"
 import { ReadOnlyTools } from "./ReadOnlyTools.js"
 import { type Call, type Tool, tool } from "./Tool.js"
@@ -15,12 +14,11 @@ const desktop_workflow: Tool<Omit<typeof Format.Workflow.Type, "$schema">, Resul
   input: Format.Workflow.omit("$schema"),
   call: (args, options) =>
     Effect.gen(function* () {
-      const rules = {
+      const plan = yield* Check.check(args, {
         capMs: yield* Limits.MaxTimeout,
         allowActions: options?.allowActions ?? true,
-        needsVersion: false,
-      }
-      const plan = yield* Either.mapLeft(Plan.check(args, rules), ({ message }) => Decode.invalid(message))
+        allowCommands: options?.allowCommands ?? false,
+      })
       return yield* Workflow.run(plan, { inspectsLast: true })
     }),
 }
@@ -44,9 +42,11 @@ export const Tools = {
   desktop_workflow,
 }
 
-export const runWorkflowFile = (bytes: Uint8Array): Call<Results.WorkflowResult> =>
+export const readWorkflow = (bytes: Uint8Array, given: Pick<Check.Rules, "env" | "mayPassCap" | "vars">) =>
   Effect.gen(function* () {
     // Only this needs the YAML parser, which is slow to load.
-    const { parse } = yield* Effect.promise(() => import("../workflow/File.js"))
-    return yield* Workflow.run(yield* parse(bytes, yield* Limits.MaxTimeout), { inspectsLast: false })
+    const { read } = yield* Effect.promise(() => import("../workflow/File.js"))
+    return yield* read(bytes, { ...given, capMs: yield* Limits.MaxTimeout, allowActions: true, allowCommands: true })
   })
+
+export const runWorkflow = (file: Plan): Call<Results.WorkflowResult> => Workflow.run(file, { inspectsLast: false })

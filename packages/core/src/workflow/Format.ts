@@ -1,15 +1,22 @@
-/** What a workflow looks like when written down. Plan.ts checks what a shape can't say. */
+/** What a workflow looks like when written down. Check.ts checks what a shape can't say. */
 import * as Schema from "effect/Schema"
 import * as ActionRequest from "../request/ActionRequest.js"
-import { Flag, Millis, optional, SomeText } from "../request/Arguments.js"
+import { AnyText, Flag, Millis, optional, SomeText, whole } from "../request/Arguments.js"
 import * as WaitRequest from "../request/WaitRequest.js"
 
-export const version = 1
 export const mostSteps = 100
 export const mostBranches = 16
+export const mostRounds = 1_000
+export const defaultRounds = 100
+
+/** The timeouts of an optional step and of a repeat's `until` that have none. What is left would starve later steps. */
+export const briefMs = { optional: 2_000, until: 1_000 }
+
+/** The keys that version 1 does not have. */
+export const addedInVersion2 = { workflow: ["vars"], step: ["if", "optional", "repeat"] }
 
 const links = {
-  name: optional(SomeText, "What the result, and a later step's `in`, call it."),
+  name: optional(SomeText, "What the result, and later steps, call it."),
   in: optional(SomeText, "An earlier step, whose app and window are used."),
 }
 
@@ -23,19 +30,54 @@ export const Branch = Schema.Struct({
 
 const branches = (description: string) => optional(Schema.Array(Branch), description)
 
-export const Step = Schema.Struct({
+const waitFields = {
   ...links,
-  ...ActionRequest.fields,
   ...WaitRequest.fields,
   until: Schema.optional(WaitRequest.fields.until),
-  do: optional(Schema.Literal("click", "type"), "An action. The step after it is armed."),
   any: branches("Waits, of which the first to hold wins."),
   all: branches("Waits that must hold together."),
+}
+
+export const control = {
+  if: optional(SomeText, "Runs only if the step or branch of this name held."),
+  optional: optional(Flag, "A certain timeout (2 s by default) lets the run go on."),
+}
+
+const { do: verb, ...actionFields } = ActionRequest.Flat.fields
+
+const innerFields = {
+  ...actionFields,
+  ...waitFields,
+  do: Schema.optional(verb).annotations({ description: "An action. The step after it is armed." }),
+  ...control,
+}
+
+export const Repeat = Schema.Struct({
+  steps: Schema.Array(Schema.Struct(innerFields)).annotations({ description: "One round." }),
+  until: optional(
+    Schema.Union(Schema.Struct(waitFields), SomeText),
+    "Ends the repeat: a wait after each round (1 s by default), or the name of a step or branch in the round.",
+  ),
+  max: optional(whole(1), "The most rounds: 100 by default. With no `until`, the number of rounds."),
+})
+
+export const Step = Schema.Struct({
+  ...innerFields,
+  // Spelt out in JSON Schema, a round would double what an MCP client's model has to read.
+  repeat: optional(
+    Repeat.annotations({ jsonSchema: { type: "object" } }),
+    "{steps, until, max}: runs steps again until the wait in until holds.",
+  ),
 })
 
 export const Workflow = Schema.Struct({
   $schema: optional(SomeText, "For editors."),
-  version: optional(Schema.Literal(version), "Required in files."),
+  version: optional(Schema.Literal(1, 2), "2 turns on vars, optional, if and repeat. Files must have it."),
+  vars: optional(
+    Schema.Record({ key: Schema.String, value: Schema.NullOr(AnyText) }),
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: this is the format's own syntax
+    "Texts by name, for ${name} in a step. ${step.text} and ${step.groups.1} are what a named step found.",
+  ),
   timeout_ms: optional(Millis, "For all the steps together. Default 45000."),
   steps: Schema.Array(Step).annotations({ description: "Each has one of until, any, all, do. They run in order." }),
 })

@@ -1,119 +1,169 @@
-import * as Data from "effect/Data"
+/** Runs a workflow's steps in order, under one deadline. */
 import * as Effect from "effect/Effect"
-import * as Action from "../act/Action.js"
+import * as Struct from "effect/Struct"
 import * as Port from "../desktop/Port.js"
 import type { Actions, Desktop, DesktopError } from "../port/index.js"
-import type { Answer, StepResult, WorkflowResult } from "../request/Results.js"
+import { noted } from "../request/Note.js"
+import type { Answer, WorkflowResult } from "../request/Results.js"
+import * as Quote from "../text/Quote.js"
 import * as Limits from "../wait/Limits.js"
-import * as Moment from "../wait/Moment.js"
 import * as Progress from "../wait/Progress.js"
-import type { Plan, Step } from "./Plan.js"
+import * as Acting from "./Actions.js"
+import type { Findings } from "./Found.js"
+import * as Journal from "./Journal.js"
+import * as Plan from "./Plan.js"
 import * as Steps from "./Steps.js"
 
-/** A step did not match, so nothing after it runs. Its result is already recorded. */
-class Stopped extends Data.TaggedError("Stopped") {}
-
-type Deferred = Effect.Effect<void, Stopped, Desktop | Actions>
-
-const kindOf = (step: Step) => {
-  if (step.kind === "do") return { do: step.request.text === undefined ? "click" : "type" }
-  return step.kind === "until" ? { until: step.request.until } : {}
+export interface Options {
+  /** Gives the last step's matches their ids. */
+  readonly inspectsLast: boolean
 }
 
-const sinceMs = (began: number) => Effect.map(Moment.millis, (now) => Math.round(now - began))
+type Running<A> = Effect.Effect<A, Journal.Stopped, Desktop | Actions>
+type Turn<Kind> = Journal.Turn<Extract<Plan.Step, Kind>>
 
-/** Runs the steps in order under one deadline. `inspectsLast` gives the last step's matches their ids. */
+/** An action whose element has been found. It is sent by the next step, once that is armed. */
+interface Unsent {
+  readonly turn: Turn<Plan.Action>
+  readonly send: Effect.Effect<Acting.Acted, DesktopError, Desktop | Actions>
+}
+
+/** A step that takes more from an action than its window can't be armed before that action is sent. */
+const needsOutcomeOf = ({ name }: Plan.Action, step: Plan.Step) =>
+  name !== undefined && Plan.linksOf(step).some(({ takesFrom }) => takesFrom.includes(name))
+
+const runner = (plan: Plan.Plan, options: Options, journal: Journal.Journal, findings: Findings) => {
+  let unsent: Unsent | undefined
+
+  const endAction = (turn: Journal.Turn, { result, ...acted }: Acting.Acted, isArming = false) =>
+    Effect.flatMap(journal.stepElapsed, (elapsed_ms) =>
+      journal.end(turn, { ...acted, result: { elapsed_ms, ...result } }, { isArming }),
+    )
+
+  const takeUnsent = () => {
+    const taken = unsent
+    unsent = undefined
+    return taken
+  }
+
+  /** Sends the action that is waiting, with nothing armed. */
+  const flush: Running<void> = Effect.gen(function* () {
+    const action = takeUnsent()
+    if (action !== undefined) yield* endAction(action.turn, yield* journal.bounded(action.send, action.turn))
+  })
+
+  const act = (turn: Turn<Plan.Action>) =>
+    Effect.gen(function* () {
+      yield* Effect.zipRight(flush, journal.beginInTime(turn))
+      const { name } = turn.step
+      const prepared = yield* journal.bounded(Acting.prepare(turn.step, findings), turn)
+      if (prepared._tag === "Absent") return yield* endAction(turn, prepared.acted)
+      unsent = { turn, send: prepared.send }
+      // An app that is yet to start can't be looked at first. And later steps must know whether a named action held.
+      const mayYetMiss = name !== undefined && turn.step.isOptional && turn.step.request.expect !== undefined
+      if (prepared.target === undefined || mayYetMiss) return yield* flush
+      if (name !== undefined) findings.set(name, { target: prepared.target, match: {} })
+    })
+
+  const wait = (turn: Turn<Plan.Wait>) =>
+    Effect.gen(function* () {
+      if (unsent !== undefined && needsOutcomeOf(unsent.turn.step, turn.step)) yield* flush
+      const action = takeUnsent()
+      if (action === undefined) yield* journal.beginInTime(turn)
+      const after = action?.send.pipe(
+        journal.guarded(action.turn),
+        Effect.flatMap((acted) => endAction(action.turn, acted, true)),
+        Effect.zipRight(journal.begin(turn)),
+      )
+      const inspects = options.inspectsLast && turn.step === plan.steps.at(-1)
+      yield* journal.end(turn, yield* journal.bounded(Steps.wait(turn.step, { findings, inspects, after }), turn))
+    })
+
+  /** Runs one round afresh, and gives the step that stopped it, if any did. */
+  const round = ({ steps }: Plan.Repeat, page: Journal.Page) =>
+    Effect.gen(function* () {
+      for (const name of Plan.namesIn(steps)) findings.delete(name)
+      yield* inOrder(steps, page)
+    }).pipe(
+      Effect.as(undefined),
+      // The action before the repeat is sent inside its first round, but its failure is no part of the repeat.
+      Effect.catchIf(
+        (stopped) => stopped.page === page,
+        ({ result }) => Effect.succeed(result),
+      ),
+    )
+
+  const hasEnded = ({ max, until }: Plan.Repeat, { round, steps }: Journal.Page) => {
+    if (until === undefined) return round === max
+    return typeof until === "string" ? findings.has(until) : steps.at(-1)?.status === "matched"
+  }
+
+  const repeat = (turn: Turn<Plan.Repeat>) =>
+    Effect.gen(function* () {
+      const { step } = turn
+      const beganAt = yield* journal.elapsed
+      for (let rounds = 1; ; rounds++) {
+        const page = Journal.page(rounds)
+        const stopper = yield* round(step, page)
+        const isDone = stopper === undefined && hasEnded(step, page)
+        if (stopper === undefined && !isDone && rounds < step.max) continue
+
+        const gaveUp = `\`until\` did not hold after ${Quote.count(rounds, "round")}, which is the repeat's \`max\`.`
+        const outcome = stopper
+          ? { ...Struct.pick(stopper, "status", "gaps"), note: `Round ${rounds} stopped at its step ${stopper.step}.` }
+          : {
+              status: isDone ? ("matched" as const) : ("timed_out" as const),
+              gaps: [],
+              ...(isDone ? {} : noted(gaveUp, page.steps.at(-1)?.note)),
+            }
+        if (isDone && step.name !== undefined) findings.set(step.name, { target: {}, match: {} })
+        const elapsed_ms = yield* journal.since(beganAt)
+        return yield* journal.end(turn, {
+          result: { ...outcome, elapsed_ms, polls: 0, rounds, ...Journal.resultsOn(page) },
+        })
+      }
+    })
+
+  const one = (step: Plan.Step, page: Journal.Page): Running<unknown> => {
+    if (step.kind === "do") return act({ step, page })
+    return step.kind === "repeat" ? repeat({ step, page }) : wait({ step, page })
+  }
+
+  const inOrder = (steps: ReadonlyArray<Plan.Step>, page: Journal.Page): Running<void> =>
+    Effect.gen(function* () {
+      for (const step of steps) {
+        yield* step.if === undefined || findings.has(step.if) ? one(step, page) : journal.skip({ step, page })
+      }
+      if (unsent?.turn.page === page) yield* flush
+    })
+
+  return inOrder
+}
+
 export const run = (
-  plan: Plan,
-  options: { readonly inspectsLast: boolean },
+  plan: Plan.Plan,
+  options: Options,
 ): Effect.Effect<Answer<WorkflowResult>, DesktopError, Desktop | Actions> =>
   Effect.gen(function* () {
+    yield* Progress.report({ _tag: "Planned", steps: plan.steps })
     yield* (yield* Port.desktop).ready
-    const startedAt = yield* Moment.millis
-    const targets: Steps.Targets = new Map()
-    const steps: Array<StepResult> = []
-    let image: Uint8Array | undefined
-    let stepBegan = startedAt
-
-    const record = (step: Step, ended: Steps.Ended) =>
-      Effect.gen(function* () {
-        const result = {
-          step: steps.length + 1,
-          ...(step.name && { name: step.name }),
-          ...kindOf(step),
-          ...ended.result,
-        }
-        steps.push(result)
-        image = ended.image ?? image
-        stepBegan = yield* Moment.millis
-        yield* Progress.report({ _tag: "StepEnded", step: result })
-        if (result.status !== "matched") return yield* new Stopped()
-      })
-
-    /** An error ends the workflow as a failed step, so that the steps before it are not lost. */
-    const guarded = <A, R>(step: Step, effect: Effect.Effect<A, DesktopError | Stopped, R>) =>
-      Effect.catchTag(effect, "DesktopError", ({ message, reason }) =>
-        Effect.flatMap(sinceMs(stepBegan), (elapsed_ms) =>
-          record(step, {
-            result: { status: "failed", elapsed_ms, polls: 0, gaps: [], error: { code: reason, message } },
-          }),
-        ).pipe(Effect.zipRight(new Stopped())),
-      )
-
-    /** Finds the element now, and leaves the sending to the next step, which must be armed first. */
-    const prepare = (step: Extract<Step, { readonly kind: "do" }>) =>
-      Effect.gen(function* () {
-        const { element, send } = yield* guarded(step, Action.prepare(Steps.resolve(targets, step)))
-        if (step.name !== undefined) targets.set(step.name, element.target)
-        return Effect.gen(function* () {
-          const { image, result } = yield* guarded(step, send)
-          const status = result.expect?.status ?? "matched"
-          const gaps = result.expect?.gaps ?? []
-          yield* record(step, {
-            image,
-            result: { status, elapsed_ms: yield* sinceMs(stepBegan), polls: 0, gaps, ...result },
-          })
-        })
-      })
-
-    /** Ends the step that is running, or that would be next. */
-    const outOfTime = Effect.flatMap(Moment.millis, (now) => {
-      const elapsed_ms = Math.round(now - stepBegan)
-      const note = `The workflow's ${Moment.format(plan.timeoutMs)} ran out. Raise \`timeout_ms\`, or split it in two.`
-      const step = plan.steps[steps.length]
-      const gaps = [
-        { reason: "truncated_deadline", detail: "the workflow's time ran out before this step could tell" },
-      ] as const
-      return step ? record(step, { result: { status: "timed_out", elapsed_ms, polls: 0, gaps, note } }) : Effect.void
-    })
-
-    // Even a timeout of zero leaves time for each step's one look.
-    const lastStartAt = startedAt + Math.max(plan.timeoutMs, Limits.readGraceMs)
-    const ensureTime = Effect.flatMap(Moment.millis, (now) => (now > lastStartAt ? outOfTime : Effect.void))
-
-    const runAll = Effect.gen(function* () {
-      let unsent: Deferred | undefined
-      for (const step of plan.steps) {
-        if (unsent === undefined) yield* ensureTime
-        if (step.kind === "do") {
-          if (unsent !== undefined) yield* Effect.zipRight(unsent, ensureTime)
-          unsent = yield* prepare(step)
-        } else {
-          const inspects = options.inspectsLast && step === plan.steps.at(-1)
-          yield* record(step, yield* guarded(step, Steps.wait(step, { targets, inspects, after: unsent })))
-          unsent = undefined
-        }
-      }
-      if (unsent !== undefined) yield* unsent
-    })
-
-    yield* runAll.pipe(
-      Limits.sharing(plan.timeoutMs, { replacesDefault: true }),
-      Limits.cutOffAt(startedAt + plan.timeoutMs + (yield* Limits.overtime), outOfTime),
-      Effect.catchTag("Stopped", () => Effect.void),
+    const findings: Findings = new Map()
+    const journal = yield* Journal.make(plan, findings)
+    const page = Journal.page()
+    const status = yield* runner(
+      plan,
+      options,
+      journal,
+      findings,
+    )(plan.steps, page).pipe(
+      Effect.as("matched" as const),
+      Effect.catchTag("Stopped", ({ result }) => Effect.succeed(result.status)),
     )
     return {
-      image,
-      result: { status: steps.at(-1)?.status ?? "matched", elapsed_ms: yield* sinceMs(startedAt), steps },
+      image: journal.lastImage(),
+      result: { status, elapsed_ms: yield* journal.since(0), ...Journal.resultsOn(page) },
     }
-  }).pipe(Effect.withSpan("deskwait.workflow", { captureStackTrace: false }))
+  }).pipe(
+    Effect.provideService(Limits.MaxTimeout, plan.capMs),
+    Effect.withSpan("deskwait.workflow", { captureStackTrace: false }),
+  )

@@ -1,0 +1,69 @@
+/** Runs one step that acts, in two halves, so that the wait after it can be armed in between. */
+import * as Effect from "effect/Effect"
+import * as Struct from "effect/Struct"
+import * as Action from "../act/Action.js"
+import type { Actions, Desktop, DesktopError } from "../port/index.js"
+import type { ActionRequest } from "../request/ActionRequest.js"
+import { appOf, namesWindow, type Target } from "../request/Arguments.js"
+import type { WaitRequest } from "../request/WaitRequest.js"
+import { runWait } from "../run/RunWait.js"
+import * as Found from "./Found.js"
+import type * as Plan from "./Plan.js"
+import type { Ended } from "./Steps.js"
+
+/** How an action's step ended, but for how long that took. */
+export interface Acted extends Omit<Ended, "result"> {
+  readonly result: Omit<Ended["result"], "elapsed_ms">
+}
+
+export type Prepared =
+  | {
+      readonly _tag: "Ready"
+      readonly target: Target | undefined
+      readonly send: Effect.Effect<Acted, DesktopError, Desktop | Actions>
+    }
+  /** An optional action has nothing to act on. */
+  | { readonly _tag: "Absent"; readonly acted: Acted }
+
+/** One look that proves that what an action names is not there. */
+const absenceOf = (request: Target & Pick<ActionRequest<"click">, "element">): WaitRequest => {
+  const { element } = request
+  const target = { ...appOf(request), ...Struct.pick(request, "window", "title", "title_contains"), timeout_ms: 0 }
+  if (element !== undefined)
+    return { until: "element_gone", ...target, ...Struct.pick(request, "scope", "web_accessibility"), element }
+  return { until: namesWindow(request) ? "window_gone" : "app_quit", ...target }
+}
+
+/** Only what is certainly not there may be passed over: not what is disabled, is there twice, or could not be read. */
+const passOver = (request: ActionRequest, error: DesktopError) =>
+  Effect.gen(function* () {
+    if (error.reason !== "action_failed" || request.do === "open" || "snapshot" in request) return yield* error
+    const { result } = yield* runWait(absenceOf(request))
+    if (result.status !== "matched") return yield* error
+    return {
+      _tag: "Absent",
+      acted: { result: { status: "timed_out", polls: 0, gaps: [], note: error.message } },
+    } satisfies Prepared
+  })
+
+const windowIn = ({ pid, window }: Target) => (pid === undefined || window === undefined ? undefined : { pid, window })
+
+export const prepare = (
+  step: Plan.Action & Plan.Placed,
+  findings: Found.Findings,
+): Effect.Effect<Prepared, DesktopError, Desktop | Actions> =>
+  Effect.gen(function* () {
+    const request = yield* Found.resolve(findings, step)
+    const ready = Effect.map(Action.prepare(request), ({ send, target }): Prepared => {
+      const acted = Effect.map(send, ({ image, result }): Acted => {
+        const { status = "matched", gaps = [] } = result.expect ?? {}
+        if (step.name !== undefined && status === "matched") {
+          const match = { matches: result.element === undefined ? [] : [result.element] }
+          findings.set(step.name, { target: target ?? appOf(result.target), match })
+        }
+        return { image, window: windowIn(result.target), result: { status, polls: 0, gaps, ...result } }
+      })
+      return { _tag: "Ready", target, send: acted }
+    })
+    return yield* step.isOptional ? Effect.catchAll(ready, (error) => passOver(request, error)) : ready
+  })
