@@ -4,6 +4,7 @@ on:
   push:
     branches: [main]
   pull_request:
+  workflow_dispatch:
 
 permissions:
   contents: read
@@ -37,5 +38,19 @@ jobs:
       - run: npm ci && npm run build
       - name: Compile the helper as a first use does, and list the apps, which needs no permission
         run: node packages/cli/bin/deskwait.cjs apps --json
+      # Hosted Macs grant Accessibility and Screen Recording to the runner, so no prompt has to be answered.
+      - name: Try real waits on TextEdit, and record its replies
+        run: node packages/cli/bin/deskwait.cjs doctor --live --record "$RUNNER_TEMP/${{ matrix.os }}.json"
+      # A run that failed makes the most useful recording, and says nothing of the steps after it.
+      - name: Keep the recording
+        if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: recording-${{ matrix.os }}
+          path: ${{ runner.temp }}/${{ matrix.os }}.json
+      - name: Run the demonstration
+        if: ${{ !cancelled() }}
+        run: npm start
       - name: Run the helper's unit tests against the real frameworks
+        if: ${{ !cancelled() }}
         run: swift test --package-path packages/native/swift

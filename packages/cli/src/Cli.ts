@@ -62,6 +62,7 @@ const execute = (invocation: Invocation.Invocation, backend: Backend<never>) => 
           isLive: given.live === "true",
           isGrant: given.grant === "true",
           app: given.app || undefined,
+          record: given.record,
         }),
       ),
     )

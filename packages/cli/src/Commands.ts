@@ -81,7 +81,7 @@ const table = {
   },
   doctor: {
     summary: "Check this desktop, and print an MCP client's configuration",
-    flags: ["app", "live", "grant", "json"],
+    flags: ["app", "live", "record", "grant", "json"],
     examples: ["doctor", "doctor --app nautilus", "doctor --live", "doctor --grant"],
   },
   desktop: {

@@ -7,6 +7,13 @@ export interface Check {
   readonly detail: string
 }
 
+/** Keeps what a backend hears from the desktop, for tests to replay. */
+export interface Recorder {
+  readonly during: <A, E, R>(self: Effect.Effect<A, E, R>) => Effect.Effect<A, E, R>
+  /** What was heard about this process, as JSON, with nothing of any other. */
+  readonly about: (pid: number | undefined) => object
+}
+
 /** What `deskwait doctor` learns from a backend. */
 export interface Diagnosis {
   readonly checks: ReadonlyArray<Check>
@@ -18,4 +25,5 @@ export interface Diagnosis {
   readonly session?: Readonly<Record<string, string | undefined>> | undefined
   /** Asks the user for what this desktop gives only with consent. It is the only thing that ever raises a prompt. */
   readonly grant?: Effect.Effect<ReadonlyArray<Check>> | undefined
+  readonly recorder?: Recorder | undefined
 }

@@ -10,6 +10,10 @@ import { type ExitCode, ofError } from "../ExitCode.js"
 import * as Terminal from "../Terminal.js"
 import * as AppCheck from "./AppCheck.js"
 import * as LiveCheck from "./LiveCheck.js"
+import * as RecordFile from "./RecordFile.js"
+import * as Scratch from "./Scratch.js"
+
+const system = `${process.platform} ${release()} ${process.arch}`
 
 /** Absolute paths, because a client starts its servers with a PATH of its own. */
 const clientConfiguration = (env: Diagnosis["env"]) => ({
@@ -60,15 +64,23 @@ const survey = (
   })
 
 /** This report is for a bug tracker, so it says nothing of the user's own apps. */
-const rehearse = ({ checks, session }: Diagnosis, show: Show) =>
+const rehearse = (diagnosis: Diagnosis, file: string | undefined, show: Show) =>
   Effect.gen(function* () {
+    const { checks, session } = diagnosis
     if (!checks.every(isOk))
       return yield* Effect.as(show("", "Mend that before the live checks."), { code: 1 } as const)
     yield* show("", "Live checks")
-    const live = yield* LiveCheck.run(session ?? process.env, (check) => show(line(check)))
+    const checking = Effect.scoped(
+      Effect.flatMap(Scratch.make(session ?? process.env), (scratch) =>
+        LiveCheck.run(scratch, (check) => show(line(check))),
+      ),
+    )
+    const about = { deskwait: manifest.version, system }
+    const { checks: live } = yield* file === undefined ? checking : RecordFile.into(file, diagnosis, about, checking)
     yield* show(
       "",
       live.every(isOk) ? "All of them passed." : "They stopped there. Please report it, with this output.",
+      ...(file === undefined ? [] : [`The recording is in ${Terminal.oneLine(file)}.`]),
     )
     return { code: live.every(isOk) ? 0 : 1, details: { live } } satisfies Findings
   })
@@ -80,12 +92,8 @@ const examine = (app: string, show: Show) =>
     return { code: reports.every(({ canBeRead }) => canBeRead) ? 0 : 1, details: { app: reports } } satisfies Findings
   })
 
-const askConsent = ({ grant }: Diagnosis, show: Show) =>
+const askConsent = ({ grant = Effect.succeed([]) }: Diagnosis, show: Show) =>
   Effect.gen(function* () {
-    if (grant === undefined)
-      return yield* Effect.as(show("", "Permissions are given in System Settings; the checks above say which."), {
-        code: 0,
-      } as const)
     yield* show("", "Consent (answer the desktop's prompts, if it shows any)")
     const granted = yield* grant
     yield* show(...granted.map(line))
@@ -97,9 +105,10 @@ interface Options {
   readonly isLive: boolean
   readonly isGrant: boolean
   readonly app: string | undefined
+  readonly record: string | undefined
 }
 
-export const run = (diagnose: Effect.Effect<Diagnosis>, { app, isGrant, isJson, isLive }: Options) =>
+export const run = (diagnose: Effect.Effect<Diagnosis>, { app, isGrant, isJson, isLive, record }: Options) =>
   Effect.gen(function* () {
     if ([app, isGrant, isLive].filter(Boolean).length > 1) {
       return yield* new DesktopError({
@@ -107,8 +116,10 @@ export const run = (diagnose: Effect.Effect<Diagnosis>, { app, isGrant, isJson, 
         message: "Give doctor only one of --app, --live and --grant.",
       })
     }
+    if (record !== undefined && !isLive) {
+      return yield* new DesktopError({ reason: "invalid_request", message: "--record keeps a live run. Add --live." })
+    }
     const show: Show = (...lines) => (isJson ? Effect.void : Terminal.print(lines))
-    const system = `${process.platform} ${release()} ${process.arch}`
     yield* show(`deskwait ${manifest.version}, Node ${process.version}, ${system}`)
     const diagnosis = yield* diagnose
     const { abilities = [], checks } = diagnosis
@@ -118,7 +129,7 @@ export const run = (diagnose: Effect.Effect<Diagnosis>, { app, isGrant, isJson, 
       onSuccess: ({ result }): Effect.Effect<Findings, DesktopError, LiveCheck.Services> => {
         if (app !== undefined) return examine(app, show)
         if (isGrant) return askConsent(diagnosis, show)
-        return isLive ? rehearse(diagnosis, show) : survey(result, diagnosis, show)
+        return isLive ? rehearse(diagnosis, record, show) : survey(result, diagnosis, show)
       },
       onFailure: ({ reason }) => Effect.succeed({ code: ofError[reason] }),
     })

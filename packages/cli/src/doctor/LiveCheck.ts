@@ -1,15 +1,11 @@
 /** `doctor --live`: real waits and actions, on a scratch document only. */
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
-import { tmpdir } from "node:os"
-import { basename, join } from "node:path"
 import { type Actions, type Desktop, DesktopError } from "deskwait/port"
 import type { Check } from "deskwait/system"
 import type * as Results from "deskwait/tools"
 import { Tools } from "deskwait/tools"
 import * as Effect from "effect/Effect"
-import * as Launch from "../Launch.js"
 import * as Terminal from "../Terminal.js"
-import { editorFor } from "./editors.mjs"
+import type { Scratch } from "./Scratch.js"
 
 export type Services = Desktop | Actions
 
@@ -18,58 +14,53 @@ const sample = "Typed by deskwait doctor"
 
 const fail = (message: string) => new DesktopError({ reason: "action_failed", message })
 
-const matched = (result: Results.WaitResult | undefined) =>
+const matched = (result: Results.WaitResult | undefined, note = result?.note) =>
   result?.status === "matched"
     ? Effect.succeed(result)
-    : fail([result?.note, ...(result?.gaps ?? []).map(({ reason }) => `[${reason}]`)].join(" "))
+    : fail([note, ...(result?.gaps ?? []).map(({ reason }) => `[${reason}]`)].join(" "))
 
-const wait = (request: object, after?: Effect.Effect<unknown, DesktopError>) =>
-  Effect.flatMap(Tools.desktop_wait.call({ timeout_ms, ...request }, after && { after }), ({ result }) =>
-    matched(result),
-  )
+const wait = (request: object) =>
+  Effect.flatMap(Tools.desktop_wait.call({ timeout_ms, ...request }), ({ result }) => matched(result))
 
 const click = (request: object, expect: object) =>
   Effect.flatMap(Tools.desktop_click.call({ ...request, expect: { timeout_ms, ...expect } }), ({ result }) =>
     matched(result.expect),
   )
 
-const scratchFolder = Effect.acquireRelease(
-  Effect.sync(() => mkdtempSync(join(tmpdir(), "deskwait-doctor-"))),
-  (folder) => Effect.sync(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 })),
-)
-
 type Step = <A>(
   name: string,
   self: Effect.Effect<A, DesktopError, Services>,
 ) => Effect.Effect<A, DesktopError, Services>
 
-type Env = Readonly<Record<string, string | undefined>>
+/** What a run found. `pid` is the editor's, if one was seen to start. */
+export interface Run {
+  readonly checks: ReadonlyArray<Check>
+  readonly document: string
+  readonly pid: number | undefined
+}
 
-const script = (env: Env, step: Step) =>
+const script = (scratch: Scratch, step: Step, onStart: (pid: number) => void) =>
   Effect.gen(function* () {
-    const editor = editorFor(env)
-    const folder = yield* scratchFolder
-    const title_contains = basename(folder)
-    const file = join(folder, `${title_contains}.txt`)
-    writeFileSync(file, "")
-
-    // Only what was started here is ever ended: the launcher, and the editor once it is known to be a new process.
-    let endEditor = () => {}
-    yield* Effect.addFinalizer(() => Effect.ignore(Effect.try(() => endEditor())))
-    const launch = Effect.map(
-      Launch.start(editor.command(file), { env: { ...env, ...editor.env(folder) } }),
-      (child) => {
-        endEditor = () => child.kill("SIGKILL")
-      },
-    )
+    const { editor, name: title_contains } = scratch
     const open = Effect.gen(function* () {
-      const before = yield* Tools.desktop_apps.call({})
-      const { match } = yield* wait({ until: "window_appears", app: editor.app, title_contains }, launch)
+      const before = (yield* Tools.desktop_apps.call({})).result.apps.map(({ pid }) => pid)
+      // A recording is worth most when the window was never found.
+      const noteNewcomer = Effect.map(Tools.desktop_apps.call({}), ({ result }) => {
+        const [one, other] = result.apps.filter((app) => app.bundle_id === editor.app && !before.includes(app.pid))
+        if (one !== undefined && other === undefined) onStart(one.pid)
+      })
+      const request = { until: "window_appears", app: editor.app, title_contains, timeout_ms }
+      // The wait's own note would list the user's documents, if they have the same editor open.
+      const appearing = Effect.flatMap(Tools.desktop_wait.call(request, { after: scratch.launch }), ({ result }) =>
+        matched(result, `No window with the scratch document's name was seen in ${Terminal.duration(timeout_ms)}.`),
+      )
+      const { match } = yield* Effect.tapError(appearing, () => Effect.ignore(noteNewcomer))
       const target = match?.windows?.[0]?.target
-      if (target === undefined || before.result.apps.some(({ pid }) => pid === target.pid)) {
+      if (target === undefined || before.includes(target.pid)) {
         return yield* fail("The scratch document opened in an editor that was already running. Quit it, and try again.")
       }
-      if (editor.isLaunchedByProxy) endEditor = () => process.kill(target.pid, "SIGKILL")
+      scratch.own(target.pid)
+      onStart(target.pid)
       return target
     })
 
@@ -106,6 +97,14 @@ const script = (env: Env, step: Step) =>
     })
     const cancel = yield* step("Its Cancel button is found, with an id", findCancel)
     yield* step("A click by that id makes the dialog go", click(cancel, { until: "dialog_gone", pid }))
+    if (editor.triesKeys) {
+      const expect = { until: "text_contains", text: "42", element: area.element, ...window, timeout_ms }
+      const typing = Tools.desktop_act.call({ do: "key", ...area, text: "42", keys: "primary+a", expect })
+      yield* step(
+        "Real keys arrive",
+        Effect.flatMap(typing, ({ result }) => matched(result.expect)),
+      )
+    }
     yield* step(
       "The window goes",
       Effect.zipRight(
@@ -114,17 +113,18 @@ const script = (env: Env, step: Step) =>
       ),
     )
     const quit = Effect.gen(function* () {
-      if (editor.outlivesWindows) yield* Effect.ignore(Effect.try(() => process.kill(pid, "SIGTERM")))
+      if (editor.outlivesWindows) yield* Tools.desktop_act.call({ do: "quit", pid })
       yield* wait({ until: "app_quit", pid })
-      endEditor = () => {}
+      scratch.disown()
     })
     yield* step("The app quits", quit)
   })
 
 /** Runs the checks in order until one fails, and tells `onCheck` of each. */
-export const run = (env: Env, onCheck: (check: Check) => Effect.Effect<void>) =>
+export const run = (scratch: Scratch, onCheck: (check: Check) => Effect.Effect<void>) =>
   Effect.suspend(() => {
     const checks: Array<Check> = []
+    let pid: number | undefined
     const record = (check: Check) =>
       Effect.zipRight(
         Effect.sync(() => checks.push(check)),
@@ -138,5 +138,8 @@ export const run = (env: Env, onCheck: (check: Check) => Effect.Effect<void>) =>
           onFailure: ({ message }) => record({ name, ok: false, detail: message }),
         })
       })
-    return Effect.as(Effect.ignore(Effect.scoped(script(env, step))), checks)
+    const checking = script(scratch, step, (started) => {
+      pid = started
+    })
+    return Effect.map(Effect.ignore(checking), (): Run => ({ checks, document: scratch.name, pid }))
   })

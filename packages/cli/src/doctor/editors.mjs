@@ -13,6 +13,7 @@ import { delimiter, join } from "node:path"
  * @property {{ role: string, title: string }} [menuButton] Its menu has no items until this is pressed.
  * @property {true} [isLaunchedByProxy] The process that the command starts is not the editor itself.
  * @property {true} [outlivesWindows]
+ * @property {true} [triesKeys] Real keys need no further consent on its system, so `doctor --live` tries them too.
  */
 
 /** @param {string} folder */
@@ -50,14 +51,18 @@ const kwrite = {
 }
 
 /** @type {Editor} */
-const textEdit = {
+export const textEdit = {
   app: "com.apple.TextEdit",
-  // -n starts another instance, and -F keeps it from restoring windows.
-  command: (file) => ["open", "-n", "-F", "-a", "TextEdit", file, "--args", "-AppleLanguages", "(en)"],
+  // -n starts another instance. `open -F` would also keep it from restoring the user's windows, but by discarding them.
+  command: (file) => [
+    ...["open", "-n", "-a", "TextEdit", file],
+    ...["--args", "-ApplePersistenceIgnoreState", "YES", "-AppleLanguages", "(en)"],
+  ],
   env: () => ({}),
   closer: { role: "menu_item", title: "Close" },
   isLaunchedByProxy: true,
   outlivesWindows: true,
+  triesKeys: true,
 }
 
 /**

@@ -1,7 +1,8 @@
 /** Which AX attributes a query needs. They all travel in one call an element. */
-import { type Field, Role, readLimits, type TreeQuery, type WindowFacts } from "deskwait/port"
+import { type Field, type Role, readLimits, type TreeQuery, type WindowFacts } from "deskwait/port"
 import * as Arr from "effect/Array"
 import type * as Protocol from "./Protocol.js"
+import { headerLists, nativeNames } from "./Roles.js"
 
 export const isFilePanel = (identifier: unknown) => identifier === "open-panel" || identifier === "save-panel"
 
@@ -30,32 +31,44 @@ export const ofField: Record<Field, ReadonlyArray<string>> = {
   bounds: ["AXPosition", "AXSize"],
 }
 
-/** An item of a list is a group like any other. */
-const nativeNames = (role: Role.Role) => (role === "list_item" ? ["AXGroup"] : Role.nativeNames(role).ax)
-
 type Extra = readonly [roles: ReadonlyArray<Role.Role>, attributes: ReadonlyArray<string>]
 
 /** These say where a tree has gaps, so they are read whatever is sought. */
 const always: ReadonlyArray<Extra> = [
-  [["window"], ["AXTitleUIElement"]],
+  [["window"], ["AXTitleUIElement", "AXProxy"]],
+  [["document"], ["AXLoaded", "AXElementBusy"]],
+  [["scroll_bar"], ["AXEnabled"]],
+  [["image"], ["AXTitle", "AXDescription", ...ofField.bounds]],
+  [["menu"], ["AXTitle", ...ofField.bounds]],
   [["dialog"], ["AXModal"]],
-  [["table", "tree"], ["AXARIARowCount"]],
+  [
+    ["table", "tree"],
+    ["AXARIARowCount", ...Object.values(headerLists)],
+  ],
 ]
 
 const whenSought = (fields: ReadonlyArray<Field>): ReadonlyArray<Extra> => [
   [["window", "dialog"], fields.includes("value") ? ["AXIdentifier", "AXDefaultButton"] : []],
   [[...checkable, "tab"], ["AXValue"]],
   [["menu_item"], ["AXMenuItemMarkChar"]],
-  [["tree_item"], ["AXDisclosing"]],
+  [["tree_item", "row"], ["AXDisclosing"]],
+  [["spinner"], ["AXValue"]],
   [["static_text"], fields.includes("title") || fields.includes("value") ? ["AXValue"] : []],
   [valued, fields.includes("value") ? ["AXValue"] : []],
   [["progress_bar"], fields.includes("value") ? ["AXMinValue", "AXMaxValue"] : []],
 ]
 
-export const query = (window: WindowFacts, { fields, roles, ...options }: TreeQuery): Protocol.TreeQuery => {
+const ofMenus: ReadonlyArray<Role.Role> = ["menu_bar", "menu"]
+
+export const query = (
+  window: WindowFacts,
+  { fields, roles, ...options }: TreeQuery,
+  listed: ReadonlyArray<number> = [window.id],
+): Protocol.TreeQuery => {
   const extras: Record<string, ReadonlyArray<string>> = { AXDisclosureTriangle: ["AXValue"] }
-  // The root is described whatever its role.
-  const isSought = (role: Role.Role) => roles === undefined || options.rootOnly || roles.includes(role)
+  // A page's options are texts, and the root is described whatever its role.
+  const needed = roles?.includes("list_item") ? [...roles, "static_text"] : roles
+  const isSought = (role: Role.Role) => needed === undefined || options.rootOnly || needed.includes(role)
   const sought = whenSought(fields).map(([owners, attributes]): Extra => [owners.filter(isSought), attributes])
   for (const [owners, attributes] of [...always, ...sought]) {
     for (const name of owners.flatMap(nativeNames)) extras[name] = Arr.union(extras[name] ?? [], attributes)
@@ -63,13 +76,18 @@ export const query = (window: WindowFacts, { fields, roles, ...options }: TreeQu
   return {
     window: window.id,
     root: options.root,
-    sought: roles?.flatMap(nativeNames),
+    // An element of an unknown role can have any native one.
+    sought: roles?.includes("unknown") ? undefined : roles?.flatMap(nativeNames),
     attributes: Arr.dedupe([...ofStates, ...fields.flatMap((field) => ofField[field])]),
+    // The audit goes by boxes.
+    outsidePages: options.rootOnly ? [] : ofField.bounds,
     extras,
     // Their parts are arrows and tab stops, which would cost a call each.
     skipBelow: ["AXScrollBar", "AXRuler"],
     rootOnly: options.rootOnly === true,
     closedMenus: options.closedMenus === true,
+    menuBar: roles?.some((role) => ofMenus.includes(role)) === true,
+    listed,
     enableWeb: options.enableWeb === true,
     limits: readLimits,
   }

@@ -51,6 +51,9 @@ export const compiler = Effect.gen(function* () {
   return yield* unavailable(`The Swift compiler does not run. Try \`xcode-select --install\`. It said: ${stderr}`)
 }).pipe(Effect.catchTags({ SystemError: noTools, BadArgument: noTools }))
 
+/** What the compiler says when the Command Line Tools are themselves broken, as after an update that went wrong. */
+const brokenTools = /redefinition of module 'SwiftBridging'|this SDK is not supported by the compiler/
+
 /** Each process compiles in a folder of its own and renames the result, so none can start a half-written file. */
 const compile = (sources: ReadonlyArray<string>, binary: string) =>
   Effect.gen(function* () {
@@ -59,6 +62,12 @@ const compile = (sources: ReadonlyArray<string>, binary: string) =>
     yield* fs.makeDirectory(dirname(binary), { recursive: true, mode: 0o700 })
     const draft = join(yield* fs.makeTempDirectoryScoped({ directory: dirname(binary) }), name)
     const { exitCode, stderr } = yield* Program.run("/usr/bin/xcrun", "swiftc", ...flags, "-o", draft, ...sources)
+    const [symptom] = (exitCode !== 0 && brokenTools.exec(stderr)) || []
+    if (symptom !== undefined) {
+      return yield* unavailable(
+        `The Command Line Tools are broken (${symptom}). Reinstall them: remove /Library/Developer/CommandLineTools, and run \`xcode-select --install\`.`,
+      )
+    }
     if (exitCode !== 0) {
       return yield* unavailable(`The macOS helper did not compile with ${version}. Please report this:\n${stderr}`)
     }

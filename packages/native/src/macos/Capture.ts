@@ -4,12 +4,11 @@ import { FileSystem } from "@effect/platform/FileSystem"
 import type { DesktopService, Gap } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as Gaps from "./Gaps.js"
-import type { Helper } from "./Helper.js"
+import { type Helper, whoIsAllowed } from "./Helper.js"
 import * as Program from "./Program.js"
 import * as Protocol from "./Protocol.js"
 
-export const permissionAdvice =
-  "turn on the terminal or app that starts deskwait in System Settings > Privacy & Security > Screen Recording"
+export const permissionAdvice = `turn on ${whoIsAllowed} in System Settings > Privacy & Security > Screen Recording`
 
 const none = (gap: Gap) => ({ value: undefined, gaps: [gap] })
 const failed = (detail: string) => none({ reason: "incomplete_read", detail })

@@ -1,6 +1,7 @@
 /** One run of the helper: its requests, its hints, and the watch that is kept on it. */
 import * as Command from "@effect/platform/Command"
 import { DesktopError, type Topic } from "deskwait/port"
+import * as Context from "effect/Context"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -15,6 +16,36 @@ import { Fault } from "./Protocol.js"
 /** Logs only the kind of error, since one from decoding a reply quotes the reply, which can hold a field's value. */
 const ignoring = (doing: string) => (self: Effect.Effect<unknown, { readonly _tag: string }>) =>
   Effect.catchAll(self, ({ _tag }) => Effect.logDebug(`Ignored an error while ${doing}: ${_tag}`))
+
+/** A request with its raw reply. It has neither `ok` nor `fault` if it was given up. */
+export interface Exchange {
+  readonly request: Protocol.Request<unknown>["body"] & { readonly pids?: ReadonlyArray<number> }
+  ok?: object | undefined
+  fault?: Pick<Fault, "code" | "reason"> | undefined
+}
+
+/** Where exchanges are kept while a recording is made. */
+export class Tape extends Context.Reference<Tape>()("deskwait/macos/Tape", {
+  defaultValue: (): Array<Exchange> | undefined => undefined,
+}) {}
+
+/** Input is noted when it is sent and a read when it is answered, so that no effect comes before its cause. */
+const taped = (request: Exchange["request"]) => (self: Effect.Effect<object, Fault>) =>
+  Effect.flatMap(Tape, (tape) => {
+    if (tape === undefined) return self
+    const exchange: Exchange = { request }
+    const isInput = Protocol.inputs.includes(request.op)
+    if (isInput) tape.push(exchange)
+    const note = (reply: Partial<Exchange>) =>
+      Effect.sync(() => {
+        Object.assign(exchange, reply)
+        if (!isInput) tape.push(exchange)
+      })
+    return Effect.tapBoth(self, {
+      onSuccess: (ok) => note({ ok }),
+      onFailure: ({ code, reason }) => note({ fault: { code, reason } }),
+    })
+  })
 
 export interface Connection {
   /** The helper stops working on it after `withinMs`, or when this is interrupted. The caller bounds the wait. */
@@ -71,6 +102,7 @@ export const open = (path: string) =>
         isOwed.unsafeOpen()
         return Effect.sync(() => post(Protocol.cancel({ target }).body, 0))
       }).pipe(
+        taped(body),
         Effect.flatMap(Schema.decodeUnknownEither(reply)),
         Effect.catchTag("ParseError", () => new Fault({ reason: "garbled" })),
       )

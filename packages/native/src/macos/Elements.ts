@@ -1,15 +1,19 @@
 /** One node of the helper's, as an element. */
-import { type Element, type ElementGap, type Field, type Gap, Role, readLimits, type State } from "deskwait/port"
+import {
+  type Element,
+  type ElementGap,
+  type Gap,
+  Role,
+  readLimits,
+  type State,
+  type TreeQuery,
+  type WindowFacts,
+} from "deskwait/port"
 import * as Attributes from "./Attributes.js"
+import type { Branch } from "./Branch.js"
 import { errorName } from "./Gaps.js"
 import { AXError, type Node } from "./Protocol.js"
-
-export const roleOf = ({ role, subrole }: Node, parent: Node | undefined): Role.Role => {
-  const narrow = subrole === undefined || subrole === "AXUnknown" ? undefined : Role.fromNative(subrole)
-  if (role === "AXSecureTextField") return "password_field"
-  if (role === "AXGroup" && parent?.role === "AXList") return narrow ?? "list_item"
-  return narrow ?? Role.fromNative(role) ?? "unknown"
-}
+import * as Roles from "./Roles.js"
 
 const text = ({ values }: Node, name: string) => {
   const value = values[name]
@@ -26,6 +30,10 @@ const titleAttributes = ({ role }: Node) => {
   if (role === "AXWindow") return ["AXTitle"]
   return Role.fromNative(role) === "static_text" ? ["AXValue", ...Attributes.ofField.title] : Attributes.ofField.title
 }
+
+const titleAttribute = (node: Node) => titleAttributes(node).find((name) => text(node, name))
+
+export const titleOf = (node: Node) => text(node, titleAttribute(node) ?? "")
 
 const titleSources: Record<string, Element["titleSource"]> = {
   AXTitleUIElement: "label",
@@ -54,25 +62,28 @@ export const isTitleBarButton = ({ subrole = "" }: Node) => titleBarIdentifiers.
 const identifierOf = (node: Node) =>
   text(node, "AXIdentifier") || text(node, "AXDOMIdentifier") || titleBarIdentifiers.get(node.subrole ?? "")
 
-const boundsOf = ({ values: { AXPosition: at, AXSize: size } }: Node) =>
-  typeof at === "object" && typeof size === "object"
-    ? { x: at[0], y: at[1], width: size[0], height: size[1] }
-    : undefined
+export interface Context {
+  readonly query: TreeQuery
+  readonly window: WindowFacts
+  /** The refs of the default buttons. */
+  readonly defaults: ReadonlySet<unknown>
+}
 
-const statesOf = (node: Node, role: Role.Role, isDefault: boolean): ReadonlyArray<State> => {
+const statesOf = (node: Node, role: Role.Role, { defaults, window }: Context): ReadonlyArray<State> => {
   const { values } = node
   const isOn = values.AXValue === 1
   const states: Record<State, boolean> = {
-    enabled: values.AXEnabled !== 0,
+    // An app that is behind disables its documents' commands. A press brings it forward, and finds out.
+    enabled: values.AXEnabled !== 0 || (node.isInClosedMenu && !window.isKey),
     focused: values.AXFocused === 1,
     checked: Attributes.checkable.includes(role) ? isOn : Boolean(values.AXMenuItemMarkChar),
     selected: values.AXSelected === 1 || (role === "tab" && isOn),
     expanded: values.AXExpanded === 1 || values.AXDisclosing === 1 || (node.role === "AXDisclosureTriangle" && isOn),
     busy: values.AXElementBusy === 1,
     modal: node.role === "AXSheet" || values.AXModal === 1,
-    default: isDefault,
+    default: defaults.has(node.ref),
     file_dialog: role === "dialog" && Attributes.isFilePanel(values.AXIdentifier),
-    inline: node.isInWeb && (node.role === "AXStaticText" || role === "link"),
+    inline: node.isInWeb && ((node.role === "AXStaticText" && role !== "list_item") || role === "link"),
     in_closed_menu: node.isInClosedMenu,
   }
   return (Object.keys(states) as Array<State>).filter((state) => states[state])
@@ -133,30 +144,29 @@ const gapsOf = (node: Node, role: Role.Role, titleFrom: string | undefined): Rea
   ]
 }
 
-export interface Context {
-  readonly role: Role.Role
-  readonly fields: ReadonlyArray<Field>
-  readonly isDefault: boolean
-  readonly children: ReadonlyArray<Element>
-  /** Gaps that only the whole tree shows. */
-  readonly gaps: ReadonlyArray<ElementGap>
-}
+const isRow = ({ isInWeb, role }: Node) => !isInWeb && (role === "AXRow" || role === "AXCell")
 
-export const make = (node: Node, { children, fields, isDefault, role, ...context }: Context): Element => {
-  const titleFrom = titleAttributes(node).find((name) => text(node, name))
-  const gaps = [...gapsOf(node, role, titleFrom), ...context.gaps]
+export const make = (branch: Branch, children: ReadonlyArray<Element>, context: Context): Element => {
+  const { node, role } = branch
+  const { fields, roles = [] } = context.query
+  const titleFrom = titleAttribute(node)
+  // The audit asks for boxes whether or not the query does.
+  const isAsked = ({ hides }: ElementGap) => hides !== "bounds" || fields.includes("bounds")
+  const gaps = [...gapsOf(node, role, titleFrom).filter(isAsked), ...branch.shortfalls, ...Roles.doubts(branch, roles)]
   const hasValue = fields.includes("value") && Attributes.valued.includes(role)
   return {
     ref: node.ref,
     role,
+    alsoRoles: Roles.also(branch),
     nativeRole: node.role,
     title: titleFrom && text(node, titleFrom),
     titleSource: titleFrom === undefined ? undefined : titleSources[titleFrom],
     description: fields.includes("description") ? text(node, "AXDescription") || undefined : undefined,
     value: hasValue && node.errors?.AXValue === undefined ? shownValue(node, role) : undefined,
     identifier: fields.includes("identifier") ? identifierOf(node) : undefined,
-    bounds: boundsOf(node),
-    states: statesOf(node, role, isDefault),
+    bounds: fields.includes("bounds") ? branch.box : undefined,
+    states: statesOf(node, role, context),
+    isSelectable: isRow(node) || undefined,
     children,
     gaps: gaps.length === 0 ? undefined : gaps,
   }

@@ -21,6 +21,8 @@ export const ofFault = ({ code, reason }: Fault, app: string, what: string): Gap
     case "garbled":
     case "malformed":
       return { reason: "incomplete_read", detail: `the macOS helper's reply about ${what} made no sense` }
+    case "detached":
+      return { reason: "obscured", detail: "the page that held it is in a tab that is not in front" }
     case "dead":
       return { reason: "incomplete_read", detail: `${what} went away during the read` }
     default:

@@ -13,8 +13,9 @@ import * as Connection from "./Connection.js"
 import * as Protocol from "./Protocol.js"
 import { Fault } from "./Protocol.js"
 
-export const permissionAdvice =
-  "Turn on the terminal or app that starts deskwait in System Settings > Privacy & Security > Accessibility, then restart it."
+/** Some MCP clients, such as Claude Desktop, disown what they start, and the permission is then Node's own. */
+export const whoIsAllowed = `the terminal or app that starts deskwait, or if that is not enough ${process.execPath},`
+export const permissionAdvice = `Turn on ${whoIsAllowed} in System Settings > Privacy & Security > Accessibility, then restart it. \`deskwait doctor --grant\` has macOS ask for that.`
 export const sessionAdvice = "Run deskwait as the user who is logged in at the screen, and not over SSH or as a daemon."
 
 const denied = () =>
@@ -27,7 +28,7 @@ const whileDenied = Schedule.intersect(Schedule.spaced("250 millis"), Schedule.r
 /** Less than this is too short a time to blame an app for. */
 const patienceMs = 500
 
-const millis = Effect.map(Clock.currentTimeNanos, (nanos) => Number(nanos / 1_000n) / 1_000)
+export const millis = Effect.map(Clock.currentTimeNanos, (nanos) => Number(nanos / 1_000n) / 1_000)
 
 /** A clock for several requests in a row: it gives how much of `withinMs` is left. */
 export const countdown = (withinMs: number) =>

@@ -1,23 +1,28 @@
 /** The helper's JSON lines. `swift/Sources/DeskwaitHelper/Protocol.swift` is the other side. */
-import { readLimits, type Topic } from "deskwait/port"
+import { type Bounds, readLimits, type Topic } from "deskwait/port"
 import * as Data from "effect/Data"
 import * as Schema from "effect/Schema"
 
-export const version = 1
+export const version = 2
 
 /** The raw AXErrors that mean more than "it failed". */
-export const AXError = { success: 0, failure: -25200, actionUnsupported: -25206 } as const
+export const AXError = { success: 0, failure: -25200, attributeUnsupported: -25205, actionUnsupported: -25206 } as const
 
 const Reason = Schema.Literal(
+  "covered",
   "dead",
   "deadline",
   "denied",
+  "detached",
+  "disabled",
   "failed",
   "locked",
   "malformed",
   "sessionless",
+  "unfocused",
   "unreachable",
   "unresponsive",
+  "unsupported",
 )
 
 /**
@@ -33,6 +38,22 @@ export class Fault extends Data.TaggedError("Fault")<{
 const maybe = Schema.optional
 const Pair = Schema.Tuple(Schema.Finite, Schema.Finite)
 const Names = Schema.Array(Schema.String)
+const Frame = Schema.Tuple(Schema.Finite, Schema.Finite, Schema.Finite, Schema.Finite)
+
+export const boundsOf = ([x, y, width, height]: typeof Frame.Type): Bounds => ({ x, y, width, height })
+
+/** An element's attributes. One that is another element is its ref. */
+const Values = Schema.Record({
+  key: Schema.String,
+  value: Schema.Union(Schema.String, Schema.Finite, Pair, Schema.Struct({ refs: Names })),
+})
+export type Values = typeof Values.Type
+type Datum = Values[string] | undefined
+
+export const isPair = (datum: Datum): datum is typeof Pair.Type => Array.isArray(datum)
+export const refsIn = (datum: Datum) => (typeof datum === "object" && "refs" in datum ? datum.refs : undefined)
+export const boxIn = ({ AXPosition: at, AXSize: size }: Values) =>
+  isPair(at) && isPair(size) ? boundsOf([...at, ...size]) : undefined
 
 export const Message = Schema.parseJson(
   Schema.Union(
@@ -70,11 +91,15 @@ const Surface = Schema.Struct({
   layer: Schema.Int,
   isOnScreen: Schema.Boolean,
   isTransparent: Schema.Boolean,
-  frame: Schema.Tuple(Schema.Finite, Schema.Finite, Schema.Finite, Schema.Finite),
+  frame: Frame,
   title: maybe(Schema.String),
-  isOnSpace: maybe(Schema.Boolean),
+  /** Only for one that is off screen: whether its Space is in view. */
+  space: maybe(Schema.Literal("current", "other", "unassigned")),
 })
 export type Surface = typeof Surface.Type
+
+const Surfaces = Schema.Struct({ surfaces: Schema.Array(Surface), session: Session, hasStageManager: Schema.Boolean })
+export type Surfaces = typeof Surfaces.Type
 
 const Window = Schema.Struct({
   id: Schema.Int,
@@ -87,6 +112,10 @@ const Window = Schema.Struct({
   isModal: Schema.Boolean,
   isFocused: Schema.Boolean,
   hasButtons: Schema.Boolean,
+  hasCancelButton: Schema.Boolean,
+  isFullScreen: Schema.Boolean,
+  size: maybe(Pair),
+  backgroundTabs: Names,
 })
 export type Window = typeof Window.Type
 
@@ -95,6 +124,7 @@ const Listing = Schema.Struct({
   attachments: Schema.Array(Schema.Struct({ id: maybe(Schema.Int), position: maybe(Pair), size: maybe(Pair) })),
   unidentified: Schema.NonNegativeInt,
   isHidden: Schema.Boolean,
+  died: Schema.Array(Schema.Int),
 })
 export type Listing = typeof Listing.Type
 
@@ -105,7 +135,7 @@ const Node = Schema.Struct({
   subrole: maybe(Schema.String),
   isInWeb: Schema.Boolean,
   isInClosedMenu: Schema.Boolean,
-  values: Schema.Record({ key: Schema.String, value: Schema.Union(Schema.String, Schema.Finite, Pair) }),
+  values: Values,
   errors: maybe(Schema.Record({ key: Schema.String, value: Schema.Int })),
   lost: maybe(Names),
   clipped: maybe(Names),
@@ -124,6 +154,7 @@ const isOneTree = (nodes: ReadonlyArray<Node>) =>
 const Tree = Schema.Struct({
   nodes: Schema.NonEmptyArray(Node).pipe(Schema.filter(isOneTree)),
   hasLazyWeb: Schema.Boolean,
+  popups: Schema.Array(Surface),
 })
 export type Tree = typeof Tree.Type
 
@@ -133,11 +164,16 @@ export interface TreeQuery {
   /** The roles and subroles to read `attributes` of; undefined for all. */
   readonly sought: ReadonlyArray<string> | undefined
   readonly attributes: ReadonlyArray<string>
+  /** More attributes, for every element that is not in a web page. */
+  readonly outsidePages: ReadonlyArray<string>
   /** More attributes, by role or subrole, sought or not. */
   readonly extras: Readonly<Record<string, ReadonlyArray<string>>>
   readonly skipBelow: ReadonlyArray<string>
   readonly rootOnly: boolean
   readonly closedMenus: boolean
+  readonly menuBar: boolean
+  /** The surfaces that are windows, and so no popups. */
+  readonly listed: ReadonlyArray<number>
   readonly enableWeb: boolean
   readonly limits: Readonly<Record<keyof typeof readLimits, number>>
 }
@@ -145,6 +181,34 @@ export interface TreeQuery {
 /** Without a code, the app did not return from the call. */
 const Receipt = Schema.Struct({ code: maybe(Schema.Int) })
 export type Receipt = typeof Receipt.Type
+
+export type Value =
+  | { readonly text: string }
+  | { readonly flag: boolean }
+  | { readonly number: number }
+  | { readonly refs: ReadonlyArray<string> }
+
+export interface Stroke {
+  readonly code: number
+  readonly isDown: boolean
+  readonly flags: number
+  readonly text?: string | undefined
+}
+
+export interface Gesture {
+  readonly x: number
+  readonly y: number
+  readonly button: "left" | "right" | "middle"
+  /** With none, the pointer only moves. */
+  readonly clicks: number
+  /** In points. Positive is up and left. */
+  readonly wheelX: number
+  readonly wheelY: number
+}
+
+const Text = maybe(Schema.String)
+const Layout = Schema.Array(Schema.Struct({ code: Schema.Int, plain: Text, shifted: Text, withCommand: Text }))
+export type Layout = typeof Layout.Type
 
 export interface Request<A> {
   readonly body: { readonly op: string; readonly pid?: number }
@@ -158,25 +222,48 @@ const op =
 
 type Pid = { readonly pid: number }
 type Ids = ReadonlyArray<number>
+/** The element with this ref, or else this window, or else the app. */
+type On = Pid & { readonly window?: number; readonly ref?: string | undefined }
 
 export const status = op("status")(Status)({})
+/** Raises the system's prompts for the permissions that are missing. */
+export const prompt = op("prompt")(Status)({})
 export const pulse = op("pulse")(Schema.Struct({ longestCallMs: Schema.Finite }))({})
 export const apps = op("apps")(Processes)({})
 export const withPid = op<Pid>("process")(Processes)
 export const withName = op<{ name: string }>("processes")(Processes)
-export const surfaces = op<{ pids: Ids }>("surfaces")(
-  Schema.Struct({ surfaces: Schema.Array(Surface), session: Session }),
+export const surfaces = op<{ pids: Ids }>("surfaces")(Surfaces)
+export const cover = op<{ window: number }>("cover")(
+  Schema.Struct({ above: Schema.Array(Frame), displays: Schema.Array(Frame) }),
 )
-export const windows = op<Pid & { surfaces: Ids; expected: Ids }>("windows")(Listing)
+export const windows = op<Pid & { surfaces: Ids; expected: Ids; seeksTabs?: boolean }>("windows")(Listing)
 export const tree = op<Pid & { query: TreeQuery }>("tree")(Tree)
-export const press = op<Pid & { ref: string }>("press")(Receipt)
-export const setValue = op<Pid & { ref: string; text: string }>("setValue")(Receipt)
+export const describe = op<On & { names: ReadonlyArray<string> }>("describe")(
+  Schema.Struct({ isInWeb: Schema.Boolean, isReadOnly: Schema.Boolean, values: Values }),
+)
+export const front = op<On>("front")(Schema.Struct({ isInFront: Schema.Boolean }))
+export const perform = op<On & { name: string }>("perform")(Receipt)
+export const write = op<On & { name: string; value: Value }>("write")(Receipt)
+export const keys = op<On & { strokes: ReadonlyArray<Stroke> }>("keys")(Receipt)
+export const pointer = op<On & { gesture: Gesture }>("pointer")(Receipt)
+export const quit = op<Pid>("quit")(Receipt)
+export const layout = op("layout")(Layout)({})
+export const turn = op<{ isWanted: boolean }>("turn")(Schema.Struct({ isHeld: Schema.Boolean }))
+export const findApp = op<{ name: string | undefined; file: string | undefined }>("findApp")(
+  Schema.Struct({ path: Text }),
+)
+export const launch = op<{ path: string; file: string | undefined }>("launch")(
+  Schema.Struct({ pid: Schema.Int, bundleId: Text }),
+)
 export const retain = op<Pid & { refs: ReadonlyArray<string> }>("retain")(Schema.Object)
 export const release = op<Pid & { refs: ReadonlyArray<string> }>("release")(Schema.Object)
 export const watch = op<{ topic: Topic }>("watch")(Schema.Object)
 export const unwatch = op<{ topic: Topic }>("unwatch")(Schema.Object)
 /** It has no reply of its own: the request that it names ends early. */
 export const cancel = op<{ target: number }>("cancel")(Schema.Never)
+
+/** The requests that change something on the desktop. */
+export const inputs: ReadonlyArray<string> = ["perform", "write", "keys", "pointer", "quit", "launch"]
 
 /** Swift refuses half a surrogate pair, which a round trip through UTF-8 replaces. */
 const wellFormed = (_key: string, value: unknown) => (typeof value === "string" ? Buffer.from(value).toString() : value)

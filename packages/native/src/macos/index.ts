@@ -5,11 +5,13 @@ import { Actions, Desktop } from "deskwait/port"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Pictures from "../pictures/index.js"
 import type { Options } from "./Build.js"
 import * as Capture from "./Capture.js"
+import * as Cover from "./Cover.js"
 import * as Gaps from "./Gaps.js"
 import * as Helper from "./Helper.js"
-import * as Input from "./Input.js"
+import * as Input from "./input/index.js"
 import * as Protocol from "./Protocol.js"
 import * as Trees from "./Trees.js"
 import * as Windows from "./Windows.js"
@@ -30,17 +32,20 @@ export const layer = (options: Options = {}): Layer.Layer<Desktop | Actions, nev
   Layer.scopedContext(
     Effect.gen(function* () {
       const helper = yield* Helper.make(options)
+      const windows = Windows.make(helper)
+      const capture = yield* Capture.make(helper)
       const desktop = Desktop.of({
         ready: helper.ready,
         apps: (withinMs) => listApps(helper, Protocol.apps, withinMs),
         processes: (sought, withinMs) =>
           listApps(helper, "pid" in sought ? Protocol.withPid(sought) : Protocol.withName(sought), withinMs),
-        windows: (apps, withinMs) => Windows.list(helper, apps, withinMs),
-        tree: (window, query) => Trees.read(helper, window, query),
-        capture: yield* Capture.make(helper),
+        windows: windows.list,
+        tree: (window, query) => Trees.read(helper, window, query, windows.listedWith(window)),
+        capture,
+        ...Pictures.services(capture, Cover.hiddenBy(helper)),
         changes: helper.changes,
         retain: helper.retain,
       })
-      return Context.make(Desktop, desktop).pipe(Context.add(Actions, Input.make(helper)))
+      return Context.make(Desktop, desktop).pipe(Context.add(Actions, yield* Input.make(helper)))
     }),
   )

@@ -6,7 +6,7 @@ import * as Layer from "effect/Layer"
 import { beforeEach, describe, expect, it } from "vitest"
 import * as MacOS from "../../src/macos/index.js"
 import { Desk, patience } from "./support/Desk.js"
-import { helperPath } from "./support/platform.js"
+import { helperPath, writeLauncher } from "./support/platform.js"
 
 const desk = new Desk()
 const xcrun = "/usr/bin/xcrun"
@@ -16,11 +16,10 @@ let gate: string
 
 /** The "compiler" waits for the gate, and then writes a script that starts the helper built on the stand-ins. */
 beforeEach(() => {
-  const { builtHelper, programs } = desk.system
+  const { programs } = desk.system
   cacheDirectory = join(desk.mac.folder, "cache")
   gate = join(desk.mac.folder, "gate")
-  const launcher = join(desk.mac.folder, "launcher")
-  writeFileSync(launcher, `#!/bin/sh\nexec ${builtHelper.map((word) => `'${word}'`).join(" ")}\n`, { mode: 0o755 })
+  const launcher = writeLauncher(join(desk.mac.folder, "launcher"))
   programs["/usr/bin/xcode-select"] = () => ["true"]
   programs[xcrun] = (args) => {
     if (args.includes("--version")) return ["echo", "Apple Swift version 6.0\nTarget: arm64"]
@@ -92,10 +91,19 @@ describe("first use", () => {
     expect(cached()).toHaveLength(1)
   })
 
+  it.each(["redefinition of module 'SwiftBridging'", "this SDK is not supported by the compiler"])(
+    "knows broken Command Line Tools by: %s",
+    async (said) => {
+      const complain = ["sh", "-c", 'echo "error: $1" >&2; exit 1', "sh", said] as const
+      desk.system.programs[xcrun] = (args) => (args.includes("-o") ? [...complain] : ["true"])
+      expect((await inNewLayer(Effect.flip(ready))).message).toContain("Reinstall them")
+    },
+  )
+
   it.each([
     [["/no/such/helper"], "could not be started"],
     [["sh", "-c", "echo 'bad CPU type' >&2"], "did not start: bad CPU type"],
-    [["sh", "-c", `echo '{"version":2}'; cat`], "speaks version 2, not 1"],
+    [["sh", "-c", `echo '{"version":1}'; cat`], "speaks version 1, not 2"],
   ] as const)("says what is wrong with a prebuilt helper: %j", async ([program, ...args], problem) => {
     desk.system.programs[helperPath] = () => [program, ...args]
     expect((await inNewLayer(Effect.flip(ready), { helperPath })).message).toContain(problem)
@@ -123,5 +131,17 @@ describe("diagnose", () => {
     const all = await checks({ helperPath })
     expect(all.filter(({ ok }) => !ok).map(({ name }) => name)).toEqual(["session", "accessibility", "window ids"])
     expect(all.find(({ name }) => name === "screen recording")?.detail).toContain("Privacy & Security")
+    expect(all.find(({ name }) => name === "accessibility")?.detail).toContain(process.execPath)
+  })
+
+  it("raises the system's prompts only on request", async () => {
+    desk.mac.isTrusted = () => false
+    const { grant } = await Effect.runPromise(Effect.provide(MacOS.diagnose({ helperPath }), desk.system.platform))
+    expect(desk.mac.prompts).toEqual([])
+    expect(grant && (await Effect.runPromise(grant))).toMatchObject([
+      { name: "accessibility", ok: false },
+      { ok: true },
+    ])
+    expect(desk.mac.prompts).toEqual(["Accessibility", "Screen Recording"])
   })
 })

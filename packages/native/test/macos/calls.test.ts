@@ -28,15 +28,18 @@ it("a list of windows costs one call, and one a window", async () => {
   expect(await costs(() => desk.windows())).toEqual([3, 2])
 })
 
-it("a search for a button costs one call an element", async () => {
+/** The window and its nine groups, which a first read lists a second time. */
+const containers = 10
+
+it("a search for a button costs one call an element, and at first one more for each container", async () => {
   const window = await desk.front()
-  expect(await costs(() => desk.tree(window, { roles: ["button"], fields: ["title"] }))).toEqual([39, 39])
+  expect(await costs(() => desk.tree(window, { roles: ["button"], fields: ["title"] }))).toEqual([39 + containers, 39])
 })
 
 it("a read of every field costs one call an element, and at first one more for each value", async () => {
   const window = await desk.front()
   const fields = ["title", "description", "value", "identifier", "bounds"] as const
-  expect(await costs(() => desk.tree(window, { fields }))).toEqual([39 + 18, 39])
+  expect(await costs(() => desk.tree(window, { fields }))).toEqual([39 + containers + 18, 39])
 })
 
 it("one element by itself costs one call", async () => {
@@ -51,6 +54,6 @@ it("a table is counted before its rows are fetched, and its columns are not ente
   desk.app.open("Table", [node("AXScrollArea", {}, table)])
   await desk.tree(await desk.front(), { fields: [] })
   const asked = desk.mac.calls.filter(({ names, token }) => token === table.token && names?.includes("AXChildren"))
-  expect(asked.map(({ call }) => call)).toEqual(["count", "range"])
+  expect(asked.map(({ call }) => call)).toEqual(["count", "range", "count", "range"])
   expect(desk.mac.calls.filter(({ token }) => token === cell.token)).toHaveLength(1)
 })

@@ -71,7 +71,7 @@ describe("attributes", () => {
 
   it("a failure is not routine once the attribute has had a value", async () => {
     const status = node("AXGroup", { AXDescription: "Uploading" })
-    desk.app.open("Notes", [status])
+    desk.app.open("Notes", [status, label("Text")])
     await desk.timesOut(gone({ role: "group", title: "Uploading" }))
     status.attributes.AXDescription = failure
     await desk.timesOut(gone({ role: "group", title: "Uploading" }), ["incomplete_read"])

@@ -173,12 +173,12 @@ describe("actions", () => {
     expect(performed()).toBe(1)
   })
 
-  it("an element that takes no press says so", async () => {
-    await expect(click()).rejects.toThrow("Nothing was sent: the element can't be pressed.")
+  it("an element that takes no press and has no place says so", async () => {
+    await expect(click()).rejects.toThrow("Nothing was sent: the element has no place on the screen")
   })
 
   it("nothing is sent to an app that has just hung", async () => {
-    desk.mac.beforeCall = ({ call }, target) => call === "read" && target === stop && never()
+    desk.mac.beforeCall = ({ call }, target) => call === "actions" && target === stop && never()
     await expect(click()).rejects.toThrow("Nothing was sent: the app is not responding.")
     expect(performed()).toBe(0)
   })
@@ -259,6 +259,26 @@ describe("screenshots", () => {
     const { gaps, value, window } = await capture()
     expect([gaps, Buffer.from(value ?? []).toString("latin1", 1, 4)]).toEqual([[], "PNG"])
     expect(shots()).toMatchObject([{ args: ["-l", String(window.id), "-o", "-x", "-t", "png", expect.any(String)] }])
+  })
+
+  it("prove no stillness while others cover the whole window, or it is beyond the screen", async () => {
+    const doubts = async () => {
+      const window = await desk.front()
+      const taking = await desk.use(({ camera }) =>
+        Effect.scoped(
+          Effect.flatMap(camera?.(window) ?? Effect.die("no camera"), ({ take }) => take(window, patience)),
+        ),
+      )
+      return taking.gaps.map(({ reason }) => reason)
+    }
+    const other = desk.mac.launch("Other")
+    other.addSurface({ frame: { X: 0, Y: 0, Width: 500, Height: 900 } })
+    expect(await doubts()).toEqual([])
+    other.addSurface({ frame: { X: 500, Y: 0, Width: 500, Height: 900 } })
+    expect(await doubts()).toEqual(["obscured"])
+    desk.mac.quit(other)
+    for (const { frame } of desk.app.surfaces) frame.X = 2_000
+    expect(await doubts()).toEqual(["obscured"])
   })
 
   it("are not tried without the permission", async () => {

@@ -1,16 +1,17 @@
 /** Whatever the helper writes, a read ends in a reading or a typed error. */
 import { setImmediate as nextTurn } from "node:timers/promises"
-import { beforeEach, describe, expect, it } from "@effect/vitest"
+import { afterAll, beforeEach, describe, expect, it } from "@effect/vitest"
 import { Actions, Desktop, type Element, gapReasons } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as fc from "effect/FastCheck"
+import * as ManagedRuntime from "effect/ManagedRuntime"
 import * as TestClock from "effect/TestClock"
 import { onStoppedClock } from "../../../../test/support/stopped-clock.js"
 import { type Asked, line, scripted } from "./support/scripted.js"
 
 const app = { pid: 7, startedAt: "1:0", name: "Editor", ids: ["com.example.Editor"], isActive: true }
 const window = { id: 9, pid: 7, title: "Notes", bounds: null, isOnScreen: true, isMinimized: false, isKey: true }
-const element: Element = { ref: "7.a.1", role: "button", nativeRole: "AXButton", states: [], children: [] }
+const element: Element = { ref: "7.a.1", role: "link", nativeRole: "AXLink", states: [], children: [] }
 const node = (depth: number, role: string, values: object, more = {}) => ({
   ...{ ref: `7.a.${depth}`, depth, role, isInWeb: false, isInClosedMenu: false, values },
   ...more,
@@ -22,6 +23,7 @@ const healthy: Record<string, unknown> = {
   apps: [app],
   surfaces: {
     session: "open",
+    hasStageManager: false,
     surfaces: [{ id: 9, pid: 7, layer: 0, isOnScreen: true, isTransparent: false, frame: [0, 0, 800, 600] }],
   },
   windows: {
@@ -35,21 +37,29 @@ const healthy: Record<string, unknown> = {
         isModal: false,
         isFocused: true,
         hasButtons: false,
+        hasCancelButton: false,
+        isFullScreen: false,
+        size: [800, 600],
+        backgroundTabs: ["Other"],
       },
     ],
     attachments: [{ position: [1, 2], size: [3, 4] }],
     unidentified: 0,
     isHidden: false,
+    died: [8],
   },
   tree: {
     hasLazyWeb: false,
+    popups: [{ id: 10, pid: 7, layer: 101, isOnScreen: true, isTransparent: false, frame: [0, 0, 80, 60] }],
     nodes: [
       node(0, "AXWindow", { AXTitle: "Notes", AXPosition: [0, 0], AXSize: [800, 600] }),
       node(1, "AXTable", { AXARIARowCount: 5 }, { cut: "children", errors: { AXTitle: -25200 }, lost: ["AXTitle"] }),
       node(2, "AXProgressIndicator", { AXValue: 1, AXMaxValue: 4 }, { clipped: ["AXValue"] }),
     ],
   },
-  press: { code: 0 },
+  perform: { code: 0 },
+  describe: { isInWeb: false, isReadOnly: false, values: {} },
+  write: { code: 0 },
 }
 
 const withinMs = 1_000
@@ -67,16 +77,33 @@ const perform = (action) =>
   )
 const press = perform({ _tag: "Click", button: "left", clicks: 1 })
 
-const run = <A, E>(effect: Effect.Effect<A, E, Desktop | Actions>, reply: Parameters<typeof scripted>[0]) =>
+type Reply = Parameters<typeof scripted>[0]
+
+const run = <A, E>(effect: Effect.Effect<A, E, Desktop | Actions>, reply: Reply) =>
   Effect.provide(effect, scripted(reply))
+
+let currentReply: Reply = () => []
+const shared = ManagedRuntime.make(scripted((request, run) => currentReply(request, run)))
+afterAll(() => shared.dispose())
+
+/** Starting the layer and its helper costs more than a case of a property does, so the cases share them. */
+const runShared = <A, E>(effect: Effect.Effect<A, E, Desktop | Actions>, reply: Reply) =>
+  Effect.flatMap(shared.runtimeEffect, ({ context }) => {
+    currentReply = reply
+    return Effect.provide(effect, context)
+  })
 
 const asTimePasses = <A, E>(effect: Effect.Effect<A, E>) =>
   Effect.raceFirst(effect, Effect.forever(TestClock.adjust("1 second")))
 
-const everything = Effect.all([
-  Effect.all(Object.values(reads).map(Effect.either<Outcome, { reason: string }, Desktop>)),
-  Effect.either(press),
-])
+const atOnce = { concurrency: "unbounded" } as const
+const everything = Effect.all(
+  [
+    Effect.all(Object.values(reads).map(Effect.either<Outcome, { reason: string }, Desktop>), atOnce),
+    Effect.either(press),
+  ],
+  atOnce,
+)
 type Outcome = { readonly gaps: ReadonlyArray<{ readonly reason: string }> }
 
 const answer = ({ id, op }: Asked) => (op === "cancel" ? [] : [line({ id, ok: healthy[op] ?? {} })])
@@ -118,7 +145,7 @@ describe("replies", () => {
     ([path, part]) =>
       Effect.gen(function* () {
         const damaged = ({ id, op }: Asked) => [line({ id, ok: damage(healthy[op], path, part) })]
-        const [readings, pressed] = yield* run(everything, damaged)
+        const [readings, pressed] = yield* runShared(everything, damaged)
         for (const reading of readings) {
           if (reading._tag === "Left") expect.fail(`a damaged reply gave ${reading.left.reason}`)
           for (const { reason } of reading.right.gaps) expect(gapReasons).toContain(reason)
@@ -135,7 +162,7 @@ describe("replies", () => {
       Effect.gen(function* () {
         const torn = (request: Asked) =>
           answer(request).flatMap((whole) => [whole.subarray(0, kept % (whole.length - 2)), bytes, line(0)])
-        const [readings, pressed] = yield* run(everything, torn)
+        const [readings, pressed] = yield* runShared(everything, torn)
         expect(readings.map((reading) => reading._tag === "Right" && reading.right.gaps.length > 0)).not.toContain(
           false,
         )
@@ -150,7 +177,9 @@ describe("replies", () => {
     ([depths]) =>
       Effect.gen(function* () {
         const nodes = [0, ...depths].map((depth) => node(depth, "AXGroup", {}))
-        const { gaps, root } = yield* run(reads.tree, ({ id }) => [line({ id, ok: { hasLazyWeb: false, nodes } })])
+        const { gaps, root } = yield* runShared(reads.tree, ({ id }) => [
+          line({ id, ok: { hasLazyWeb: false, popups: [], nodes } }),
+        ])
         const count = ({ children }: Element): number => children.reduce((sum, child) => sum + count(child), 1)
         if (root === undefined) expect(gaps).toMatchObject([{ reason: "incomplete_read" }])
         else expect(count(root)).toBe(nodes.length)
@@ -201,7 +230,7 @@ describe("the line to the helper", () => {
       const texts: Array<string | undefined> = []
       const type = perform({ _tag: "Type", text: "a\ud83d\nb" })
       yield* run(type, (request) => {
-        texts.push(request.text)
+        if (request.op === "write") texts.push(request.value?.text)
         return answer(request)
       })
       expect(texts).toEqual(["a\ufffd\nb"])

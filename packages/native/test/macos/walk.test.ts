@@ -56,7 +56,9 @@ describe("a tree that changes under the walk", () => {
 describe("bounds on a read", () => {
   const gapsOf = async (...content: ReadonlyArray<Node>) => {
     desk.app.open("Large", content)
-    return gapsIn((await desk.tree(await desk.front())).root)
+    const { gaps, root } = await desk.tree(await desk.front())
+    expect(gaps).toEqual([])
+    return gapsIn(root)
   }
 
   it("names a cycle", async () => {
@@ -86,7 +88,7 @@ describe("bounds on a read", () => {
       Effect.provide(desk.system.platform),
       Effect.runPromise,
     )
-    return Trees.assemble(window, query, reply).root
+    return (await Trees.assemble(window, query, reply)).root
   }
 
   it.each([

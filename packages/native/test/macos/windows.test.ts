@@ -68,6 +68,7 @@ describe("windows", () => {
   })
 
   it("a window that opens between the two lists is found, with its place", async () => {
+    desk.app.addSurface({ frame: { X: 0, Y: 0, Width: 1512, Height: 33 }, place: "nowhere" })
     desk.mac.beforeCall = () => desk.app.windows.length === 0 && desk.app.open("Late")
     expect((await desk.windows()).value).toMatchObject([{ title: "Late", isOnScreen: true, bounds: { width: 800 } }])
   })
@@ -88,9 +89,9 @@ describe("windows", () => {
 
   it("lists windows front first, without tooltips, menus and badges", async () => {
     desk.app.open("Back")
-    desk.app.open("Tooltip", [], { AXSubrole: "AXUnknown" }, 101).surface.frame.Height = 18
+    desk.app.resize(desk.app.open("Tooltip", [], { AXSubrole: "AXUnknown" }, 101), 800, 18)
     desk.app.open("", [], { AXSubrole: "AXUnknown" }, 101)
-    Object.assign(desk.app.open("", [], { AXSubrole: "AXDialog" }, 3).surface.frame, { Width: 84, Height: 77 })
+    desk.app.resize(desk.app.open("", [], { AXSubrole: "AXDialog" }, 3), 84, 77)
     desk.app.open("Front")
     expect(await titles()).toEqual(["Front", "Back"])
   })

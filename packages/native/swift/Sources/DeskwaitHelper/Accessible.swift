@@ -9,6 +9,10 @@ struct Accessible: Hashable {
 
   let raw: AXUIElement
 
+  static var systemWide: Accessible {
+    Accessible(AXUIElementCreateSystemWide())
+  }
+
   init(_ raw: AXUIElement) {
     self.raw = raw
   }
@@ -28,6 +32,7 @@ struct Accessible: Hashable {
 
   /// Nil if the call timed out.
   func send(timeout: Double, _ body: () -> AXError) -> AXError? {
+    // On the system-wide element this sets the default, which is harmless, as every call sets its own.
     _ = AXUIElementSetMessagingTimeout(raw, Float(timeout))
     let start = monotonicTime()
     Accessible.callStarts.with { $0.append(start) }

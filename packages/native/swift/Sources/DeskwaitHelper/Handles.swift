@@ -32,7 +32,10 @@ final class Handle {
   var isInWeb = false
   /// Attributes that have had a value. A failure of one of these is not routine.
   var answered = Set<String>()
-  var children: [Accessible] = []
+  /// Nil until they have been listed.
+  var children: [Accessible]?
+  /// What it lay in when it was last walked.
+  var parent: Handle?
   var mostChildren = 0
   fileprivate var lastUse = 0.0
   fileprivate var holds = 0
@@ -76,6 +79,15 @@ final class Handles {
     guard let handle = byRef[ref] else { throw Fault(.dead) }
     handle.lastUse = monotonicTime()
     return handle
+  }
+
+  /// The slot as it is sent, with a ref for each element.
+  func datum(of slot: Slot) -> Datum? {
+    switch slot {
+    case .element(let element): return .text(handle(for: element).ref)
+    case .elements(let elements): return .refs(elements.map { handle(for: $0).ref })
+    default: return slot.datum
+    }
   }
 
   func hold(_ refs: [String], by change: Int) {

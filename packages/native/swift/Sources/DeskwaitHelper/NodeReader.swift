@@ -10,7 +10,7 @@ final class NodeReader {
     let children: Slot?
   }
 
-  private static let longRoles: Set<String> = ["AXTable", "AXOutline", "AXList", "AXGrid"]
+  static let longRoles: Set<String> = ["AXTable", "AXOutline", "AXList", "AXGrid"]
   private static let menuRoles: Set<String> = ["AXMenu", "AXMenuItem"]
 
   private let handles: Handles
@@ -27,7 +27,7 @@ final class NodeReader {
 
   func read(_ handle: Handle, below parent: Node?) throws -> Reading {
     if let parent = parent { handle.isInWeb = parent.isInWeb || parent.role == "AXWebArea" }
-    let asked = handle.kind.map { batch(for: $0, handle, isRoot: parent == nil) } ?? guess(below: parent)
+    let asked = handle.kind.map { batch(for: $0, handle, isRoot: parent == nil) } ?? guess(for: handle, below: parent)
     var slots = try handle.accessible.read(Kind.attributes + asked, budget)
     if let code = slots["AXSubrole"].errorCode, handle.kind?.subrole != nil { throw Fault(.failed, code: code) }
     let kind = try Kind(slots)
@@ -51,7 +51,10 @@ final class NodeReader {
       isInWeb: handle.isInWeb, isInClosedMenu: parent?.isInClosedMenu == true || isClosedMenu(kind, slots))
     for name in needed where name != "AXChildren" { store(slots[name], as: name, handle, on: &node) }
     if kind.mayBeSecure, let code = slots["AXSubrole"].errorCode { record(code, of: "AXValue", handle, on: &node) }
-    return Reading(node: node, wantsChildren: wantsChildren(kind, handle), children: slots.byName["AXChildren"])
+    // The Services menu is the system's, and listing it makes the app ask every other app what it offers.
+    let isServices = node.isInClosedMenu && kind.role == "AXMenuItem" && slots["AXTitle"].text == "Services"
+    let isEntered = wantsChildren(kind, handle) && !isServices
+    return Reading(node: node, wantsChildren: isEntered, children: slots.byName["AXChildren"])
   }
 
   func record(_ code: Int32, of name: String, _ handle: Handle, on node: inout Node) {
@@ -62,16 +65,20 @@ final class NodeReader {
   }
 
   /// What is safe to ask of an element of any kind. A long table lives in a scroll area.
-  private func guess(below parent: Node?) -> [String] {
+  private func guess(for handle: Handle, below parent: Node?) -> [String] {
     let mayBeLong = parent?.role == "AXScrollArea" || parent?.role == "AXBrowser"
-    return query.attributes.filter { $0 != "AXValue" } + (mayBeLong || query.rootOnly ? [] : ["AXChildren"])
+    var names = Set(query.attributes + (handle.isInWeb ? [] : query.outsidePages))
+    names.remove("AXValue")
+    if !mayBeLong && !query.rootOnly { names.insert("AXChildren") }
+    return names.sorted()
   }
 
   private func batch(for kind: Kind, _ handle: Handle, isRoot: Bool) -> [String] {
     let isSought = isRoot || !(query.sought?.isDisjoint(with: kind.names) ?? false)
     var names = Set(isSought ? query.attributes : [])
     for name in kind.names { names.formUnion(query.extras[name] ?? []) }
-    if NodeReader.menuRoles.contains(kind.role) { names.insert("AXSize") }
+    if !handle.isInWeb { names.formUnion(query.outsidePages) }
+    if NodeReader.menuRoles.contains(kind.role) { names.formUnion(["AXSize", "AXTitle"]) }
     if wantsChildren(kind, handle) && !NodeReader.longRoles.contains(kind.role) { names.insert("AXChildren") }
     // Whatever the client asks, a password never leaves its app.
     if kind.mayBeSecure { names.remove("AXValue") }
@@ -103,14 +110,14 @@ final class NodeReader {
 
   private func store(_ slot: Slot, as name: String, _ handle: Handle, on node: inout Node) {
     switch slot {
-    case .absent, .elements:
+    case .absent:
       return
     case .failed(let code):
       record(code, of: name, handle, on: &node)
       return
-    case .element(let other):
+    case .element, .elements:
       // A value that is an element, such as a tab group's, is no text.
-      if name != "AXValue" { node.values[name] = .text(handles.handle(for: other).ref) }
+      if name != "AXValue" { node.values[name] = handles.datum(of: slot) }
     case .text(let text) where text.utf8.count > textBytesLeft:
       node.values[name] = .text(String(decoding: text.utf8.prefix(textBytesLeft), as: UTF8.self))
       node.clipped = (node.clipped ?? []) + [name]

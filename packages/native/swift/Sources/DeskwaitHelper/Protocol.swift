@@ -1,7 +1,7 @@
 import Foundation
 
 /// One JSON object a line, each way. `src/macos/Protocol.ts` is the other side.
-let protocolVersion = 1
+let protocolVersion = 2
 
 struct Request: Decodable {
   let id: Int
@@ -13,10 +13,20 @@ struct Request: Decodable {
   /// For `windows`: every CG window of the app, and those among them that should have an accessible window.
   let surfaces: [UInt32]?
   let expected: [UInt32]?
+  /// For `windows`: whether some surface may be a window in a background tab.
+  let seeksTabs: Bool?
   let query: TreeQuery?
+  /// What is acted on: the element with this ref, or else this window, or else the app.
   let ref: String?
+  let window: UInt32?
   let refs: [String]?
-  let text: String?
+  let names: [String]?
+  let value: Actions.Value?
+  let strokes: [Keyboard.Stroke]?
+  let gesture: Pointer.Gesture?
+  let isWanted: Bool?
+  let path: String?
+  let file: String?
   let topic: Topic?
   /// For `cancel`: the request to give up.
   let target: Int?
@@ -35,12 +45,18 @@ struct TreeQuery: Decodable, Hashable {
   /// The roles and subroles to read `attributes` of; nil for all.
   let sought: Set<String>?
   let attributes: [String]
+  /// More attributes, for every element that is not in a web page.
+  let outsidePages: [String]
   /// More attributes, by role or subrole, sought or not. AXValue belongs here, so that no password is asked for.
   let extras: [String: [String]]
   /// Roles whose children are not wanted, outside web content.
   let skipBelow: Set<String>
   let rootOnly: Bool
   let closedMenus: Bool
+  /// Adds the app's menu bar, which is otherwise read only for closed menus or while a menu is open.
+  let menuBar: Bool
+  /// The app's surfaces that the client lists as windows, and so are no popups.
+  let listed: [UInt32]
   let enableWeb: Bool
   let limits: Limits
 }
@@ -59,7 +75,8 @@ struct Topic: Codable, Hashable {
 /// Why there is no answer. `code` is the raw AXError or errno.
 struct Fault: Error, Encodable, Hashable {
   enum Reason: String, Encodable {
-    case dead, deadline, denied, failed, locked, malformed, sessionless, unreachable, unresponsive
+    case covered, dead, deadline, denied, detached, disabled, failed, locked, malformed, sessionless, unfocused
+    case unreachable, unresponsive, unsupported
   }
 
   let reason: Reason

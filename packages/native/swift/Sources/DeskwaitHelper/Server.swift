@@ -15,6 +15,10 @@ enum Server {
     let longestCallMs: Double
   }
 
+  struct Front: Encodable {
+    let isInFront: Bool
+  }
+
   private struct Envelope: Decodable {
     let id: Int
   }
@@ -38,10 +42,14 @@ enum Server {
   private static func route(_ request: Request) throws {
     switch request.op {
     case "status":
+      onMain(request) { status }
+    case "prompt":
       onMain(request) { () -> Status in
-        Status(
-          isTrusted: AXIsProcessTrusted(), canCapture: CGPreflightScreenCaptureAccess(),
-          hasPrivateCalls: PrivateCalls.areAvailable, session: Session.current)
+        let options = NSDictionary(
+          object: NSNumber(value: true), forKey: NSString(string: "AXTrustedCheckOptionPrompt"))
+        _ = AXIsProcessTrustedWithOptions(options as CFDictionary)
+        _ = CGRequestScreenCaptureAccess()
+        return status
       }
     case "pulse":
       onMain(request) { Pulse(longestCallMs: Accessible.longestCall * 1000) }
@@ -53,12 +61,16 @@ enum Server {
       onMain(request) { try Processes.with(name: required(request.name)) }
     case "surfaces":
       onMain(request) { try Surfaces.of(Set(required(request.pids))) }
+    case "cover":
+      onMain(request) { try Surfaces.cover(of: required(request.window)) }
     case "windows":
       let surfaces = Set(try required(request.surfaces))
       let expected = Set(try required(request.expected))
       try onApp(request) { (app: App, budget: Budget) throws -> Windows.Listing in
         app.watcher.followWindows(budget)
-        return try Session.reading { try app.windows.list(surfaces: surfaces, expected: expected, budget) }
+        return try Session.reading {
+          try app.windows.list(surfaces: surfaces, expected: expected, seeksTabs: request.seeksTabs == true, budget)
+        }
       }
     case "tree":
       let query = try required(request.query)
@@ -68,13 +80,6 @@ enum Server {
         app.watcher.remember(query, tree, cost: monotonicTime() - start)
         return tree
       }
-    case "press":
-      let ref = try required(request.ref)
-      try onApp(request) { app, budget in try Actions.press(app.handles.handle(ref: ref), budget) }
-    case "setValue":
-      let ref = try required(request.ref)
-      let text = try required(request.text)
-      try onApp(request) { app, budget in try Actions.setValue(app.handles.handle(ref: ref), text, budget) }
     case "retain", "release":
       let refs = try required(request.refs)
       try onApp(request) { (app: App, _: Budget) -> Done in
@@ -94,7 +99,65 @@ enum Server {
       let target = try required(request.target)
       budgets.with { $0[target] }?.cancel()
     default:
+      try routeInput(request)
+    }
+  }
+
+  private static func routeInput(_ request: Request) throws {
+    switch request.op {
+    case "describe":
+      let names = try required(request.names)
+      try onTarget(request) { try Actions.describe($1, names, $0, $2) }
+    case "perform":
+      let name = try required(request.name)
+      try onTarget(request) { try Actions.perform(name, on: $1.accessible, $2) }
+    case "write":
+      let name = try required(request.name)
+      let value = try required(request.value)
+      try onTarget(request) { try Actions.write(name, value, on: $1.accessible, $0, $2) }
+    case "front":
+      try onTarget(request) { Front(isInFront: try $0.windows.isInFront($1.accessible, $2)) }
+    case "keys":
+      let strokes = try required(request.strokes)
+      let id = try required(request.window)
+      try onTarget(request) { (app: App, target: Handle, budget: Budget) throws -> Actions.Receipt in
+        let window = try app.windows.window(id, afresh: false, budget)
+        let element = request.ref == nil ? nil : target.accessible
+        return try Keyboard.send(strokes, to: app, window: window, element: element, budget)
+      }
+    case "pointer":
+      let gesture = try required(request.gesture)
+      try onTarget(request) { try Pointer.send(gesture, to: $0, on: $1.accessible, $2) }
+    case "layout":
+      onMain(request) { Keyboard.layout() }
+    case "quit":
+      onMain(request) { try Actions.quit(pid: required(request.pid)) }
+    case "turn":
+      onMain(request) { try Devices.turn(isWanted: required(request.isWanted)) }
+    case "findApp":
+      onMain(request) { try Launcher.find(name: request.name, file: request.file) }
+    case "launch":
+      let path = try required(request.path)
+      DispatchQueue.main.async { Launcher.launch(path: path, file: request.file, answering: request.id) }
+    default:
       throw Fault(.malformed)
+    }
+  }
+
+  private static var status: Status {
+    Status(
+      isTrusted: AXIsProcessTrusted(), canCapture: CGPreflightScreenCaptureAccess(),
+      hasPrivateCalls: PrivateCalls.areAvailable, session: Session.current)
+  }
+
+  private static func onTarget<Body: Encodable>(
+    _ request: Request, _ work: @escaping (App, Handle, Budget) throws -> Body
+  ) throws {
+    try onApp(request) { (app: App, budget: Budget) throws -> Body in
+      try Session.requireOpen()
+      if let ref = request.ref { return try work(app, app.handles.handle(ref: ref), budget) }
+      let window = try request.window.map { try app.windows.window($0, afresh: false, budget) }
+      return try work(app, app.handles.handle(for: window ?? app.accessible), budget)
     }
   }
 

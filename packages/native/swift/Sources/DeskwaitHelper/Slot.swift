@@ -114,6 +114,7 @@ enum Datum: Encodable, Hashable {
   case text(String)
   case number(Double)
   case pair([Double])
+  case refs([String])
 
   func encode(to encoder: Encoder) throws {
     var container = encoder.singleValueContainer()
@@ -121,6 +122,7 @@ enum Datum: Encodable, Hashable {
     case .text(let text): try container.encode(text)
     case .number(let number): try container.encode(number)
     case .pair(let pair): try container.encode(pair)
+    case .refs(let refs): try container.encode(["refs": refs])
     }
   }
 }

@@ -3,6 +3,10 @@ import Foundation
 
 /// A window as the window server has it: on any Space, but also sheets, strips and windows that were closed.
 struct Surface: Encodable, Hashable {
+  enum Space: String, Encodable {
+    case current, other, unassigned
+  }
+
   let id: UInt32
   let pid: Int32
   let layer: Int
@@ -12,22 +16,35 @@ struct Surface: Encodable, Hashable {
   let frame: [Double]
   /// Given only with the Screen Recording permission.
   let title: String?
-  /// Asked only of those that are not on screen.
-  var isOnSpace: Bool?
+  /// Asked only of those that are not on screen. Nil when it can't be known.
+  var space: Space?
 }
 
 enum Surfaces {
   struct Listing: Encodable {
     let surfaces: [Surface]
     let session: Session
+    let hasStageManager: Bool
   }
+
+  /// What decides how much of a window can be seen. Each is x, y, width and height.
+  struct Cover: Encodable {
+    /// The ordinary windows in front of it, of any app.
+    let above: [[Double]]
+    let displays: [[Double]]
+  }
+
+  static let menuLayer = 101
+  /// From menus up to tooltips. Status items lie below, and screen savers and overlays above.
+  private static let popupLayers = menuLayer...200
 
   static func of(_ pids: Set<Int32>) throws -> Listing {
     let session = Session.current
     guard session != .missing else { throw Fault(.sessionless) }
     var surfaces = try all(onScreenOnly: false).filter { pids.contains($0.pid) }
+    let current = PrivateCalls.currentSpaces()
     for index in surfaces.indices where !surfaces[index].isOnScreen {
-      surfaces[index].isOnSpace = PrivateCalls.isOnSpace(surfaces[index].id)
+      surfaces[index].space = space(of: surfaces[index].id, current: current)
     }
     // Only the on-screen list is documented to run from front to back.
     if surfaces.filter({ $0.isOnScreen }).count > 1 {
@@ -35,7 +52,35 @@ enum Surfaces {
       for (rank, surface) in try all(onScreenOnly: true).enumerated() { ranks[surface.id] = rank }
       surfaces.sort { (ranks[$0.id] ?? Int.max) < (ranks[$1.id] ?? Int.max) }
     }
-    return Listing(surfaces: surfaces, session: session)
+    return Listing(surfaces: surfaces, session: session, hasStageManager: hasStageManager)
+  }
+
+  static func popups(of pid: Int32) throws -> [Surface] {
+    try all(onScreenOnly: true).filter { $0.pid == pid && popupLayers.contains($0.layer) && !$0.isTransparent }
+  }
+
+  static func cover(of window: UInt32) throws -> Cover {
+    let above = try all(onScreenOnly: true).prefix { $0.id != window }.filter { $0.layer == 0 && !$0.isTransparent }
+    var ids = [CGDirectDisplayID](repeating: 0, count: 32)
+    var count: UInt32 = 0
+    guard CGGetActiveDisplayList(32, &ids, &count) == .success else { throw Fault(.failed) }
+    let displays = ids.prefix(Int(count)).map { (id: CGDirectDisplayID) -> [Double] in
+      let box = CGDisplayBounds(id)
+      return [box.origin.x, box.origin.y, box.size.width, box.size.height].map { Double($0) }
+    }
+    return Cover(above: above.map { $0.frame }, displays: displays)
+  }
+
+  private static var hasStageManager: Bool {
+    let setting = CFPreferencesCopyAppValue("GloballyEnabled" as CFString, "com.apple.WindowManager" as CFString)
+    return (setting as? NSNumber)?.boolValue ?? false
+  }
+
+  private static func space(of window: UInt32, current: Set<UInt64>?) -> Surface.Space? {
+    guard let spaces = PrivateCalls.spaces(of: window) else { return nil }
+    if spaces.isEmpty { return .unassigned }
+    guard let current = current else { return nil }
+    return spaces.isDisjoint(with: current) ? .other : .current
   }
 
   static func all(onScreenOnly: Bool) throws -> [Surface] {
@@ -61,6 +106,6 @@ enum Surfaces {
     let alpha = (facts[kCGWindowAlpha as String] as? NSNumber)?.doubleValue ?? 1
     return Surface(
       id: id.uint32Value, pid: pid.int32Value, layer: layer, isOnScreen: isOnScreen, isTransparent: alpha == 0,
-      frame: frame, title: (facts[kCGWindowName as String] as? String).map(wellFormed), isOnSpace: nil)
+      frame: frame, title: (facts[kCGWindowName as String] as? String).map(wellFormed), space: nil)
   }
 }

@@ -28,25 +28,27 @@ struct Node: Encodable, Hashable {
 struct Tree: Encodable, Hashable {
   let nodes: [Node]
   let hasLazyWeb: Bool
+  /// The app's open menus and tooltips as the window server has them, which the nodes should account for.
+  let popups: [Surface]
 
   init(of app: App, _ query: TreeQuery, _ budget: Budget) throws {
     try app.web.wake(mayWrite: query.enableWeb, budget)
     hasLazyWeb = app.web.isLazy
-    let first = Walk(app, query, budget)
-    let found = try first.run()
-    guard first.missedAChild, first.stop == nil else {
-      nodes = found
-      return
-    }
+    let isWhole = query.root == nil && !query.rootOnly
+    let open = isWhole ? try Surfaces.popups(of: app.pid).filter { !query.listed.contains($0.id) } : []
+    let first = Walk(app, query, popups: open, budget)
+    var found = try first.run()
+    var stop = first.stop
+    popups = first.ownsPopups ? open : []
     // What left a part that the walk had yet to reach may have moved to one that it had passed.
-    let second = Walk(app, query, budget)
-    let confirmed = try second.run()
-    if let stop = second.stop {
-      var unconfirmed = found
-      unconfirmed[0].cut = stop
-      nodes = unconfirmed
-    } else {
-      nodes = confirmed
+    if stop == nil, try first.missedAChild || first.hasChangedSince() {
+      let second = Walk(app, query, popups: open, budget)
+      let confirmed = try second.run()
+      stop = second.stop
+      if stop == nil { found = confirmed } else { found[0].cut = stop }
+    } else if stop == nil, let late = first.stop {
+      found[0].cut = late
     }
+    nodes = found
   }
 }

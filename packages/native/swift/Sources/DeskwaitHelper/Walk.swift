@@ -7,8 +7,16 @@ final class Walk {
   private(set) var stop: Node.Cut?
   /// Whether some element has lost a child since the walk before.
   private(set) var missedAChild = false
+  /// Whether this is the window that the app's menus and tooltips are read with.
+  private(set) var ownsPopups = false
 
   private static let relistings = 3
+  private static let leafRoles: Set<String> = [
+    "AXStaticText", "AXImage", "AXButton", "AXCheckBox", "AXRadioButton", "AXTextField", "AXTextArea",
+  ]
+  private static let popupRoles: Set<String> = ["AXMenu", "AXHelpTag", "AXPopover"]
+  /// WebKit starts to build a page's tree at the first request for it, and has it some milliseconds later.
+  private static let secondsForWebKit = 0.05
 
   private let app: App
   private let query: TreeQuery
@@ -17,8 +25,12 @@ final class Walk {
   private var visited = Set<Accessible>()
   private var trail: [Accessible] = []
   private var ancestors = Set<Accessible>()
+  private let popups: [Surface]
+  /// The containers whose children had never been listed before, so that no loss could be noticed in them.
+  private var newcomers: [Handle] = []
 
-  init(_ app: App, _ query: TreeQuery, _ budget: Budget) {
+  init(_ app: App, _ query: TreeQuery, popups: [Surface], _ budget: Budget) {
+    self.popups = popups
     self.app = app
     self.query = query
     self.budget = budget
@@ -26,7 +38,12 @@ final class Walk {
   }
 
   func run() throws -> [Node] {
-    if let ref = query.root { return try visit(app.handles.handle(ref: ref), below: nil) }
+    if let ref = query.root {
+      let root = try app.handles.handle(ref: ref)
+      let nodes = try visit(root, below: nil)
+      guard try isPageShown(around: root) else { throw Fault(.detached) }
+      return nodes
+    }
     do {
       return try visitWindow(afresh: false)
     } catch let fault as Fault where fault.reason == .dead {
@@ -34,20 +51,79 @@ final class Walk {
     }
   }
 
+  /// Lists each new container again. If time runs out first, `stop` says so.
+  func hasChangedSince() throws -> Bool {
+    let mayBeWebView = { (handle: Handle) in
+      !handle.isInWeb && handle.children == [] && ["AXGroup", "AXWebArea"].contains(handle.kind?.role ?? "")
+    }
+    if newcomers.contains(where: mayBeWebView) {
+      Thread.sleep(forTimeInterval: min(Walk.secondsForWebKit, budget.remaining / 4))
+    }
+    do {
+      return try newcomers.contains { try children(of: $0) != $0.children }
+    } catch let fault as Fault where fault.reason == .dead || fault.reason == .failed {
+      return true
+    } catch let fault as Fault where fault.reason == .deadline || fault.reason == .unresponsive {
+      stop = fault.reason == .deadline ? .deadline : .unresponsive
+      return false
+    }
+  }
+
+  private func children(of handle: Handle) throws -> [Accessible] {
+    let limit = query.limits.children
+    let isLong = NodeReader.longRoles.contains(handle.kind?.role ?? "")
+    let slot =
+      try isLong ? handle.accessible.children(upTo: limit, budget) : handle.accessible.read("AXChildren", budget)
+    return Array(slot.elements.prefix(limit))
+  }
+
+  /// The page of a background tab lives on, but the views that held it no longer lead to it from the window.
+  private func isPageShown(around root: Handle) throws -> Bool {
+    let line = sequence(first: root) { $0.parent }.prefix(query.limits.depth)
+    for handle in line.drop(while: { $0.isInWeb }) where root.isInWeb || root.kind?.role == "AXWebArea" {
+      guard let parent = handle.parent else { break }
+      do {
+        if try !children(of: parent).contains(handle.accessible) { return false }
+      } catch let fault as Fault where fault.reason == .dead {
+        return false
+      }
+    }
+    return true
+  }
+
   private func visitWindow(afresh: Bool) throws -> [Node] {
     let window = try app.windows.window(query.window, afresh: afresh, budget)
     var nodes = try visit(app.handles.handle(for: window), below: nil)
-    guard query.closedMenus, !query.rootOnly else { return nodes }
+    guard query.closedMenus || query.menuBar || !popups.isEmpty, !query.rootOnly else { return nodes }
     var root = nodes[0]
-    nodes += try attempt(for: &root) { (parent: Node) throws -> [Node] in
-      let slots = try app.accessible.read(["AXMenuBar", "AXMainWindow"], budget)
-      if let code = slots["AXMenuBar"].errorCode { throw Fault(.failed, code: code) }
-      // Menu commands act on the main window, so under another one they would act on the wrong document.
-      guard let bar = slots["AXMenuBar"].element, (slots["AXMainWindow"].element ?? window) == window else { return [] }
-      return try visit(app.handles.handle(for: bar), below: parent)
+    var others: [Accessible] = []
+    _ = try attempt(for: &root) { (_: Node) throws -> [Node] in
+      others = try partsOfApp(shownWith: window)
+      return []
+    }
+    for other in others where !visited.contains(other) {
+      nodes += try attempt(for: &root) { try visit(app.handles.handle(for: other), below: $0) }
     }
     nodes[0] = root
     return nodes
+  }
+
+  /// The menu bar and the open popups, which are children of the app and of no window.
+  private func partsOfApp(shownWith window: Accessible) throws -> [Accessible] {
+    let slots = try app.accessible.read(["AXMenuBar", "AXMainWindow", "AXChildren"], budget)
+    if let code = slots["AXMenuBar"].errorCode { throw Fault(.failed, code: code) }
+    // Menu commands act on the main window, so under another one they would act on the wrong document.
+    guard (slots["AXMainWindow"].element ?? window) == window else { return [] }
+    ownsPopups = true
+    let isMenuOpen = popups.contains { $0.layer == Surfaces.menuLayer }
+    var parts = query.closedMenus || query.menuBar || isMenuOpen ? [slots["AXMenuBar"].element].compactMap { $0 } : []
+    for child in popups.isEmpty ? [] : slots["AXChildren"].elements {
+      let role = try app.handles.handle(for: child).knownKind(budget).role
+      // Toolkits other than AppKit make their menus and tooltips as windows.
+      let id = role == "AXWindow" ? try child.windowID(budget) : nil
+      if Walk.popupRoles.contains(role) || popups.contains(where: { $0.id == id }) { parts.append(child) }
+    }
+    return parts
   }
 
   /// The element and all below it. It throws only if the element itself can't be read.
@@ -92,7 +168,9 @@ final class Walk {
         if ancestors.contains(child) { node.cut = .cycle }
         // A table lists each cell under its row and again under its column.
         if visited.contains(child) { continue }
-        let found = try attempt(for: &node) { try visit(app.handles.handle(for: child), below: $0) }
+        let below = app.handles.handle(for: child)
+        below.parent = handle
+        let found = try attempt(for: &node) { try visit(below, below: $0) }
         if found.isEmpty && node.cut == .torn { isTorn = true }
         if !found.isEmpty { subtrees[child] = found }
         if stop != nil && found.isEmpty { break }
@@ -118,7 +196,11 @@ final class Walk {
     }
     // The first menu of every app is the system's, with "Restart…" and "Log Out".
     let children = Array(slot.elements.dropFirst(node.role == "AXMenuBar" && !node.isInWeb ? 1 : 0).prefix(limit))
-    if children != handle.children && !Set(handle.children).isSubset(of: Set(children)) { missedAChild = true }
+    if let before = handle.children {
+      if children != before && !Set(before).isSubset(of: Set(children)) { missedAChild = true }
+    } else if !Walk.leafRoles.contains(node.role) && !node.isInClosedMenu && node.role != "AXMenuBar" {
+      newcomers.append(handle)
+    }
     handle.children = children
     handle.mostChildren = max(handle.mostChildren, children.count)
     if node.depth == 0 && children.count < handle.mostChildren { node.wasFuller = true }

@@ -17,6 +17,12 @@ final class Windows {
     let isFocused: Bool
     /// Whether it has buttons besides those of the title bar. Looked into only for a would-be dialog.
     let hasButtons: Bool
+    let hasCancelButton: Bool
+    let isFullScreen: Bool
+    /// Stage Manager shrinks a window's surface to a tile, and leaves this as it was.
+    let size: Datum?
+    /// The titles of the tabs that are not in front. Looked into only when the client asks.
+    let backgroundTabs: [String]
   }
 
   /// A sheet, drawer or popover: a surface of its own, but a child of its window.
@@ -32,10 +38,15 @@ final class Windows {
     /// Windows that are listed but gave no id, or could not be read.
     var unidentified = 0
     var isHidden = false
+    /// Windows whose element has died since the last list, and that have no new one.
+    var died: [UInt32] = []
   }
 
   private static let attributes =
-    Kind.attributes + ["AXTitle", "AXIdentifier", "AXMinimized", "AXModal", "AXDefaultButton", "AXCancelButton"]
+    Kind.attributes + [
+      "AXTitle", "AXIdentifier", "AXMinimized", "AXModal", "AXDefaultButton", "AXCancelButton", "AXFullScreen",
+      "AXSize",
+    ]
   private static let attachedRoles: Set<String> = ["AXSheet", "AXDrawer", "AXPopover"]
   private static let titleBarButtons: Set<String> = [
     "AXCloseButton", "AXMinimizeButton", "AXZoomButton", "AXFullScreenButton", "AXToolbarButton",
@@ -50,7 +61,7 @@ final class Windows {
     self.handles = handles
   }
 
-  func list(surfaces: Set<UInt32>, expected: Set<UInt32>, _ budget: Budget) throws -> Listing {
+  func list(surfaces: Set<UInt32>, expected: Set<UInt32>, seeksTabs: Bool, _ budget: Budget) throws -> Listing {
     let slots = try app.read(["AXWindows", "AXFocusedWindow", "AXMainWindow", "AXHidden"], budget)
     if let code = slots["AXWindows"].errorCode { throw Fault(.failed, code: code) }
     let listed = slots["AXWindows"].elements
@@ -64,11 +75,11 @@ final class Windows {
     let focused = candidates.first { listed.contains($0) }
     for (id, window) in kept.sorted(by: { $0.key < $1.key }) {
       do {
-        listing.windows.append(try facts(id, window, listed: listed, focused: focused, budget))
+        listing.windows.append(try facts(id, window, listed: listed, focused: focused, seeksTabs, budget))
       } catch let fault as Fault where fault.reason == .dead {
         kept[id] = nil
         // The app may have built a new element for it since the list was read.
-        if listed.contains(window) { listing.unidentified += 1 }
+        if listed.contains(window) { listing.unidentified += 1 } else { listing.died.append(id) }
       } catch let fault as Fault where fault.reason == .failed {
         listing.unidentified += 1
       }
@@ -85,6 +96,17 @@ final class Windows {
     if kept[id] == nil { _ = try keep(app.read("AXWindows", budget).elements, budget) }
     guard let window = kept[id] else { throw Fault(afresh ? .dead : .unreachable) }
     return window
+  }
+
+  /// Whether keys would go to this window, or to a sheet on it.
+  func isInFront(_ window: Accessible, _ budget: Budget) throws -> Bool {
+    let slots = try app.read(["AXFrontmost", "AXFocusedWindow", "AXMainWindow"], budget)
+    guard slots["AXFrontmost"].isTrue else { return false }
+    guard var focused = slots["AXFocusedWindow"].element else { return slots["AXMainWindow"].element == window }
+    for _ in 0..<4 where try focused != window && handles.handle(for: focused).knownKind(budget).role == "AXSheet" {
+      focused = try focused.read("AXParent", budget).element ?? focused
+    }
+    return focused == window
   }
 
   /// Returns how many of them gave no id.
@@ -106,12 +128,13 @@ final class Windows {
   }
 
   private func facts(
-    _ id: UInt32, _ window: Accessible, listed: [Accessible], focused: Accessible?, _ budget: Budget
+    _ id: UInt32, _ window: Accessible, listed: [Accessible], focused: Accessible?, _ seeksTabs: Bool, _ budget: Budget
   ) throws -> Facts {
     let slots = try window.read(Windows.attributes, budget)
     let kind = try Kind(slots)
     handles.handle(for: window).kind = kind
-    var hasButtons = slots["AXDefaultButton"].element != nil || slots["AXCancelButton"].element != nil
+    let hasCancelButton = slots["AXCancelButton"].element != nil
+    var hasButtons = slots["AXDefaultButton"].element != nil || hasCancelButton
     let mayBeDialog = kind.subrole == "AXDialog" || kind.subrole == "AXSystemDialog"
     if mayBeDialog && !hasButtons && !slots["AXModal"].isTrue {
       hasButtons = try children(of: window, budget).contains { (child: (Accessible, Kind)) -> Bool in
@@ -122,8 +145,20 @@ final class Windows {
     return Facts(
       id: id, role: kind.role, subrole: kind.subrole, title: title, identifier: slots["AXIdentifier"].text,
       isListed: listed.contains(window), isMinimized: slots["AXMinimized"].isTrue, isModal: slots["AXModal"].isTrue,
-      isFocused: window == focused,
-      hasButtons: hasButtons)
+      isFocused: window == focused, hasButtons: hasButtons, hasCancelButton: hasCancelButton,
+      isFullScreen: slots["AXFullScreen"].isTrue, size: slots["AXSize"].datum,
+      backgroundTabs: seeksTabs ? try backgroundTabs(of: window, budget) : [])
+  }
+
+  private func backgroundTabs(of window: Accessible, _ budget: Budget) throws -> [String] {
+    var titles: [String] = []
+    for (bar, kind) in try children(of: window, budget) where kind.role == "AXTabGroup" {
+      for (tab, kind) in try children(of: bar, budget) where kind.subrole == "AXTabButton" {
+        let slots = try unlessLost { try tab.read(["AXTitle", "AXValue"], budget) } ?? Slots()
+        if !slots["AXValue"].isTrue { titles.append(slots["AXTitle"].text ?? "") }
+      }
+    }
+    return titles
   }
 
   /// A sheet can have a sheet, as when a save panel asks before it replaces a file.

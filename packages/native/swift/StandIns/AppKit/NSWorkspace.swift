@@ -29,9 +29,20 @@ public final class NSRunningApplication {
     guard let facts = apps().first(where: { $0["pid"] as? Int == Int(pid) }) else { return nil }
     self.init(facts)
   }
+
+  @discardableResult
+  public func terminate() -> Bool {
+    Simulator.ask("terminate", ["pid": Int(processIdentifier)])?["isSent"] as? Bool == true
+  }
 }
 
 public final class NSWorkspace {
+  public final class OpenConfiguration {
+    public var promptsUserIfNeeded = true
+
+    public init() {}
+  }
+
   public static let shared = NSWorkspace()
   public static let didLaunchApplicationNotification = name("DidLaunchApplication")
   public static let didTerminateApplicationNotification = name("DidTerminateApplication")
@@ -50,6 +61,40 @@ public final class NSWorkspace {
 
   public var frontmostApplication: NSRunningApplication? {
     apps().first { $0["isFront"] as? Bool == true }.map { NSRunningApplication($0) }
+  }
+
+  public func urlForApplication(withBundleIdentifier bundleIdentifier: String) -> URL? {
+    installed(["bundleId": bundleIdentifier]).map { URL(fileURLWithPath: $0) }
+  }
+
+  public func urlForApplication(toOpen url: URL) -> URL? {
+    installed(["file": url.path]).map { URL(fileURLWithPath: $0) }
+  }
+
+  public func fullPath(forApplication appName: String) -> String? {
+    installed(["name": appName])
+  }
+
+  public func openApplication(
+    at applicationURL: URL, configuration: OpenConfiguration,
+    completionHandler: (@Sendable (NSRunningApplication?, Error?) -> Void)? = nil
+  ) {
+    open([], withApplicationAt: applicationURL, configuration: configuration, completionHandler: completionHandler)
+  }
+
+  public func open(
+    _ urls: [URL], withApplicationAt applicationURL: URL, configuration: OpenConfiguration,
+    completionHandler: (@Sendable (NSRunningApplication?, Error?) -> Void)? = nil
+  ) {
+    DispatchQueue.global().async {
+      let pid = Simulator.ask("launch", ["path": applicationURL.path, "names": urls.map { $0.path }])?["pid"] as? Int
+      let running = pid.flatMap { NSRunningApplication(processIdentifier: pid_t($0)) }
+      completionHandler?(running, running == nil ? CocoaError(.fileReadUnknown) : nil)
+    }
+  }
+
+  private func installed(_ sought: [String: Any]) -> String? {
+    Simulator.ask("installed", sought)?["path"] as? String
   }
 
   private static func name(_ event: String) -> Notification.Name {

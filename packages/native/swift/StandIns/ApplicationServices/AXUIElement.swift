@@ -38,6 +38,13 @@ public func AXIsProcessTrusted() -> Bool {
   Simulator.ask("permissions", ["helper": Int(getpid())])?["isTrusted"] as? Bool == true
 }
 
+public func AXIsProcessTrustedWithOptions(_ options: CFDictionary?) -> Bool {
+  if (options?["AXTrustedCheckOptionPrompt"] as? NSNumber)?.boolValue == true {
+    _ = Simulator.ask("prompt", ["names": ["Accessibility"]])
+  }
+  return AXIsProcessTrusted()
+}
+
 public func AXUIElementGetTypeID() -> CFTypeID {
   SimulatedElement.typeID
 }
@@ -86,10 +93,37 @@ public func AXUIElementCopyAttributeValues(
 }
 
 public func AXUIElementSetAttributeValue(_ element: AXUIElement, _ attribute: CFString, _ value: CFTypeRef) -> AXError {
-  let json: Any = (value as? String) ?? (value as! NSNumber).boolValue
+  var json: Any = value
+  if let text = value as? String { json = text }
+  if let elements = value as? NSArray { json = elements.map { ["element": ($0 as! SimulatedElement).token] } }
   return simulated(element).ask("write", ["names": [attribute as String], "value": json])
 }
 
 public func AXUIElementPerformAction(_ element: AXUIElement, _ action: CFString) -> AXError {
   simulated(element).ask("perform", ["names": [action as String]])
+}
+
+public func AXUIElementCopyActionNames(_ element: AXUIElement, _ names: UnsafeMutablePointer<CFArray?>) -> AXError {
+  simulated(element).ask("actions") { names.pointee = $0 as? NSArray }
+}
+
+public func AXUIElementIsAttributeSettable(
+  _ element: AXUIElement, _ attribute: CFString, _ settable: UnsafeMutablePointer<DarwinBoolean>
+) -> AXError {
+  simulated(element).ask("settable", ["names": [attribute as String]]) {
+    settable.pointee = DarwinBoolean(($0 as! NSNumber).boolValue)
+  }
+}
+
+public func AXUIElementCopyElementAtPosition(
+  _ application: AXUIElement, _ x: Float, _ y: Float, _ element: UnsafeMutablePointer<AXUIElement?>
+) -> AXError {
+  simulated(application).ask("hit", ["x": Double(x), "y": Double(y)]) {
+    element.pointee = cast($0 as! SimulatedElement) as AXUIElement
+  }
+}
+
+public func AXUIElementGetPid(_ element: AXUIElement, _ pid: UnsafeMutablePointer<pid_t>) -> AXError {
+  pid.pointee = simulated(element).pid
+  return .success
 }

@@ -29,7 +29,9 @@ public func AXValueGetValue(_ value: AXValue, _ type: AXValueType, _ pointer: Un
 func attributeValue(_ json: Any?, pid: pid_t) -> AnyObject {
   if let items = json as? [Any] { return NSArray(array: items.map { attributeValue($0, pid: pid) }) }
   guard let fields = json as? [String: Any] else { return bridged(json ?? NSNull()) }
-  if let token = fields["element"] as? Int { return SimulatedElement(pid: pid, token: token) }
+  if let token = fields["element"] as? Int {
+    return SimulatedElement(pid: (fields["pid"] as? Int).map { pid_t($0) } ?? pid, token: token)
+  }
   if let code = fields["error"] as? Int { return SimulatedValue(.axError, Int32(code)) }
   if let text = fields["styled"] as? String { return NSAttributedString(string: text) }
   if let x = fields["x"] as? Double, let y = fields["y"] as? Double {

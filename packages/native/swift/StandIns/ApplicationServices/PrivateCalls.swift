@@ -13,6 +13,11 @@ private let copySpaces: @convention(c) (UInt32, Int, UnsafeMutableRawPointer) ->
   return Simulator.ask("spaces", ["ids": ids])?["spaces"].map { Unmanaged.passRetained(bridged($0)).toOpaque() }
 }
 
+private let copyDisplays: @convention(c) (UInt32) -> UnsafeMutableRawPointer? = { connection in
+  precondition(connection == mainConnection())
+  return Simulator.ask("displays")?["displays"].map { Unmanaged.passRetained(bridged($0)).toOpaque() }
+}
+
 /// Taking a String makes it a closer fit than the C library's. A test can thus take the private calls away.
 public func dlsym(_ handle: UnsafeMutableRawPointer!, _ name: String) -> UnsafeMutableRawPointer! {
   guard Simulator.ask("symbol", ["name": name])?["exists"] as? Bool == true else { return nil }
@@ -20,6 +25,7 @@ public func dlsym(_ handle: UnsafeMutableRawPointer!, _ name: String) -> UnsafeM
   case "_AXUIElementGetWindow": return cast(getWindow) as UnsafeMutableRawPointer
   case "CGSMainConnectionID": return cast(mainConnection) as UnsafeMutableRawPointer
   case "CGSCopySpacesForWindows": return cast(copySpaces) as UnsafeMutableRawPointer
+  case "CGSCopyManagedDisplaySpaces": return cast(copyDisplays) as UnsafeMutableRawPointer
   default: return nil
   }
 }

@@ -34,3 +34,29 @@ public func CGSessionCopyCurrentDictionary() -> CFDictionary? {
 public func CGPreflightScreenCaptureAccess() -> Bool {
   Simulator.ask("permissions")?["canCapture"] as? Bool == true
 }
+
+public func CGRequestScreenCaptureAccess() -> Bool {
+  _ = Simulator.ask("prompt", ["names": ["Screen Recording"]])
+  return CGPreflightScreenCaptureAccess()
+}
+
+public typealias CGDirectDisplayID = UInt32
+
+public enum CGError: Int32 {
+  case success = 0
+  case failure = 1000
+}
+
+public func CGGetActiveDisplayList(
+  _ maxDisplays: UInt32, _ activeDisplays: UnsafeMutablePointer<CGDirectDisplayID>?,
+  _ displayCount: UnsafeMutablePointer<UInt32>?
+) -> CGError {
+  activeDisplays?.pointee = 1
+  displayCount?.pointee = 1
+  return .success
+}
+
+public func CGDisplayBounds(_ display: CGDirectDisplayID) -> CGRect {
+  let size = Simulator.ask("screen")!
+  return CGRect(x: 0, y: 0, width: size["width"] as! Int, height: size["height"] as! Int)
+}

@@ -9,6 +9,7 @@ public typealias CFIndex = Int
 public typealias CFString = NSString
 public typealias CFArray = NSArray
 public typealias CFDictionary = NSDictionary
+public typealias CFPropertyList = CFTypeRef
 
 /// An object of a framework's own CF type.
 public protocol TypedObject: AnyObject {
@@ -25,6 +26,10 @@ public func CFEqual(_ first: CFTypeRef!, _ second: CFTypeRef!) -> Bool {
 
 public func CFHash(_ object: CFTypeRef!) -> CFHashCode {
   CFHashCode(truncatingIfNeeded: (object as! NSObject).hash)
+}
+
+public func CFPreferencesCopyAppValue(_ key: CFString, _ applicationID: CFString) -> CFPropertyList? {
+  Simulator.ask("preference", ["names": [applicationID as String, key as String]])?["value"].map(bridged)
 }
 
 public func autoreleasepool<Result>(invoking body: () throws -> Result) rethrows -> Result {

@@ -1,5 +1,17 @@
 import Foundation
 
+public struct DarwinBoolean: ExpressibleByBooleanLiteral {
+  public let boolValue: Bool
+
+  public init(_ value: Bool) {
+    boolValue = value
+  }
+
+  public init(booleanLiteral value: Bool) {
+    boolValue = value
+  }
+}
+
 // The process table of <sys/sysctl.h> and <sys/proc.h>, with only the fields that the helper reads.
 
 public let CTL_KERN: Int32 = 1

@@ -6,13 +6,14 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { createInterface } from "node:readline"
 import { App, type AppSpec, AXError, type Failure, Node, type Value } from "./App.js"
+import { Devices, type PostedEvent } from "./Devices.js"
 
 export interface Call {
   readonly call: string
   readonly pid?: number
   readonly token?: number
   readonly names?: ReadonlyArray<string>
-  readonly value?: string | boolean
+  readonly value?: string | boolean | number | ReadonlyArray<{ readonly element: number }>
   readonly index?: number
   readonly count?: number
   readonly ids?: ReadonlyArray<number>
@@ -21,9 +22,33 @@ export interface Call {
   readonly observer?: string
   readonly context?: number
   readonly helper?: number
+  readonly name?: string
+  readonly bundleId?: string
+  readonly file?: string
+  readonly path?: string
+  readonly x?: number
+  readonly y?: number
+  readonly event?: PostedEvent
 }
 
-const isFailure = (value: Value): value is Failure => typeof value === "object" && "error" in value
+export interface Installed {
+  readonly path: string
+  readonly bundleId: string
+  /** The endings of the files that it opens. */
+  readonly opens: ReadonlyArray<string>
+  readonly start: (file: string | undefined) => App
+}
+
+const spaceIds = { screen: [1], "this Space": [1], "other Space": [2], nowhere: [] }
+/** These can be set on whatever has them, or lacks them. */
+const alwaysSettable = /^AX(Value|Focused|Frontmost|Main|Minimized|ManualAccessibility|EnhancedUserInterface)$/
+
+const isFailure = (value: unknown): value is Failure => typeof value === "object" && value !== null && "error" in value
+
+const topSheetOf = (window: Node): Node => {
+  const sheet = window.children.findLast(({ attributes }) => attributes.AXRole === "AXSheet")
+  return sheet ? topSheetOf(sheet) : window
+}
 
 export class Mac {
   readonly folder = mkdtempSync(join(tmpdir(), "deskwait-mac-"))
@@ -34,6 +59,17 @@ export class Mac {
   isTrusted = (_helperPid: number) => true
   canCapture = true
   hasPrivateCalls = true
+  hasStageManager = false
+  /** Whether an app that is asked to come forward does. */
+  allowsActivation = true
+  /** A panel such as Spotlight's has the keyboard without being in front. */
+  keyboardHolder: App | undefined
+  readonly devices = new Devices(this)
+  readonly installed: Array<Installed> = []
+  /** The permissions that the user was asked for. */
+  readonly prompts: Array<string> = []
+  /** Runs before the system takes each call. */
+  beforeSystemCall: ((call: Call) => unknown) | undefined
   /** The messages that apps were sent. */
   calls: Array<Call> = []
   /** Those, and the calls to the system. */
@@ -46,7 +82,8 @@ export class Mac {
   private readonly sockets = new Set<Socket>()
   private readonly channels = new Map<string | undefined, Socket>()
   private readonly server = createServer((socket) => this.serve(socket))
-  private lastPid = 500
+  /** Linux gives out no pid above 2²², so a signal to a simulated app can reach no real process. */
+  private lastPid = 5_000_000
 
   static async start() {
     const mac = new Mac()
@@ -62,9 +99,14 @@ export class Mac {
 
   launch(name: string, more: Partial<AppSpec> = {}) {
     const app = new App({ pid: ++this.lastPid, name, ...more })
+    app.onQuit = () => this.quit(app)
     this.apps.unshift(app)
     this.emit("workspace", { name: "NSWorkspaceDidLaunchApplicationNotification" })
     return app
+  }
+
+  activate(app: App) {
+    this.apps = [app, ...this.apps.filter((each) => each !== app)]
   }
 
   quit(app: App) {
@@ -92,19 +134,22 @@ export class Mac {
       const call: Call = JSON.parse(line)
       this.callCount++
       if (call.call === "listening") return this.channels.set(call.channel, socket)
-      const answer = call.token === undefined ? this.askSystem(call) : await this.askApp(call)
+      const isForSystem = call.token === undefined || call.pid === 0
+      if (isForSystem) await this.beforeSystemCall?.(call)
+      const answer = isForSystem ? this.askSystem(call) : await this.askApp(call)
       return socket.writable && socket.write(`${JSON.stringify(answer)}\n`)
     })
   }
 
-  private askSystem({ call, helper = 0, ids, onScreenOnly, pid }: Call): object {
+  private askSystem(asked: Call): object {
+    const { call, helper = 0, ids, names = [], onScreenOnly, pid } = asked
     const surfaces = this.apps.flatMap((app) => app.surfaces.map((surface) => ({ ...surface, pid: app.pid })))
     switch (call) {
       case "apps":
         return {
           apps: this.apps.map(({ spec }, index) => ({
-            ...spec,
             bundleId: `com.example.${spec.name}`,
+            ...spec,
             executable: spec.name,
             policy: 0,
             isFront: index === 0,
@@ -130,7 +175,13 @@ export class Mac {
             })),
         }
       case "spaces":
-        return { spaces: surfaces.filter(({ id, place }) => ids?.includes(id) && place !== "nowhere").map(() => 1) }
+        return { spaces: surfaces.flatMap(({ id, place }) => (ids?.includes(id) ? spaceIds[place] : [])) }
+      case "displays":
+        return { displays: [{ "Display Identifier": "Main", "Current Space": { id64: 1 } }] }
+      case "screen":
+        return { width: 1512, height: 982 }
+      case "preference":
+        return String(names) === "com.apple.WindowManager,GloballyEnabled" ? { value: this.hasStageManager } : {}
       case "session": {
         const session = {
           kCGSSessionOnConsoleKey: true,
@@ -142,9 +193,54 @@ export class Mac {
         return { isTrusted: this.isTrusted(helper), canCapture: this.canCapture }
       case "symbol":
         return { exists: this.hasPrivateCalls }
+      case "prompt":
+        this.prompts.push(...names)
+        return {}
+      default:
+        return this.takeInput(asked)
+    }
+  }
+
+  private takeInput({ bundleId, call, event, file, index = 0, name, names = [], path, pid, x = 0, y = 0 }: Call) {
+    switch (call) {
+      case "key":
+        return { layers: this.devices.layersOf(index) }
+      case "post":
+        if (event) this.devices.post(event)
+        return {}
+      case "hit": {
+        const hit = this.devices.hit(x, y)
+        if (hit) this.encode(hit.node)
+        return hit ? { value: { element: hit.node.token, pid: hit.app.pid } } : { error: AXError.failure }
+      }
+      case "read":
+        return { value: { element: 0, pid: (this.keyboardHolder ?? this.apps[0])?.pid } }
+      case "terminate": {
+        const app = this.apps.find((each) => each.pid === pid)
+        app?.onQuit?.()
+        return { isSent: app !== undefined }
+      }
+      case "installed": {
+        const isIt = (app: Installed) =>
+          app.bundleId === bundleId ||
+          app.path.endsWith(`/${name}.app`) ||
+          app.opens.some((ending) => file?.endsWith(ending))
+        return { path: this.installed.find(isIt)?.path }
+      }
+      case "launch":
+        return { pid: this.installed.find((app) => app.path === path)?.start(names[0]).pid }
       default:
         return {}
     }
+  }
+
+  private write(app: App, target: Node, name: string, sent: Call["value"]) {
+    const value = typeof sent === "object" ? sent.flatMap(({ element }) => this.nodes.get(element) ?? []) : sent
+    if (name === "AXFocused") app.focus = target
+    else if (name !== "AXFrontmost") target.attributes[name] = value
+    else if (this.allowsActivation) this.activate(app)
+    target.onWrite?.(name, value)
+    this.notify(app, "AXValueChanged")
   }
 
   private async askApp(call: Call): Promise<object> {
@@ -158,7 +254,7 @@ export class Mac {
 
     const names = call.names ?? []
     const values = names.map((name) => this.read(app, target, name))
-    const [first] = values
+    const [[first], [name = ""]] = [values, names]
     switch (call.call) {
       case "readMany":
         return { value: values.map((value) => this.encode(value)) }
@@ -173,14 +269,20 @@ export class Mac {
       }
       case "windowId":
         return this.session === "open" && target.windowId ? { value: target.windowId } : { error: AXError.failure }
+      case "settable":
+        return { value: !target.readOnly.includes(name) && (alwaysSettable.test(name) || name in target.attributes) }
       case "write":
-        for (const name of names) target.attributes[name] = call.value
-        this.notify(app, "AXValueChanged")
+        this.write(app, target, name, call.value)
         return {}
-      case "perform":
-        if (target.onPress === undefined) return { error: AXError.actionUnsupported }
-        await target.onPress()
-        return {}
+      case "actions":
+        return { value: Object.keys(target.actions) }
+      case "perform": {
+        const action = target.actions[name]
+        if (action === undefined) return { error: AXError.actionUnsupported }
+        // A disabled element does nothing, and says that it did.
+        const outcome = target.attributes.AXEnabled === false ? undefined : await action()
+        return isFailure(outcome) ? outcome : {}
+      }
       case "observe":
         this.observations.push(call)
         return {}
@@ -196,7 +298,14 @@ export class Mac {
     // Behind a locked screen no call fails, and everything is empty.
     if (this.session === "locked" && (name === "AXChildren" || name === "AXWindows")) return []
     const windows = target === app.root ? app.listed() : []
-    const own = { AXWindows: windows, AXFocusedWindow: windows[0], AXMainWindow: windows[0] }[name]
+    const own = {
+      AXWindows: windows,
+      AXFocusedWindow: windows[0] && topSheetOf(windows[0]),
+      AXMainWindow: windows[0],
+      AXFrontmost: target === app.root ? this.apps[0] === app : undefined,
+      AXFocused: app.focus === target || undefined,
+      AXNumberOfCharacters: String(target.attributes.AXValue ?? "").length,
+    }[name]
     return target.read(name) ?? own ?? { error: AXError.attributeUnsupported }
   }
 

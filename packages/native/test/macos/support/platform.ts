@@ -21,6 +21,12 @@ const built: Argv = JSON.parse(execFileSync(process.execPath, [script, "build"],
 /** A Mac gives its worker threads a stack of 512 KB, which the deepest walk must fit in. */
 const builtHelper: Argv = ["sh", "-c", 'ulimit -s 512 && exec "$@"', "sh", ...built]
 
+/** Writes a script that starts the helper, for whatever takes only a path. */
+export const writeLauncher = (path: string) => {
+  writeFileSync(path, `#!/bin/sh\nexec ${builtHelper.map((word) => `'${word}'`).join(" ")}\n`, { mode: 0o755 })
+  return path
+}
+
 export const helperPath = "/stand-in/DeskwaitHelper"
 
 /** Node's platform, with a Mac's programs replaced by what `programs` gives for their arguments. */
@@ -38,7 +44,7 @@ export const standInPlatform = (mac: Mac) => {
       const [{ args, command: program }] = Command.flatten(command)
       const argv: Argv = programs[program]?.(args) ?? [program, ...args]
       return real
-        .start(Command.env(Command.make(...argv), { DESKWAIT_SIMULATOR: mac.socket }))
+        .start(Command.env(Command.make(...argv), { DESKWAIT_SIMULATOR: mac.socket, TMPDIR: mac.folder }))
         .pipe(Effect.tap(({ pid }) => started.push({ program, args, pid })))
     }),
   )

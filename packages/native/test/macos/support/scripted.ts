@@ -6,12 +6,13 @@ import * as Queue from "effect/Queue"
 import * as Sink from "effect/Sink"
 import * as Stream from "effect/Stream"
 import * as MacOS from "../../../src/macos/index.js"
+import { version } from "../../../src/macos/Protocol.js"
 
 export interface Asked {
   readonly id: number
   readonly op: string
   readonly refs?: ReadonlyArray<string>
-  readonly text?: string
+  readonly value?: { readonly text?: string }
 }
 
 /** The layer over a helper in memory, which writes whatever `reply` gives. `run` counts its starts from 1. */
@@ -20,7 +21,7 @@ export const scripted = (reply: (request: Asked, run: number) => ReadonlyArray<U
   const start = Effect.gen(function* () {
     const run = ++runs
     const stdout = yield* Queue.unbounded<Uint8Array>()
-    yield* stdout.offer(line({ version: 1 }))
+    yield* stdout.offer(line({ version }))
     const answer = (bytes: Uint8Array) => stdout.offerAll(reply(JSON.parse(Buffer.from(bytes).toString()), run))
     const child: Pick<Process, "isRunning" | "kill" | "stderr" | "stdin" | "stdout"> = {
       stdin: Sink.forEach(answer),

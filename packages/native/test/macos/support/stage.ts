@@ -48,6 +48,9 @@ const launch = (mac: Mac, first: WindowSpec): StagedApp => {
       AXSize: { width: 200, height: 20 },
       ...(kind === "progress" && { AXMinValue: 0, AXMaxValue: 1 }),
     })
+    // A group is a stack view, which is only as large as what it shows.
+    const size = () => ({ width: 200, height: element.children.some(({ isHidden }) => !isHidden) ? 20 : 0 })
+    if (kind === "group") Object.defineProperty(element.attributes, "AXSize", { get: size })
     change(element, kind, { enabled: true, checked: kind === "checkbox" ? false : undefined, ...widget })
     if (kind === "button") element.onPress = () => presses.push(id)
     if (kind === "checkbox") element.onPress = () => change(element, kind, { checked: !element.attributes.AXValue })

@@ -1,0 +1,48 @@
+/** `doctor --live --record`: the file that keeps a run for replay. */
+import { rmSync, writeFileSync } from "node:fs"
+import { DesktopError } from "deskwait/port"
+import type { Diagnosis } from "deskwait/system"
+import { quote } from "deskwait/tools"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import type * as LiveCheck from "./LiveCheck.js"
+
+const invalid = (message: string) => new DesktopError({ reason: "invalid_request", message })
+
+const excuses: Readonly<Record<string, string>> = {
+  EEXIST: "it exists already",
+  ENOENT: "its folder does not exist",
+  EACCES: "its folder is read-only",
+}
+
+const attempt = (file: string, write: () => void) =>
+  Effect.try({
+    try: write,
+    catch: (error) => {
+      const { code = "", message } = error as NodeJS.ErrnoException
+      return invalid(`Could not write ${quote(file, 200)}: ${excuses[code] ?? message}. Give --record another name.`)
+    },
+  })
+
+/** The file is made first, so that a bad name is known before the checks have run, and no earlier recording is lost. */
+export const into = <R>(
+  file: string,
+  { recorder }: Diagnosis,
+  about: object,
+  checks: Effect.Effect<LiveCheck.Run, never, R>,
+) => {
+  if (recorder === undefined) {
+    return invalid("--record keeps the replies of the macOS helper, so it works only on a Mac. Leave it out.")
+  }
+  const keep = ({ checks, document, pid }: LiveCheck.Run) => {
+    // A failure's detail may quote what the recorder withholds, and a replay says it again.
+    const outcomes = checks.map(({ name, ok }) => ({ name, ok }))
+    const recording = { ...about, document, checks: outcomes, ...recorder.about(pid) }
+    return attempt(file, () => writeFileSync(file, `${JSON.stringify(recording)}\n`))
+  }
+  return Effect.acquireUseRelease(
+    attempt(file, () => writeFileSync(file, "", { flag: "wx" })),
+    () => Effect.tap(recorder.during(checks), keep),
+    (_, exit) => Effect.sync(() => Exit.isFailure(exit) && rmSync(file, { force: true })),
+  )
+}
