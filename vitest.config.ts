@@ -32,4 +32,18 @@ const projects = [
 /** These tests would spend much of their time on loading Effect again for each file, so they share their modules. */
 const fast = async () => ({ isolate: false, projects: [project("fast", await fastTests(), realTime)] })
 
-export default defineConfig(async ({ mode }) => ({ test: mode === "fast" ? await fast() : { projects } }))
+/** Effect makes many objects that die young, so a larger young generation saves about a fifth of the tests' time. */
+const poolOptions = {
+  forks: {
+    execArgv: [
+      "--min-semi-space-size=64",
+      "--max-semi-space-size=128",
+      "--no-flush-bytecode",
+      "--max-inlined-bytecode-size-cumulative=200",
+    ],
+  },
+}
+
+export default defineConfig(async ({ mode }) => ({
+  test: { poolOptions, ...(mode === "fast" ? await fast() : { projects }) },
+}))

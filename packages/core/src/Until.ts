@@ -15,6 +15,7 @@ import * as Decode from "./request/Decode.js"
 import type { App, Dialog, FoundElement, Window } from "./request/Results.js"
 import * as WaitRequest from "./request/WaitRequest.js"
 import { argumentsOf, check, matcherFor, ownElement, scoped, type Target } from "./Target.js"
+import type { Captured } from "./text/Pattern.js"
 import * as Pattern from "./text/Pattern.js"
 import * as Apps from "./until/Apps.js"
 import * as Counts from "./until/Counts.js"
@@ -32,10 +33,7 @@ import * as Verdict from "./wait/Verdict.js"
 /** A condition on the desktop, which yields an `A`. */
 export type Until<A> = Condition<A, DesktopError, Desktop>
 
-export type { Gone }
-
-/** What a pattern matched: the `text`, and the `groups` by number from 1 and by name. */
-export type Captured = Pattern.Captured
+export type { Captured, Gone }
 
 /** How many elements must match. An upper bound holds only in a read with no gap. */
 export interface CountOptions {

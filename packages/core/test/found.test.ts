@@ -118,8 +118,8 @@ it.effect(
 )
 
 it.effect(
-  "any other target needs a matcher with a role",
+  "any other target needs a matcher",
   scripted(function* () {
-    expect((yield* Effect.flip(wait(Until.elementGone(editor)))).message).toBe("`element.role` is missing.")
+    expect((yield* Effect.flip(wait(Until.elementGone(editor)))).message).toMatch(/^Say which element is meant/)
   }),
 )

@@ -207,7 +207,7 @@ describe("Watch.changes", () => {
   it.effect(
     "refuses a bad target",
     scripted(function* () {
-      const error = yield* Effect.flip(Stream.runDrain(Watch.changes({ title: "Notes" })))
+      const error = yield* Effect.flip(Stream.runDrain(Watch.changes({})))
       expect(error).toMatchObject({ reason: "invalid_request", message: expect.stringContaining("Name the app") })
     }),
   )

@@ -27,21 +27,19 @@ export interface Reads {
 /** The element that was acted on, with what came of it. `confirmed: false` means sent, but not seen to take effect. */
 export type Acted = Core.Act.Acted
 
-type With<Options> = ActOptions & Options
-
 /** Actions on an element that was found, or on one that a matcher finds in the target, or on the target's window. */
 export interface Acts {
-  readonly click: (options?: With<Core.Act.ClickOptions>) => Promise<Acted>
+  readonly click: (options?: ActOptions & Core.Act.ClickOptions) => Promise<Acted>
   /** Clicks at a point, which counts from the window's top left corner. */
   readonly clickAt: (point: CallOptions & Parameters<typeof Core.Act.clickAt>[1]) => Promise<Core.ActResult>
   /** Replaces its value. */
   readonly type: (text: string, options?: ActOptions) => Promise<Acted>
   /** Brings the window forward, focuses the element if there is one, types `text`, and then presses `keys`. */
-  readonly key: (options: With<Core.Act.KeyOptions>) => Promise<Core.ActResult>
+  readonly key: (options: ActOptions & Core.Act.KeyOptions) => Promise<Core.ActResult>
   /** Selects a row, a tab or an option, without activating it. */
   readonly select: (options?: ActOptions) => Promise<Acted>
   /** Scrolls a container. With no direction, it brings the element into view. */
-  readonly scroll: (options?: With<Core.Act.ScrollOptions>) => Promise<Acted>
+  readonly scroll: (options?: ActOptions & Core.Act.ScrollOptions) => Promise<Acted>
   readonly hover: (options?: ActOptions) => Promise<Acted>
   /** Brings the window forward, and focuses the element if there is one. */
   readonly focus: (options?: ActOptions) => Promise<Core.ActResult>
@@ -68,7 +66,7 @@ const acts = (run: Connection["run"], target: Core.Target): Acts => {
     <Options extends object, A>(
       act: (subject: Core.Act.ElementChoice | Core.Target, options: Options) => Core.Act.Act<A>,
     ) =>
-    async (given?: With<Options>) => {
+    async (given?: ActOptions & Options) => {
       const { element, signal, timeoutMs, ...options } = given ?? {}
       refuseIfWrong("act", { signal, timeoutMs })
       const subject = element === undefined ? target : { in: target, element, timeout: timeoutMs }

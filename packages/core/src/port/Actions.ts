@@ -6,21 +6,24 @@ import type { AppFacts, WindowFacts } from "./Desktop.js"
 import type { DesktopError } from "./DesktopError.js"
 import type { Element } from "./Element.js"
 
-interface OnWindow {
+/** An action on a window. */
+export interface OnWindow {
   readonly window: WindowFacts
 }
 
 /** Core has just read the element, with every field, and found it enabled and behind no modal dialog. */
-interface OnElement extends OnWindow {
+export interface OnElement extends OnWindow {
   readonly element: Element
 }
 
-interface Buttons {
+/** Which button of the pointer clicks, and how often. */
+export interface Buttons {
   readonly button: "left" | "right" | "middle"
   readonly clicks: 1 | 2
 }
 
-interface Cases {
+/** What each kind of action carries, by its tag. */
+export interface ActionCases {
   /** One left click presses the element, or activates a row. Core has selected one that `isSelectable`. */
   readonly Click: OnElement & Buttons
   /** The point lies within the window, and counts from its top left, in the units of its `bounds`. */
@@ -61,7 +64,9 @@ interface Cases {
 }
 
 /** One thing to do to the desktop: `Action<"Click">` is one case. Any `text` may be a password, so it is never shown. */
-export type Action<Tag extends keyof Cases = keyof Cases> = { [T in Tag]: { readonly _tag: T } & Cases[T] }[Tag]
+export type Action<Tag extends keyof ActionCases = keyof ActionCases> = {
+  [T in Tag]: { readonly _tag: T } & ActionCases[T]
+}[Tag]
 
 /** What comes with every action. */
 export interface Sending {

@@ -2,8 +2,20 @@
  * The port, for a program that writes, wraps or records a `Desktop`. It is unstable: any release may add to what a
  * backend has to report, or change it.
  */
-export { type Action, Actions, type ActionsService, type Outcome, type Sending } from "./Actions.js"
+export {
+  type Action,
+  type ActionCases,
+  Actions,
+  type ActionsService,
+  type Buttons,
+  type OnElement,
+  type OnWindow,
+  type Outcome,
+  type Sending,
+  type Started,
+} from "./Actions.js"
 export { type DesktopEssentials, makeDesktop, stubDesktop, wrapDesktop } from "./Build.js"
+export type { Chord, KeyName, Modifier } from "./Chord.js"
 export {
   type AppFacts,
   Desktop,

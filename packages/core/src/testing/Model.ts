@@ -1,10 +1,9 @@
 import type * as Effect from "effect/Effect"
 import type { Element, ElementGap, GapReason, Role, State, TreeQuery } from "../port/index.js"
-import type { Verb } from "../request/ActionRequest.js"
 
 /** An action as a scripted app received it, in the words of its request. */
 export interface Received {
-  readonly do: Verb
+  readonly do: "click" | "type" | "key" | "select" | "scroll" | "hover" | "focus" | "close" | "quit" | "open"
   /** The element or the window: its id, or else its title. */
   readonly on?: string
   readonly text?: string
