@@ -48,7 +48,7 @@ export const make = (reader: Reader) => {
       if (now - last.movedAt < afterMoveMs) return none("incomplete_read", "the scope is moving")
 
       const edges = viewports.flatMap(({ root }) => root?.bounds ?? [])
-      const shown = edges.reduce<Bounds | undefined>((part, edge) => part && Box.overlap(part, edge), own)
+      const shown = Box.clipped(own, edges)
       return shown ? { value: Box.relativeTo(window, shown), gaps: [] } : outOfView
     }) satisfies Effect.Effect<Reading<Bounds | undefined>, DesktopError>
 }

@@ -16,6 +16,10 @@ export const overlap = (a: Bounds, b: Bounds) =>
     Math.min(a.y + a.height, b.y + b.height),
   )
 
+/** What is left of a box when each of these clips it, if anything. */
+export const clipped = (box: Bounds | undefined, clips: ReadonlyArray<Bounds | undefined>) =>
+  clips.reduce((part, clip) => (part && clip ? overlap(part, clip) : part), box && overlap(box, box))
+
 /** The parts of `area` above, below, left and right of `cover`. */
 export const without = (area: Bounds, cover: Bounds): Array<Bounds> => {
   const hole = overlap(area, cover)

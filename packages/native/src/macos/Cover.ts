@@ -1,24 +1,9 @@
 /** A window's picture is taken whatever lies over it, but an app stops drawing a window that can't be seen at all. */
-import { Audit, type Bounds, type Gap, type WindowFacts } from "deskwait/port"
+import { Box, type Gap, type WindowFacts } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as Gaps from "./Gaps.js"
 import type { Helper } from "./Helper.js"
 import * as Protocol from "./Protocol.js"
-
-const hasArea = (box: Bounds) => Audit.area(box) > 0
-
-/** What is left of a box around a cover: up to four strips. */
-const without = (box: Bounds, cover: Bounds): ReadonlyArray<Bounds> => {
-  const hole = Audit.overlap(box, cover)
-  if (!hasArea(hole)) return [box]
-  const [right, bottom] = [hole.x + hole.width, hole.y + hole.height]
-  return [
-    { ...box, height: hole.y - box.y },
-    { ...box, y: bottom, height: box.y + box.height - bottom },
-    { ...hole, x: box.x, width: hole.x - box.x },
-    { ...hole, x: right, width: box.x + box.width - right },
-  ].filter(hasArea)
-}
 
 const obscured = (detail: string): Gap => ({ reason: "obscured", detail })
 
@@ -27,13 +12,13 @@ export const hiddenBy =
   ({ bounds, id }: WindowFacts, withinMs: number): Effect.Effect<Gap | undefined> =>
     helper.read(Protocol.cover({ window: id }), withinMs).pipe(
       Effect.map(({ above, displays }) => {
-        const shown = displays.flatMap((display) => (bounds ? Audit.overlap(bounds, Protocol.boundsOf(display)) : []))
-        if (!shown.some(hasArea)) return obscured(`window ${id} lies beyond every screen, so its app may not draw it`)
+        const shown = displays.flatMap((display) => (bounds && Box.overlap(bounds, Protocol.boundsOf(display))) ?? [])
+        if (shown.length === 0) return obscured(`window ${id} lies beyond every screen, so its app may not draw it`)
         const left = above.reduce(
-          (parts, cover) => parts.flatMap((part) => without(part, Protocol.boundsOf(cover))),
+          (parts, cover) => parts.flatMap((part) => Box.without(part, Protocol.boundsOf(cover))),
           shown,
         )
-        return left.some(hasArea)
+        return left.length > 0
           ? undefined
           : obscured(`other windows cover all of window ${id}, so its app may not draw it`)
       }),

@@ -36,7 +36,7 @@ const rectangle: Decoder<Bounds> = {
 
 const fourInts: Decoder<Bounds> = { ...rectangle, signature: "iiii" }
 
-export const Relation = { labelledBy: 2, flowsTo: 10, flowsFrom: 11 } as const
+export const Relation = { labelledBy: 2, controls: 3, flowsTo: 10, flowsFrom: 11 } as const
 const relations = Types.array({
   signature: "(ua(so))",
   read: (body) => ({ type: body.uint(), targets: references.read(body) }),
@@ -72,6 +72,9 @@ export const Application = {
   address: method(named("Application"), "GetApplicationBusAddress", Types.string),
 }
 
+/** The ways to scroll to an object. This one moves it no further than it has to. */
+const anywhereInView = 6
+
 export const Component = {
   onScreen: method(named("Component"), "GetExtents", rectangle, Types.ints("u", 0)),
   inWindow: method(named("Component"), "GetExtents", rectangle, Types.ints("u", 1)),
@@ -80,6 +83,7 @@ export const Component = {
     method(named("Component"), "GetAccessibleAtPoint", reference, Types.ints("iiu", x, y, 1)),
   layer: method(named("Component"), "GetLayer", Types.uint),
   grabFocus: method(named("Component"), "GrabFocus", Types.boolean),
+  scrollTo: method(named("Component"), "ScrollTo", Types.boolean, Types.ints("u", anywhereInView)),
 }
 
 export const Text = {

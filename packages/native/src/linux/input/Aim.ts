@@ -2,8 +2,7 @@
  * Finds where on an element the pointer may go. It goes by boxes, because the toolkits' own hit tests can't be trusted:
  * GTK 4's is off by each ancestor's position, and GTK 3's takes the lowest of two widgets that overlap.
  */
-import type { Bounds, Role } from "deskwait/port"
-import * as Boxes from "../node/Boxes.js"
+import { type Bounds, Box, type Role } from "deskwait/port"
 import { isSame, type Node } from "../node/Node.js"
 import * as Roles from "../node/Roles.js"
 import type { Attempt } from "./Attempt.js"
@@ -12,16 +11,6 @@ import type { InputRules, Point } from "./Rules.js"
 
 export const holds = (box: Bounds, { x, y }: Point) =>
   x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height
-
-const overlap = (a: Bounds, b: Bounds): Bounds => {
-  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)]
-  return {
-    x,
-    y,
-    width: Math.min(a.x + a.width, b.x + b.width) - x,
-    height: Math.min(a.y + a.height, b.y + b.height) - y,
-  }
-}
 
 export const boxOf: InputRules["boxOf"] = (node, attempt) => Nearby.read("bounds", node, attempt)
 
@@ -46,8 +35,7 @@ const clips = ({ role }: Node) => role !== "tab" && role !== "menu" && role !== 
 export const visiblePart = async (node: Node, attempt: Attempt) => {
   const around = (await lineOnSurface(node, attempt)).filter((each) => each !== node && clips(each))
   const [own, ...frames] = await Promise.all([node, ...around].map((each) => attempt.rules.boxOf(each, attempt)))
-  const part = own && frames.reduce<Bounds>((box, frame) => (frame ? overlap(box, frame) : box), own)
-  return part && Boxes.area(part) > 0 ? part : undefined
+  return Box.clipped(own, frames)
 }
 
 /** A pointer passes through these where they hold nothing else. */
@@ -58,7 +46,7 @@ const solidsIn = async (node: Node, attempt: Attempt, area: Bounds): Promise<Arr
   // A popover of GTK 3 is modal: a click anywhere else only closes it.
   if (node.isModal) return [area]
   const box = await attempt.rules.boxOf(node, attempt)
-  if (box === undefined || Boxes.area(overlap(box, area)) === 0) return []
+  if (box === undefined || Box.overlap(box, area) === undefined) return []
   if (!layouts.includes(node.role)) return [box]
   const children = node.count > 0 ? await Nearby.children(node, attempt) : []
   return (await Promise.all(children.map((child) => solidsIn(child, attempt, area)))).flat()
@@ -90,6 +78,9 @@ export const boxesIn = async (node: Node, attempt: Attempt, test: (each: Node) =
 /** The shares of a box's width and height that are tried, in this order. */
 export const fromMiddle = { across: [0.5, 0.35, 0.65, 0.2, 0.8, 0.1, 0.9, 0.04], down: [0.5, 0.25, 0.75] }
 
+export const pointsIn = ({ height, width, x, y }: Bounds, { across, down } = fromMiddle): Array<Point> =>
+  down.flatMap((v) => across.map((h) => ({ x: Math.floor(x + h * width), y: Math.floor(y + v * height) })))
+
 /** GTK 4 is out by a widget's padding, so a point keeps this far from the next box. */
 const margin = 4
 
@@ -105,10 +96,7 @@ export const pointOn = async (node: Node, attempt: Attempt, avoid: ReadonlyArray
   const area = await visiblePart(node, attempt)
   if (area === undefined) return undefined
   const obstacles = [...avoid, ...(await over(node, attempt, area))].map(widened)
-  const { height, width, x, y } = area
-  return shares.down
-    .flatMap((v) => shares.across.map((h) => ({ x: Math.floor(x + h * width), y: Math.floor(y + v * height) })))
-    .find((point) => !obstacles.some((box) => holds(box, point)))
+  return pointsIn(area, shares).find((point) => !obstacles.some((box) => holds(box, point)))
 }
 
 /** A click on a row is not meant for a button in it. One on a control is meant for its parts. */

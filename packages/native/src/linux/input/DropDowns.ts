@@ -10,9 +10,10 @@ import type { InputRules } from "./Rules.js"
 
 const mostNamed = 12
 
+const isOption = ({ role }: Node) => /^(menu_item|list_item|tree_item|cell)$/.test(role)
+
 /** The drop-down that a node is an option of. */
-export const around = (node: Node) =>
-  /^(menu_item|list_item|cell)$/.test(node.role) ? node.above(({ role }) => role === "combo_box") : undefined
+export const around = (node: Node) => (isOption(node) ? node.above(({ role }) => role === "combo_box") : undefined)
 
 export const listOf: InputRules["listOf"] = async (dropDown, attempt) =>
   (await Nearby.allChildren(dropDown, attempt)).find(({ role }) => role === "menu" || role === "list")
@@ -55,9 +56,17 @@ export const whileOpen = async (dropDown: Node, attempt: Attempt, work: (list: N
   }
 }
 
+/** A page may put its options in groups, each under a heading that is no option. */
+const optionsOf = async (list: Node, attempt: Attempt): Promise<Array<Node>> => {
+  const items = await Arrows.itemsOf(list, attempt)
+  if (!list.isInPage) return items
+  const found = items.map((item) => (isOption(item) ? [item] : item.count > 0 ? optionsOf(item, attempt) : []))
+  return (await Promise.all(found)).flat()
+}
+
 const labelled = async (list: Node, attempt: Attempt) =>
   Promise.all(
-    (await Arrows.itemsOf(list, attempt)).map(async (node) => ({ node, label: await Nearby.labelOf(node, attempt) })),
+    (await optionsOf(list, attempt)).map(async (node) => ({ node, label: await Nearby.labelOf(node, attempt) })),
   )
 
 const plain = (text: string) => text.normalize().trim()

@@ -21,13 +21,17 @@ export const numberFor = async (node: Node, attempt: Attempt, text: string) => {
 }
 
 /** A number that is out of range would be taken as the nearest one that is not. */
-export const setNumber = async (node: Node, attempt: Attempt, number: number) => {
-  const [least = 0, most = 0] = await Promise.all(
+export const checkRange = async (node: Node, attempt: Attempt, number: number) => {
+  const [least, most] = await Promise.all(
     [Value.minimum, Value.maximum].map((bound) => attempt.calls.ask(node.at, bound)),
   )
-  if (least < most && (number < least || number > most)) {
+  if (least !== undefined && most !== undefined && least < most && (number < least || number > most)) {
     throw refusal(attempt, `the ${node.role} goes only from ${least} to ${most}`)
   }
+}
+
+export const setNumber = async (node: Node, attempt: Attempt, number: number) => {
+  await checkRange(node, attempt, number)
   return Deliver.call(attempt, node.at, Value.set(number))
 }
 

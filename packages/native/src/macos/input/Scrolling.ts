@@ -1,5 +1,5 @@
 /** Scrolling by a scroll area's bars, and finding the part of an element that is in view. */
-import { Audit, type Bounds, type DesktopError, type ElementRef, readLimits } from "deskwait/port"
+import { Audit, type Bounds, Box, type DesktopError, type ElementRef, readLimits } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import { boxIn, isPair, type Values } from "../Protocol.js"
@@ -33,10 +33,7 @@ export const placeOf = (hand: Hand, ref: ElementRef): Effect.Effect<Place, Deskt
   })
 
 /** What its scroll areas leave of it, if anything. */
-export const inView = ({ areas, box }: Place) => {
-  const seen = box && areas.flatMap((area) => boxIn(area) ?? []).reduce(Audit.overlap, box)
-  return seen && Audit.area(seen) > 0 ? seen : undefined
-}
+export const inView = ({ areas, box }: Place) => Box.clipped(box, areas.map(boxIn))
 
 /** Moves a scroll area's content by so many points. A bar's value runs from 0 to 1 over what lies beyond the view. */
 export const byBar = (hand: Hand, area: Values, isVertical: boolean, points: number): Attempt =>

@@ -77,7 +77,12 @@ const survey = async (top: Node, nodes: ReadonlyArray<Node>, visit: Visit, engin
   const articles = nodes.filter(({ native }) => native === "article").slice(0, 8)
   const feeds = await Promise.all(articles.map(({ at }) => Aria.undrawnArticles(at, calls)))
 
+  // The page behind a modal dialog has left the tree, so what holds the dialog only seems to be an empty list.
+  const modal = nodes.findLast(({ isModal, role }) => role === "dialog" && isModal)
+  const aroundModal = modal ? await Lookups.ancestorsInPage(calls, modal.at) : []
+
   const place = async ({ at, gap }: Finding) => {
+    if (gap.reason === "virtualized" && aroundModal.some((each) => isSame(each, at))) return
     const node = [top, ...nodes].find((each) => isSame(each.at, at))
     const isLeftOut = node === undefined && top.isSearched && !(await engine.collapsed?.hides(calls, at))
     const holder = isLeftOut ? top : node

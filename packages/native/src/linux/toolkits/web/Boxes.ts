@@ -1,4 +1,4 @@
-import type { Bounds } from "deskwait/port"
+import { type Bounds, Box } from "deskwait/port"
 
 export const bottom = ({ height, y }: Bounds) => y + height
 
@@ -14,9 +14,8 @@ export const roundingPx = 2
 
 /** The part that two boxes have in common, if that is more than a matter of rounding. */
 export const common = (a: Bounds, b: Bounds): Bounds | undefined => {
-  const [width, height] = [horizontalOverlap(a, b), verticalOverlap(a, b)]
-  if (Math.min(width, height) <= roundingPx) return undefined
-  return { x: Math.max(a.x, b.x), y: Math.max(a.y, b.y), width, height }
+  const shared = Box.overlap(a, b)
+  return shared && Math.min(shared.width, shared.height) > roundingPx ? shared : undefined
 }
 
 /** Up to this many items are all measured. */

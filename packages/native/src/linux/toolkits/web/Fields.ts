@@ -40,6 +40,12 @@ const isHandMade = async ({ at, isInPage, role }: Node, { calls }: Visit) =>
   isInPage &&
   !/^(select|input|textarea|)$/.test((await Lookups.attributes(calls, at)).get("tag") ?? "")
 
+/** Chromium gives a spin button that can't be edited no text, and says what it shows only in an attribute. */
+const shownNumber = async (node: Node, visit: Visit) => {
+  const shown = (await Lookups.attributes(visit.calls, node.at)).get("valuetext")
+  return !shown || keep(node, "value", shown, visit)
+}
+
 export const reader = (readText: ReadText): Reader => {
   const plain = Values.reader(readText)
   return async (node, visit) => {
@@ -47,6 +53,8 @@ export const reader = (readText: ReadText): Reader => {
     const isRead = (await isHandMade(node, visit))
       ? keep(node, "value", await shownChoice(node, visit), visit)
       : await plain(node, visit)
+    const isTextless = node.role === "spin_button" && !node.states.has("editable") && !node.details.value
+    if (isRead && isTextless && !(await shownNumber(node, visit))) return false
     if (!isRead || (node.details.value && node.details.value !== "0")) return isRead
     // Chromium answers for an object that has just died, with nothing or zero and no error.
     return (await visit.calls.ask(node.at, Accessible.states))?.has("defunct") === false

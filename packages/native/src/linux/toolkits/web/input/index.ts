@@ -1,23 +1,62 @@
 /** How things are done to what a browser engine draws. */
-import { Accessible } from "../../../atspi/Protocol.js"
+import { Accessible, Relation } from "../../../atspi/Protocol.js"
+import * as Aim from "../../../input/Aim.js"
 import { refusal } from "../../../input/Attempt.js"
+import * as DropDowns from "../../../input/DropDowns.js"
 import * as Nearby from "../../../input/Nearby.js"
-import * as Press from "../../../input/Press.js"
+import * as Reveal from "../../../input/Reveal.js"
 import * as Rows from "../../../input/Rows.js"
 import type { InputRules } from "../../../input/Rules.js"
 import * as Type from "../../../input/Type.js"
+import * as Ancestors from "../../../tree/Ancestors.js"
+import * as Clicks from "./Clicks.js"
+import * as Dates from "./Dates.js"
+import * as Hits from "./Hits.js"
 import * as HostFocus from "./HostFocus.js"
+import * as Numbers from "./Numbers.js"
+import * as Scrolling from "./Scrolling.js"
 
-export const page: Partial<InputRules> = {
+/** `toEnd` is the key that takes an empty part of a date to its highest number. */
+const type =
+  (toEnd: string): InputRules["type"] =>
+  async (node, attempt, text) => {
+    const parts = await Dates.partsOf(node, attempt)
+    if (parts.length > 0) return Dates.fill(node, parts, attempt, text, toEnd)
+    const tag = await Clicks.tagOf(node, attempt)
+    // Chromium's fields can't be set; Firefox's say that they have been, and stay as they were.
+    // Return sends a form, or a message from a rich editor; only in a <textarea> is it sure to be a line break.
+    if (Type.isEditable(node)) return Type.byKeys(node, attempt, text, tag === "textarea")
+    const number = node.isInPage ? await Type.numberFor(node, attempt, text) : undefined
+    return number === undefined ? Type.type(node, attempt, text) : Numbers.stepTo(node, attempt, number)
+  }
+
+/** A drop-down that a page has made itself may have its list anywhere, and names it with `aria-controls`. */
+const listOf: InputRules["listOf"] = async (dropDown, attempt) => {
+  const inside = await DropDowns.listOf(dropDown, attempt)
+  if (inside !== undefined) return inside
+  const relations = await attempt.calls.ask(dropDown.at, Accessible.relations)
+  const [named] = relations?.find((relation) => relation.type === Relation.controls)?.targets ?? []
+  const list = Nearby.isReal(named) ? await Ancestors.trace(attempt, named, attempt.frame) : undefined
+  return list?.presence === "shown" ? list : undefined
+}
+
+export const page: Partial<InputRules> & Pick<InputRules, "press"> = {
+  press: Clicks.press,
+  click: Clicks.click,
+  hover: Clicks.hover,
+  select: Clicks.select,
+  type: type("down"),
+  scroll: Scrolling.scroll,
+  reveal: (node, attempt) => (node.isInPage ? Hits.reveal : Reveal.reveal)(node, attempt),
   hasFocus: async (node, attempt) =>
     (await Nearby.is(node, attempt, "focused")) && !(await HostFocus.isElsewhere(attempt.calls, node.at)),
-  // Chromium's fields can't be set; Firefox's say that they have been, and stay as they were.
-  type: async (node, attempt, text) => {
-    if (!node.states.has("editable") || node.states.has("readOnly")) return Type.type(node, attempt, text)
-    // Return sends a form, or a message from a rich editor; only in a <textarea> is it sure to be a line break.
-    const tag = (await attempt.calls.ask(node.at, Accessible.attributes))?.get("tag")
-    return Type.byKeys(node, attempt, text, tag === "textarea")
+  // A menu that a page has made is drawn in the page, and only a <select> has a surface of its own.
+  popupOf: async (node, attempt) => {
+    const popup = await Aim.popupOf(node, attempt)
+    return popup?.isInPage && (await Clicks.tagOf(node, attempt)) !== "option" ? undefined : popup
   },
+  listOf,
+  aim: Hits.aim,
 }
 
 /** How long one of Chromium's own dialogs must have been open before it takes a click. */
@@ -30,15 +69,16 @@ export const chromium: Partial<InputRules> = {
       await attempt.calls.deadline.pause(dialogGuardMs)
       await attempt.recheck()
     }
-    return Press.press(node, attempt)
+    return page.press(node, attempt)
   },
 }
 
-/** An option says that it has been pressed, and nothing happens. */
 export const firefox: Partial<InputRules> = {
   ...page,
+  type: type("end"),
+  // An option of a drop-down says that it has been pressed, and nothing happens.
   press: async (node, attempt) => {
-    if (node.parent?.parent?.native !== "combo box") return Press.press(node, attempt)
+    if (node.parent?.parent?.native !== "combo box") return page.press(node, attempt)
     const outcome = await Rows.selectInParent(node, attempt)
     if (outcome === undefined) throw refusal(attempt, "the option can't be chosen")
     return outcome

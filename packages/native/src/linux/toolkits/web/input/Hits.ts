@@ -1,0 +1,110 @@
+/** Aims the pointer in a page. Any element may be drawn over or outside any other, so the engine's hit test decides. */
+import { type Bounds, Box } from "deskwait/port"
+import { Accessible, Component, type Reference } from "../../../atspi/Protocol.js"
+import * as Aim from "../../../input/Aim.js"
+import { type Attempt, failure, refusal } from "../../../input/Attempt.js"
+import * as Deliver from "../../../input/Deliver.js"
+import * as Nearby from "../../../input/Nearby.js"
+import type { InputRules, Point } from "../../../input/Rules.js"
+import * as Boxes from "../../../node/Boxes.js"
+import { isSame, type Node } from "../../../node/Node.js"
+import * as Lookups from "../Lookups.js"
+
+const deepest = 64
+
+const hasArea = (box: Bounds | undefined) => box !== undefined && Boxes.area(box) > 0
+
+/** The page in the browser's tab, which holds any frames. */
+export const pageOf = (node: Node) => Nearby.lineOf(node).findLast(({ isPage }) => isPage)
+
+/** The part of a node that lies within its documents and its window. Something else may yet cover it. */
+export const partInView = async (node: Node, attempt: Attempt) => {
+  const around = Nearby.lineOf(node).filter((each) => each === node || each.isPage || !each.isInPage)
+  const [own, ...frames] = await Promise.all(around.map((each) => attempt.rules.boxOf(each, attempt)))
+  return Box.clipped(own, frames.filter(hasArea))
+}
+
+/** Some engines answer with the child at a point, and some with the innermost element. */
+const innermostAt = async (from: Reference, { x, y }: Point, { calls }: Attempt) => {
+  let found = from
+  for (let depth = 0; depth < deepest; depth++) {
+    const child = await calls.ask(found, Component.childAt(x, y))
+    if (!Nearby.isReal(child) || isSame(child, found)) break
+    found = child
+  }
+  return found
+}
+
+/** What would take a click at this point of the screen, and then its ancestors up to the page. */
+export const lineAt = async (page: Node, point: Point, attempt: Attempt) => {
+  const { calls, rules, scale } = attempt
+  const [onScreen, inWindow] = await Promise.all([rules.boxOf(page, attempt), calls.ask(page.at, Component.inWindow)])
+  if (onScreen === undefined || inWindow === undefined) return []
+  const x = Math.round(inWindow.x + (point.x - onScreen.x) / scale)
+  const y = Math.round(inWindow.y + (point.y - onScreen.y) / scale)
+  // Chromium answers at once with a guess from the boxes, and asks the page for the truth, which it gives next time.
+  await calls.ask(page.at, Component.childAt(x, y))
+  await calls.ask(page.at, Accessible.role)
+  const line = [await innermostAt(page.at, { x, y }, attempt)]
+  for await (const above of Lookups.ancestors(calls, line[0] ?? page.at)) {
+    if (isSame(page.at, line.at(-1))) break
+    line.push(above)
+  }
+  return line
+}
+
+/** The first point of a node at which a click would reach it, by way of nothing whose native role `intercepts`. */
+export const pointOn = async (node: Node, attempt: Attempt, intercepts?: RegExp) => {
+  const [page, area] = [pageOf(node), await partInView(node, attempt)]
+  if (page === undefined || area === undefined) return undefined
+  for (const point of Aim.pointsIn(area)) {
+    const line = await lineAt(page, point, attempt)
+    // A hit test may end at the element that holds a run of text.
+    if (node.role === "static_text" && node.parent && isSame(node.parent.at, line[0])) return point
+    const depth = line.findIndex((each) => isSame(each, node.at))
+    if (depth < 0) continue
+    const natives = await Promise.all(line.slice(0, depth).map((each) => Lookups.native(attempt.calls, each)))
+    if (!natives.some((native) => intercepts?.test(native))) return point
+  }
+  return undefined
+}
+
+const nestedRows = "tree item|list item|menu item"
+const controls = "button|link|check box|entry|text$|combo box|slider"
+
+/** A click on a row is not meant for a row below it, nor for a control in it unless that is all there is. */
+export const aim: InputRules["aim"] = async (node, attempt) => {
+  if (!node.isInPage && !node.isPage) return Aim.aim(node, attempt)
+  if (Aim.isControl(node)) return pointOn(node, attempt)
+  return pointOn(node, attempt, new RegExp(`${nestedRows}|${controls}`))
+}
+
+/** Firefox's hit test finds a row that has just left its list's view, so the boxes round a node are asked too. */
+const isWhollyInView = async (node: Node, attempt: Attempt) => {
+  const [own, ...around] = await Promise.all(Nearby.lineOf(node).map((each) => attempt.rules.boxOf(each, attempt)))
+  const part = Box.clipped(own, around.filter(hasArea))
+  return own && part && Boxes.area(part) === Boxes.area(own) && (await pointOn(node, attempt)) !== undefined
+}
+
+/** How long a browser takes to publish the new boxes, if it has scrolled at all. */
+const scrollsWithinMs = 400
+
+export const reveal: InputRules["reveal"] = async (node, attempt) => {
+  const { calls, rules } = attempt
+  if (await isWhollyInView(node, attempt)) return {}
+  const place = async () => JSON.stringify(await rules.boxOf(node, attempt))
+  const from = await place()
+  const isSent = await Deliver.offer(attempt, node.at, Component.scrollTo)
+  await calls.until(async () => (await place()) !== from, scrollsWithinMs)
+  let before: string | undefined
+  const hasComeToRest = async () => {
+    const point = await pointOn(node, attempt)
+    const isStill = point !== undefined && JSON.stringify(point) === before
+    before = JSON.stringify(point)
+    return isStill
+  }
+  if (await calls.until(hasComeToRest, Deliver.effectWithinMs)) return {}
+  if (isSent === undefined) throw refusal(attempt, "the element is out of view, and the browser can't scroll to it")
+  if (await partInView(node, attempt)) return { unconfirmed: "it was scrolled to, but something covers it" }
+  throw failure(calls.gap?.detail ?? "the page was told to scroll to the element, but it did not come into view")
+}
