@@ -30,6 +30,8 @@ export interface Needs {
 
 const seen = (summary: string, advice?: string) => ({ summary, advice, observation: {} })
 
+const byId = "One was found. To act on that one, give its `snapshot` and `element_id` from an inspection."
+
 /** What the condition finds in time, or else a refusal that says why it did not. `spentMs` went on earlier tries. */
 export const orRefuse = <A>(condition: DesktopCondition<A>, timeout: number | undefined, spentMs = 0) =>
   Effect.flatMap(observe(condition, { timeout }), (outcome) =>
@@ -80,7 +82,7 @@ export const soleElement = (target: Target, matcher: Matcher.Matcher, needs: Nee
           // A rival behind a modal dialog could not be meant, as nobody could use it.
           const gaps = [...containers.gaps, ...(yield* rivalGaps(look, found, first.element))]
           const doubts = gaps.filter(({ reason }) => reason !== "obscured")
-          if (doubts.length > 0) return Verdict.missed(seen("one was found"), doubts)
+          if (doubts.length > 0) return Verdict.missed(seen("one was found", byId), doubts)
           const [full = first] = yield* Search.inFull(reader, look, [first])
           return Verdict.holds(full, seen("it was found"), [])
         })

@@ -89,12 +89,17 @@ export const rivalGaps = (reader: Reader, { request }: Matcher) => {
     Gaps.isPlaced(gap) &&
     gap.hasUniqueTitles === true &&
     [...places.values()].every((each) => isAround(gap, each))
+  // What a list has not drawn are its rows, and no second list of its name.
+  const isInside = (gap: Gap, ref: ElementRef) =>
+    gap.reason === "virtualized" && Gaps.isPlaced(gap) && gap.place.ref === ref
   return (look: Look, { gaps, reads }: Search.Found, { ref }: Element) =>
     ref === request.pin?.ref
       ? Effect.succeed([])
       : gaps.some(Gaps.isLasting)
         ? Effect.map(place(look, reads, [ref], gaps), (placing) =>
-            placing.gaps.filter((gap) => !isElsewhere(gap, placing) && !cannotRepeat(gap, placing)),
+            placing.gaps.filter(
+              (gap) => !isElsewhere(gap, placing) && !cannotRepeat(gap, placing) && !isInside(gap, ref),
+            ),
           )
         : Effect.succeed(gaps)
 }

@@ -28,6 +28,18 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
   const field = { role: "text_field", title: "Name" }
   const colour = { role: "combo_box", any: true, nth: 1 }
 
+  const rows = { title: "Rows", role: toolkit === "GTK 3" ? "table" : "list" }
+  const isVirtual = isGtk4 || isQuick
+
+  /** A list that makes only the rows in view could hold another of that name, so such a row is named by its id. */
+  const row = async (index: number) => {
+    const title = `Row ${index}`
+    if (!isVirtual) return { element: { title } }
+    const { elements, snapshot_id } = await room.ask("desktop_inspect", { ...app.target, scope: rows })
+    const { id } = elements.find((each: Json) => each.title === title)
+    return { pid: undefined, snapshot: snapshot_id, element_id: id }
+  }
+
   /** A line comes after all earlier ones, so if it is the only one, nothing else was done. */
   const gotNothing = async () => {
     await click(aButton("Seven"))
@@ -65,6 +77,7 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
     await app.got("Target button 3 press 1", "Target button 2 press 1")
     await click(element, { clicks: 2 })
     await app.got("Target button 1 press 1", "Target button 1 press 2")
+    await app.act({ do: "hover", element: aButton("Seven") })
   })
 
   it("a field's text is replaced exactly, and a password's is not repeated", async () => {
@@ -99,14 +112,15 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
     await app.got("Colour = Shade 30")
     await type(colour, "Blue")
     await app.got("Colour = Blue")
-    await app.act({ do: "select", scope: colour, element: { role: "option", title: "Green" } })
+    await app.act({ do: "select", scope: colour, element: { role: "option", contains_text: "Green" } })
     await app.got("Colour = Green")
     await refuses({ do: "type", element: colour, text: "Mauve" }, /no such option.*"Green"/)
   })
 
   it("a button's menu is opened, and its item chosen", async () => {
     await click(aButton("More"))
-    await click(named("Archive"))
+    // Qt publishes nothing of a menu that has no parent.
+    await (isQtWidgets ? app.act({ do: "key", keys: "down enter" }) : click(named("Archive")))
     await app.got("Archive clicked")
   })
 
@@ -117,10 +131,11 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
   })
 
   it("a click activates that row, and not the one that was selected", async () => {
-    if (isQuick) await refuses({ do: "select", element: named("Row 1") }, /click it instead/)
-    else await select(named("Row 1"))
-    await click(named("Row 3"))
-    await click(named("Row 3"))
+    if (isQuick) await refuses({ do: "select", ...(await row(1)) }, /click it instead/)
+    else await app.act({ do: "select", ...(await row(1)) })
+    if (isVirtual) await refuses({ do: "click", element: named("Row 3"), timeout_ms: 300 }, /give its `snapshot`/)
+    await app.act({ do: "click", ...(await row(3)) })
+    await app.act({ do: "click", ...(await row(3)) })
     await app.got("Row 3 activated", "Row 3 activated")
   })
 
@@ -135,9 +150,9 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
   }
 
   it("a list is scrolled by pages, skipping no row, and says when it is at its end", async () => {
-    const element = { title: "Rows", role: toolkit === "GTK 3" ? "table" : "list" }
+    const element = rows
     const rowsInView = async () => {
-      const { elements } = await room.ask("get_app_state", { ...app.target, scope: element })
+      const { elements } = await room.ask("desktop_inspect", { ...app.target, scope: element })
       const [{ bounds: view }, ...rest] = elements
       const isInView = ({ bounds }: Json) => bounds?.height > 0 && bounds.y >= view.y && bounds.y < view.y + view.height
       return rest.filter(isInView).flatMap(({ title }: Json) => /(?<=^Row )\d+/.exec(title)?.map(Number) ?? [])
@@ -149,19 +164,19 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
     expect(second[0]).toBeLessThanOrEqual(first.at(-1) + 1)
 
     await app.act({ do: "scroll", element, direction: "down", pages: 3 })
-    const row = (await rowsInView())[2]
-    expect(row).toBeGreaterThan(3 * second[0])
-    await click(named(`Row ${row}`))
-    await app.got(`Row ${row} activated`)
+    const further = (await rowsInView())[2]
+    expect(further).toBeGreaterThan(3 * second[0])
+    await app.act({ do: "click", ...(await row(further)) })
+    await app.got(`Row ${further} activated`)
 
     await app.act({ do: "scroll", element, direction: "up", pages: 10 })
     expect((await rowsInView())[0]).toBe(0)
-    const further = await app.send({ do: "scroll", element, direction: "up" })
-    expect(further).toMatchObject({ confirmed: false, note: expect.stringContaining("nothing moved") })
+    const atEnd = await app.send({ do: "scroll", element, direction: "up" })
+    expect(atEnd).toMatchObject({ confirmed: false, note: expect.stringContaining("nothing moved") })
   })
 
   it("what is scrolled away is brought into view", async () => {
-    const topOf = async (element: object) => (await app.shows(element)).match.elements[0].bounds.y
+    const topOf = async (element: object) => (await app.shows(element)).match.matches[0].bounds.y
     const top = await topOf(aText("Line 0"))
     const far = { role: "check_box", title: "Far" }
     await app.act({ do: "scroll", element: far })
@@ -211,8 +226,8 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
       await app.endedWith("Phone = 555-010")
     })
 
-    it("a cell of a table is edited", async () => {
-      await type(named("Cell 3"), "9.50")
+    it("a cell of a table is edited with keys", async () => {
+      await app.act({ do: "key", element: named("Cell 3"), text: "9.50", keys: "enter" })
       await app.got("cell 1,1 = 9.50")
     })
   }

@@ -75,28 +75,37 @@ export const boxesIn = async (node: Node, attempt: Attempt, test: (each: Node) =
   return boxes.filter((box) => box !== undefined)
 }
 
-/** The shares of a box's width and height that are tried, in this order. */
-export const fromMiddle = { across: [0.5, 0.35, 0.65, 0.2, 0.8, 0.1, 0.9, 0.04], down: [0.5, 0.25, 0.75] }
+/** Where in a box the pointer is tried. */
+export interface Spread {
+  /** The shares of its width and of its height, in the order in which they are tried. */
+  readonly across: ReadonlyArray<number>
+  readonly down: ReadonlyArray<number>
+  /** How far a point keeps from another box, since a toolkit's boxes may be out by a widget's padding. */
+  readonly margin: Point
+}
+
+export const fromMiddle: Spread = {
+  across: [0.5, 0.35, 0.65, 0.2, 0.8, 0.1, 0.9, 0.04],
+  down: [0.5, 0.25, 0.75],
+  margin: { x: 4, y: 4 },
+}
 
 export const pointsIn = ({ height, width, x, y }: Bounds, { across, down } = fromMiddle): Array<Point> =>
   down.flatMap((v) => across.map((h) => ({ x: Math.floor(x + h * width), y: Math.floor(y + v * height) })))
 
-/** GTK 4 is out by a widget's padding, so a point keeps this far from the next box. */
-const margin = 4
-
-const widened = ({ height, width, x, y }: Bounds) => ({
-  x: x - margin,
-  y: y - margin,
-  width: width + 2 * margin,
-  height: height + 2 * margin,
+const widened = ({ height, width, x, y }: Bounds, margin: Point) => ({
+  x: x - margin.x,
+  y: y - margin.y,
+  width: width + 2 * margin.x,
+  height: height + 2 * margin.y,
 })
 
 /** A point of the node that is in view, under nothing, and in none of the boxes to `avoid`. */
-export const pointOn = async (node: Node, attempt: Attempt, avoid: ReadonlyArray<Bounds>, shares = fromMiddle) => {
+export const pointOn = async (node: Node, attempt: Attempt, avoid: ReadonlyArray<Bounds>, spread = fromMiddle) => {
   const area = await visiblePart(node, attempt)
   if (area === undefined) return undefined
-  const obstacles = [...avoid, ...(await over(node, attempt, area))].map(widened)
-  return pointsIn(area, shares).find((point) => !obstacles.some((box) => holds(box, point)))
+  const obstacles = [...avoid, ...(await over(node, attempt, area))].map((box) => widened(box, spread.margin))
+  return pointsIn(area, spread).find((point) => !obstacles.some((box) => holds(box, point)))
 }
 
 /** A click on a row is not meant for a button in it. One on a control is meant for its parts. */

@@ -35,6 +35,10 @@ export const setNumber = async (node: Node, attempt: Attempt, number: number) =>
   return Deliver.call(attempt, node.at, Value.set(number))
 }
 
+/** A spin button that shows a number shows any text that is put in it too, but only until it loses the focus. */
+const wouldDropWords = async (node: Node, attempt: Attempt, text: string) =>
+  node.role === "spin_button" && /^\D+$/.test(text) && /\d/.test((await Nearby.read("value", node, attempt)) ?? "")
+
 /** Selects all that the field holds, and types over it. Tab would move the focus, and Enter may send a form. */
 export const byKeys = async (node: Node, attempt: Attempt, text: string, takesLines: boolean): Promise<Outcome> => {
   const { calls } = attempt
@@ -65,7 +69,8 @@ export const type: InputRules["type"] = async (node, attempt, text) => {
   const { role } = node
   const number = await numberFor(node, attempt, text)
   if (number !== undefined) return setNumber(node, attempt, number)
-  if (role === "slider") throw refusal(attempt, "a slider takes only a number")
+  if (role === "slider" || (await wouldDropWords(node, attempt, text)))
+    throw refusal(attempt, `the ${role} takes only a number`)
   if (!isEditable(node) || role === "combo_box") {
     // A drop-down, a spin button or a libadwaita row may hold the field that takes the text.
     const [field, ...others] =

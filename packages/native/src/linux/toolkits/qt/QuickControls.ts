@@ -1,6 +1,9 @@
 /** Qt Quick's controls say less about themselves than Qt's widgets do. */
+
 import type { CallBatch } from "../../atspi/CallBatch.js"
+import * as NativeRole from "../../atspi/NativeRole.js"
 import { Accessible } from "../../atspi/Protocol.js"
+import { keep } from "../../node/Keep.js"
 import type { Node } from "../../node/Node.js"
 import { type Reader, seeks, type Toolkit, type Visit } from "../../node/Toolkit.js"
 import * as Unpublished from "../../node/Unpublished.js"
@@ -37,8 +40,19 @@ export const mayBe: NonNullable<Toolkit["mayBe"]> = (node, visit) => {
   )
 }
 
+/** A ComboBox is named after its choice only until the app names it, but the field in it always holds that. */
+const choice: Reader = async (node, visit) => {
+  const { calls, texts } = visit
+  const at = await calls.ask(node.at, Accessible.childAt(0))
+  const isField = at?.owner && NativeRole.nameOf((await calls.ask(at, Accessible.role)) ?? 0) === "text"
+  return isField
+    ? keep(node, "value", await texts.long({ at, toolkit: node.toolkit }), visit)
+    : Values.read(node, visit)
+}
+
 /** A ProgressBar has no value to read, whether or not it shows one. */
 export const value: Reader = async (node, visit) => {
+  if (node.role === "combo_box") return choice(node, visit)
   const isAlive = await Values.read(node, visit)
   // The value is not drawn as text, so it is missed only by a search for the bar itself.
   const isMissed = node.role === "progress_bar" && node.details.value === undefined && visit.query.roles !== undefined

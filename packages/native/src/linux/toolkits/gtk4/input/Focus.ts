@@ -37,7 +37,7 @@ const byTab = async (node: Node, attempt: Attempt) => {
 
 export const focus: InputRules["focus"] = async (node, attempt) => {
   const owner = Rows.ownerOf(node)
-  const target = Views.rowOf(owner) ?? owner
+  const target = (await Views.rowOf(owner, attempt)) ?? owner
   if (await attempt.rules.hasFocus(target, attempt)) return { isVerified: true }
   // A click only puts the caret in a field, and only selects a row of most views. Elsewhere it would do more.
   if (await Pointer.isAvailable(attempt)) {

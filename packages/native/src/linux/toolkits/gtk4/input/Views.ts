@@ -2,6 +2,7 @@
 import type { Outcome } from "deskwait/port"
 import { Selection, Value } from "../../../atspi/Protocol.js"
 import { type Attempt, orFail } from "../../../input/Attempt.js"
+import * as Deliver from "../../../input/Deliver.js"
 import * as Keyboard from "../../../input/Keyboard.js"
 import * as Nearby from "../../../input/Nearby.js"
 import * as Pointer from "../../../input/Pointer.js"
@@ -11,10 +12,15 @@ import * as ScrollBars from "../../../input/ScrollBars.js"
 import type { Node } from "../../../node/Node.js"
 import { reusesRows } from "../Lists.js"
 
+/** A tree's row shows its label in an expander, which calls itself a button. */
+const isExpander = async (node: Node, attempt: Attempt) =>
+  node.role === "button" && (await Deliver.actionAmong(node, attempt, ["listitem.toggle-expand"])) !== undefined
+
 /** In a column view it is a cell's row that is selected. */
-export const rowOf = (node: Node) => {
-  if (!Rows.isRow(node)) return undefined
-  return node.role === "cell" && node.parent?.role === "row" ? node.parent : node
+export const rowOf = async (node: Node, attempt: Attempt): Promise<Node | undefined> => {
+  const { parent, role } = node
+  if (Rows.isRow(node)) return role === "cell" && parent?.role === "row" ? parent : node
+  return parent && Rows.isRow(parent) && (await isExpander(node, attempt)) ? rowOf(parent, attempt) : undefined
 }
 
 export const isInView = async (row: Node, { calls }: Attempt) =>

@@ -55,13 +55,13 @@ const pressRow = async (row: Node, attempt: Attempt) => {
 }
 
 const press: InputRules["press"] = async (node, attempt) => {
-  const row = Views.rowOf(node)
+  const row = await Views.rowOf(node, attempt)
   if (row !== undefined) return pressRow(row, attempt)
   return (node.role !== "menu_item" && (await pressButton(node, attempt))) || Press.press(node, attempt)
 }
 
 const select: InputRules["select"] = async (node, attempt) => {
-  const row = Views.rowOf(Rows.ownerOf(node))
+  const row = await Views.rowOf(Rows.ownerOf(node), attempt)
   const isOfView = row !== undefined && !DropDowns.around(row) && (await Views.isInView(row, attempt))
   return isOfView ? Views.select(row, attempt) : Rows.select(node, attempt)
 }
@@ -97,7 +97,11 @@ const scrollerOf: InputRules["scrollerOf"] = async (area, attempt, isVertical) =
 const shared = { press, select, focus, popupOf, listOf, scrollerOf }
 
 /** A box leaves out the padding of each ancestor, so the widget is really somewhat further right and down. */
-const fromLowerRight = { across: [0.65, 0.5, 0.35, 0.8, 0.2, 0.1, 0.9, 0.04], down: [0.7, 0.5, 0.25] }
+const fromLowerRight = {
+  ...Aim.fromMiddle,
+  across: [0.65, 0.5, 0.35, 0.8, 0.2, 0.1, 0.9, 0.04],
+  down: [0.7, 0.5, 0.25],
+}
 
 /** Seen on 4.18. */
 export const current: Partial<InputRules> = {
@@ -105,10 +109,16 @@ export const current: Partial<InputRules> = {
   aim: async (node, attempt) => Aim.pointOn(node, attempt, await Aim.controlsIn(node, attempt), fromLowerRight),
 }
 
+/** GTK 4.8 gives the box of a widget's content, and a button's padding takes clicks too. */
+const clearOfPadding = { ...Aim.fromMiddle, margin: { x: 18, y: 6 } }
+
 /** GTK 4.8 does not know where a popover is, so what is in one is worked with the keyboard. */
 export const old: Partial<InputRules> = {
   ...shared,
-  aim: async (node, attempt) => ((await popupOf(node, attempt)) ? undefined : Aim.aim(node, attempt)),
+  aim: async (node, attempt) =>
+    (await popupOf(node, attempt))
+      ? undefined
+      : Aim.pointOn(node, attempt, await Aim.controlsIn(node, attempt), clearOfPadding),
   press: async (node, attempt) => {
     const owner = Rows.ownerOf(node)
     const needsPointer =
