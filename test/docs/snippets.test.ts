@@ -22,7 +22,7 @@ afterEach(() => desktop.stop())
 const openEditor = () =>
   desktop.run("sh", ["-ec", blocksOf("README.md", "sh").find((block) => block.startsWith("deskwait "))])
 
-it.each(["README.md", "docs/conditions.md", "docs/workflows.md"])("the tool call in %s matches", async (page) => {
+it.each(["README.md", "docs/conditions.md", "docs/actions.md"])("the tool call in %s matches", async (page) => {
   expect(await openEditor()).toContain("notes.txt")
   const { ask, dispose } = asking(Linux.layer({ env: desktop.env }))
   onTestFinished(dispose)
@@ -35,7 +35,7 @@ it("the workflow in docs/workflows.md saves the file", async () => {
   await openEditor()
   writeFileSync(join(desktop.home, "save.yaml"), blocksOf("docs/workflows.md", "yaml").join(""))
   await desktop.run("deskwait", ["run", "save.yaml"])
-  expect(readFileSync(notes(), "utf8").trim()).toBe("Buy coffee")
+  expect(readFileSync(notes(), "utf8").trim()).toBe("Buy coffee, not tea")
 })
 
 it.each([

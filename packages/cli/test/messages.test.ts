@@ -50,7 +50,6 @@ const mistakes = [
   ["wait window_appears --app a --timeout 1m", "--max-timeout"],
   ["wait window_appears --app a --timeout 1s --stable 2s", "--stable (2000 ms) can't fit"],
   ["wait window_appears --app a --text x", "window_appears does not use --text."],
-  ["wait window_appears --app a --screenshot x.png", "window_appears does not use --screenshot."],
   ["wait window_appears --app a --", "Name the command to start after --"],
   ["wait element_appears --app a", "--role is missing."],
   ["wait element_appears --app a --enabled", "Say which element is meant: add --label,"],

@@ -47,10 +47,8 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
   }
 
   const refuses = async (request: Parameters<Logged["send"]>[0], why: RegExp) => {
-    await expect(app.send(request)).rejects.toMatchObject({
-      reason: "action_failed",
-      message: expect.stringMatching(why),
-    })
+    const outcome = await app.send(request).then(JSON.stringify, ({ message, reason }) => `${reason}: ${message}`)
+    expect(outcome).toMatch(new RegExp(`^action_failed: .*${why.source}`))
     await gotNothing()
   }
 
@@ -93,7 +91,9 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
     await app.endedWith("Volume = 35")
     await type({ role: "spin_button", title: "Count" }, "12")
     await app.endedWith("Count = 12")
-    await refuses({ do: "type", element: { role: "slider", title: "Volume" }, text: "101" }, /from 0 to 100/)
+    // Qt Quick does not state a slider's range.
+    if (!isQuick)
+      await refuses({ do: "type", element: { role: "slider", title: "Volume" }, text: "101" }, /from 0 to 100/)
     await refuses({ do: "type", element: { role: "spin_button", title: "Count" }, text: "many" }, /number/)
   })
 
@@ -112,7 +112,14 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
     await app.got("Colour = Shade 30")
     await type(colour, "Blue")
     await app.got("Colour = Blue")
-    await app.act({ do: "select", scope: colour, element: { role: "option", contains_text: "Green" } })
+    // GTK 4 leaves an option's name to a label in it, and Qt Quick keeps the list apart from its drop-down.
+    if (isQuick) await click(colour)
+    const green = isGtk4 ? { role: "option", contains_text: "Green" } : { role: "option", title: "Green" }
+    await app.act(
+      isQuick
+        ? { do: "click", element: { role: "menu_item", title: "Green" } }
+        : { do: "select", scope: colour, element: green },
+    )
     await app.got("Colour = Green")
     await refuses({ do: "type", element: colour, text: "Mauve" }, /no such option.*"Green"/)
   })
@@ -133,7 +140,7 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
   it("a click activates that row, and not the one that was selected", async () => {
     if (isQuick) await refuses({ do: "select", ...(await row(1)) }, /click it instead/)
     else await app.act({ do: "select", ...(await row(1)) })
-    if (isVirtual) await refuses({ do: "click", element: named("Row 3"), timeout_ms: 300 }, /give its `snapshot`/)
+    if (isGtk4) await refuses({ do: "click", element: named("Row 3"), timeout_ms: 300 }, /give its `snapshot`/)
     await app.act({ do: "click", ...(await row(3)) })
     await app.act({ do: "click", ...(await row(3)) })
     await app.got("Row 3 activated", "Row 3 activated")
@@ -155,7 +162,9 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
       const { elements } = await room.ask("desktop_inspect", { ...app.target, scope: element })
       const [{ bounds: view }, ...rest] = elements
       const isInView = ({ bounds }: Json) => bounds?.height > 0 && bounds.y >= view.y && bounds.y < view.y + view.height
-      return rest.filter(isInView).flatMap(({ title }: Json) => /(?<=^Row )\d+/.exec(title)?.map(Number) ?? [])
+      // GTK 4.8 leaves a label its old box when the row round it has gone out of view.
+      const isShown = (each: Json, index: number) => isInView(isGtk4 ? (rest[index - 1] ?? each) : each)
+      return rest.filter(isShown).flatMap(({ title }: Json) => /(?<=^Row )\d+/.exec(title)?.map(Number) ?? [])
     }
     const first = await rowsInView()
     await app.act({ do: "scroll", element, direction: "down" })
@@ -182,7 +191,7 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
     await app.act({ do: "scroll", element: far })
     expect((await topOf(far)) - top).toBeLessThan(200)
     await app.act({ do: "scroll", element: aText("Line 0") })
-    expect(await topOf(aText("Line 0"))).toBe(top)
+    await expect.poll(() => topOf(aText("Line 0"))).toBe(top)
     await click(far)
     await app.got("Far True")
   })

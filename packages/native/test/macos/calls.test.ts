@@ -55,5 +55,6 @@ it("a table is counted before its rows are fetched, and its columns are not ente
   await desk.tree(await desk.front(), { fields: [] })
   const asked = desk.mac.calls.filter(({ names, token }) => token === table.token && names?.includes("AXChildren"))
   expect(asked.map(({ call }) => call)).toEqual(["count", "range", "count", "range"])
+  await callsOf(async () => desk.tree(await desk.front(), { fields: [] }))
   expect(desk.mac.calls.filter(({ token }) => token === cell.token)).toHaveLength(1)
 })

@@ -41,7 +41,7 @@ describe("a hung app", () => {
     const waiting = desk.timesOut({ ...stopIsGone, timeout_ms: 1_000 }, ["unresponsive"])
     await expect.poll(() => desk.mac.calls.length, soon).toBeGreaterThan(0)
     await desk.matches({ until: "element_appears", pid: other.pid, element: aButton("Ready") })
-    expect((await waiting).note).toContain("Editor (pid 501) is not responding")
+    expect((await waiting).note).toContain(`Editor (pid ${desk.app.pid}) is not responding`)
     await desk.matches({ until: "window_appears" })
     await desk.matches({ until: "element_appears", element: aButton("Stop") }, thaw)
     expect(desk.system.helperPids()).toHaveLength(1)

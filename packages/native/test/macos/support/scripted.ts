@@ -1,4 +1,5 @@
 import { CommandExecutor, makeExecutor, type Process } from "@effect/platform/CommandExecutor"
+import { SystemError } from "@effect/platform/Error"
 import * as FileSystem from "@effect/platform/FileSystem"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -36,7 +37,9 @@ export const scripted = (reply: (request: Asked, run: number) => ReadonlyArray<U
     CommandExecutor,
     makeExecutor(() => start),
   )
-  return Layer.provide(MacOS.layer({ helperPath: "scripted" }), [executor, FileSystem.layerNoop({})])
+  const noDisk = new SystemError({ module: "FileSystem", method: "makeTempDirectoryScoped", reason: "NotFound" })
+  const files = FileSystem.layerNoop({ makeTempDirectoryScoped: () => Effect.fail(noDisk) })
+  return Layer.provide(MacOS.layer({ helperPath: "scripted" }), [executor, files])
 }
 
 export const line = (message: unknown) => Buffer.from(`${JSON.stringify(message)}\n`)

@@ -53,7 +53,10 @@ export class GnomeWindow implements Shown {
     const count = (await GnomeShell.read(this.shell, deadline))?.surfaces.length ?? 0
     const order = async (calls: CallBatch) => `${(await Stage.read(calls))?.windows.map(({ at }) => at.path)}`
     return CallBatch.run(this.shell, deadline, async (calls) => {
-      const shown = (await Stage.read(calls))?.windows.length ?? 0
+      const stage = await Stage.read(calls)
+      // The Escape in the shortcut would cancel it.
+      if (await stage?.isShellModal()) return "GNOME Shell has a dialog or its overview open"
+      const shown = stage?.windows.length ?? 0
       for (let turn = 0; turn < count + shown && deadline.leftMs > 0; turn++) {
         const before = await order(calls)
         await remote.chord(nextWindow)

@@ -55,14 +55,17 @@ export const read = async (calls: CallBatch) => {
   const groups = layers.filter(({ name }) => name === windowGroup || name === popupGroup)
   const actors = (await Promise.all(groups.map(({ at }) => actorsIn(calls, at)))).flat()
   const own = layers.filter((layer) => !groups.includes(layer) && layer.name !== cursorGroup)
-  return (
-    screen && {
-      screen,
-      windows: actors.filter(({ isShowing, name }) => isShowing && name.endsWith(" window")).reverse(),
-      isShellAt: async (point: Point) =>
-        (await Promise.all(own.map((layer) => takesClick(calls, layer, point)))).includes(true),
-    }
-  )
+  if (screen === undefined) return undefined
+  const takes = async (point: Point) =>
+    (await Promise.all(own.map((layer) => takesClick(calls, layer, point)))).includes(true)
+  // The shell's dialogs and its overview lie in the middle of the screen, and take all input while they are there.
+  const isShellModal = () => takes({ x: screen.x + screen.width / 2, y: screen.y + screen.height / 2 })
+  return {
+    screen,
+    windows: actors.filter(({ isShowing, name }) => isShowing && name.endsWith(" window")).reverse(),
+    isShellModal,
+    isShellAt: async (point: Point) => (await takes(point)) || isShellModal(),
+  }
 }
 
 /** How far the row of labels lies below the top bar's layer. */

@@ -5,6 +5,7 @@ import * as Arrows from "../../../input/Arrows.js"
 import type { Attempt } from "../../../input/Attempt.js"
 import * as Deliver from "../../../input/Deliver.js"
 import * as DropDowns from "../../../input/DropDowns.js"
+import * as Focus from "../../../input/Focus.js"
 import * as Keyboard from "../../../input/Keyboard.js"
 import * as Nearby from "../../../input/Nearby.js"
 import * as Pointer from "../../../input/Pointer.js"
@@ -94,7 +95,11 @@ const scrollerOf: InputRules["scrollerOf"] = async (area, attempt, isVertical) =
   )
 }
 
-const shared = { press, select, focus, popupOf, listOf, scrollerOf }
+/** An expander passes the focus on to its row. */
+const hasFocus: InputRules["hasFocus"] = async (node, attempt) =>
+  Focus.hasFocus((await Views.rowOf(Rows.ownerOf(node), attempt)) ?? node, attempt)
+
+const shared = { hasFocus, press, select, focus, popupOf, listOf, scrollerOf }
 
 /** A box leaves out the padding of each ancestor, so the widget is really somewhat further right and down. */
 const fromLowerRight = {
