@@ -118,7 +118,8 @@ export const pointer = (room: Room, apps: Receivers) => {
 
   it("hover moves the pointer onto an element, and presses nothing", async () => {
     await act(room, "hover", apps.old, { element: pad })
-    await expect.poll(() => apps.old.got("motion"), patiently).not.toEqual([])
+    const { height } = await padCorner(room, apps.old)
+    await expect.poll(() => Math.abs(apps.old.got("motion").at(-1)?.[1] - height / 2), patiently).toBeLessThan(3)
     expect(apps.old.got("press")).toEqual([])
   })
 }

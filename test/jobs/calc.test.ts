@@ -1,40 +1,18 @@
-import { it } from "vitest"
+import { expect, it } from "vitest"
 import { Agent } from "./Agent.js"
 
 const agent = new Agent()
 
+const cell = (title: string) => ({ role: "cell", title })
+
 it("enters two numbers and a formula in Calc, and reads the result", async () => {
-  const o = await agent.act({
-    do: "open",
-    app: "LibreOffice Calc",
-    expect: { until: "window_appears", title_contains: "Untitled" },
-  })
-  console.log(JSON.stringify(o))
-  const { target } = o
-  console.log(
-    JSON.stringify(await agent.call("desktop_wait", { ...target, until: "dialog_appears", timeout_ms: 8000 })).slice(
-      0,
-      2000,
-    ),
-  )
-  console.log(
-    JSON.stringify(
-      await agent.mcp.reply("desktop_act", {
-        do: "key",
-        ...target,
-        text: "1200\n34\n=A1+A2\n",
-        expect: { until: "text_contains", text: "1234", timeout_ms: 10000 },
-      }),
-    ).slice(0, 3000),
-  )
-  console.log(
-    (
-      await agent.mcp.reply("desktop_wait", {
-        ...target,
-        until: "element_appears",
-        element: { role: "cell", title: "A3" },
-        timeout_ms: 5000,
-      })
-    ).content[0].text.slice(0, 2000),
-  )
+  const { app, target } = await agent.act({ do: "open", app: "LibreOffice Calc", expect: { until: "dialog_appears" } })
+  // Its splash screen belongs to another process.
+  expect(app.name).toBe("soffice")
+  const dismissTip = { do: "click", ...target, element: { role: "button", title: "OK" } }
+  await agent.act({ ...dismissTip, expect: { until: "dialog_gone" } })
+
+  await agent.act({ do: "key", ...target, text: "1200\n34\n=A1+A2\n" })
+  const { match } = await agent.wait({ ...target, until: "text_matches", element: cell("A3"), pattern: "^\\d+$" })
+  expect(match.text).toBe("1234")
 })

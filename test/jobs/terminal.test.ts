@@ -8,7 +8,7 @@ it("runs a command in a terminal, and waits for its output", async () => {
   const { target } = await agent.act({
     do: "open",
     app: "terminal",
-    expect: { until: "element_appears", element: { role: "text_area" } },
+    expect: { until: "element_appears", element: { role: "text_area", any: true } },
   })
 
   // The terminal echoes the command, so the output must be something that the command does not spell out.

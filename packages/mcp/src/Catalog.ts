@@ -28,7 +28,7 @@ const wait = `Wait until something holds in a desktop app, and return the moment
 Name the app (app, pid or bundle_id) and optionally a window (window, title or title_contains). until:
 - app_running, app_frontmost, app_quit: the app alone.
 - window_appears, window_gone, dialog_appears, dialog_gone: app and window.
-- element_appears, element_gone: need element; take scope, and for appears min_count, max_count. element_appears returns a snapshot_id, element ids and a screenshot.
+- element_appears, element_gone: need element; take scope, and for appears min_count, max_count. Appears returns ids and a screenshot.
 - text_contains, text_equals, text_gone: need text. text_matches, or text_gone: pattern; the match has groups. text_changes: takes from. They read the window, or scope, or one element.
 - settled: nothing changed for settle_ms (default 300).
 - For what an app only draws: pixels_change, settled with pixels, text_contains or text_matches with ocr.
@@ -41,14 +41,13 @@ or {all: [waits]}${kinds}. "in" names an earlier step and reuses its app and win
 
 const target = "by {snapshot, element_id}, or by app and element (it waits for exactly one enabled match)"
 
-const actions = `One action, named by do. Name an element as for desktop_click, or a window by its app and title.
-- open: an installed app, a file, or both. Waits for its window; expect and the result's target follow that app.
+const actions = `One action, named by do. Name an element as for desktop_click, or a window by app and title.
+- open: an installed app, a file, or both. Waits for its window; expect and target follow that app.
 - key: brings the window forward, focuses element if given, types text, then presses keys.
 - select: a row, tab or option, without activating it.
 - scroll: element is the container, by direction and pages; with no direction, brings element into view.
 - hover: an element. focus: an element or a window.
 - close: a window. quit: an app. Both only ask.
-- click, type: as their own tools.
 confirmed: false means sent but not seen to take effect: read the note, and look before repeating it.`
 
 export const more: Entry = {

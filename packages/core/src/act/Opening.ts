@@ -67,11 +67,12 @@ const shows = (started: Started, before: Before, hasFile: boolean) =>
         Effect.gen(function* () {
           const all = (yield* reader.apps(look)).value
           const apps = candidates(all, started)
-          const windows = apps.length === 0 ? [] : (yield* reader.windows(look, apps)).value
+          const listed = apps.length === 0 ? [] : (yield* reader.windows(look, apps)).value
+          const windows = listed.filter(({ isSplash }) => !isSplash)
           const seen = { summary: "it shows a window", observation: {} }
           const opened = (window: WindowFacts, more: Partial<Opened> = {}) => {
             const app = apps.find(({ pid }) => pid === window.pid)
-            // A new app's first window may be a splash screen, so only one that has others is held to this one.
+            // A new app's first window may soon give way to another, so only one that has others is held to this one.
             const target = { pid: window.pid, ...(app && wasRunning(app) && { window: window.id }) }
             return Verdict.holds<Opened>({ target, app, window, ...more }, seen, [])
           }

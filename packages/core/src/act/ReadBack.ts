@@ -89,7 +89,7 @@ export const state = (
   otherwise: string,
 ) =>
   outcome.isVerified
-    ? Effect.succeed<Done>({})
+    ? Effect.succeed<Done>({ unconfirmed: outcome.unconfirmed })
     : Effect.map(until(at, isHoped), (reading): Done => {
         const { element: after, gaps, isAsHoped } = reading
         if (isAsHoped) return { after }

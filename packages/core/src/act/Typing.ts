@@ -47,6 +47,7 @@ const holds = (element: Element, text: string) => {
   const [actual, wanted] = [comparable(value), comparable(text)]
   return (
     actual === wanted ||
+    actual === Compare.plain(text) ||
     isSameNumber(element, value, text) ||
     isMasked(actual, wanted) ||
     (isBullets(value) && hasLength(text, [...value].length))

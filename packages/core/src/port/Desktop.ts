@@ -33,6 +33,8 @@ export interface WindowFacts {
   readonly isOnScreen: boolean
   readonly isMinimized: boolean
   readonly isKey: boolean
+  /** It only shows that an app is starting, and may belong to a launcher. */
+  readonly isSplash?: boolean | undefined
   /** Set on a native dialog. `owner` is the id of the window that it belongs to, where that is known. */
   readonly dialog?: { readonly isModal: boolean; readonly owner?: number | undefined } | undefined
 }

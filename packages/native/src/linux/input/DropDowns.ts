@@ -57,7 +57,7 @@ export const whileOpen = async (dropDown: Node, attempt: Attempt, work: (list: N
 }
 
 /** A page may put its options in groups, each under a heading that is no option. */
-const optionsOf = async (list: Node, attempt: Attempt): Promise<Array<Node>> => {
+export const optionsOf = async (list: Node, attempt: Attempt): Promise<Array<Node>> => {
   const items = await Arrows.itemsOf(list, attempt)
   if (!list.isInPage) return items
   const found = items.map((item) => (isOption(item) ? [item] : item.count > 0 ? optionsOf(item, attempt) : []))

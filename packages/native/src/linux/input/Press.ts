@@ -5,6 +5,7 @@ import * as Roles from "../node/Roles.js"
 import * as Aim from "./Aim.js"
 import { type Attempt, orFail } from "./Attempt.js"
 import * as Deliver from "./Deliver.js"
+import * as DropDowns from "./DropDowns.js"
 import * as Nearby from "./Nearby.js"
 import * as Pointer from "./Pointer.js"
 import * as Rows from "./Rows.js"
@@ -44,8 +45,9 @@ export const press: InputRules["press"] = async (node, attempt) => {
   const owner = Rows.ownerOf(node)
   if (owner !== node) return rules.press(owner, attempt)
   if (Rows.isRow(node)) return rowByPointer(node, attempt, Pointer.once)
-  // GTK's tabs have no action.
-  const bySelection = node.role === "tab" ? await Rows.selectInParent(node, attempt) : undefined
+  // GTK's tabs have no action, and nor have the options of WebKit's drop-downs.
+  const bySelection =
+    node.role === "tab" || DropDowns.around(node) ? await Rows.selectInParent(node, attempt) : undefined
   if (bySelection !== undefined) return bySelection
   const inner = node.role === "tab" ? undefined : await soleControlIn(node, attempt)
   return inner ? rules.press(inner, attempt) : Pointer.click(node, attempt, Pointer.once)

@@ -8,7 +8,7 @@ const kinds = {
   UTILITY: "window",
   TOOLBAR: "window",
   MENU: "window",
-  SPLASH: "window",
+  SPLASH: "splash",
   NOTIFICATION: "window",
   DIALOG: "dialog",
   DESKTOP: "helper",

@@ -64,6 +64,7 @@ export const describe = async (x: Server, clients: Clients, client: Client): Pro
       isOnScreen: attributes.isViewable && !isMinimized && !isElsewhere,
       isMinimized,
       isKey: clients.active === id,
+      ...(kind === "splash" && { isSplash: true }),
       dialog: isDialog ? { isModal, owner } : undefined,
     },
     outlines: [place.drawn, place.whole, grown(place.whole, decoration, 1)],

@@ -42,7 +42,7 @@ const isHandMade = async ({ at, isInPage, role }: Node, { calls }: Visit) =>
 
 /** Chromium gives a spin button that can't be edited no text, and says what it shows only in an attribute. */
 const shownNumber = async (node: Node, visit: Visit) => {
-  const shown = (await Lookups.attributes(visit.calls, node.at)).get("valuetext")
+  const shown = (await visit.calls.ask(node.at, Accessible.attributes))?.get("valuetext")
   return !shown || keep(node, "value", shown, visit)
 }
 

@@ -33,9 +33,7 @@ const mover =
     const [scale = 1, ...others] = await Settings.screens(remote.connection)
     if (others.length > 0) return "with several screens, GNOME's portal gives no way to put the pointer at a place"
     await remote.moveBy(screen.width, screen.height)
-    await remote.moveBy((x - (screen.x + screen.width - 1)) / scale + 1, (y - (screen.y + screen.height - 1)) / scale)
-    // A window hears of the move that brings the pointer into it only as an entry, so the last pixel is a move of its own.
-    await remote.moveBy(-1, 0)
+    await remote.moveBy((x - (screen.x + screen.width - 1)) / scale, (y - (screen.y + screen.height - 1)) / scale)
     return undefined
   }
 

@@ -40,10 +40,10 @@ const layersOf = async (calls: CallBatch) => {
   return { screen: screen?.box, layers: (await actorsIn(calls, screen?.at)).filter(({ isShowing }) => isShowing) }
 }
 
-/** A container with no size of its own may still hold something. */
+/** A container with no size of its own may still hold something, and a layer's box says nothing of what it holds. */
 const takesClick = async (calls: CallBatch, actor: Actor, point: Point, depth = 0): Promise<boolean> => {
   const isInside = holds(actor.box, point)
-  if (!actor.isShowing || (!isInside && actor.box.width > 0) || depth === deepest) return false
+  if (!actor.isShowing || (!isInside && actor.box.width > 0 && depth > 0) || depth === deepest) return false
   if (isInside && actor.takesInput) return true
   const inner = await actorsIn(calls, actor.at)
   return (await Promise.all(inner.map((each) => takesClick(calls, each, point, depth + 1)))).includes(true)
@@ -56,15 +56,14 @@ export const read = async (calls: CallBatch) => {
   const actors = (await Promise.all(groups.map(({ at }) => actorsIn(calls, at)))).flat()
   const own = layers.filter((layer) => !groups.includes(layer) && layer.name !== cursorGroup)
   if (screen === undefined) return undefined
-  const takes = async (point: Point) =>
+  const isShellAt = async (point: Point) =>
     (await Promise.all(own.map((layer) => takesClick(calls, layer, point)))).includes(true)
-  // The shell's dialogs and its overview lie in the middle of the screen, and take all input while they are there.
-  const isShellModal = () => takes({ x: screen.x + screen.width / 2, y: screen.y + screen.height / 2 })
   return {
     screen,
     windows: actors.filter(({ isShowing, name }) => isShowing && name.endsWith(" window")).reverse(),
-    isShellModal,
-    isShellAt: async (point: Point) => (await takes(point)) || isShellModal(),
+    isShellAt,
+    /** The shell's dialogs and its overview cover the screen, and take all input while they are there. */
+    isShellModal: () => isShellAt({ x: screen.x + screen.width / 2, y: screen.y + screen.height / 2 }),
   }
 }
 

@@ -1,6 +1,8 @@
 /** The rows of GTK 4's list, grid and column views, which no action selects or activates. */
-import type { Outcome } from "deskwait/port"
-import { Selection, Value } from "../../../atspi/Protocol.js"
+
+import { Box, type Outcome } from "deskwait/port"
+import { Component, Selection, Value } from "../../../atspi/Protocol.js"
+import * as Aim from "../../../input/Aim.js"
 import { type Attempt, orFail } from "../../../input/Attempt.js"
 import * as Deliver from "../../../input/Deliver.js"
 import * as Keyboard from "../../../input/Keyboard.js"
@@ -10,21 +12,38 @@ import * as Press from "../../../input/Press.js"
 import * as Rows from "../../../input/Rows.js"
 import * as ScrollBars from "../../../input/ScrollBars.js"
 import type { Node } from "../../../node/Node.js"
+import * as Ancestors from "../../../tree/Ancestors.js"
 import { reusesRows } from "../Lists.js"
 
 /** A tree's row shows its label in an expander, which calls itself a button. */
 const isExpander = async (node: Node, attempt: Attempt) =>
   node.role === "button" && (await Deliver.actionAmong(node, attempt, ["listitem.toggle-expand"])) !== undefined
 
-/** In a column view it is a cell's row that is selected. */
+/** What is selected is a cell's row in a column view, and in Nautilus's grid the cell round it. */
 export const rowOf = async (node: Node, attempt: Attempt): Promise<Node | undefined> => {
   const { parent, role } = node
-  if (Rows.isRow(node)) return role === "cell" && parent?.role === "row" ? parent : node
+  if (Rows.isRow(node)) return role === "cell" && parent && Rows.isRow(parent) ? parent : node
   return parent && Rows.isRow(parent) && (await isExpander(node, attempt)) ? rowOf(parent, attempt) : undefined
 }
 
 export const isInView = async (row: Node, { calls }: Attempt) =>
   Rows.isRow(row) && row.parent !== undefined && reusesRows(row.parent, calls)
+
+/**
+ * GTK 4.8 leaves a row that has been scrolled out of view its last box, where another row now lies. Its hit test can
+ * be trusted, and tells which of them is there.
+ */
+export const hasStaleBox = async (node: Node, attempt: Attempt) => {
+  const { calls } = attempt
+  const row = Nearby.lineOf(node).findLast(Rows.isRow)
+  if (!row?.parent || !row.toolkit.listsAll?.(row.parent) || !(await isInView(row, attempt))) return false
+  const [own, view] = await Promise.all([row, row.parent].map(({ at }) => calls.ask(at, Component.inWindow)))
+  const part = Box.clipped(own, [view])
+  const [middle] = part ? Aim.pointsIn(part) : []
+  if (middle === undefined) return false
+  const hit = await calls.ask(row.parent.at, Component.childAt(middle.x, middle.y))
+  return !Nearby.isReal(hit) || !(await Ancestors.trace(attempt, hit, attempt.frame))?.isWithin(row.at)
+}
 
 const isOnlySelected = async (row: Node, attempt: Attempt) =>
   (await Rows.isSelected(row, attempt)) && (await attempt.calls.ask((row.parent ?? row).at, Selection.count)) === 1

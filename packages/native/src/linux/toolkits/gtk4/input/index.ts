@@ -120,6 +120,7 @@ const clearOfPadding = { ...Aim.fromMiddle, margin: { x: 18, y: 6 } }
 /** GTK 4.8 does not know where a popover is, so what is in one is worked with the keyboard. */
 export const old: Partial<InputRules> = {
   ...shared,
+  boxOf: async (node, attempt) => ((await Views.hasStaleBox(node, attempt)) ? undefined : Aim.boxOf(node, attempt)),
   aim: async (node, attempt) =>
     (await popupOf(node, attempt))
       ? undefined

@@ -55,8 +55,8 @@ export const press: InputRules["press"] = async (node, attempt) => {
   return { unconfirmed: `the page may not listen for a click that is not the real pointer's, and ${lack}` }
 }
 
-const mayBeSelected = ({ role, states }: Node) =>
-  states.has("selectable") || /^(tab|tree_item)$/.test(role) || (role !== "static_text" && states.has("selected"))
+const mayBeSelected = ({ parent, role, states }: Node) =>
+  states.has("selectable") || /^(tab|tree_item)$/.test(role) || parent?.native === "list box"
 
 /** A list in which a click adds to the selection has no way to make one row the only one. */
 const othersSelected = async (row: Node, attempt: Attempt): Promise<Outcome> => {

@@ -8,11 +8,16 @@ import * as Nearby from "../../../input/Nearby.js"
 import type { Node } from "../../../node/Node.js"
 import * as DateText from "./DateText.js"
 
-/** None for an ordinary field. Firefox makes the half of the day a text field. */
-export const partsOf = async (field: Node, attempt: Attempt) => {
+interface Field {
+  readonly field: Node
+  readonly parts: ReadonlyArray<Node>
+}
+
+/** Undefined for an ordinary field. Firefox makes the half of the day a text field. */
+export const fieldOf = async (field: Node, attempt: Attempt): Promise<Field | undefined> => {
   const isPart = ({ role }: Node) => role === "spin_button" || role === "text_field"
   const parts = field.role === "text_field" ? await Nearby.find(field, attempt, isPart) : []
-  return parts.some(({ role }) => role === "spin_button") ? parts : []
+  return parts.some(({ role }) => role === "spin_button") ? { field, parts } : undefined
 }
 
 /** Chromium alone says how far a part goes. */
@@ -33,27 +38,32 @@ const highestOf = async (part: Node, attempt: Attempt, toEnd: string) => {
   if (stated !== undefined) return stated
   const keys = await Keyboard.on(part, attempt)
   const comesTo = (isFilled: boolean) =>
-    attempt.calls.until(async () => Boolean(await numberIn(part, attempt)) === isFilled, Deliver.effectWithinMs)
+    attempt.calls.until(async () => Boolean(await numberIn(part, attempt)) === isFilled, Deliver.effectWithinMs / 2)
   await keys.press("backspace")
   await comesTo(false)
   await keys.press(toEnd)
-  await comesTo(true)
-  return (await numberIn(part, attempt)) ?? Number.NaN
+  // A year has no end in Firefox.
+  return (await comesTo(true)) ? ((await numberIn(part, attempt)) ?? Number.NaN) : Number.POSITIVE_INFINITY
 }
 
 const forms = "2026-12-31, 14:30 or 2026-12-31T14:30, with each part that the field has"
 
-/** Whether the text has an entry for each part. It may leave out the seconds, and a time of 24 hours has no half. */
-const fits = async (moment: DateText.Moment, parts: ReadonlyArray<Node>, attempt: Attempt) => {
-  const stated = await Promise.all(parts.map((part) => statedHighest(part, attempt)))
-  const spare = stated.filter((most) => most !== 2).length - Object.values(moment).filter(Number.isFinite).length
-  const lacksSeconds = Number.isFinite(moment.minute) && Number.isNaN(moment.second)
-  return (
-    spare === 0 || (spare === 1 && lacksSeconds && stated.filter((most) => most === 31).length === +(moment.day > 0))
-  )
+const hasTime = async (field: Node, attempt: Attempt) => {
+  const kind = (await attempt.calls.ask(field.at, Accessible.attributes))?.get("text-input-type")
+  return kind?.includes("time") ?? (await Nearby.read("value", field, attempt))?.includes(":") === true
 }
 
-const entriesFor = async (text: string, parts: ReadonlyArray<Node>, attempt: Attempt, toEnd: string) => {
+/** Whether the text has an entry for each part. It may leave out the seconds, and a time of 24 hours has no half. */
+const fits = async (moment: DateText.Moment, { field, parts }: Field, attempt: Attempt) => {
+  const stated = await Promise.all(parts.map((part) => statedHighest(part, attempt)))
+  const spare = stated.filter((most) => most !== 2).length - Object.values(moment).filter(Number.isFinite).length
+  const isTimed = Number.isFinite(moment.minute)
+  const mayLack = isTimed && Number.isNaN(moment.second) ? 1 : 0
+  return isTimed === (await hasTime(field, attempt)) && spare >= 0 && spare <= mayLack
+}
+
+const entriesFor = async (text: string, dated: Field, attempt: Attempt, toEnd: string) => {
+  const { parts } = dated
   const moment = DateText.parseIso(text)
   if (moment === undefined) {
     const written = DateText.asWritten(text)
@@ -61,7 +71,7 @@ const entriesFor = async (text: string, parts: ReadonlyArray<Node>, attempt: Att
     throw refusal(attempt, `the field takes a date or a time as it shows one, or in the form ${forms}`)
   }
   if (!DateText.exists(moment)) throw refusal(attempt, "there is no such date or time")
-  if (!(await fits(moment, parts, attempt))) throw refusal(attempt, `the field takes the form ${forms}`)
+  if (!(await fits(moment, dated, attempt))) throw refusal(attempt, `the field takes the form ${forms}`)
   const highest: Array<number> = []
   for (const part of parts) highest.push(await highestOf(part, attempt, toEnd))
   const entries = DateText.arrange(moment, highest)
@@ -69,25 +79,36 @@ const entriesFor = async (text: string, parts: ReadonlyArray<Node>, attempt: Att
   throw failure("the field's parts could not be told apart; give the date or time as the field shows one")
 }
 
+/** Each step is awaited in the page, since a request to focus the next part would overtake keys that are on their way. */
 const enter = async (part: Node, entry: DateText.Entry | undefined, attempt: Attempt, field: Node) => {
+  const { calls, devices } = attempt
   const keys = await Keyboard.on(part, attempt)
+  const shown = () => Nearby.read("value", part, attempt)
+  const changes = async (send: () => Promise<unknown>, isDone = async () => true) => {
+    const before = await shown()
+    await send()
+    return calls.until(async () => (await shown()) !== before && isDone(), Deliver.effectWithinMs)
+  }
+  if (!isEmpty(await shown())) await changes(() => keys.press("backspace"))
+  if (entry === undefined) return isEmpty(await shown())
   // From empty, the first step is to the morning, whatever the language calls it.
-  await keys.press(entry === "am" ? "backspace up" : entry === "pm" ? "backspace up up" : "backspace")
-  if (typeof entry !== "number") return
+  if (typeof entry === "string")
+    return (await changes(() => keys.press("up"))) && (entry === "am" || changes(() => keys.press("up")))
   // A part passes the focus on once it is full, so only the field is sure to have it throughout.
   const isInField = async () => (await Nearby.find(field, attempt, ({ states }) => states.has("focused"))).length > 0
-  await orFail(attempt.devices.type(String(entry).padStart(2, "0"), isInField))
+  const digits = () => orFail(devices.type(String(entry).padStart(2, "0"), isInField))
+  return changes(digits, async () => (await numberIn(part, attempt)) === entry)
 }
 
-export const fill = async (field: Node, parts: ReadonlyArray<Node>, attempt: Attempt, text: string, toEnd: string) => {
-  const entries = text.trim() === "" ? [] : await entriesFor(text.trim(), parts, attempt, toEnd)
-  for (const [index, part] of parts.entries()) await enter(part, entries[index], attempt, field)
-  const holds = async (part: Node, index: number) => {
-    const entry = entries[index]
-    if (typeof entry === "string") return true
-    return (part.role === "spin_button" ? (await numberIn(part, attempt)) || 0 : 0) === (entry ?? 0)
+/** An empty part shows a zero in Chromium, and in Firefox dashes or one letter several times. */
+const isEmpty = (shown = "") => /^(0?|(\D)\2+)$/u.test(shown)
+
+export const fill = async (dated: Field, attempt: Attempt, text: string, toEnd: string) => {
+  const { field, parts } = dated
+  const entries = text.trim() === "" ? [] : await entriesFor(text.trim(), dated, attempt, toEnd)
+  for (const [index, part] of parts.entries()) {
+    if (!(await enter(part, entries[index], attempt, field)))
+      throw failure(attempt.calls.gap?.detail ?? "the field did not take each part of the date or time")
   }
-  const isFilled = async () => (await Promise.all(parts.map(holds))).every(Boolean)
-  if (await attempt.calls.until(isFilled, Deliver.effectWithinMs)) return { isVerified: true } satisfies Outcome
-  throw failure(attempt.calls.gap?.detail ?? "the field did not take each part of the date or time")
+  return { isVerified: true } satisfies Outcome
 }

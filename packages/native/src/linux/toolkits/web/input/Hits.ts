@@ -1,6 +1,6 @@
 /** Aims the pointer in a page. Any element may be drawn over or outside any other, so the engine's hit test decides. */
 import { type Bounds, Box } from "deskwait/port"
-import { Accessible, Component, type Reference } from "../../../atspi/Protocol.js"
+import { Component, type Reference } from "../../../atspi/Protocol.js"
 import * as Aim from "../../../input/Aim.js"
 import { type Attempt, failure, refusal } from "../../../input/Attempt.js"
 import * as Deliver from "../../../input/Deliver.js"
@@ -9,8 +9,11 @@ import type { InputRules, Point } from "../../../input/Rules.js"
 import * as Boxes from "../../../node/Boxes.js"
 import { isSame, type Node } from "../../../node/Node.js"
 import * as Lookups from "../Lookups.js"
+import * as Motion from "./Motion.js"
 
 const deepest = 64
+const truthWithinMs = 25
+const linePixels = 20
 
 const hasArea = (box: Bounds | undefined) => box !== undefined && Boxes.area(box) > 0
 
@@ -44,7 +47,7 @@ export const lineAt = async (page: Node, point: Point, attempt: Attempt) => {
   const y = Math.round(inWindow.y + (point.y - onScreen.y) / scale)
   // Chromium answers at once with a guess from the boxes, and asks the page for the truth, which it gives next time.
   await calls.ask(page.at, Component.childAt(x, y))
-  await calls.ask(page.at, Accessible.role)
+  await calls.deadline.pause(truthWithinMs)
   const line = [await innermostAt(page.at, { x, y }, attempt)]
   for await (const above of Lookups.ancestors(calls, line[0] ?? page.at)) {
     if (isSame(page.at, line.at(-1))) break
@@ -57,7 +60,9 @@ export const lineAt = async (page: Node, point: Point, attempt: Attempt) => {
 export const pointOn = async (node: Node, attempt: Attempt, intercepts?: RegExp) => {
   const [page, area] = [pageOf(node), await partInView(node, attempt)]
   if (page === undefined || area === undefined) return undefined
-  for (const point of Aim.pointsIn(area)) {
+  // A branch's box holds all that is below it, and its own label is the first line.
+  const height = node.role === "tree_item" ? Math.min(area.height, linePixels * attempt.scale) : area.height
+  for (const point of Aim.pointsIn({ ...area, height })) {
     const line = await lineAt(page, point, attempt)
     // A hit test may end at the element that holds a run of text.
     if (node.role === "static_text" && node.parent && isSame(node.parent.at, line[0])) return point
@@ -86,24 +91,12 @@ const isWhollyInView = async (node: Node, attempt: Attempt) => {
   return own && part && Boxes.area(part) === Boxes.area(own) && (await pointOn(node, attempt)) !== undefined
 }
 
-/** How long a browser takes to publish the new boxes, if it has scrolled at all. */
-const scrollsWithinMs = 400
-
 export const reveal: InputRules["reveal"] = async (node, attempt) => {
   const { calls, rules } = attempt
   if (await isWhollyInView(node, attempt)) return {}
-  const place = async () => JSON.stringify(await rules.boxOf(node, attempt))
-  const from = await place()
   const isSent = await Deliver.offer(attempt, node.at, Component.scrollTo)
-  await calls.until(async () => (await place()) !== from, scrollsWithinMs)
-  let before: string | undefined
-  const hasComeToRest = async () => {
-    const point = await pointOn(node, attempt)
-    const isStill = point !== undefined && JSON.stringify(point) === before
-    before = JSON.stringify(point)
-    return isStill
-  }
-  if (await calls.until(hasComeToRest, Deliver.effectWithinMs)) return {}
+  await Motion.atRest(() => rules.boxOf(node, attempt), attempt)
+  if (await pointOn(node, attempt)) return {}
   if (isSent === undefined) throw refusal(attempt, "the element is out of view, and the browser can't scroll to it")
   if (await partInView(node, attempt)) return { unconfirmed: "it was scrolled to, but something covers it" }
   throw failure(calls.gap?.detail ?? "the page was told to scroll to the element, but it did not come into view")

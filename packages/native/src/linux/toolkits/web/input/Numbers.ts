@@ -15,7 +15,7 @@ const arrows = [
 
 /** Steps may differ in size, so the value is read again after this many at most. */
 const mostAtOnce = 50
-const stillForMs = 60
+const stillForMs = 180
 
 /** Chromium keeps a value in single precision. */
 const rounded = (number: number) => Number(number.toPrecision(7))
@@ -31,7 +31,7 @@ export const stepTo = async (node: Node, attempt: Attempt, wanted: number): Prom
     await keys.press(Array(times).fill(key).join(" "))
     await calls.until(async () => (await current()) !== from, Deliver.effectWithinMs / 2)
     let [before, now] = [from, await current()]
-    while (now !== before && now !== rounded(foreseen) && (await calls.deadline.pause(stillForMs * 3))) {
+    while (now !== before && now !== rounded(foreseen) && (await calls.deadline.pause(stillForMs))) {
       before = now
       now = await current()
     }

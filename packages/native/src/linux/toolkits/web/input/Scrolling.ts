@@ -1,75 +1,57 @@
 /** Scrolls with the wheel, since a page publishes neither its scroll bars nor which of its elements scroll. */
 import type { Bounds } from "deskwait/port"
-import { Component, type Reference, Text } from "../../../atspi/Protocol.js"
-import { type Attempt, failure, orFail } from "../../../input/Attempt.js"
+import { Component, Text } from "../../../atspi/Protocol.js"
+import { failure, orFail } from "../../../input/Attempt.js"
 import * as Pointer from "../../../input/Pointer.js"
-import type { InputRules, Point } from "../../../input/Rules.js"
+import type { InputRules } from "../../../input/Rules.js"
 import * as Scroll from "../../../input/Scroll.js"
 import * as Boxes from "../../../node/Boxes.js"
-import { isSame, type Node } from "../../../node/Node.js"
 import * as Hits from "./Hits.js"
-
-const startsWithinMs = 500
-const stillForMs = 70
+import * as Motion from "./Motion.js"
 
 /** The wheel would change the value of these. */
 const takesWheel = /^(slider|spin button|combo box)$/
 
-/** What one notch did. */
-interface Turn {
-  readonly pixels: number
-  /** The innermost element that stayed where it was while what is in it moved. */
-  readonly container: Reference
-  readonly view: Bounds | undefined
-}
+const usualNotchPixels = 120
 
-/** Turns the wheel by a notch, and watches what was under the pointer, from the innermost text out to the page. */
-const turn = async (page: Node, point: Point, attempt: Attempt, isVertical: boolean, sign: number) => {
-  const { calls, devices } = attempt
-  const line = await Hits.lineAt(page, point, attempt)
-  const [innermost = page.at] = line
-  const boxes = () =>
-    Promise.all([calls.ask(innermost, Text.firstCharacterBox), ...line.map((at) => calls.ask(at, Component.inWindow))])
-  const placesOf = (all: ReadonlyArray<Bounds | undefined>) =>
-    all.map((box) => (box && box.width + box.height > 0 ? Boxes.along(isVertical, box).start : undefined))
-  const from = placesOf(await boxes())
-  await orFail(devices.wheel(point, isVertical ? { dy: sign } : { dx: sign }))
-  if (!(await calls.until(async () => `${placesOf(await boxes())}` !== `${from}`, startsWithinMs))) return undefined
+/** Chromium cuts the box of what has left the view, and a virtual list drops it. Such a move can't be measured. */
+const shiftOf = (isVertical: boolean, from: Bounds | undefined, to: Bounds | undefined) =>
+  from && to && Boxes.area(from) === Boxes.area(to)
+    ? Math.abs(Boxes.along(isVertical, to).start - Boxes.along(isVertical, from).start)
+    : undefined
 
-  // The page glides, and a notch that comes meanwhile goes less far.
-  let [before, now] = [from, await boxes()]
-  while (`${placesOf(now)}` !== `${before}` && (await calls.deadline.pause(stillForMs))) {
-    before = placesOf(now)
-    now = await boxes()
-  }
-  const to = placesOf(now)
-  const outermost = to.findLastIndex((place, index) => place !== from[index])
-  // A virtual list may have dropped the row, and then the notch can't be measured.
-  const pixels = Math.abs((to[outermost] ?? Number.NaN) - (from[outermost] ?? Number.NaN))
-  return { pixels, container: line[outermost] ?? page.at, view: now[outermost + 1] } satisfies Turn
-}
-
-const usualNotchPixels = 100
-
+/** The first notch shows which element scrolls, and how far a notch goes. */
 export const scroll: InputRules["scroll"] = async (node, attempt, distance) => {
+  const { calls, devices, rules } = attempt
   const page = Hits.pageOf(node)
   if (page === undefined) return Scroll.scroll(node, attempt, distance)
-  const [isVertical, sign] = [Scroll.isVertical(distance), Scroll.signOf(distance)]
+  const isVertical = Scroll.isVertical(distance)
   const aim = () => Hits.pointOn(node, attempt, takesWheel)
-  if ((await Pointer.isAvailable(attempt)) && (await aim()) === undefined) await attempt.rules.reveal(node, attempt)
-  await Pointer.at(node, attempt, (point, checks) => attempt.devices.move(point, checks), aim)
+  if ((await Pointer.isAvailable(attempt)) && (await aim()) === undefined) await rules.reveal(node, attempt)
+  await Pointer.at(node, attempt, (point, checks) => devices.move(point, checks), aim)
   const point = await aim()
   if (point === undefined) throw failure("the element moved from under the pointer, so nothing was scrolled")
 
-  const first = await turn(page, point, attempt, isVertical, sign)
-  if (first === undefined) return Scroll.atEnd(distance)
-  const window = await Hits.partInView(page, attempt)
-  const sizes = [first.view, window].map((box) => (box ? Boxes.along(isVertical, box).size : Number.POSITIVE_INFINITY))
-  const notch = first.pixels || usualNotchPixels
-  const notches = Math.floor((distance.pages * Scroll.pageShare * Math.min(...sizes)) / notch)
-  for (let done = 1; done < notches; done++) {
-    const next = await turn(page, point, attempt, isVertical, sign)
-    if (next === undefined || !isSame(next.container, first.container)) break
+  // From the text under the pointer out to the page. In some engines a run of text is no element.
+  const line = await Hits.lineAt(page, point, attempt)
+  const boxes = () =>
+    Promise.all([
+      calls.ask(line[0] ?? page.at, Text.firstCharacterBox),
+      ...line.map((at) => calls.ask(at, Component.inWindow)),
+    ])
+  const turn = async (notches: number) => {
+    await orFail(devices.wheel(point, { [isVertical ? "dy" : "dx"]: Scroll.signOf(distance) * notches }))
+    return Motion.atRest(boxes, attempt)
   }
+  const from = await boxes()
+  const to = await turn(1)
+  const shifts = from.map((box, index) => (box || to[index] ? shiftOf(isVertical, box, to[index]) : 0))
+  const outermost = shifts.findLastIndex((shift) => shift !== 0)
+  if (outermost < 0) return Scroll.atEnd(distance)
+
+  const views = [to[outermost + 1], await Hits.partInView(page, attempt)].flatMap((box) => box ?? [])
+  const pixels = distance.pages * Scroll.pageShare * Math.min(...views.map((box) => Boxes.along(isVertical, box).size))
+  const notches = Math.floor(pixels / (shifts[outermost] ?? usualNotchPixels))
+  if (notches > 1 && Number.isFinite(notches)) await turn(notches - 1)
   return {}
 }

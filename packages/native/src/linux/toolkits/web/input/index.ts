@@ -1,13 +1,14 @@
 /** How things are done to what a browser engine draws. */
-import { Accessible, Relation } from "../../../atspi/Protocol.js"
+import { Accessible, Relation, Selection } from "../../../atspi/Protocol.js"
 import * as Aim from "../../../input/Aim.js"
-import { refusal } from "../../../input/Attempt.js"
+import { type Attempt, refusal } from "../../../input/Attempt.js"
+import * as Deliver from "../../../input/Deliver.js"
 import * as DropDowns from "../../../input/DropDowns.js"
 import * as Nearby from "../../../input/Nearby.js"
 import * as Reveal from "../../../input/Reveal.js"
-import * as Rows from "../../../input/Rows.js"
 import type { InputRules } from "../../../input/Rules.js"
 import * as Type from "../../../input/Type.js"
+import { isSame, type Node } from "../../../node/Node.js"
 import * as Ancestors from "../../../tree/Ancestors.js"
 import * as Clicks from "./Clicks.js"
 import * as Dates from "./Dates.js"
@@ -20,8 +21,8 @@ import * as Scrolling from "./Scrolling.js"
 const type =
   (toEnd: string): InputRules["type"] =>
   async (node, attempt, text) => {
-    const parts = await Dates.partsOf(node, attempt)
-    if (parts.length > 0) return Dates.fill(node, parts, attempt, text, toEnd)
+    const dated = await Dates.fieldOf(node, attempt)
+    if (dated !== undefined) return Dates.fill(dated, attempt, text, toEnd)
     const tag = await Clicks.tagOf(node, attempt)
     // Chromium's fields can't be set; Firefox's say that they have been, and stay as they were.
     // Return sends a form, or a message from a rich editor; only in a <textarea> is it sure to be a line break.
@@ -73,14 +74,21 @@ export const chromium: Partial<InputRules> = {
   },
 }
 
+/** Firefox counts only the options that can be chosen, through all groups. */
+const chooseByIndex = async (option: Node, list: Node, attempt: Attempt) => {
+  const options = (await DropDowns.optionsOf(list, attempt)).filter(({ states }) => states.has("selectable"))
+  const index = options.findIndex(({ at }) => isSame(at, option.at))
+  if (index < 0) throw refusal(attempt, "the option can't be chosen")
+  return Deliver.call(attempt, list.at, Selection.select(index))
+}
+
 export const firefox: Partial<InputRules> = {
   ...page,
   type: type("end"),
   // An option of a drop-down says that it has been pressed, and nothing happens.
   press: async (node, attempt) => {
-    if (node.parent?.parent?.native !== "combo box") return page.press(node, attempt)
-    const outcome = await Rows.selectInParent(node, attempt)
-    if (outcome === undefined) throw refusal(attempt, "the option can't be chosen")
-    return outcome
+    const list = node.above(({ parent }) => parent?.native === "combo box")
+    const isOption = list !== undefined && (await Clicks.tagOf(node, attempt)) === "option"
+    return isOption ? chooseByIndex(node, list, attempt) : page.press(node, attempt)
   },
 }
