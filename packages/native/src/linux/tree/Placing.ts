@@ -33,6 +33,8 @@ export const place = async (found: Basics, parent: Node | undefined, visit: Visi
     if (!vague.includes(node.role)) node.alsoRoles = [...(node.alsoRoles ?? []), node.role]
     node.role = refined
   }
+  // GTK 3 makes the options of a drop-down the items of a menu.
+  if (node.role === "menu_item" && node.isBelow("combo box")) node.alsoRoles ??= ["list_item"]
   const { roles } = visit.query
   if (roles === undefined || node.presence === "hidden" || roles.includes(node.role)) return node
   // AT-SPI has no role for a column.

@@ -36,7 +36,7 @@ export const isInView = async (row: Node, { calls }: Attempt) =>
 export const hasStaleBox = async (node: Node, attempt: Attempt) => {
   const { calls } = attempt
   const row = Nearby.lineOf(node).findLast(Rows.isRow)
-  if (!row?.parent || !row.toolkit.listsAll?.(row.parent) || !(await isInView(row, attempt))) return false
+  if (!row?.parent || !(await isInView(row, attempt))) return false
   const [own, view] = await Promise.all([row, row.parent].map(({ at }) => calls.ask(at, Component.inWindow)))
   const part = Box.clipped(own, [view])
   const [middle] = part ? Aim.pointsIn(part) : []
