@@ -7,6 +7,7 @@ import { Rig, type Row } from "./Rig.js"
 import { machine, measureSteal, type Section, table, tally } from "./report.js"
 import { cpu } from "./rows/cpu.js"
 import { announced, silent } from "./rows/latency.js"
+import { load } from "./rows/load.js"
 import { page } from "./rows/page.js"
 import { scale } from "./rows/scale.js"
 import { settling } from "./rows/settling.js"
@@ -21,6 +22,7 @@ const rows: Record<string, readonly [heading: string, row: Row]> = {
   page: ["A long page in Chromium", page],
   sharing: ["Many waits on one window", sharing],
   scale: ["Ten times the elements", scale],
+  load: ["Many windows, and much text", load],
   startup: ["`app_running` that is already true", startup],
   settling: ["Settling at 300 ms", settling],
   soak: ["A server after the soak", soak],

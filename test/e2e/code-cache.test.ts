@@ -31,6 +31,7 @@ it("a second run takes the code cache as it is", async () => {
 
 it.each([
   ["cut short", (bytes: Buffer) => bytes.subarray(0, 1_000)],
+  ["zeroed in one block", (bytes: Buffer) => bytes.fill(0, 8_192, 12_288)],
   ["of another build", (bytes: Buffer) => Buffer.concat([Buffer.from("// other"), bytes.subarray(8)])],
 ])("a cache that is %s is replaced", async (_, spoil) => {
   const spoilt = spoil(readFileSync(cache))

@@ -3,6 +3,7 @@
 const fs = require("node:fs")
 const path = require("node:path")
 const { Script } = require("node:vm")
+const { crc32 } = require("node:zlib")
 
 const command = /^[a-z]{1,12}$/.exec(process.argv[2] ?? "")?.[0] ?? "help"
 // See scripts/build.mjs for what the lean bundle leaves out.
@@ -27,8 +28,10 @@ if (source === undefined) {
   process.exit(70)
 }
 
-// V8 compares only the source's length, so a cache starts with the bundle's first line, which holds its hash.
-const stamp = source.slice(0, source.indexOf("\n")).padEnd(128)
+// V8 compares only the source's length, and aborts on a damaged cache. So a cache starts with a stamp: the bundle's first
+// line, which holds its hash, and the cache's own checksum.
+const stampLength = 128
+const stampOf = (data) => `${source.slice(0, source.indexOf("\n"))} ${crc32(data)}`.padEnd(stampLength)
 const { HOME = "", XDG_CACHE_HOME } = process.env
 const caches = XDG_CACHE_HOME || path.join(HOME, process.platform === "darwin" ? "Library/Caches" : ".cache")
 // A cache holds the functions that ran, so each command has its own, and another for the whole bundle.
@@ -40,7 +43,8 @@ const readCache = () => {
   // A cache is code: under sudo, the user's must not run as root.
   if (fs.statSync(cache).uid !== process.geteuid()) return undefined
   const bytes = fs.readFileSync(cache)
-  return bytes.toString("latin1", 0, stamp.length) === stamp ? bytes.subarray(stamp.length) : undefined
+  const data = bytes.subarray(stampLength)
+  return bytes.toString("latin1", 0, stampLength) === stampOf(data) ? data : undefined
 }
 
 const writeCache = () => {
@@ -48,7 +52,8 @@ const writeCache = () => {
   if (fs.statSync(HOME).uid !== process.geteuid()) return
   const draft = `${cache}.${process.pid}`
   fs.mkdirSync(path.dirname(cache), { recursive: true, mode: 0o700 })
-  fs.writeFileSync(draft, Buffer.concat([Buffer.from(stamp), script.createCachedData()]), { mode: 0o600 })
+  const data = script.createCachedData()
+  fs.writeFileSync(draft, Buffer.concat([Buffer.from(stampOf(data)), data]), { mode: 0o600 })
   fs.renameSync(draft, cache)
 }
 

@@ -101,7 +101,9 @@ const listen = ({ allowActions = false, compact = false, maxTimeout, stdin, stdo
     }
 
     yield* Effect.async<void>((resume) => {
-      const transport = new StdioServerTransport(stdin, stdout)
+      // The SDK adds listeners for each message that a slow client has yet to take.
+      const output = (stdout ?? process.stdout).setMaxListeners(0)
+      const transport = new StdioServerTransport(stdin, output)
       const connection = serveStdio(makeServer, { transport })
       // The SDK has just set its own, and offers no other word that the client has gone.
       const { onclose } = transport

@@ -24,3 +24,16 @@ it.each([
   )
   expect(printed.mock.calls.filter(([line]) => String(line).includes("Mind the gap"))).toHaveLength(1)
 })
+
+it("warns of nothing when a client stops reading", async () => {
+  const warned = vi.spyOn(process, "emitWarning")
+  onTestFinished(() => warned.mockRestore())
+  const [stdin, stdout] = [new PassThrough(), new PassThrough({ highWaterMark: 1 })]
+  for (let id = 0; id < 20; id++) stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, method: "ping" })}\n`)
+  const serving = Effect.runPromise(Effect.provide(Mcp.serve({ stdin, stdout }), TestDesktop.layer()))
+  await expect.poll(() => stdout.listenerCount("drain"), { timeout: 20_000 }).toBe(20)
+  stdout.resume()
+  stdin.end()
+  await serving
+  expect(warned).not.toHaveBeenCalled()
+})

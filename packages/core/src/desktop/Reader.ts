@@ -19,24 +19,25 @@ const includesAll = <A>(have: ReadonlyArray<A> = [], want: ReadonlyArray<A> = []
 
 const identical = { covers: () => true, merge: () => undefined }
 
+const widening = {
+  covers: (have: Query, want: Query) => includesAll(have.roles, want.roles) && includesAll(have.fields, want.fields),
+  merge: (a: Query, b: Query): Query => ({
+    ...a,
+    roles: a.roles && Arr.union(a.roles, b.roles ?? []),
+    fields: Arr.union(a.fields, b.fields),
+  }),
+}
+
 const sharedOf = perDesktop(() => ({
   apps: SharedReads.make<undefined, Reading<ReadonlyArray<AppFacts>>, DesktopError>(identical),
   windows: SharedReads.make<undefined, Reading<ReadonlyArray<WindowFacts>>, DesktopError>(identical),
-  trees: SharedReads.make<Query, Tree, DesktopError>({
-    covers: (have, want) => includesAll(have.roles, want.roles) && includesAll(have.fields, want.fields),
-    merge: (a, b) => ({
-      ...a,
-      roles: a.roles && Arr.union(a.roles, b.roles ?? []),
-      fields: Arr.union(a.fields, b.fields),
-    }),
-  }),
+  trees: SharedReads.make<Query, ReadonlyArray<Tree>, DesktopError>(widening),
 }))
 
 /** Searches by role and whole reads are shared apart, so that a slow whole read never slows a quick search. */
-const treeKey = (window: WindowFacts, { fields: _, roles, ...options }: Query) =>
+const treeKey = (windows: ReadonlyArray<WindowFacts>, { fields: _, roles, ...options }: Query) =>
   JSON.stringify([
-    window.pid,
-    window.id,
+    windows.map(({ id, pid }) => [pid, id]),
     roles === undefined,
     options.root,
     options.near,
@@ -49,6 +50,7 @@ const sinceFor = (look: Look, kind: ReadKind) =>
 
 const worthRetryingMs = 100
 const mostChanged = 1_000
+const mostAtOnce = 16
 
 export const endOfReads = (look: Look) => look.deadline + Limits.readGraceMs
 
@@ -79,6 +81,27 @@ export const open = Effect.gen(function* () {
 
   const list = (look: Look, key: string) => ({ key, query: undefined, since: sinceFor(look, "lists") })
 
+  /** One shared read of several windows, so that the cost of sharing does not grow with their number. */
+  const trees = (look: Look, windows: ReadonlyArray<WindowFacts>, query: Query) => {
+    const run = (wide: Query) =>
+      Effect.forEach(windows, (window) => bounded(look, (withinMs) => desktop.tree(window, { ...wide, withinMs })), {
+        concurrency: Math.min(windows.length, mostAtOnce),
+      })
+    const read = (since: Moment.Moment) => shared.trees({ key: treeKey(windows, query), query, since, run })
+    const since = sinceFor(look, "trees")
+    return Effect.flatMap(read(since), (found) => {
+      const gaps = found.flatMap((tree) => tree.gaps)
+      if (gaps.length === 0) return Effect.succeed(found)
+      return Effect.flatMap(Moment.now, (now) => {
+        // The read may have been another wait's, with less time than this one has.
+        const wasHurried = gaps.some(({ reason }) => reason === "truncated_deadline")
+        if (wasHurried && now.ms < endOfReads(look) - worthRetryingMs) return read(now)
+        // What ends a gap, such as a window being restored, is hinted at as a change of the lists.
+        return since === look.since ? Effect.succeed(found) : read(look.since)
+      })
+    })
+  }
+
   return {
     watch,
     modals: ModalStacks.of(desktop),
@@ -105,21 +128,8 @@ export const open = Effect.gen(function* () {
         ...list(look, apps.map(({ pid, startedAt }) => `${pid} ${startedAt}`).join()),
         run: () => bounded(look, (ms) => desktop.windows(apps, ms)),
       }),
-    tree: (look: Look, window: WindowFacts, query: Query) => {
-      const run = (wide: Query) => bounded(look, (withinMs) => desktop.tree(window, { ...wide, withinMs }))
-      const read = (since: Moment.Moment) => shared.trees({ key: treeKey(window, query), query, since, run })
-      const since = sinceFor(look, "trees")
-      return Effect.flatMap(read(since), (tree) => {
-        if (tree.gaps.length === 0) return Effect.succeed(tree)
-        return Effect.flatMap(Moment.now, (now) => {
-          // The read may have been another wait's, with less time than this one has.
-          const wasHurried = tree.gaps.some(({ reason }) => reason === "truncated_deadline")
-          if (wasHurried && now.ms < endOfReads(look) - worthRetryingMs) return read(now)
-          // What ends a gap, such as a window being restored, is hinted at as a change of the lists.
-          return since === look.since ? Effect.succeed(tree) : read(look.since)
-        })
-      })
-    },
+    trees,
+    tree: (look: Look, window: WindowFacts, query: Query) => Effect.map(trees(look, [window], query), Arr.unsafeGet(0)),
   }
 })
 

@@ -72,6 +72,26 @@ export const read = (
   return isOfWindow ? Effect.tap(tree, (read) => noteModal(reader, look, window, read)) : tree
 }
 
+/** Up to this many containers are each read and shared by themselves, so that a slow one holds up no other. */
+const few = 16
+
+/** The trees of these containers, in their order. */
+export const readAll = (
+  reader: Reader.Reader,
+  look: Look,
+  containers: ReadonlyArray<Container>,
+  query: Reader.Query,
+) => {
+  if (containers.length <= few || containers.some(({ root }) => root !== undefined))
+    return inEach(containers, (container) => read(reader, look, container, query))
+  const windows = containers.map(({ window }) => window)
+  for (const pid of new Set(windows.map((window) => window.pid))) reader.watch({ kind: "elements", pid })
+  return Effect.tap(reader.trees(look, windows, { enableWeb: containers[0]?.enableWeb, ...query }), (trees) => {
+    const notes = query.near ? [] : Arr.zipWith(windows, trees, (window, tree) => noteModal(reader, look, window, tree))
+    return Effect.all(notes.filter((note) => note !== Effect.void))
+  })
+}
+
 /** Every element of a container, by default with no fields: enough to tell what lies in what. */
 export const readWhole = (reader: Reader.Reader, look: Look, container: Container, query: Partial<Reader.Query> = {}) =>
   Effect.map(
@@ -86,19 +106,28 @@ export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Par
   let followUpAt: number | undefined
   const isPositional = Matcher.isPositional(matcher)
 
-  const searchContainer = (
+  const foundIn = (container: Container, tree: Tree): Found => {
+    const { gaps, value } = Matcher.search(matcher, tree, container.root !== undefined)
+    const isNested = query.roles === undefined || tree.isNested === true
+    const reads = [{ container, tree, isNested, closedMenus: query.closedMenus }]
+    return { gaps, reads, value: value.map((element) => ({ window: container.window, element })) }
+  }
+
+  const mayHaveMissed = ({ reads, value }: Found) => value.length === 0 && reads[0]?.tree.mayHaveMissed === true
+
+  const searchIn = (
     look: Look,
-    container: Container,
+    containers: ReadonlyArray<Container>,
     [attempt, ...others]: Attempts,
-  ): Effect.Effect<Found, DesktopError> =>
-    Effect.flatMap(read(reader, look, container, { ...query, ...attempt }), (tree) => {
-      const { gaps, value } = Matcher.search(matcher, tree, container.root !== undefined)
-      if (value.length === 0 && tree.mayHaveMissed && Arr.isNonEmptyArray(others)) {
-        return searchContainer(look, container, others)
-      }
-      const isNested = query.roles === undefined || tree.isNested === true
-      const reads = [{ container, tree, isNested, closedMenus: query.closedMenus }]
-      return Effect.succeed({ gaps, reads, value: value.map((element) => ({ window: container.window, element })) })
+  ): Effect.Effect<ReadonlyArray<Found>, DesktopError> =>
+    Effect.flatMap(readAll(reader, look, containers, { ...query, ...attempt }), (trees) => {
+      const each = Arr.zipWith(containers, trees, foundIn)
+      const unsure = each.filter(mayHaveMissed)
+      if (unsure.length === 0 || !Arr.isNonEmptyArray(others)) return Effect.succeed(each)
+      const again = unsure.flatMap(({ reads }) => reads.map(({ container }) => container))
+      return Effect.map(searchIn(look, again, others), (proved) =>
+        each.map((found) => proved[unsure.indexOf(found)] ?? found),
+      )
     })
 
   const attemptsFor = (look: Look): Attempts => {
@@ -128,7 +157,7 @@ export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Par
         ? [{ mayMiss: true, near: look.near, fields: Elements.allFields }]
         : attemptsFor(look)
       const began = yield* Moment.millis
-      const each = yield* inEach(containers, (container) => searchContainer(look, container, attempts))
+      const each = yield* searchIn(look, containers, attempts)
       const found = { ...merge(each), reads: each.flatMap(({ reads }) => reads) }
       const wasEmpty = found.value.length === 0
       previous = { wholeMs: isNear ? previous.wholeMs : (yield* Moment.millis) - began, wasEmpty }
@@ -175,13 +204,12 @@ export const nearMisses = (
     const brief = yield* Reader.briefly(look, diagnosisMs)
     const fields = [...new Set(["title" as const, ...matcher.needs.fields])]
     const queries = [{ fields }, ...(Matcher.mayBeInMenu(matcher) ? [{ ...matcher.needs, closedMenus: true }] : [])]
-    const reads = containers.flatMap((container) => queries.map((query) => read(reader, brief, container, query)))
     // A read that is shared with a more patient wait can outlast this one's time, and must not cost it its verdict.
-    const trees = yield* inEach(reads, (tree) => tree).pipe(
+    const trees = yield* inEach(queries, (query) => readAll(reader, brief, containers, query)).pipe(
       Limits.cutOffAt(Reader.endOfReads(brief) + 100, Effect.succeed([])),
     )
     return NearMisses.ofElements(
       matcher,
-      trees.map(({ root }) => root),
+      trees.flat().map(({ root }) => root),
     )
   })

@@ -4,7 +4,7 @@ import type { Reader } from "../desktop/Reader.js"
 import * as Elements from "../match/Elements.js"
 import type * as Matcher from "../match/Matcher.js"
 import * as Transcript from "../match/Transcript.js"
-import type { DesktopError, Element, ElementRef, Field, Gap, Reading } from "../port/index.js"
+import type { DesktopError, Element, ElementRef, Field, Gap, Reading, Tree } from "../port/index.js"
 import * as Aim from "../wait/Aim.js"
 import type { Look } from "../wait/Probe.js"
 import * as Places from "./Places.js"
@@ -31,18 +31,23 @@ export type ReadTexts = (
 
 const fields: ReadonlyArray<Field> = ["title", "value"]
 
+/** Waits that share a tree share its text too, which is costly to bring to the form in which it is compared. */
+const texts = new WeakMap<Tree, Omit<ContainerText, "container">>()
+
 const textOf = ({ container, tree }: Search.Read): ContainerText => {
   const { gaps, root } = Elements.trusted(tree)
-  return { container, root, transcript: Transcript.of(root, gaps) }
+  const text = texts.get(tree) ?? { root, transcript: Transcript.of(root, gaps) }
+  texts.set(tree, text)
+  return { container, ...text }
 }
 
 export const ofContainers =
   (reader: Reader): ReadTexts =>
   (look, containers) =>
-    Effect.map(
-      Search.inEach(containers, (container) => Search.readWhole(reader, look, container, { fields })),
-      (reads) => ({ value: reads.map(textOf), gaps: [], reads }),
-    )
+    Effect.map(Search.readAll(reader, look, containers, { fields }), (trees) => {
+      const reads = Arr.zipWith(containers, trees, (container, tree) => ({ container, tree, isNested: true }))
+      return { value: reads.map(textOf), gaps: [], reads }
+    })
 
 /** The text of the one element that matches. Once that is certain, it stays this wait's element while it is shown. */
 export const ofElement = (reader: Reader, matcher: Matcher.Matcher): ReadTexts => {

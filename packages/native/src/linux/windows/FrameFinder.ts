@@ -22,7 +22,7 @@ export interface FoundFrame {
   readonly scale: number
 }
 
-const mostRemembered = 256
+const mostRemembered = 2_048
 const strangerWithinMs = 300
 
 const keyOf = ({ id, pid }: WindowFacts) => `${pid} ${id}`
@@ -38,6 +38,12 @@ interface Search {
 }
 
 type Found = (FoundFrame & { readonly isLasting: boolean }) | Gap
+
+/** What one pairing found for each window that it saw, or the gap that kept it from seeing any. */
+type Answers = ReadonlyMap<string, Found> | Gap
+
+const answerFor = (window: WindowFacts, answers: Answers | undefined) =>
+  answers && ("reason" in answers ? answers : answers.get(keyOf(window)))
 
 const framesOf = async (peers: ReadonlyArray<Peer>, deadline: Deadline) => {
   const owners = new Map<Frames.Frame, Peer>()
@@ -103,28 +109,35 @@ const contestants = async (x: Server, { app, peers }: Search) => {
   return { windows, peers: peers.filter(({ kind }, index) => kind === "app" && !draws[index]), isSandboxed: true }
 }
 
-const byLikeness = async (session: Session, search: Search): Promise<Found> => {
+const pairAll = async (session: Session, search: Search): Promise<Answers> => {
   const { deadline, window } = search
   const x = await session.x.use(deadline, (server) => contestants(server, search))
   if (x.problem !== undefined) return { reason: "incomplete_read", detail: x.problem }
   const { isSandboxed, peers, windows } = x.value
-  const self = windows.find(({ facts }) => facts.id === window.id)
-  if (self === undefined) return { reason: "incomplete_read", detail: "the window has closed" }
+  const asking = windows.find(({ facts }) => facts.id === window.id)
+  if (asking === undefined) return new Map()
 
   const { gap, owners } = await framesOf(peers, isSandboxed ? deadline.atMost(strangerWithinMs) : deadline)
   if (gap !== undefined && !isSandboxed) return gap
-  const frames = [...owners.keys()].filter((frame) => !isSandboxed || Pairing.areOne(self, frame))
+  const frames = [...owners.keys()].filter((frame) => !isSandboxed || Pairing.areOne(asking, frame))
   const { hasRivals, pairs } = Pairing.pair(windows, frames)
-  const pair = pairs.get(window.id)
-  const peer = pair && owners.get(pair.frame)
-  if (pair && peer)
-    return { peer, frame: pair.frame.at, scale: Pairing.scaleOf(self, pair.frame), isLasting: pair.isLasting }
-  return hasRivals(self) ? ambiguous(search) : unpublished(search)
+  const answer = (self: typeof asking): Found => {
+    const pair = pairs.get(self.facts.id)
+    const peer = pair && owners.get(pair.frame)
+    if (pair && peer)
+      return { peer, frame: pair.frame.at, scale: Pairing.scaleOf(self, pair.frame), isLasting: pair.isLasting }
+    return hasRivals(self) ? ambiguous(search) : unpublished(search)
+  }
+  // A portal's dialog is listed under another process than its window's own.
+  const others = isSandboxed ? [] : windows.map((each) => [keyOf(each.facts), answer(each)] as const)
+  return new Map([...others, [keyOf(window), answer(asking)]])
 }
 
 /** Finds the accessible frame behind a window. */
 export class FrameFinder {
   private readonly remembered = new Map<string, FoundFrame>()
+  /** The pairing that is under way for each process. */
+  private readonly pairings = new Map<number, Promise<Answers>>()
 
   constructor(
     private readonly session: Session,
@@ -154,11 +167,34 @@ export class FrameFinder {
     const search = { app, window, peers: bus.value, deadline }
     const found = WindowId.isWayland(window)
       ? await byCompositor(await this.session.wayland(), search)
-      : await byLikeness(this.session, search)
-    if (!("peer" in found)) return found
-    found.peer.goDirect()
-    if (found.isLasting) this.remembered.set(keyOf(window), found)
+      : await this.byLikeness(search)
+    this.remember(keyOf(window), found)
     for (const oldest of [...this.remembered.keys()].slice(0, -mostRemembered)) this.remembered.delete(oldest)
     return found
+  }
+
+  private remember(key: string, found: Found) {
+    if (!("peer" in found)) return
+    found.peer.goDirect()
+    if (found.isLasting) this.remembered.set(key, found)
+  }
+
+  /**
+   * Pairing one window takes a read of all its app's windows, so those who ask meanwhile share it. That may have begun
+   * too early for a new window, or have run out of its starter's time, so anything but a frame is asked once more.
+   */
+  private async byLikeness(search: Search): Promise<Found> {
+    const { app, deadline, window } = search
+    for (const isLast of [false, true]) {
+      const underWay = this.pairings.get(app.pid)
+      if (underWay === undefined) break
+      const found = answerFor(window, await deadline.race(underWay, deadline.leftMs))
+      if (found && (isLast || "peer" in found)) return found
+    }
+    const own = pairAll(this.session, search)
+    this.pairings.set(app.pid, own)
+    const answers = await own.finally(() => this.pairings.get(app.pid) === own && this.pairings.delete(app.pid))
+    for (const [key, found] of "reason" in answers ? [] : answers) this.remember(key, found)
+    return answerFor(window, answers) ?? { reason: "incomplete_read", detail: "the window has closed" }
   }
 }

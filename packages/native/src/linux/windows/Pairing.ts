@@ -59,21 +59,32 @@ interface Pair {
   readonly isLasting: boolean
 }
 
+/** The one item that measures more than every other, if there is one. */
+const soleBest = <A>(items: Iterable<A>, measure: (item: A) => number) => {
+  let [best, most]: [A | undefined, number] = [undefined, Number.NEGATIVE_INFINITY]
+  for (const item of items) {
+    const own = measure(item)
+    if (own >= most) [best, most] = [own > most ? item : undefined, own]
+  }
+  return best
+}
+
 /** Pairs those that are each other's one best match, then does the same with the rest. The keys are window ids. */
 export const pair = (allWindows: ReadonlyArray<Window>, allFrames: ReadonlyArray<Frame>) => {
   const pairs = new Map<number, Pair>()
   const [windows, frames] = [new Set(allWindows), new Set(allFrames)]
-  const beatsRivals = (window: Window, frame: Frame, measure: typeof score, among = { windows, frames }) =>
-    [...among.frames].every((other) => other === frame || measure(window, other) < measure(window, frame)) &&
-    [...among.windows].every((other) => other === window || measure(other, frame) < measure(window, frame))
-  const everyone = { windows: new Set(allWindows), frames: new Set(allFrames) }
+  const mutualBest = (window: Window, measure: typeof score, among: [Iterable<Window>, Iterable<Frame>]) => {
+    const frame = soleBest(among[1], (each) => measure(window, each))
+    return frame && soleBest(among[0], (each) => measure(each, frame)) === window ? frame : undefined
+  }
 
   for (let before = -1; before < pairs.size; ) {
     before = pairs.size
     for (const window of windows) {
-      const frame = [...frames].find((each) => likeness(window, each) > 0 && beatsRivals(window, each, score))
-      if (frame === undefined) continue
-      const isLasting = likeness(window, frame) > Evidence.title && beatsRivals(window, frame, likeness, everyone)
+      const frame = mutualBest(window, score, [windows, frames])
+      if (frame === undefined || likeness(window, frame) === 0) continue
+      const isLasting =
+        likeness(window, frame) > Evidence.title && mutualBest(window, likeness, [allWindows, allFrames]) === frame
       pairs.set(window.facts.id, { frame, isLasting })
       windows.delete(window)
       frames.delete(frame)
