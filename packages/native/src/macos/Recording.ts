@@ -30,12 +30,14 @@ const nodesOf = ({ ok, request }: Exchange) => (request.op === "tree" && ok ? (o
 /** A file panel shows the user's folders and files in these. */
 const listing = ["AXOutline", "AXTable", "AXList", "AXGrid", "AXBrowser", "AXRow", "AXCell", "AXPopUpButton"]
 
-/** Menus name the user's recent documents, devices and account. Only the File menu's own items are needed. */
-const isPersonal = (line: ReadonlyArray<Node>) => {
-  const [node, , title] = line.toReversed()
-  const isInFileMenu = title?.role === "AXMenuBarItem" && title.values.AXTitle === "File"
-  return line.some(({ role }) => listing.includes(role)) || (node?.role === "AXMenuItem" && !isInFileMenu)
-}
+const isFileMenu = (title: Node | undefined) => title?.role === "AXMenuBarItem" && title.values.AXTitle === "File"
+
+/**
+ * Menus name the user's recent documents, devices and account, and a submenu repeats the title of its item. Only the
+ * File menu's own items are needed. `line` runs from the window down to the element.
+ */
+const isPersonal = (line: ReadonlyArray<Node>) =>
+  line.some(({ role }, depth) => listing.includes(role) || (role === "AXMenuItem" && !isFileMenu(line[depth - 2])))
 
 /** The elements that some tree shows to be in no personal place. A read that starts at one can't show where it is. */
 const harmlessRefs = (exchanges: ReadonlyArray<Exchange>) => {

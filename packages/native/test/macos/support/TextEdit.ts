@@ -13,6 +13,10 @@ export const personal = ["Tax return 2031", "Diary of Ada.rtf", "Holiday photos"
 
 const failure = { error: AXError.failure }
 
+/** A submenu is named by the item that opens it. */
+const withSubmenu = (item: Node) =>
+  item.add(node("AXMenu", { AXTitle: item.attributes.AXTitle, AXTitleUIElement: item, ...at(0, 0, 0, 0) }))
+
 /** The window's own parts, which it has whatever it shows. */
 export const titleBar = (title: string) => {
   const light = (AXSubrole: string, x: number, ...parts: ReadonlyArray<Node>) =>
@@ -87,7 +91,7 @@ export class TextEdit {
         this.forDocument(menuItem(file === undefined ? "Save…" : "Save", save)),
         this.forDocument(menuItem("Save As…", () => this.showSheet())),
       ),
-      menu("Window", menuItem(personal[3])),
+      menu("Window", withSubmenu(menuItem(personal[3]))),
     )
   }
 
