@@ -1,7 +1,7 @@
 /** Which of an app's surfaces are windows. The window server's list has too many, and Accessibility's too few. */
 import { type AppFacts, Audit, type Gap, type Reading, type WindowFacts } from "deskwait/port"
 import { isFilePanel } from "./Attributes.js"
-import { boundsOf, type Listing, type Surface, type Window } from "./Protocol.js"
+import { AXError, boundsOf, type Listing, type Surface, type Window } from "./Protocol.js"
 
 /** What is known of one app at one moment. */
 export interface Evidence {
@@ -51,6 +51,10 @@ const isDialog = (window: Window, surface: Surface | undefined, { isHidden }: Li
   return isCalledOne && hasButtons && !isMinimized && !isHidden && isSizable(...sizeOf(window, surface))
 }
 
+/** Other errors are how healthy windows say that they lack an attribute. */
+const mayBeDialog = ({ errors }: Window) =>
+  ["AXSubrole", "AXIdentifier", "AXModal", "AXCancelButton"].some((name) => errors?.[name] === AXError.cannotComplete)
+
 /** Electron's hidden windows and Outlook's dismissed reminders stay in AXWindows, off screen or transparent. */
 const counts = (window: Window, surface: Surface | undefined, { hasStageManager, listing }: Evidence) => {
   if (window.isMinimized) return true
@@ -60,15 +64,22 @@ const counts = (window: Window, surface: Surface | undefined, { hasStageManager,
   return isOrdinary || (isSizable(...sizeOf(window, surface)) && (isAtWindowLevel(surface) || Boolean(window.title)))
 }
 
+/** Frames say nothing of two surfaces that are on different Spaces. */
+const areTogether = (one: Surface, other: Surface) =>
+  one.isOnScreen === other.isOnScreen && String(one.spaceIds) === String(other.spaceIds)
+
 /**
  * A sheet that another process draws has no id of its own, so it is known by its frame. A file panel's accessory view is
  * a surface inside it, which Accessibility does not list.
  */
 const isPartOfAnother = (surface: Surface, { listing, surfaces }: Evidence) => {
   const isPanel = ({ id }: Surface) => listing.windows.some((each) => each.id === id && isFilePanel(each.identifier))
+  const neighbours = surfaces.filter((each) => areTogether(surface, each))
   const holders = [
-    ...listing.attachments.flatMap(({ position, size }) => (position && size ? [[...position, ...size] as const] : [])),
-    ...surfaces.filter((each) => isPanel(each) && isShown(each)).map(({ frame }) => frame),
+    ...listing.attachments
+      .filter(({ owner }) => neighbours.some(({ id }) => id === owner))
+      .flatMap(({ position, size }) => (position && size ? [[...position, ...size] as const] : [])),
+    ...neighbours.filter((each) => isPanel(each) && isShown(each)).map(({ frame }) => frame),
   ]
   const isInside = (frame: Surface["frame"]) => Audit.shareCovered(boundsOf(surface.frame), boundsOf(frame)) >= 0.98
   return listing.attachments.some(({ id }) => id === surface.id) || holders.some(isInside)
@@ -127,7 +138,19 @@ export const take = (evidence: Evidence): Reading<ReadonlyArray<WindowFacts>> =>
     !surface.isOnScreen && surface.space === undefined && looksLikeWindow(surface)
   // A menu is read with a window of its app, and an app that lives in the menu bar may have none.
   const hasLoneMenu = reached.length === 0 && rest.some(({ isOnScreen, layer }) => isOnScreen && layer === menuLayer)
+  const mayBeHidden = listing.isHidden
+    ? !listing.windows.some(({ isListed }) => isListed)
+    : listing.errors?.AXHidden !== undefined
+  // Off screen, only its own state or its app's tells a window that is put away from one that is closed.
+  const mayBePutAway = (surface: Surface) =>
+    !isShown(surface) &&
+    looksLikeWindow(surface) &&
+    !tabs.includes(surface) &&
+    (windowOf(surface)?.errors?.AXMinimized !== undefined || (mayBeHidden && surface.space === "current"))
+  const isOfUnknownKind = (window: Window) => mayBeDialog(window) && !isDialog(window, surfaceOf(window), listing)
   const doubts = [
+    open.some(mayBePutAway) && `${nameOf(app)} may have windows that are hidden or minimized`,
+    reached.some(isOfUnknownKind) && `${nameOf(app)} did not say whether one of its windows is a dialog`,
     listing.unidentified > 0 && `${listing.unidentified} of the windows of ${nameOf(app)} could not be identified`,
     open.some(isUnplaced) && `macOS does not say whether ${nameOf(app)} has windows on other Spaces`,
     hasLoneMenu && `${nameOf(app)} has a menu open, which can't be read while it has no window`,

@@ -6,7 +6,14 @@ import * as Schema from "effect/Schema"
 export const version = 2
 
 /** The raw AXErrors that mean more than "it failed". */
-export const AXError = { success: 0, failure: -25200, attributeUnsupported: -25205, actionUnsupported: -25206 } as const
+export const AXError = {
+  success: 0,
+  failure: -25200,
+  invalidUIElement: -25202,
+  cannotComplete: -25204,
+  attributeUnsupported: -25205,
+  actionUnsupported: -25206,
+} as const
 
 const Reason = Schema.Literal(
   "covered",
@@ -95,11 +102,15 @@ const Surface = Schema.Struct({
   title: maybe(Schema.String),
   /** Only for one that is off screen: whether its Space is in view. */
   space: maybe(Schema.Literal("current", "other", "unassigned")),
+  spaceIds: maybe(Schema.Array(Schema.Number)),
 })
 export type Surface = typeof Surface.Type
 
 const Surfaces = Schema.Struct({ surfaces: Schema.Array(Surface), session: Session, hasStageManager: Schema.Boolean })
 export type Surfaces = typeof Surfaces.Type
+
+/** Raw AXErrors by attribute. */
+const Errors = maybe(Schema.Record({ key: Schema.String, value: Schema.Int }))
 
 const Window = Schema.Struct({
   id: Schema.Int,
@@ -116,15 +127,19 @@ const Window = Schema.Struct({
   isFullScreen: Schema.Boolean,
   size: maybe(Pair),
   backgroundTabs: Names,
+  errors: Errors,
 })
 export type Window = typeof Window.Type
 
 const Listing = Schema.Struct({
   windows: Schema.Array(Window),
-  attachments: Schema.Array(Schema.Struct({ id: maybe(Schema.Int), position: maybe(Pair), size: maybe(Pair) })),
+  attachments: Schema.Array(
+    Schema.Struct({ id: maybe(Schema.Int), owner: Schema.Int, position: maybe(Pair), size: maybe(Pair) }),
+  ),
   unidentified: Schema.NonNegativeInt,
   isHidden: Schema.Boolean,
   died: Schema.Array(Schema.Int),
+  errors: Errors,
 })
 export type Listing = typeof Listing.Type
 
@@ -136,7 +151,7 @@ const Node = Schema.Struct({
   isInWeb: Schema.Boolean,
   isInClosedMenu: Schema.Boolean,
   values: Values,
-  errors: maybe(Schema.Record({ key: Schema.String, value: Schema.Int })),
+  errors: Errors,
   lost: maybe(Names),
   clipped: maybe(Names),
   cut: maybe(Schema.Literal("children", "count", "cycle", "deadline", "depth", "failed", "torn", "unresponsive")),

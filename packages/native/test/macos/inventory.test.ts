@@ -1,6 +1,6 @@
 /** Which surfaces are windows, and which windows are dialogs, in the states that real Macs have been seen in. */
 import { describe, expect, it } from "vitest"
-import { button, label, node, type Value } from "./support/App.js"
+import { AXError, button, label, node, type Value } from "./support/App.js"
 import { aButton, Desk, gone } from "./support/Desk.js"
 
 const desk = new Desk()
@@ -26,6 +26,16 @@ describe("a closed window that keeps its Space", () => {
     expect(await listed()).toEqual({ titles: [], gaps: [] })
     desk.app.root.attributes.AXHidden = true
     expect(await listed()).toEqual({ titles: ["Notes"], gaps: [] })
+  })
+
+  it("can't be told from the window of a hidden app that lists none", async () => {
+    const window = desk.app.open("Notes", [label("Text")])
+    await listed()
+    window.surface.place = "this Space"
+    desk.app.root.attributes.AXHidden = true
+    expect(await listed()).toEqual({ titles: [], gaps: ["partial_inventory"] })
+    desk.app.closeButLinger(window)
+    expect(await listed()).toEqual({ titles: [], gaps: [] })
   })
 
   it("is gone on another Space, once its element has died", async () => {
@@ -108,6 +118,53 @@ it("a surface inside a sheet or a file panel belongs to it", async () => {
   panel.surface.frame.X = 700
   desk.app.addSurface({ frame: { X: 750, Y: 500, Width: 713, Height: 64 } })
   expect(await listed()).toEqual({ titles: ["Open", "Notes"], gaps: [] })
+})
+
+it("a window on another Space is no part of a panel that has its place on this one", async () => {
+  const far = desk.app.open("Far", [button("Stop")])
+  Object.assign(far.surface, { place: "other Space", frame: { X: 300, Y: 150, Width: 300, Height: 150 } })
+  const isStillThere = () => desk.timesOut({ until: "window_gone", window: far.surface.id })
+  const panel = desk.app.open("Open", [button("Open")], { AXIdentifier: "open-panel" })
+  await isStillThere()
+  desk.app.close(panel)
+  desk.app.openSheet(desk.app.open("Notes").node, [button("Save")])
+  await isStillThere()
+})
+
+it("a sheet's accessory view goes with it to another Space, and what is on a third is a window", async () => {
+  const owner = desk.app.open("Notes")
+  const sheet = desk.app.openSheet(owner.node, [button("Save")])
+  const accessory = desk.app.addSurface({ frame: { X: 300, Y: 200, Width: 400, Height: 64 } })
+  await listed()
+  for (const surface of [owner.surface, sheet.surface, accessory]) surface.place = "other Space"
+  expect(await listed()).toEqual({ titles: ["Notes"], gaps: [] })
+  desk.app.addSurface({ frame: accessory.frame, place: "third Space" })
+  expect((await listed()).titles).toHaveLength(2)
+})
+
+describe("a state that could not be read", () => {
+  const unanswered = { error: AXError.cannotComplete }
+
+  it("does not make a minimized window a closed one", async () => {
+    const window = desk.app.open("Notes", [label("Text")])
+    desk.app.minimize(window)
+    window.node.attributes.AXMinimized = { error: AXError.failure }
+    expect(await listed()).toEqual({ titles: [], gaps: ["partial_inventory"] })
+  })
+
+  it("does not make a hidden app's window a closed one", async () => {
+    const { node, surface } = desk.app.open("Notes", [label("Text")])
+    surface.place = "this Space"
+    Object.assign(desk.app.root.attributes, { AXWindows: [node], AXHidden: unanswered })
+    expect(await listed()).toEqual({ titles: [], gaps: ["partial_inventory"] })
+  })
+
+  it("does not make a dialog a plain window, though a routine failure does", async () => {
+    const { node } = desk.app.open("Alert", [button("OK")], { AXModal: unanswered })
+    await desk.timesOut({ until: "dialog_gone" }, ["partial_inventory"])
+    node.attributes.AXModal = { error: AXError.failure }
+    await desk.matches({ until: "dialog_gone" })
+  })
 })
 
 it("a process with no surface is not asked for its windows, as it may never answer", async () => {

@@ -43,7 +43,7 @@ const healthy: Record<string, unknown> = {
         backgroundTabs: ["Other"],
       },
     ],
-    attachments: [{ position: [1, 2], size: [3, 4] }],
+    attachments: [{ owner: 9, position: [1, 2], size: [3, 4] }],
     unidentified: 0,
     isHidden: false,
     died: [8],

@@ -108,6 +108,12 @@ struct Slots {
   subscript(name: String) -> Slot {
     byName[name] ?? .absent
   }
+
+  /// Nil if none of them failed.
+  var errorCodes: [String: Int32]? {
+    let codes = byName.compactMapValues { $0.errorCode }
+    return codes.isEmpty ? nil : codes
+  }
 }
 
 enum Datum: Encodable, Hashable {

@@ -18,6 +18,8 @@ struct Surface: Encodable, Hashable {
   let title: String?
   /// Asked only of those that are not on screen. Nil when it can't be known.
   var space: Space?
+  /// The ids of the Spaces that it is on, which tell one other Space from the next.
+  var spaceIds: [UInt64]?
 }
 
 enum Surfaces {
@@ -44,7 +46,9 @@ enum Surfaces {
     var surfaces = try all(onScreenOnly: false).filter { pids.contains($0.pid) }
     let current = PrivateCalls.currentSpaces()
     for index in surfaces.indices where !surfaces[index].isOnScreen {
-      surfaces[index].space = space(of: surfaces[index].id, current: current)
+      guard let spaces = PrivateCalls.spaces(of: surfaces[index].id) else { continue }
+      surfaces[index].space = space(among: spaces, current: current)
+      surfaces[index].spaceIds = spaces.sorted()
     }
     // Only the on-screen list is documented to run from front to back.
     if surfaces.filter({ $0.isOnScreen }).count > 1 {
@@ -76,8 +80,7 @@ enum Surfaces {
     return (setting as? NSNumber)?.boolValue ?? false
   }
 
-  private static func space(of window: UInt32, current: Set<UInt64>?) -> Surface.Space? {
-    guard let spaces = PrivateCalls.spaces(of: window) else { return nil }
+  private static func space(among spaces: Set<UInt64>, current: Set<UInt64>?) -> Surface.Space? {
     if spaces.isEmpty { return .unassigned }
     guard let current = current else { return nil }
     return spaces.isDisjoint(with: current) ? .other : .current
@@ -106,6 +109,6 @@ enum Surfaces {
     let alpha = (facts[kCGWindowAlpha as String] as? NSNumber)?.doubleValue ?? 1
     return Surface(
       id: id.uint32Value, pid: pid.int32Value, layer: layer, isOnScreen: isOnScreen, isTransparent: alpha == 0,
-      frame: frame, title: (facts[kCGWindowName as String] as? String).map(wellFormed), space: nil)
+      frame: frame, title: (facts[kCGWindowName as String] as? String).map(wellFormed), space: nil, spaceIds: nil)
   }
 }

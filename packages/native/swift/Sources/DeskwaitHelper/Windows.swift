@@ -23,11 +23,15 @@ final class Windows {
     let size: Datum?
     /// The titles of the tabs that are not in front. Looked into only when the client asks.
     let backgroundTabs: [String]
+    /// Raw AXErrors by attribute. A flag that could not be read is given as false.
+    let errors: [String: Int32]?
   }
 
   /// A sheet, drawer or popover: a surface of its own, but a child of its window.
   struct Attachment: Encodable {
     let id: UInt32?
+    /// The id of its window.
+    let owner: UInt32
     let position: Datum?
     let size: Datum?
   }
@@ -40,6 +44,8 @@ final class Windows {
     var isHidden = false
     /// Windows whose element has died since the last list, and that have no new one.
     var died: [UInt32] = []
+    /// Raw AXErrors by attribute of the app.
+    var errors: [String: Int32]?
   }
 
   private static let attributes =
@@ -69,6 +75,7 @@ final class Windows {
 
     var listing = Listing()
     listing.isHidden = slots["AXHidden"].isTrue
+    listing.errors = slots.errorCodes
     listing.unidentified = try keep(listed, budget)
     // Under a sheet, the sheet has the focus.
     let candidates = [slots["AXFocusedWindow"].element, slots["AXMainWindow"].element].compactMap { $0 }
@@ -85,7 +92,7 @@ final class Windows {
       }
     }
     if !expected.isSubset(of: Set(kept.keys)) {
-      for window in Array(kept.values) { listing.attachments += try attachments(of: window, depth: 0, budget) }
+      for (id, window) in kept { listing.attachments += try attachments(of: window, owner: id, depth: 0, budget) }
     }
     return listing
   }
@@ -147,7 +154,7 @@ final class Windows {
       isListed: listed.contains(window), isMinimized: slots["AXMinimized"].isTrue, isModal: slots["AXModal"].isTrue,
       isFocused: window == focused, hasButtons: hasButtons, hasCancelButton: hasCancelButton,
       isFullScreen: slots["AXFullScreen"].isTrue, size: slots["AXSize"].datum,
-      backgroundTabs: seeksTabs ? try backgroundTabs(of: window, budget) : [])
+      backgroundTabs: seeksTabs ? try backgroundTabs(of: window, budget) : [], errors: slots.errorCodes)
   }
 
   private func backgroundTabs(of window: Accessible, _ budget: Budget) throws -> [String] {
@@ -162,13 +169,13 @@ final class Windows {
   }
 
   /// A sheet can have a sheet, as when a save panel asks before it replaces a file.
-  private func attachments(of parent: Accessible, depth: Int, _ budget: Budget) throws -> [Attachment] {
+  private func attachments(of parent: Accessible, owner: UInt32, depth: Int, _ budget: Budget) throws -> [Attachment] {
     var found: [Attachment] = []
     for (child, kind) in try children(of: parent, budget) where Windows.attachedRoles.contains(kind.role) {
       guard let slots = try unlessLost({ try child.read(["AXPosition", "AXSize"], budget) }) else { continue }
       let id = try unlessLost { try child.windowID(budget) }
-      found.append(Attachment(id: id, position: slots["AXPosition"].datum, size: slots["AXSize"].datum))
-      if depth < 3 { found += try attachments(of: child, depth: depth + 1, budget) }
+      found.append(Attachment(id: id, owner: owner, position: slots["AXPosition"].datum, size: slots["AXSize"].datum))
+      if depth < 3 { found += try attachments(of: child, owner: owner, depth: depth + 1, budget) }
     }
     return found
   }

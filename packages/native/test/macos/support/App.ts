@@ -102,7 +102,7 @@ export interface Surface {
   frame: { X: number; Y: number; Width: number; Height: number }
   layer: number
   /** All but the first are off screen. "nowhere" is on no Space: minimized, in a background tab, or never shown. */
-  place: "screen" | "this Space" | "other Space" | "nowhere"
+  place: "screen" | "this Space" | "other Space" | "third Space" | "nowhere"
 }
 
 export interface Window {

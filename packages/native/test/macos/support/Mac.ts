@@ -39,7 +39,7 @@ export interface Installed {
   readonly start: (file: string | undefined) => App
 }
 
-const spaceIds = { screen: [1], "this Space": [1], "other Space": [2], nowhere: [] }
+const spaceIds = { screen: [1], "this Space": [1], "other Space": [2], "third Space": [3], nowhere: [] }
 /** These can be set on whatever has them, or lacks them. */
 const alwaysSettable = /^AX(Value|Focused|Frontmost|Main|Minimized|ManualAccessibility|EnhancedUserInterface)$/
 
