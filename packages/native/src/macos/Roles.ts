@@ -54,7 +54,7 @@ export const also = (branch: Branch) => {
     node.isInWeb && node.role === "AXPopUpButton" && "button",
     node.role === "AXProgressIndicator" && node.values.AXValue === undefined && !node.errors?.AXValue && "spinner",
     node.subrole === "AXDocument" && "document",
-    // That is the role which the name "application" stands for.
+    // A request for the role "application" is read as one for "unknown".
     node.subrole === "AXWebApplication" && "unknown",
     ...headerRoles.map((header) => isWebCell(branch) && isHeader(branch, header) === true && header),
   ]

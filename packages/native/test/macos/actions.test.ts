@@ -46,6 +46,28 @@ describe("what public reports say of presses and writes", () => {
     expect(desk.mac.calls.filter(({ call }) => call === "perform")).toHaveLength(1)
   })
 
+  it.each([AXError.cannotComplete, AXError.invalidUIElement])(
+    "a press that ends its app before the answer, which gives %i, is left to `expect`",
+    async (error) => {
+      const quit = button("Quit")
+      desk.app.open("Notes", [quit])
+      quit.onPress = () => {
+        desk.mac.quit(desk.app)
+        return { error }
+      }
+      const expectation = { until: "app_quit", timeout_ms: patience }
+      const result = await desk.ask("desktop_click", { element: aButton("Quit"), expect: expectation })
+      expect(result).toMatchObject({ expect: { status: "matched" } })
+    },
+  )
+
+  // Core takes any value that reads back for confirmed, whatever the layer says of it.
+  it.fails("a value that was only written is reported as unconfirmed", async () => {
+    desk.app.open("Notes", [node("AXTextArea", { AXValue: "old" })])
+    const result = await desk.ask("desktop_type", { element: { role: "text_area", any: true }, text: "new" })
+    expect(result.confirmed).toBe(false)
+  })
+
   it("a field is typed into, since its app would not take a value that was only written", async () => {
     const field = node("AXTextField", { AXDescription: "Name", AXValue: "old" })
     let taken = "old"
@@ -300,6 +322,13 @@ describe("windows and apps", () => {
     expect([await perform({ _tag: "Close", window: await desk.front() }), editor.app.windows]).toEqual([{}, []])
     desk.app.open("Splash")
     expect(await perform({ _tag: "Close", window: await desk.front() })).toMatch(/^Nothing was sent: .*no close button/)
+  })
+
+  it("a close button that is disabled, as under a sheet, is not pressed", async () => {
+    const close = node("AXButton", { AXSubrole: "AXCloseButton", AXEnabled: false })
+    close.onPress = () => {}
+    desk.app.open("Notes", [close], { AXCloseButton: close })
+    expect(await perform({ _tag: "Close", window: await desk.front() })).toMatch(/^Nothing was sent: .*is disabled/)
   })
 
   it("an app is opened by its name, its id, or a file of its kind", async () => {

@@ -28,8 +28,15 @@ export const ofFault = (fault: Fault) => {
   return notSent(explain(fault))
 }
 
-/** AppKit often gives these for an action that it has carried out. */
-const inconclusive: ReadonlyArray<number> = [AXError.failure, AXError.attributeUnsupported, AXError.actionUnsupported]
+const inconclusive: ReadonlyArray<number> = [
+  // AppKit often gives these for an action that it has carried out.
+  AXError.failure,
+  AXError.attributeUnsupported,
+  AXError.actionUnsupported,
+  // The element answered a moment before, so the action itself may have ended it or its app, as Quit does.
+  AXError.invalidUIElement,
+  AXError.cannotComplete,
+]
 
 export const ofReceipt = ({ code }: Receipt): Effect.Effect<Outcome, DesktopError> => {
   if (code === AXError.success) return Effect.succeed({})

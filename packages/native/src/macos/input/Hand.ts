@@ -13,7 +13,7 @@ const longestCallMs = 4_000
 /** None if the element does not offer the step, in which case nothing was sent and another way can be tried. */
 export type Attempt = Effect.Effect<Option.Option<Outcome>, DesktopError>
 
-/** The first of these ways that the element offers, or else the last. */
+/** Takes the first of these ways that the element offers, and `orElse` if it offers none. */
 export const firstOf = (attempts: ReadonlyArray<Attempt>, orElse: Effect.Effect<Outcome, DesktopError>) =>
   attempts.reduceRight<Effect.Effect<Outcome, DesktopError>>(
     (rest, attempt) => Effect.flatMap(attempt, Option.match({ onNone: () => rest, onSome: Effect.succeed })),
@@ -60,7 +60,7 @@ export const make = (helper: Helper, window: WindowFacts, { recheck, withinMs }:
     const isInFront = Effect.map(ask(Protocol.front(on(undefined))), ({ isInFront }) => isInFront)
     const yes = { flag: true }
 
-    /** Whether the window is now in front. Time has passed if it was not, so the element is then checked again. */
+    /** Brings the window forward, and gives whether it came. That takes time, so the element is then checked again. */
     const tryForward = Effect.gen(function* () {
       if (!window.isMinimized && (yield* isInFront)) return true
       const steps = [

@@ -83,5 +83,10 @@ export const close = (hand: Hand): Done =>
     const { values } = yield* hand.describe(undefined, "AXCloseButton", "AXCancelButton")
     const button = values.AXCloseButton ?? values.AXCancelButton
     const refusal = Failures.notSent("the window has no close button; press one of its own")
-    return yield* firstOf(typeof button === "string" ? [hand.perform(button, "AXPress")] : [], refusal)
+    if (typeof button !== "string") return yield* refusal
+    // A disabled button does nothing, and reports that its press succeeded.
+    if ((yield* hand.describe(button, "AXEnabled")).values.AXEnabled === 0) {
+      return yield* Failures.notSent("the window's close button is disabled; if it shows a dialog, answer that first")
+    }
+    return yield* firstOf([hand.perform(button, "AXPress")], refusal)
   })

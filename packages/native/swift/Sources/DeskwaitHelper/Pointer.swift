@@ -42,7 +42,7 @@ enum Pointer {
       if current == target { return true }
       ancestor = try current.read("AXParent", budget).element
     }
-    // A control's own text or icon is not hit: the control is.
+    // A hit test on a control's own text or icon gives the control.
     let slots = try target.read(["AXRole", "AXParent"], budget)
     return ["AXStaticText", "AXImage"].contains(slots["AXRole"].text ?? "") && slots["AXParent"].element == hit
   }
