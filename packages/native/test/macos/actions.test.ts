@@ -228,8 +228,18 @@ describe("selecting, scrolling and focusing", () => {
   it("a cell's row becomes the only selected one", async () => {
     const [other, row] = [node("AXRow"), node("AXRow", {}, marked("AXCell"))]
     const table = node("AXTable", { AXSelectedRows: [other] }, other, row)
-    expect(await perform({ _tag: "Select", ...(await target(table)) })).toEqual({})
+    table.onWrite = () => Object.assign(row.attributes, { AXSelected: true })
+    expect(await perform({ _tag: "Select", ...(await target(table)) })).toEqual({ isVerified: true })
     expect(table.attributes.AXSelectedRows).toEqual([row])
+  })
+
+  it("selecting a row by its text is confirmed by the row, since a text is never selected itself", async () => {
+    const row = node("AXRow", {}, node("AXCell", {}, label("Inbox")))
+    const table = node("AXTable", { AXSelectedRows: [] }, row)
+    table.onWrite = () => Object.assign(row.attributes, { AXSelected: true })
+    desk.app.open("Mail", [table])
+    const result = await desk.ask("desktop_act", { do: "select", element: { role: "static_text", title: "Inbox" } })
+    expect(result.confirmed).toBe(true)
   })
 
   it("a tab is selected by a press, and a row that can't be selected is not activated instead", async () => {

@@ -49,7 +49,7 @@ const selectIn = (hand: Hand, ref: ElementRef): Done =>
     const holder = typeof parent === "string" ? parent : undefined
     if (holder !== undefined && (role === "AXCell" || role === "AXStaticText")) {
       const { AXRole: holderRole } = (yield* hand.describe(holder)).values
-      if (holderRole === "AXRow" || holderRole === "AXCell") return yield* selectIn(hand, holder)
+      if (holderRole === "AXRow" || holderRole === "AXCell") return yield* selectHolder(hand, holder)
     }
     // The holder's list replaces the selection, where the element's own flag may add to it.
     const list = role === "AXRow" ? "AXSelectedRows" : "AXSelectedChildren"
@@ -58,6 +58,16 @@ const selectIn = (hand: Hand, ref: ElementRef): Done =>
       hand.write(ref, "AXSelected", { flag: true }),
     ]
     return yield* firstOf(ways, Failures.notSent("the app does not let the element be selected; click it instead"))
+  })
+
+/** A row's texts and cells may not show as selected when it is, so core could not confirm it by reading them. */
+const selectHolder = (hand: Hand, holder: ElementRef): Done =>
+  Effect.gen(function* () {
+    const outcome = yield* selectIn(hand, holder)
+    if (outcome.isVerified) return outcome
+    const isSelected = Effect.map(hand.describe(holder, "AXSelected"), ({ values }) => values.AXSelected === 1)
+    // The selection has been sent by now, so a failed read must not say that nothing was.
+    return (yield* Effect.orElseSucceed(comesTrue(isSelected), () => false)) ? { isVerified: true } : outcome
   })
 
 /** A tab and a drop-down's option have no selection apart from their press. */
