@@ -92,7 +92,7 @@ show("Now spelt right.", ["click", ...button(cancel), ...expecting("dialog_gone"
 
 process.kill(pid, "SIGSTOP")
 show(
-  "The editor is now frozen. That is not gone but unknown: exit 3, and on time.",
+  "The editor is now frozen. That is not gone but unknown: exit 3.",
   ["wait", "element_gone", ...app, ...textArea, "--timeout", "1s"],
   3,
 )

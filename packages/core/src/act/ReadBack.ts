@@ -78,6 +78,10 @@ export const until = ({ element, window }: Search.Located, isHoped: (element: El
     return gaps.length > 0 ? { isAsHoped: false, element: undefined, gaps } : last
   })
 
+/** The end of an action whose element shows what was hoped for. */
+export const seen = (after: Element | undefined, { mayBeUnheard, unconfirmed }: Outcome): Done =>
+  mayBeUnheard ? { after, unconfirmed } : { after }
+
 /**
  * Confirms an action by a state that it should bring about. Seeing that outweighs a backend's doubt. An element may
  * well go with its action, as a menu's item does, and then the backend's word stands.
@@ -92,7 +96,7 @@ export const state = (
     ? Effect.succeed<Done>({ unconfirmed: outcome.unconfirmed })
     : Effect.map(until(at, isHoped), (reading): Done => {
         const { element: after, gaps, isAsHoped } = reading
-        if (isAsHoped) return { after }
+        if (isAsHoped) return seen(after, outcome)
         if (hasGone(reading)) return { unconfirmed: outcome.unconfirmed }
         return { after, unconfirmed: after ? otherwise : `it could not be read back: ${gaps[0]?.detail}` }
       })

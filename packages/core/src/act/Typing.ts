@@ -82,7 +82,7 @@ const judge = (at: Reached, text: string, outcome: Outcome) =>
     const reading = yield* ReadBack.until(at, (now) => now.role === "password_field" || holds(now, text))
     const after = reading.element
     if (after?.role === "password_field") return { after, ...(yield* judgeHidden(after, text, outcome)) }
-    if (reading.isAsHoped) return { after }
+    if (reading.isAsHoped) return ReadBack.seen(after, outcome)
     if (ReadBack.hasGone(reading)) return { unconfirmed: "it went before it could be read back" }
 
     const [gap] = after ? Elements.gapsHiding(after, ["value"]) : reading.gaps

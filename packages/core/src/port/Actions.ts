@@ -90,6 +90,8 @@ export interface Started {
 export interface Outcome {
   /** Why it can't be told whether it did, as a clause: "the app did not answer". */
   readonly unconfirmed?: string | undefined
+  /** The element may show the change though its app never heard of it, so reading it back does not settle that doubt. */
+  readonly mayBeUnheard?: boolean | undefined
   /** The backend saw the effect itself, so core does not look for it: a date may read back in another form. */
   readonly isVerified?: boolean | undefined
   /** After `Type` in a field that hides its text: how many characters it holds, where that can be read. */

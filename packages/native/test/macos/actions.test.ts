@@ -61,8 +61,7 @@ describe("what public reports say of presses and writes", () => {
     },
   )
 
-  // Core takes any value that reads back for confirmed, whatever the layer says of it.
-  it.fails("a value that was only written is reported as unconfirmed", async () => {
+  it("a value that was only written is reported as unconfirmed", async () => {
     desk.app.open("Notes", [node("AXTextArea", { AXValue: "old" })])
     const result = await desk.ask("desktop_type", { element: { role: "text_area", any: true }, text: "new" })
     expect(result.confirmed).toBe(false)

@@ -21,7 +21,10 @@ const write = (hand: Hand, { ref, role }: Element, text: string) => {
   const isNumeric = (role === "slider" || role === "spin_button") && text.trim() !== "" && Number.isFinite(Number(text))
   const writing = hand.write(ref, "AXValue", isNumeric ? { number: Number(text) } : { text })
   const unconfirmed = "its value was set without keys, and an app can show such a value and never take it"
-  return Effect.as(firstOf([writing], Failures.notSent("the element is read-only")), { unconfirmed })
+  return Effect.as(firstOf([writing], Failures.notSent("the element is read-only")), {
+    unconfirmed,
+    mayBeUnheard: true,
+  })
 }
 
 const countOf = (hand: Hand, { ref }: Element, text: string): Effect.Effect<Outcome> => {

@@ -16,6 +16,7 @@ import * as QuickScrolling from "./QuickScrolling.js"
 
 const unheard = (lack: string): Outcome => ({
   unconfirmed: `it was set, but the app may not have noticed: that takes real keys, and ${lack}`,
+  mayBeUnheard: true,
 })
 
 /** Space is a user's click on any kind of button, and reaches it wherever it is. */
@@ -75,7 +76,10 @@ const setNumber = async (node: Node, attempt: Attempt, number: number) => {
   await keys.press(isLeast ? down : up)
   if (await calls.until(isThere, Deliver.effectWithinMs / 3)) return {}
   await Type.setNumber(node, attempt, number)
-  return { unconfirmed: "it was set, but no key leads to that number, so the app may not have noticed" }
+  return {
+    unconfirmed: "it was set, but no key leads to that number, so the app may not have noticed",
+    mayBeUnheard: true,
+  }
 }
 
 export const type: InputRules["type"] = async (node, attempt, text) => {
