@@ -38,7 +38,7 @@ export const style = html`
   .bar i { position: absolute; bottom: 3px; width: 2px; height: 8px; margin-left: -4px; background: var(--tone) }
 
   main { flex: 1; min-height: 0; display: flex; border-top: 1px solid var(--line) }
-  nav { flex: none; width: 300px; overflow: auto; border-right: 1px solid var(--line) }
+  nav { flex: none; width: 340px; overflow: auto; border-right: 1px solid var(--line) }
   nav:empty { display: none }
   .row { position: relative; display: flex; gap: 8px; align-items: center; min-height: 50px; padding: 5px 10px 5px 14px; cursor: pointer; border-bottom: 1px solid var(--line) }
   .row.inner { padding-left: 30px }

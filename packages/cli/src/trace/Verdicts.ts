@@ -1,6 +1,7 @@
 /** How each step, and the whole command, is summed up on the page. */
 import { duration } from "../Terminal.js"
 import type { Entry } from "./Recording.js"
+import * as Subject from "./Subject.js"
 
 /** A colour. Each has a sign too, for those who can't tell the colours apart. */
 export type Tone = "good" | "bad" | "unsure" | "quiet"
@@ -43,7 +44,8 @@ export const ofEntry = (entry: Entry, ending: Ending): Summary => {
     : { tone: "bad", word: "Timed out", why }
 }
 
-export const nameOf = ({ name, title }: Entry) => (name === undefined ? title : `${name}: ${title}`)
+export const nameOf = ({ name, requests, title }: Entry) =>
+  [name && `${name}:`, title, Subject.of(requests)].filter(Boolean).join(" ")
 
 export const placeOf = ({ label, round }: Entry) => `step ${label}${round === undefined ? "" : `, round ${round}`}`
 
