@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../schema/workflow.json
 #
-# Starts Mousepad, checks that its status bar counts what is typed, and quits without saving.
+# Starts Mousepad, types a line, takes a number from it for the next line, and quits without saving.
 #
 #   deskwait desktop -- deskwait run examples/editor.yaml --var item=coffee --trace trace.html
 version: 2
@@ -18,12 +18,12 @@ steps:
   - do: type
     in: editor
     element: { role: text_area, any: true }
-    text: Buy ${item}
-  - { name: cursor, until: text_matches, in: editor, pattern: 'Column: ([1-9]\d*)', timeout_ms: 5s }
+    text: Buy 12 bags of ${item}
+  - { name: order, until: text_matches, in: editor, pattern: 'Buy (\d+) bags', timeout_ms: 5s }
   - do: type
     in: editor
     element: { role: text_area, any: true }
-    text: That was ${cursor.groups.1} characters.
+    text: Bought ${order.groups.1} bags of ${item}
 
   - { do: close, in: editor }
   - { name: unsaved, until: dialog_appears, in: app, timeout_ms: 10s }

@@ -13,4 +13,10 @@ steps:
   - { name: sent, until: element_gone, in: page, element: { role: progress_bar, title: Sending } }
   - any:
       - { name: subscribed, until: text_contains, in: page, text: Subscribed reader@example.com }
-      - { name: refused, until: element_appears, in: page, element: { role: alert, any: true }, fail: true }
+      # The scope leaves out the browser's own bars, which are alerts too.
+      - name: refused
+        until: element_appears
+        in: page
+        scope: { role: document, title: Newsletter }
+        element: { role: alert, any: true }
+        fail: true

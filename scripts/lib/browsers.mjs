@@ -7,37 +7,38 @@ const firstOnPath = (...names) => names.find(isOnPath) ?? names[0]
 
 const urlOf = (page) => (/^(file|http):/.test(page) ? String(page) : pathToFileURL(page).href)
 
+/** The program and flags of a fresh offline Chromium. */
+export const chromiumCommand = (desktop, { dormant = false, warns = false } = {}) => [
+  firstOnPath("chromium", "chromium-browser"),
+  `--user-data-dir=${mkdtempSync(join(desktop.home, "chromium-"))}`,
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-quic",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+  "--no-proxy-server",
+  "--no-first-run",
+  "--no-default-browser-check",
+  "--disable-gpu",
+  "--disable-dev-shm-usage",
+  "--password-store=basic",
+  "--window-size=1000,800",
+  // Keeps the bar that warns of unsupported flags out of the window.
+  ...(warns ? [] : ["--test-type"]),
+  ...(desktop.env.DISPLAY ? [] : ["--ozone-platform=wayland"]),
+  ...(process.getuid() === 0 ? ["--no-sandbox"] : []),
+  ...(dormant ? [] : ["--force-renderer-accessibility"]),
+]
+
 /**
  * Opens a local page, given by path or URL, in a fresh offline Chromium, and gives its process.
- * `dormant` leaves the web tree to be woken, as in a browser that a user started. Other options go to `desktop.spawn`.
+ * `dormant` leaves the web tree to be woken, as in a browser that a user started, and `warns` lets it show its bar
+ * about unsupported flags. Other options go to `desktop.spawn`.
  */
-export const openInChromium = (desktop, page, { args = [], dormant = false, ...options } = {}) =>
-  desktop.spawn(
-    firstOnPath("chromium", "chromium-browser"),
-    [
-      `--user-data-dir=${mkdtempSync(join(desktop.home, "chromium-"))}`,
-      "--disable-background-networking",
-      "--disable-component-update",
-      "--disable-sync",
-      "--disable-quic",
-      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-      "--no-proxy-server",
-      "--no-first-run",
-      "--no-default-browser-check",
-      "--disable-gpu",
-      "--disable-dev-shm-usage",
-      "--password-store=basic",
-      "--window-size=1000,800",
-      // Keeps the bar that warns of unsupported flags out of the window.
-      "--test-type",
-      ...(desktop.env.DISPLAY ? [] : ["--ozone-platform=wayland"]),
-      ...(process.getuid() === 0 ? ["--no-sandbox"] : []),
-      ...(dormant ? [] : ["--force-renderer-accessibility"]),
-      ...args,
-      urlOf(page),
-    ],
-    options,
-  )
+export const openInChromium = (desktop, page, { args = [], dormant = false, warns = false, ...options } = {}) => {
+  const [program, ...flags] = chromiumCommand(desktop, { dormant, warns })
+  return desktop.spawn(program, [...flags, ...args, urlOf(page)], options)
+}
 
 const quietFirefox = {
   "app.normandy.enabled": false,
