@@ -175,6 +175,14 @@ describe("run", () => {
     expect(JSON.parse(stdout).steps).toMatchObject([{ status: "matched" }, { status: "timed_out" }])
   })
 
+  it("calls an `all` that timed out by its name", async () => {
+    writeFileSync(
+      inHome("all.yaml"),
+      workflow("timeout_ms: 0, all: [{ until: app_running }, { until: dialog_appears }]"),
+    )
+    expect(await run("run all.yaml")).toMatchObject({ code: 1, stdout: expect.stringContaining("✗ 2. all after") })
+  })
+
   it("names the line of a mistake, in the file's own words", async () => {
     writeFileSync(inHome("bad.yaml"), workflow("until: window_gone, text: x"))
     const { code, stderr, stdout } = await run("run bad.yaml")

@@ -1,7 +1,8 @@
 /** Results as lines for people. Whatever an app wrote goes through `quote`, `inert` or `oneLine`. */
+import type { Watch } from "deskwait"
 import type { Bounds, Gap } from "deskwait/port"
 import type * as Results from "deskwait/tools"
-import { quote } from "deskwait/tools"
+import { isGeneratedIdentifier, quote } from "deskwait/tools"
 import { inFlags } from "./Flags.js"
 import { columns, duration, inert, marks, oneLine, paint, wrap } from "./Terminal.js"
 
@@ -62,6 +63,15 @@ export const element = (found: Omit<Results.FoundElement, "target">) =>
 export const elements = (list: ReadonlyArray<Results.ListedElement>) =>
   list.map((each) => "  ".repeat(each.depth) + words(element(each), each.bounds && paint("dim", box(each.bounds))))
 
+const briefly = (found: Results.FoundElement) =>
+  element(isGeneratedIdentifier(found.identifier ?? "") ? { ...found, identifier: null } : found)
+
+export const changes = ({ added, changed, removed }: Watch.Changes) => [
+  ...removed.map((each) => `${paint("red", "-")} ${briefly(each)}`),
+  ...changed.map(({ after, before }) => `${paint("yellow", "~")} ${briefly(after)}, was ${briefly(before)}`),
+  ...added.map((each) => `${paint("green", "+")} ${briefly(each)}`),
+]
+
 export const text = (content: string) => (content === "" ? [] : [inert(content)])
 
 export interface Remarks {
@@ -81,6 +91,17 @@ export const reading = (lines: ReadonlyArray<string>, result: Remarks) => ({
   remarks: lines.length === 0 && result.gaps.length === 0 ? ["None.", ...remarks(result)] : remarks(result),
 })
 
+/** A line has room for only the start of a long text, so two that start alike are quoted from just before they differ. */
+const texts = ({ before, text: now }: Results.Match) => {
+  if (now === undefined) return before === undefined ? [] : [`was ${quote(before, 200)}`]
+  if (before === undefined) return [quote(now, 200)]
+  const [was, is] = [[...before], [...now]]
+  const alike = [...was, undefined].findIndex((character, index) => character !== is[index])
+  const from = alike > 150 ? alike - 40 : 0
+  const cut = (characters: ReadonlyArray<string>) => (from > 0 ? "…" : "") + quote(characters.slice(from).join(""), 200)
+  return [`was ${cut(was)}`, `now ${cut(is)}`]
+}
+
 export const found = (match: Results.Match) => {
   const { apps = [], dialogs = [], matches = [], match_count = 0, windows = [] } = match
   return [
@@ -91,8 +112,7 @@ export const found = (match: Results.Match) => {
     ...dialogs.map(dialogHead),
     ...matches.map(element),
     match_count > matches.length && `and ${match_count - matches.length} more`,
-    match.before !== undefined && `was ${quote(match.before, 200)}`,
-    match.text !== undefined && words(match.before !== undefined && "now", quote(match.text, 200)),
+    ...texts(match),
     ...Object.entries(match.groups ?? {}).map(
       ([key, group]) => `group ${key}: ${group === null ? "none" : quote(group, 200)}`,
     ),
@@ -161,7 +181,7 @@ const done: Readonly<Record<Results.Verb, string>> = {
 }
 
 export const action = (verb: Results.Verb, result: Results.ActResult) => {
-  const { after, app, changes, confirmed, note, window } = result
+  const { after, app, changes: listed, confirmed, note, window } = result
   const on = result.element
     ? [element(result.element)]
     : found({ apps: app ? [app] : [], windows: window ? [window] : [] })
@@ -171,9 +191,7 @@ export const action = (verb: Results.Verb, result: Results.ActResult) => {
     ...indent([
       ...(isChanged ? [`now ${element(after)}`] : []),
       ...remarks({ gaps: [], note }),
-      ...(changes === undefined
-        ? []
-        : [...inert(changes.state || "Nothing changed.").split("\n"), ...remarks(changes)]),
+      ...(listed === undefined ? [] : [...inert(listed.state || "Nothing changed.").split("\n"), ...remarks(listed)]),
     ]),
     ...(result.expect === undefined ? [] : wait(result.expect)),
   ]

@@ -1,5 +1,4 @@
 /** `deskwait watch`: prints changes as they happen, until it is stopped or nobody reads them. */
-import type { Watch } from "deskwait"
 import type { Desktop, DesktopError } from "deskwait/port"
 import { type Match, watchChanges, watchMatches } from "deskwait/tools"
 import * as Effect from "effect/Effect"
@@ -15,26 +14,18 @@ interface News {
   readonly remarks: ReadonlyArray<string>
 }
 
-const changeLines = ({ added, changed, removed }: Watch.Changes) => [
-  ...removed.map((each) => `${Terminal.paint("red", "-")} ${Render.element(each)}`),
-  ...changed.map(
-    ({ after, before }) => `${Terminal.paint("yellow", "~")} ${Render.element(after)}, was ${Render.element(before)}`,
-  ),
-  ...added.map((each) => `${Terminal.paint("green", "+")} ${Render.element(each)}`),
-]
-
 /** The first element lists all that is there, which for a person is no news. Nor is a remark that was just made. */
 const ofChanges = (args: object) =>
   Stream.mapAccum(watchChanges(args), undefined as string | undefined, (said, changes): [string, News] => {
     const isFirst = said === undefined
     const kinds = changes.gaps.map(({ reason }) => reason).join() || (changes.note ?? "")
-    const isGapClosed = changes.gaps.length === 0 && changes.note === undefined && changeLines(changes).length === 0
+    const isGapClosed = changes.gaps.length === 0 && changes.note === undefined && Render.changes(changes).length === 0
     const remarks = [
       ...(isFirst && changes.added.length > 0 ? [`Watching ${changes.added.length} elements.`] : []),
       ...(kinds === said ? [] : Render.remarks(changes)),
       ...(!isFirst && isGapClosed ? ["All of it can be seen again."] : []),
     ]
-    return [kinds, { value: changes, lines: isFirst ? [] : changeLines(changes), remarks }]
+    return [kinds, { value: changes, lines: isFirst ? [] : Render.changes(changes), remarks }]
   })
 
 const ofMatches = (args: object) =>

@@ -171,7 +171,7 @@ describe("state", () => {
       const panel = {
         id: "QApplication.Main.panel",
         role: "group",
-        children: [button("OK", { id: "QApplication.ok" })],
+        children: [button("OK", { id: "Pad::Singleton.ok" })],
       }
       yield* launch({ id: "grid", role: "table", children: cells }, panel)
       expect(lines(yield* state()).slice(1)).toEqual([

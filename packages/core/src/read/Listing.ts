@@ -16,8 +16,9 @@ export interface Row {
 export type Style = "full" | "compact"
 
 /** Qt 6 gives every widget one, which is the path of class and object names that leads to it. */
-const isGenerated = (identifier: string) =>
-  /^Q\w*Application\./.test(identifier) || (identifier.length > 40 && /^[\w:]+(\.[\w:]+){2,}$/.test(identifier))
+export const isGenerated = (identifier: string) =>
+  /^(Q\w*Application|\w+(::\w+)+)\./.test(identifier) ||
+  (identifier.length > 40 && /^[\w:]+(\.[\w:]+){2,}$/.test(identifier))
 
 const identifierOf = ({ identifier = "" }: Element, style: Style) =>
   style === "compact" && isGenerated(identifier) ? "" : identifier

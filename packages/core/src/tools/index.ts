@@ -1,5 +1,6 @@
 /** What the adapters call. It is not a package export. */
 
+export { isGenerated as isGeneratedIdentifier } from "../read/Listing.js"
 export { schemaOf as actionSchema, type Verb } from "../request/ActionRequest.js"
 export { Millis, rule, SomeText } from "../request/Arguments.js"
 export { largestRequestBytes } from "../request/Decode.js"
