@@ -133,10 +133,15 @@ describe.each([
   const project = installing(from.replaceAll(" ", "-"), line)
   const command = join(project, "node_modules/.bin/deskwait")
 
-  it("holds the Swift sources, and no tests", () => {
+  it("holds the Swift sources and the examples, and no tests", () => {
     const files = filesIn(join(project, "node_modules/deskwait"))
     const sources = "packages/native/swift/Sources/DeskwaitHelper"
     expect(files).toEqual(expect.arrayContaining(filesIn(join(root, sources)).map((file) => join(sources, file))))
+    // The installed manual links to these.
+    const linked = ["examples", "docs/images"].flatMap((folder) =>
+      filesIn(join(root, folder)).map((file) => join(folder, file)),
+    )
+    expect(files).toEqual(expect.arrayContaining(linked))
     const ours = files.filter((file) => !file.startsWith("examples/"))
     expect(ours.filter((file) => /(^|\/)(tests?|StandIns|fixtures)(\/|$)|\.test\./i.test(file))).toEqual([])
   })
