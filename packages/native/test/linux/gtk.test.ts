@@ -63,7 +63,7 @@ const inEveryVersion = (open: Open) => {
 const common = "list_box caption stack hidden_entry switch canvas"
 
 describe("GTK 3", () => {
-  const open = casesIn(room, start("3", false, `progress_cell drop_down icon_view role_change ${common}`))
+  const open = casesIn(room, start("3", false, `progress_cell status_bar drop_down icon_view role_change ${common}`))
   inEveryVersion(open)
 
   it("a switch is still found as the toggle button that GTK calls it", async () => {
@@ -76,6 +76,10 @@ describe("GTK 3", () => {
 
   it("the caption of a progress bar in a cell is never gone", async () => {
     await room.timesOut({ ...(await open("progress_cell")), ...lacks("Copying") }, ["no_accessibility"])
+  })
+
+  it("a label that is put in a status bar is never gone", async () => {
+    await room.timesOut({ ...(await open("status_bar")), ...lacks("Column") }, ["no_accessibility"])
   })
 
   it("the labels of an icon view are read, in view or not", async () => {

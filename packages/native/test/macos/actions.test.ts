@@ -211,7 +211,10 @@ describe("typing a value", () => {
     ["AXSlider", "0.5", 0.5],
   ])("what keys would spoil in an %s is written, and unconfirmed", async (role, text, value) => {
     const field = marked(role)
-    expect(await perform({ _tag: "Type", ...(await target(field)), text })).toEqual({ unconfirmed: expect.any(String) })
+    expect(await perform({ _tag: "Type", ...(await target(field)), text })).toEqual({
+      unconfirmed: expect.any(String),
+      mayBeUnheard: true,
+    })
     expect([field.attributes.AXValue, log()]).toEqual([value, []])
   })
 

@@ -56,7 +56,11 @@ export const byKeys = async (node: Node, attempt: Attempt, text: string, takesLi
     }
   }
   await (text === "" ? keys.press("Backspace") : keys.type(text))
-  return Pointer.landed(attempt)
+  if (node.role !== "password_field") return Pointer.landed(attempt)
+  // A browser has read its keys well before its page has, and nothing but the length shows when they are all there.
+  const isWhole = async () => [text.length, [...text].length].includes((await calls.ask(node.at, Text.length)) ?? -1)
+  await calls.until(isWhole, Deliver.effectWithinMs)
+  return { ...Pointer.landed(attempt), hiddenLength: await calls.ask(node.at, Text.length) }
 }
 
 /** The length of a text that can't be read back. GTK 4 shows that it hides a text only once it holds one. */

@@ -18,6 +18,14 @@ export const ofProgressBar: NonNullable<Toolkit["withheld"]> = (node, visit) =>
       )
     : undefined
 
+/** GTK 3 publishes a status bar's message and none of its widgets. One with no message is likely to be there for those. */
+export const ofStatusBar: NonNullable<Toolkit["withheld"]> = (node, visit) =>
+  node.native === "status bar" && node.count === 0 && visit.isWhole
+    ? visit.calls
+        .ask(node.at, Accessible.name)
+        .then(async (message) => (message ? undefined : { ...(await Unpublished.painted(node, visit)), only: [] }))
+    : undefined
+
 const narrowestWithCaption = 60
 
 const checkCell = async (cell: Node, visit: Visit) => {

@@ -73,7 +73,7 @@ export const gtk3: Toolkit = {
   withheld: (node, visit) =>
     node.native === "document text" && node.isManaged
       ? Office.paragraphsOutOfView(node, visit)
-      : Captions.ofProgressBar(node, visit),
+      : (Captions.ofProgressBar(node, visit) ?? Captions.ofStatusBar(node, visit)),
   // Context menus and tooltips are top-level objects with this role.
   helper: ({ native }) => (native === "window" || native === "tool tip" ? "popup" : undefined),
   // Writer's paragraphs have text, but no name.

@@ -136,6 +136,13 @@ describe.each(["Chromium", "Firefox"] as const)("%s", (engine) => {
     expect(await tab.browser.run("[count.title, level.title, mood.title].join()")).toBe("-12.5,840,très 🎉")
   })
 
+  it("confirms a password by its length, and it is all there for the next action", async () => {
+    await tab.show('<input id="secret" type="password" aria-label="Secret" value="old">')
+    const text = "correct horse battery staple Привет 😀 40"
+    await act("type", { role: "password_field", title: "Secret" }, { text })
+    expect(await tab.browser.run("secret.value")).toBe(text)
+  })
+
   it("types a long text that ends in a line break", async () => {
     await tab.show('<textarea id="notes" aria-label="Notes"></textarea>')
     const text = `${"Grüße an alle. ".repeat(134)}\n`
