@@ -338,6 +338,32 @@ describe("typed text", () => {
     },
   )
 
+  each(
+    [
+      ["50", "50% of View Width", true],
+      ["1.5", "$ 1.50", true],
+      ["5", "-5 px", "failed"],
+      ["50", "500 px", "failed"],
+      ["1", "1 h 30 min", "failed"],
+    ],
+    "%j that a spin button shows as %j is confirmed: %j",
+    function* (text, value, expected) {
+      const app = yield* launch(field("Entry", { role: "spin_button" }))
+      const typed = act(inEditor("type", { title: "Entry" }, { text })).pipe(shows(app, value))
+      const outcome = yield* Effect.match(typed, { onSuccess: ({ confirmed }) => confirmed, onFailure: () => "failed" })
+      expect(outcome).toBe(expected)
+    },
+  )
+
+  it.effect(
+    "is unconfirmed where the field shows it, but the backend knows that the app was not told",
+    scripted(function* () {
+      const app = yield* launch(field("Entry"))
+      const result = yield* act(type("a")).pipe(shows(app, "a", { isVerified: true, unconfirmed: "nobody heard" }))
+      expect(result).toMatchObject({ confirmed: false, note: expect.stringContaining("nobody heard") })
+    }),
+  )
+
   it.effect(
     "is waited for as long as it keeps arriving",
     scripted(function* () {

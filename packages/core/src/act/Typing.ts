@@ -21,11 +21,14 @@ const comparable = (text: string) => Compare.plain(text).replace(/\n$/, "")
 
 const lettersAndDigits = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, "")
 
+/** A spin button may show its number with a unit, as in "700 px" or "$ 1.50". A sign or a bracket is no unit. */
+const withoutUnit = (value: string) => /^[^\d.,(−-]*(-?\d+(?:\.\d+)?)\D*$/.exec(value)?.[1] ?? value
+
 const isSameNumber = ({ role }: Element, value: string, text: string) =>
   (role === "slider" || role === "spin_button") &&
   value.trim() !== "" &&
   text.trim() !== "" &&
-  Number(value) === Number(text)
+  Number(withoutUnit(value)) === Number(text)
 
 /**
  * Whether the value is the text with an input mask's separators put in, as in "(555) 010-9999". A point or a comma does
@@ -74,7 +77,7 @@ const judgeHidden = (element: Element, text: string, { hiddenLength, unconfirmed
 
 const judge = (at: Reached, text: string, outcome: Outcome) =>
   Effect.gen(function* () {
-    if (outcome.isVerified) return { after: yield* ReadBack.glance(at) }
+    if (outcome.isVerified) return { after: yield* ReadBack.glance(at), unconfirmed: outcome.unconfirmed }
     if (at.element.role === "password_field" || outcome.hiddenLength !== undefined)
       return yield* judgeHidden(at.element, text, outcome)
 

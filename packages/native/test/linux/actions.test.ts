@@ -57,6 +57,13 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
     await app.got("Seven clicked", "Seven clicked")
   })
 
+  if (isGtk4) {
+    it("a tile that its content fills is activated", async () => {
+      await click(named("Tile"))
+      await app.got("Tile activated")
+    })
+  }
+
   it("a check box and a switch are toggled, and their app is told", async () => {
     await click({ role: "check_box", title: "Agree" })
     await click({ role: "check_box", title: "Agree" })
@@ -243,6 +250,27 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
       await app.endedWith("Phone = 555-010")
     })
 
+    it("a button that can be checked is clicked, and not only set", async () => {
+      for (const title of ["Metric", "Round", "Bold", "Pin"]) await click(named(title))
+      await app.got("Metric clicked", "Round clicked", "Bold clicked", "Pin clicked")
+    })
+
+    it("an item is clicked where it takes the pointer, and a click that misses is unconfirmed", async () => {
+      await select(named("Icon 0"))
+      await click(named("Icon 1"))
+      await app.got("Icon 1 activated")
+      expect(await app.send({ do: "click", element: named("Icon 2") })).toMatchObject({ confirmed: false })
+    })
+
+    it("an item of a closed menu is not taken for its namesake in an open one", async () => {
+      const element = { role: "menu_item", title: "Archive" }
+      await click(aButton("More"))
+      await expect(app.send({ do: "click", element })).rejects.toThrow(/another menu is open/)
+      await app.act({ do: "key", keys: "escape" })
+      await click(element)
+      await app.got("File's Archive clicked")
+    })
+
     it("a cell of a table is edited with keys", async () => {
       await app.act({ do: "key", element: named("Cell 3"), text: "9.50", keys: "enter" })
       await app.got("cell 1,1 = 9.50")
@@ -259,6 +287,9 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
     it("the rows that hold a value take one", async () => {
       await type(named("Size"), "Huge")
       await app.got("Size = Huge")
+      // The list opens with the focus on its first option, whichever is selected.
+      await type(named("Mode"), "Off")
+      await app.got("Mode = Off")
       await type(named("City"), "Zürich")
       await app.endedWith("City = Zürich")
       const result = await type(named("PIN"), "s3cret")

@@ -100,13 +100,15 @@ const widened = ({ height, width, x, y }: Bounds, margin: Point) => ({
   height: height + 2 * margin.y,
 })
 
-/** A point of the node that is in view, under nothing, and in none of the boxes to `avoid`. */
-export const pointOn = async (node: Node, attempt: Attempt, avoid: ReadonlyArray<Bounds>, spread = fromMiddle) => {
+/** The points of the node that are in view, under nothing, and in none of the boxes to `avoid`, best first. */
+export const pointsOn = async (node: Node, attempt: Attempt, avoid: ReadonlyArray<Bounds>, spread = fromMiddle) => {
   const area = await visiblePart(node, attempt)
-  if (area === undefined) return undefined
+  if (area === undefined) return []
   const obstacles = [...avoid, ...(await over(node, attempt, area))].map((box) => widened(box, spread.margin))
-  return pointsIn(area, spread).find((point) => !obstacles.some((box) => holds(box, point)))
+  return pointsIn(area, spread).filter((point) => !obstacles.some((box) => holds(box, point)))
 }
+
+export const pointOn = async (...where: Parameters<typeof pointsOn>) => (await pointsOn(...where)).at(0)
 
 /** A click on a row is not meant for a button in it. One on a control is meant for its parts. */
 export const controlsIn = async (node: Node, attempt: Attempt) =>

@@ -20,8 +20,11 @@ export const press = (attempt: Attempt, steps: number, isOpen: () => Promise<boo
   return orFail(attempt.devices.press(keys.join(" "), isOpen))
 }
 
-/** Moves the focus to the item, and presses Enter on it. */
-export const choose = async (item: Node, list: Node, attempt: Attempt) => {
+/**
+ * Moves the focus to the item, and presses Enter on it. In some lists Enter takes the selected item, which need not be
+ * the focused one: the list may open with the two apart, and the pointer selects what it rests on.
+ */
+export const choose = async (item: Node, list: Node, attempt: Attempt, enterTakes: "focused" | "selected") => {
   const { calls, devices } = attempt
   const label = await Nearby.labelOf(item, attempt)
   const isOpen = async () => (await Nearby.again(list, attempt))?.presence === "shown"
@@ -36,8 +39,14 @@ export const choose = async (item: Node, list: Node, attempt: Attempt) => {
     if (from !== to) await press(attempt, from < 0 ? 1 : to - from, isOpen)
     if (from >= 0) await calls.until(hasFocus, Deliver.effectWithinMs / mostTries)
   }
+  const isTaken = () => Nearby.is(item, attempt, enterTakes)
+  if ((await hasFocus()) && !(await isTaken())) {
+    await orFail(devices.press("space", hasFocus))
+    await calls.until(isTaken, Deliver.effectWithinMs)
+  }
   // GTK 4 gives a row that has left the view to another item.
-  const isReached = async () => (await hasFocus()) && (await Nearby.labelOf(item, attempt)) === label
+  const isReached = async () =>
+    (await hasFocus()) && (await isTaken()) && (await Nearby.labelOf(item, attempt)) === label
   if (!(await isReached())) throw failure("the arrow keys did not reach the item, so nothing was chosen")
   await orFail(devices.press("enter", isReached))
   return Pointer.landed(attempt)

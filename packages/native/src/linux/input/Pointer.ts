@@ -22,7 +22,7 @@ export const landed = ({ calls, devices }: Attempt): Outcome =>
 export const isAvailable = async ({ devices }: Attempt) => (await devices.lacks("pointer")) === undefined
 
 /** While a menu is open, a click anywhere else only closes it. */
-const hasOpenMenu = async ({ calls, session, window }: Attempt) => {
+export const hasOpenMenu = async ({ calls, session, window }: Attempt) => {
   const popups = isWayland(window) ? undefined : await session.x.use(calls.deadline, (x) => Popups.of(x, window.id))
   return popups?.value?.some(({ isTooltip }) => !isTooltip) === true
 }

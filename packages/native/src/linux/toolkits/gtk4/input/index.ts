@@ -2,7 +2,7 @@
 import { Accessible, Component } from "../../../atspi/Protocol.js"
 import * as Aim from "../../../input/Aim.js"
 import * as Arrows from "../../../input/Arrows.js"
-import type { Attempt } from "../../../input/Attempt.js"
+import { type Attempt, failure, orFail } from "../../../input/Attempt.js"
 import * as Deliver from "../../../input/Deliver.js"
 import * as DropDowns from "../../../input/DropDowns.js"
 import * as Focus from "../../../input/Focus.js"
@@ -45,19 +45,45 @@ const pressButton = async (node: Node, attempt: Attempt) => {
   return outcome
 }
 
+/** Whether it is in view, but its own controls leave the pointer no room, as a preview does in its tile. */
+const isFilled = async (row: Node, attempt: Attempt) =>
+  row.states.has("focusable") &&
+  (await attempt.rules.aim(row, attempt)) === undefined &&
+  (await Aim.pointOn(row, attempt, [])) !== undefined
+
+/** Enter would press a control in the row if that had the focus, so the row itself must have it. */
+const byEnter = async (row: Node, attempt: Attempt) => {
+  await Keyboard.on(row, attempt)
+  const isFocused = () => Nearby.is(row, attempt, "focused")
+  if (!(await isFocused())) throw failure("the row's own controls fill it and take its focus, so it was not activated")
+  await orFail(attempt.devices.press("enter", isFocused))
+  return Pointer.landed(attempt)
+}
+
 const pressRow = async (row: Node, attempt: Attempt) => {
   const popover = await popupOf(row, attempt)
   const dropDown = DropDowns.around(row)
   if (dropDown && row.parent)
-    return popover ? Arrows.choose(row, row.parent, attempt) : attempt.rules.press(dropDown, attempt)
+    return popover ? Arrows.choose(row, row.parent, attempt, "selected") : attempt.rules.press(dropDown, attempt)
   // A list in a popover is a kind of menu, and so takes one click, as a list box does.
   if (popover === undefined && (await Views.isInView(row, attempt))) return Views.activate(row, attempt)
+  if (popover === undefined && (await isFilled(row, attempt))) return byEnter(row, attempt)
   return Press.rowByPointer(row, attempt, Pointer.once)
+}
+
+/** The pointer is all that opens an AdwComboRow, and GTK may drop its click. */
+const pressDropDown = async (dropDown: Node, attempt: Attempt) => {
+  const isOpen = async () => (await listOf(dropDown, attempt))?.presence === "shown"
+  const wasOpen = await isOpen()
+  const outcome = await Press.press(dropDown, attempt)
+  if (wasOpen || (await attempt.calls.until(isOpen, Deliver.effectWithinMs))) return outcome
+  return { unconfirmed: outcome.unconfirmed ?? "the drop-down shows no list" }
 }
 
 const press: InputRules["press"] = async (node, attempt) => {
   const row = await Views.rowOf(node, attempt)
   if (row !== undefined) return pressRow(row, attempt)
+  if (node.role === "combo_box") return pressDropDown(node, attempt)
   return (node.role !== "menu_item" && (await pressButton(node, attempt))) || Press.press(node, attempt)
 }
 
@@ -108,10 +134,16 @@ const fromLowerRight = {
   down: [0.7, 0.5, 0.25],
 }
 
+/** A click is often lost where a popover has just been, and the list of an AdwComboRow opens at the row's far end. */
+const fromLowerLeft = { ...fromLowerRight, across: [0.3, ...fromLowerRight.across] }
+
 /** Seen on 4.18. */
 export const current: Partial<InputRules> = {
   ...shared,
-  aim: async (node, attempt) => Aim.pointOn(node, attempt, await Aim.controlsIn(node, attempt), fromLowerRight),
+  aim: async (node, attempt) => {
+    const spread = node.role === "combo_box" ? fromLowerLeft : fromLowerRight
+    return Aim.pointOn(node, attempt, await Aim.controlsIn(node, attempt), spread)
+  },
 }
 
 /** GTK 4.8 gives the box of a widget's content, and a button's padding takes clicks too. */

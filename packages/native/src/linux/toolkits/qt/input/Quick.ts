@@ -1,5 +1,4 @@
 /** Acting on Qt Quick's controls. Most of their actions only set a property, and skip the app's handlers. */
-import type { Outcome } from "deskwait/port"
 import { Value } from "../../../atspi/Protocol.js"
 import { type Attempt, refusal } from "../../../input/Attempt.js"
 import * as Deliver from "../../../input/Deliver.js"
@@ -13,16 +12,13 @@ import type { InputRules } from "../../../input/Rules.js"
 import * as Type from "../../../input/Type.js"
 import type { Node } from "../../../node/Node.js"
 import * as QuickScrolling from "./QuickScrolling.js"
-
-const unheard = (lack: string): Outcome => ({
-  unconfirmed: `it was set, but the app may not have noticed: that takes real keys, and ${lack}`,
-  mayBeUnheard: true,
-})
+import { unheard } from "./Unheard.js"
 
 /** Space is a user's click on any kind of button, and reaches it wherever it is. */
 const bySpace = async (node: Node, attempt: Attempt) => {
   const lack = await attempt.devices.lacks("keyboard")
-  if (lack !== undefined && (await Deliver.action(node, attempt, ["toggle"]))) return unheard(lack)
+  if (lack !== undefined && (await Deliver.action(node, attempt, ["toggle"])))
+    return unheard(`that takes real keys, and ${lack}`)
   await (await Keyboard.on(node, attempt)).press("space")
   return Pointer.landed(attempt)
 }
@@ -64,7 +60,7 @@ const setNumber = async (node: Node, attempt: Attempt, number: number) => {
   const { calls, devices } = attempt
   const outcome = await Type.setNumber(node, attempt, number)
   const lack = await devices.lacks("keyboard")
-  if (lack !== undefined) return unheard(lack)
+  if (lack !== undefined) return unheard(`that takes real keys, and ${lack}`)
   const isThere = async () => Math.abs(((await calls.ask(node.at, Value.current)) ?? Number.NaN) - number) < 1e-6
   if (!(await isThere())) return outcome
   const keys = await Keyboard.on(node, attempt)
@@ -76,10 +72,7 @@ const setNumber = async (node: Node, attempt: Attempt, number: number) => {
   await keys.press(isLeast ? down : up)
   if (await calls.until(isThere, Deliver.effectWithinMs / 3)) return {}
   await Type.setNumber(node, attempt, number)
-  return {
-    unconfirmed: "it was set, but no key leads to that number, so the app may not have noticed",
-    mayBeUnheard: true,
-  }
+  return unheard("no key leads to that number")
 }
 
 export const type: InputRules["type"] = async (node, attempt, text) => {

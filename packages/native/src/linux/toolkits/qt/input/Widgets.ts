@@ -13,6 +13,8 @@ import type { InputRules } from "../../../input/Rules.js"
 import * as ScrollBars from "../../../input/ScrollBars.js"
 import * as Wheel from "../../../input/Wheel.js"
 import type { Node } from "../../../node/Node.js"
+import * as Items from "./Items.js"
+import * as Toggles from "./Toggles.js"
 
 /** A button is held down for 100 ms before it clicks, and a second press in that time is lost. */
 const pressButton = async (node: Node, attempt: Attempt) => {
@@ -23,11 +25,24 @@ const pressButton = async (node: Node, attempt: Attempt) => {
   return outcome
 }
 
-/** An item's one action selects it or deselects it, and its view is not told that the user did anything. */
-export const press: InputRules["press"] = (node, attempt) => {
+const isUnpublishedMenuOpen = async (node: Node, attempt: Attempt) => {
+  if (!(await Pointer.hasOpenMenu(attempt))) return false
+  const bar = node.above(({ role }) => role === "menu_bar") ?? node.top
+  return (await Nearby.find(bar, attempt, ({ role }) => role === "menu")).length === 0
+}
+
+export const press: InputRules["press"] = async (node, attempt) => {
   const dropDown = DropDowns.around(node)
-  if (dropDown) return DropDowns.whileOpen(dropDown, attempt, (list) => Arrows.choose(node, list, attempt))
-  if (Rows.isRow(node)) return Press.rowByPointer(node, attempt, Pointer.twice)
+  if (dropDown) return DropDowns.whileOpen(dropDown, attempt, (list) => Arrows.choose(node, list, attempt, "focused"))
+  if (Rows.isRow(node)) return Items.activate(node, attempt)
+  // Qt publishes no context menu, so an item that is named while one is open is found in the menu bar instead.
+  if (node.presence === "closed" && (await isUnpublishedMenuOpen(node, attempt))) {
+    throw refusal(
+      attempt,
+      "that item is in a closed menu, and another menu is open whose items Qt does not publish (choose from it with the arrow keys and Enter, or close it with Escape)",
+    )
+  }
+  if (await Toggles.isOnlySetByAction(node, attempt)) return Toggles.click(node, attempt)
   return /button$/.test(node.role) ? pressButton(node, attempt) : Press.press(node, attempt)
 }
 
@@ -40,7 +55,10 @@ const selectItem = async (item: Node, attempt: Attempt) => {
   }
   if (!(await Rows.selectInParent(item, attempt))) throw refusal(attempt, `that takes the real pointer, and ${lack}`)
   await Rows.confirmSelected(item, attempt)
-  return { unconfirmed: `it is selected, but is not its view's current item: that takes the real pointer, and ${lack}` }
+  return {
+    isVerified: true,
+    unconfirmed: `it is selected, but is not its view's current item: that takes the real pointer, and ${lack}`,
+  }
 }
 
 export const select: InputRules["select"] = async (node, attempt) => {

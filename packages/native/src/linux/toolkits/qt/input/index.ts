@@ -1,5 +1,4 @@
 /** Qt's widgets and Qt Quick can share a window, so each rule first asks which of them it is given. */
-import * as Aim from "../../../input/Aim.js"
 import type { Attempt } from "../../../input/Attempt.js"
 import * as DropDowns from "../../../input/DropDowns.js"
 import * as Focus from "../../../input/Focus.js"
@@ -7,6 +6,7 @@ import type { InputRules } from "../../../input/Rules.js"
 import * as Type from "../../../input/Type.js"
 import type { Node } from "../../../node/Node.js"
 import { isQuick } from "../QuickControls.js"
+import * as Items from "./Items.js"
 import * as Quick from "./Quick.js"
 import * as QuickScrolling from "./QuickScrolling.js"
 import * as Widgets from "./Widgets.js"
@@ -25,5 +25,5 @@ export const rules: Partial<InputRules> = {
   focus: either(Widgets.focus, Focus.focus),
   scrollerOf: either(Widgets.scrollerOf, QuickScrolling.scrollerOf),
   listOf: either(DropDowns.listOf, Quick.listOf),
-  aim: either(Aim.aim, QuickScrolling.aim),
+  aim: either(Items.aim, QuickScrolling.aim),
 }

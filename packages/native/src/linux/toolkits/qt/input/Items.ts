@@ -1,0 +1,55 @@
+/** The items of Qt's views, whose boxes may be larger than the part that takes the pointer. */
+import type { Outcome } from "deskwait/port"
+import { Component } from "../../../atspi/Protocol.js"
+import * as Aim from "../../../input/Aim.js"
+import type { Attempt } from "../../../input/Attempt.js"
+import * as Deliver from "../../../input/Deliver.js"
+import * as Nearby from "../../../input/Nearby.js"
+import * as Pointer from "../../../input/Pointer.js"
+import * as Press from "../../../input/Press.js"
+import type { InputRules, Point } from "../../../input/Rules.js"
+import { isSame, type Node } from "../../../node/Node.js"
+
+/** KDE's list of places draws a section's heading in the upper half of its first item, and ignores a click there. */
+const heights = [0.75, 0.5, 0.85, 0.65, 0.25]
+
+/** Only an icon and its label take a click in Dolphin. A view's hit test is the one that it uses for the pointer. */
+export const aim: InputRules["aim"] = async (node, attempt) => {
+  const { calls, rules } = attempt
+  const { parent } = node
+  if (node.role !== "list_item" || parent === undefined) return Aim.aim(node, attempt)
+  const [box, own, avoid] = await Promise.all([
+    rules.boxOf(node, attempt),
+    calls.ask(node.at, Component.inWindow),
+    Aim.controlsIn(node, attempt),
+  ])
+  if (!box?.width || !box.height || own === undefined) return Aim.aim(node, attempt)
+  const isHit = async ({ x, y }: Point) => {
+    const across = Math.round(own.x + ((x - box.x) * own.width) / box.width)
+    const down = Math.round(own.y + ((y - box.y) * own.height) / box.height)
+    const hit = await calls.ask(parent.at, Component.childAt(across, down))
+    return Nearby.isReal(hit) && isSame(hit, node.at)
+  }
+  const points = await Aim.pointsOn(node, attempt, avoid, { ...Aim.fromMiddle, down: heights })
+  for (const point of points) if (await isHit(point)) return point
+  // Not every view has a hit test.
+  return points[0]
+}
+
+/**
+ * An item's one action selects it or deselects it, and its view is not told that the user did anything. A click that
+ * reaches an item makes it the current one, unless what it starts takes the item away.
+ */
+export const activate = async (item: Node, attempt: Attempt): Promise<Outcome> => {
+  const label = await Nearby.labelOf(item, attempt)
+  const outcome = await Press.rowByPointer(item, attempt, Pointer.twice)
+  if (outcome.unconfirmed) return outcome
+  const wasReached = async () => {
+    const now = await Nearby.again(item, attempt)
+    if (now?.presence !== "shown" || now.states.has("selected") || now.states.has("focused")) return true
+    return (await Nearby.labelOf(now, attempt)) !== label
+  }
+  return (await attempt.calls.until(wasReached, Deliver.effectWithinMs / 3))
+    ? outcome
+    : { unconfirmed: "its view does not show it as selected or current, so the click may have missed it" }
+}

@@ -1,0 +1,35 @@
+/** Qt's check boxes, radio buttons and other buttons that stay down. */
+import type { Outcome } from "deskwait/port"
+import { type Attempt, refusal } from "../../../input/Attempt.js"
+import * as Deliver from "../../../input/Deliver.js"
+import * as Keyboard from "../../../input/Keyboard.js"
+import * as Pointer from "../../../input/Pointer.js"
+import * as Press from "../../../input/Press.js"
+import type { Node } from "../../../node/Node.js"
+import { unheard } from "./Unheard.js"
+
+/**
+ * "Toggle" changes the state and emits no `clicked`, which is all that many apps listen for. A group box is left to it,
+ * since a key could go to a widget in the box, and so is what lies in a popup.
+ */
+export const isOnlySetByAction = async (node: Node, attempt: Attempt) =>
+  /^(check_box|radio_button)$/.test(node.role) &&
+  node.count === 0 &&
+  (await attempt.rules.popupOf(node, attempt)) === undefined &&
+  (await Deliver.actionAmong(node, attempt, ["press"])) === undefined
+
+/** A check box takes the pointer only on its mark and label, so Space is surer. A tool bar's buttons take no focus. */
+export const click = async (node: Node, attempt: Attempt): Promise<Outcome> => {
+  const device = node.states.has("focusable") ? "keyboard" : "pointer"
+  const lack = await attempt.devices.lacks(device)
+  if (lack !== undefined) {
+    await Press.press(node, attempt)
+    return unheard(`that takes the real ${device}, and ${lack}`)
+  }
+  if (device === "pointer") return Pointer.click(node, attempt, Pointer.once)
+  if (await Pointer.hasOpenMenu(attempt)) {
+    throw refusal(attempt, "a menu or a popup is open and would take the keys (Escape closes it)")
+  }
+  await (await Keyboard.on(node, attempt)).press("space")
+  return Pointer.landed(attempt)
+}
