@@ -260,6 +260,10 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
       await click(named("Icon 1"))
       await app.got("Icon 1 activated")
       expect(await app.send({ do: "click", element: named("Icon 2") })).toMatchObject({ confirmed: false })
+      // Qt 5 has no call that selects an item.
+      if (toolkit === "Qt 5") return
+      const selected = await app.send({ do: "select", element: named("Icon 2") })
+      expect(selected).toMatchObject({ confirmed: false, note: expect.stringContaining("selected directly") })
     })
 
     it("an item of a closed menu is not taken for its namesake in an open one", async () => {
@@ -269,6 +273,11 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
       await app.act({ do: "key", keys: "escape" })
       await click(element)
       await app.got("File's Archive clicked")
+      // A menu that was left open would take this click.
+      await click({ role: "menu_item", title: "File" })
+      await click(element)
+      await click(aText("Target"), { button: "middle" })
+      await app.endedWith("Target button 2 press 1")
     })
 
     it("a cell of a table is edited with keys", async () => {

@@ -1,6 +1,6 @@
 /** The items of Qt's views, whose boxes may be larger than the part that takes the pointer. */
 import type { Outcome } from "deskwait/port"
-import { Component } from "../../../atspi/Protocol.js"
+import { Component, Selection } from "../../../atspi/Protocol.js"
 import * as Aim from "../../../input/Aim.js"
 import type { Attempt } from "../../../input/Attempt.js"
 import * as Deliver from "../../../input/Deliver.js"
@@ -13,7 +13,7 @@ import { isSame, type Node } from "../../../node/Node.js"
 /** KDE's list of places draws a section's heading in the upper half of its first item, and ignores a click there. */
 const heights = [0.75, 0.5, 0.85, 0.65, 0.25]
 
-/** Only an icon and its label take a click in Dolphin. A view's hit test is the one that it uses for the pointer. */
+/** A view's hit test is the one that it uses for the pointer. */
 export const aim: InputRules["aim"] = async (node, attempt) => {
   const { calls, rules } = attempt
   const { parent } = node
@@ -32,8 +32,8 @@ export const aim: InputRules["aim"] = async (node, attempt) => {
   }
   const points = await Aim.pointsOn(node, attempt, avoid, { ...Aim.fromMiddle, down: heights })
   for (const point of points) if (await isHit(point)) return point
-  // Not every view has a hit test.
-  return points[0]
+  // Some views, such as Dolphin's, have no hit test that works.
+  return Aim.aim(node, attempt)
 }
 
 /**
@@ -41,15 +41,18 @@ export const aim: InputRules["aim"] = async (node, attempt) => {
  * reaches an item makes it the current one, unless what it starts takes the item away.
  */
 export const activate = async (item: Node, attempt: Attempt): Promise<Outcome> => {
-  const label = await Nearby.labelOf(item, attempt)
+  const selected = async () => (item.parent && (await attempt.calls.ask(item.parent.at, Selection.count))) || 0
+  const [label, before] = await Promise.all([Nearby.labelOf(item, attempt), selected()])
   const outcome = await Press.rowByPointer(item, attempt, Pointer.twice)
   if (outcome.unconfirmed) return outcome
   const wasReached = async () => {
     const now = await Nearby.again(item, attempt)
-    if (now?.presence !== "shown" || now.states.has("selected") || now.states.has("focused")) return true
-    return (await Nearby.labelOf(now, attempt)) !== label
+    if (now?.presence !== "shown" || (await Nearby.labelOf(now, attempt)) !== label) return true
+    // Dolphin takes a double click beside an item to mean that all are to be selected.
+    const hasSelectedOthers = item.role === "list_item" && (await selected()) > before + 1
+    return (now.states.has("selected") || now.states.has("focused")) && !hasSelectedOthers
   }
   return (await attempt.calls.until(wasReached, Deliver.effectWithinMs / 3))
     ? outcome
-    : { unconfirmed: "its view does not show it as selected or current, so the click may have missed it" }
+    : { unconfirmed: "its view does not show it as the selected or current item, so the click may have missed it" }
 }

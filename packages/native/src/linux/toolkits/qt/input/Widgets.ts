@@ -14,6 +14,7 @@ import * as ScrollBars from "../../../input/ScrollBars.js"
 import * as Wheel from "../../../input/Wheel.js"
 import type { Node } from "../../../node/Node.js"
 import * as Items from "./Items.js"
+import * as MenuItems from "./MenuItems.js"
 import * as Toggles from "./Toggles.js"
 
 /** A button is held down for 100 ms before it clicks, and a second press in that time is lost. */
@@ -25,23 +26,11 @@ const pressButton = async (node: Node, attempt: Attempt) => {
   return outcome
 }
 
-const isUnpublishedMenuOpen = async (node: Node, attempt: Attempt) => {
-  if (!(await Pointer.hasOpenMenu(attempt))) return false
-  const bar = node.above(({ role }) => role === "menu_bar") ?? node.top
-  return (await Nearby.find(bar, attempt, ({ role }) => role === "menu")).length === 0
-}
-
 export const press: InputRules["press"] = async (node, attempt) => {
   const dropDown = DropDowns.around(node)
   if (dropDown) return DropDowns.whileOpen(dropDown, attempt, (list) => Arrows.choose(node, list, attempt, "focused"))
   if (Rows.isRow(node)) return Items.activate(node, attempt)
-  // Qt publishes no context menu, so an item that is named while one is open is found in the menu bar instead.
-  if (node.presence === "closed" && (await isUnpublishedMenuOpen(node, attempt))) {
-    throw refusal(
-      attempt,
-      "that item is in a closed menu, and another menu is open whose items Qt does not publish (choose from it with the arrow keys and Enter, or close it with Escape)",
-    )
-  }
+  if (node.role === "menu_item") return MenuItems.press(node, attempt)
   if (await Toggles.isOnlySetByAction(node, attempt)) return Toggles.click(node, attempt)
   return /button$/.test(node.role) ? pressButton(node, attempt) : Press.press(node, attempt)
 }
@@ -50,7 +39,16 @@ export const press: InputRules["press"] = async (node, attempt) => {
 const selectItem = async (item: Node, attempt: Attempt) => {
   const lack = await attempt.devices.lacks("pointer")
   if (lack === undefined) {
+    const label = await Nearby.labelOf(item, attempt)
     await Pointer.click(item, attempt, Pointer.once)
+    const hasMissed = !(await Rows.comesToBeSelected(item, attempt))
+    if (hasMissed && (await Nearby.labelOf(item, attempt)) === label && (await Rows.selectInParent(item, attempt))) {
+      await Rows.confirmSelected(item, attempt)
+      return {
+        isVerified: true,
+        unconfirmed: "the click missed it, so it was selected directly and may not be the current item",
+      }
+    }
     return Rows.confirmSelected(item, attempt)
   }
   if (!(await Rows.selectInParent(item, attempt))) throw refusal(attempt, `that takes the real pointer, and ${lack}`)
