@@ -1,7 +1,7 @@
 import type { Outcome } from "deskwait/port"
 
-/** For a control that was set without its app being told. Reading it back would prove nothing, so this is final. */
+/** For a control that was set without its app being told. */
 export const unheard = (why: string): Outcome => ({
-  isVerified: true,
+  mayBeUnheard: true,
   unconfirmed: `it was set, but the app may not have noticed: ${why}`,
 })
