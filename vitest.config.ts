@@ -30,7 +30,10 @@ const projects = [
 ]
 
 /** These tests would spend much of their time on loading Effect again for each file, so they share their modules. */
-const fast = async () => ({ isolate: false, projects: [project("fast", await fastTests(), realTime)] })
+const fast = async () => ({
+  isolate: false,
+  projects: [project("fast", await fastTests(), { ...realTime, env: { FAST_TESTS: "1" } })],
+})
 
 /** Effect makes many objects that die young, so a larger young generation saves about a fifth of the tests' time. */
 const poolOptions = {

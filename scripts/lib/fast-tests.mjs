@@ -7,6 +7,12 @@ import { root } from "./commands.mjs"
 /** A private Linux desktop, the command that starts one, or the Swift helper on its simulated Mac. */
 const startsDesktop = /\bstartPrivateDesktop\b|test\/e2e\/desktop\.test|scripts\/swift\.mjs/
 
+/** No test gets a desktop by way of the product's source, and bundling that for each file would take seconds. */
+const withoutProduct = {
+  name: "without-product",
+  setup: ({ onResolve }) => onResolve({ filter: /\/src\// }, () => ({ external: true })),
+}
+
 /** The test files that start no desktop: those whose code, once the unused is shaken out, has no way to start one. */
 export const fastTests = async () => {
   const listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "*.test.ts"]
@@ -24,6 +30,7 @@ export const fastTests = async () => {
     platform: "node",
     packages: "external",
     external: ["deskwait", "deskwait/*"],
+    plugins: [withoutProduct],
     logLevel: "error",
   })
   const slow = outputFiles

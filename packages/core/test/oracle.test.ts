@@ -2,6 +2,7 @@
  * Random compositions of conditions, on a window that changes at random, against an oracle that shares no code with
  * them. The oracle knows what is really there, behind the gaps too, and reasons about whole stretches of time.
  */
+
 import { expect, it } from "@effect/vitest"
 import { Condition, Until, wait } from "deskwait"
 import * as Clock from "effect/Clock"
@@ -9,6 +10,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as fc from "effect/FastCheck"
 import * as Option from "effect/Option"
+import { cases } from "../../../test/support/cases.js"
 import { aButton, button, editor, finish, launch, scripted, seeded } from "./support.js"
 
 const phaseMs = 400
@@ -146,5 +148,5 @@ it.effect.prop(
       if (isAllSeen && trueSince !== undefined)
         expect(timeout ? timeoutMs + 1 : ms).toBeLessThanOrEqual(trueSince + 100)
     })(),
-  { ...seeded, fastCheck: { ...seeded.fastCheck, numRuns: 160 } },
+  { ...seeded, fastCheck: { ...seeded.fastCheck, numRuns: cases(160) } },
 )

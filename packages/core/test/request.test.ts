@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as fc from "effect/FastCheck"
 import * as Schema from "effect/Schema"
+import { cases } from "../../../test/support/cases.js"
 import { onStoppedClock } from "../../../test/support/stopped-clock.js"
 import * as WaitRequest from "../src/request/WaitRequest.js"
 import { aButton, button, editor, launch, scripted, seeded } from "./support.js"
@@ -121,5 +122,5 @@ it.live.prop(
       if (Either.isRight(answer)) expect(Schema.is(outputs[name])(answer.right.result)).toBe(true)
       else expect(answer.left).toMatchObject({ _tag: "DesktopError", message: expect.stringMatching(/^\P{Cc}+$/u) })
     })().pipe(onStoppedClock),
-  { ...seeded, fastCheck: { ...seeded.fastCheck, numRuns: 1000 } },
+  { ...seeded, fastCheck: { ...seeded.fastCheck, numRuns: cases(1000) } },
 )

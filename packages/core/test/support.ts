@@ -5,6 +5,7 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/TestClock"
+import { cases } from "../../../test/support/cases.js"
 
 export const button = (title, more = {}) => ({ id: title, role: "button" as const, title, ...more })
 export const label = (id, title, more = {}) => ({ id, role: "static_text" as const, title, ...more })
@@ -72,4 +73,4 @@ export const waitFor = (request, options?) => call("desktop_wait", { ...editor, 
 export const reasons = ({ gaps }) => gaps.map(({ reason }) => reason)
 
 /** Hundreds of cases run as one test, which takes long on a busy machine. */
-export const seeded = { fastCheck: { seed: 20_260_101, numRuns: 200 }, timeout: 180_000 }
+export const seeded = { fastCheck: { seed: 20_260_101, numRuns: cases(200) }, timeout: 180_000 }

@@ -5,6 +5,7 @@ import { hostname, tmpdir } from "node:os"
 import { join } from "node:path"
 import * as fc from "effect/FastCheck"
 import { afterEach, describe, expect, it } from "vitest"
+import { cases } from "../../../../test/support/cases.js"
 import { parseStat } from "../../src/linux/apps/Processes.js"
 import * as Events from "../../src/linux/atspi/Events.js"
 import { Accessible, Component, Text, Value } from "../../src/linux/atspi/Protocol.js"
@@ -17,8 +18,8 @@ import { isHiddenBy } from "../../src/linux/x11/Cover.js"
 import * as Display from "../../src/linux/x11/Display.js"
 import * as Requests from "../../src/linux/x11/Requests.js"
 
-const seeded = { seed: 20_240_229, numRuns: 1_000 }
-const fewer = { ...seeded, numRuns: 150 }
+const seeded = { seed: 20_240_229, numRuns: cases(1_000) }
+const fewer = { ...seeded, numRuns: cases(150) }
 const bytes = (maxLength: number) => fc.uint8Array({ maxLength }).map((array) => Buffer.from(array))
 
 /** Mostly valid bytes get further into a decoder than noise does. */

@@ -1,4 +1,5 @@
 /** Whatever the helper writes, a read ends in a reading or a typed error. */
+
 import { setImmediate as nextTurn } from "node:timers/promises"
 import { afterAll, beforeEach, describe, expect, it } from "@effect/vitest"
 import { Actions, Desktop, type Element, gapReasons } from "deskwait/port"
@@ -6,6 +7,7 @@ import * as Effect from "effect/Effect"
 import * as fc from "effect/FastCheck"
 import * as ManagedRuntime from "effect/ManagedRuntime"
 import * as TestClock from "effect/TestClock"
+import { cases } from "../../../../test/support/cases.js"
 import { onStoppedClock } from "../../../../test/support/stopped-clock.js"
 import { type Asked, line, scripted } from "./support/scripted.js"
 
@@ -123,7 +125,7 @@ const junk = fc.oneof(
   fc.jsonValue({ maxDepth: 2 }),
   fc.constantFrom(undefined, -1, 0, 2, 1e308, "__proto__", "constructor", "AXWebArea", "AXSheet", "locked", [], {}),
 )
-const seeded = (numRuns: number) => ({ fastCheck: { seed: 20_260_101, numRuns } })
+const seeded = (count: number) => ({ fastCheck: { seed: 20_260_101, numRuns: cases(count) } })
 
 // These tests do no I/O, and Vitest fails a run whose worker has read no message for a minute.
 beforeEach(() => nextTurn())
