@@ -225,8 +225,13 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
 
   if (isGtk) {
     it("a row of a list box is activated, and not the button in its middle", async () => {
-      await click({ role: "list_item", title: "Task 2" })
-      await click(aText("Task 25"))
+      // Nothing tells this list box from one that a single click only selects in.
+      for (const element of [{ role: "list_item", title: "Task 2" }, aText("Task 25")]) {
+        expect(await app.send({ do: "click", element })).toMatchObject({
+          confirmed: false,
+          note: expect.stringContaining("double click"),
+        })
+      }
       await app.got("Task 2 activated", "Task 25 activated")
     })
 

@@ -11,6 +11,8 @@ export const prepare = async (attempt: Attempt) => {
   await orFail(attempt.devices.raise())
 }
 
+export const strayed = "the element lost the focus as the last keys came, so they may have reached another element"
+
 /** Gives the node the focus, and then a way to send it keys for as long as it keeps the focus. */
 export const on = async (node: Node, attempt: Attempt) => {
   const { devices, rules } = attempt

@@ -23,6 +23,9 @@ type OnElement = Action<"Click" | "Type" | "Select" | "Scroll" | "Reveal" | "Hov
 
 type Parts = Parameters<typeof Verbs.perform>[0] & { readonly frameFinder: FrameFinder }
 
+/** A browser tells of a move of the focus in its page a moment after the keys that it has read. */
+const reportsFocusWithinMs = 150
+
 const dispatch = async (action: OnElement, node: Node, attempt: Attempt): Promise<Outcome> => {
   const { devices, rules } = attempt
   switch (action._tag) {
@@ -49,7 +52,12 @@ const dispatch = async (action: OnElement, node: Node, attempt: Attempt): Promis
       const { hasFocus } = await Keyboard.on(node, attempt)
       const outcome = await Verbs.keys(devices, action, hasFocus)
       if (typeof outcome === "string") throw failure(outcome)
-      return outcome
+      // Enter, Tab and chords may rightly move the focus. So may a field that is full, so this is no failure.
+      const isPlainText = action.chords.length === 0 && !/[\n\t]/.test(action.text)
+      const hasStrayed =
+        isPlainText &&
+        (await attempt.calls.until(async () => !(await hasFocus()), node.isInPage ? reportsFocusWithinMs : 0))
+      return hasStrayed ? { unconfirmed: Keyboard.strayed } : outcome
     }
     case "ShowMenu":
       return rules.showMenu(node, attempt, action.isShown)

@@ -20,10 +20,22 @@ export const presses = [
 /** A field's one action is Enter, which may send a form. A click only puts the caret there. */
 export const takesCaret = ({ role }: Node) => Roles.fields.includes(role) || role === "spin_button"
 
+/** A list box that has a selection may activate a row on one click or on two, and publishes no sign of which. */
+const mayOnlyBeSelected = async (row: Node, attempt: Attempt) =>
+  row.states.has("selectable") &&
+  (await attempt.rules.popupOf(row, attempt)) === undefined &&
+  (await Nearby.again(row, attempt))?.presence === "shown"
+
+const byPointer = async (row: Node, attempt: Attempt, buttons: Buttons): Promise<Outcome> => {
+  const outcome = await Pointer.click(row, attempt, buttons)
+  if (outcome.unconfirmed || buttons.clicks === 2 || !(await mayOnlyBeSelected(row, attempt))) return outcome
+  return { unconfirmed: "its list does not say whether one click activates a row, or only a double click" }
+}
+
 /** For a row that no action activates. With no pointer to be had, it is selected at least. */
 export const rowByPointer = async (row: Node, attempt: Attempt, buttons: Buttons): Promise<Outcome> => {
   const lack = await attempt.devices.lacks("pointer")
-  if (lack === undefined) return Pointer.click(row, attempt, buttons)
+  if (lack === undefined) return byPointer(row, attempt, buttons)
   await attempt.rules.select(row, attempt)
   return { unconfirmed: `it was only selected: activating it takes the real pointer, and ${lack}` }
 }

@@ -59,7 +59,7 @@ export const byKeys = async (node: Node, attempt: Attempt, text: string, takesLi
   if (node.role !== "password_field") return Pointer.landed(attempt)
   // A browser has read its keys well before its page has, and nothing but the length shows when they are all there.
   const isWhole = async () => [text.length, [...text].length].includes((await calls.ask(node.at, Text.length)) ?? -1)
-  await calls.until(isWhole, Deliver.effectWithinMs)
+  if (!(await calls.until(isWhole, Deliver.effectWithinMs)) && !(await keys.hasFocus())) throw failure(Keyboard.strayed)
   return { ...Pointer.landed(attempt), hiddenLength: await calls.ask(node.at, Text.length) }
 }
 

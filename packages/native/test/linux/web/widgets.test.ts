@@ -143,6 +143,15 @@ describe.each(["Chromium", "Firefox"] as const)("%s", (engine) => {
     expect(await tab.browser.run("secret.value")).toBe(text)
   })
 
+  it("says so if the focus left during the last keys", async () => {
+    await tab.show(`<input id="chat" aria-label="Chat">
+      <input aria-label="Note" oninput="if (value.length === 3) chat.focus()">
+      <input type="password" aria-label="Secret" oninput="if (value.length === 3) chat.focus()">`)
+    const astray = "may have reached another element"
+    expect(await refusal("key", { role: "text_field", title: "Note" }, { text: "abcdef" })).toContain(astray)
+    expect(await refusal("type", { role: "password_field", title: "Secret" }, { text: "abcdef" })).toContain(astray)
+  })
+
   it("types a long text that ends in a line break", async () => {
     await tab.show('<textarea id="notes" aria-label="Notes"></textarea>')
     const text = `${"Grüße an alle. ".repeat(134)}\n`
