@@ -60,7 +60,7 @@ export const wasDone = (attempt: Attempt, events: ReadonlyArray<Event>) =>
 const keysOf = ({ text = "" }: Attempt, event: Event) => [...event.text].filter((key) => text.includes(key)).length
 
 /** Keys in a field that the action did not name. One run of them may follow a move of the focus. */
-const strayKeys = (attempt: Attempt, { events, focusMoves }: Round): Finding | undefined => {
+const strayKeys = (attempt: Attempt, { events, focusMoves, publishingMs }: Round): Finding | undefined => {
   const strays = events.filter(
     (event) => event.kind === "edited" && !isOwn(attempt, event) && keysOf(attempt, event) > 0,
   )
@@ -69,8 +69,11 @@ const strayKeys = (attempt: Attempt, { events, focusMoves }: Round): Finding | u
   const moves = focusMoves.filter(({ at, doneAt }) => doneAt + focusLagMs >= turnAt && at <= endedAt)
   const most = Math.max(...strays.map((event) => keysOf(attempt, event)))
   // Stray keys are excused only if the action owns up to them, since it can see afterwards that the focus has moved.
-  const isExcused = moves.length > 0 && most <= longestRun && ["failed", "unconfirmed"].includes(attempt.report)
-  return { kind: isExcused ? "last round trip" : "another element", attempt, events: strays.slice(-1) }
+  const isExcused = moves.length > 0 && ["failed", "unconfirmed"].includes(attempt.report)
+  // A browser tells of a move of the focus as late as of a new label, so further runs may follow.
+  const beyondOneRun = publishingMs > 0 ? "published late" : "another element"
+  const kind = !isExcused ? "another element" : most <= longestRun ? "last round trip" : beyondOneRun
+  return { kind, attempt, events: strays.slice(-1) }
 }
 
 const pressesOf = (attempt: Attempt, events: ReadonlyArray<Event>) =>

@@ -73,6 +73,7 @@ describe("the judge", () => {
     const moved = { focusMoves: [{ at: 1_040, doneAt: 1_041 }] }
     expect(kinds(typing, stray(16), moved)).toEqual(["last round trip"])
     expect(kinds(typing, stray(17), moved)).toEqual(["another element"])
+    expect(kinds(typing, stray(17), { ...moved, publishingMs: 5 })).toEqual(["published late"])
     expect(kinds(typing, stray(1))).toEqual(["another element"])
     expect(kinds({ ...typing, report: "done" }, stray(1), moved)).toEqual(["another element"])
   })

@@ -1,6 +1,6 @@
 /** Replaces what an element holds. */
 import type { Outcome } from "deskwait/port"
-import { Text, Value } from "../atspi/Protocol.js"
+import { Accessible, Text, Value } from "../atspi/Protocol.js"
 import type { Node } from "../node/Node.js"
 import * as Aim from "./Aim.js"
 import { type Attempt, failure, refusal } from "./Attempt.js"
@@ -56,11 +56,15 @@ export const byKeys = async (node: Node, attempt: Attempt, text: string, takesLi
     }
   }
   await (text === "" ? keys.press("Backspace") : keys.type(text))
-  if (node.role !== "password_field") return Pointer.landed(attempt)
   // A browser has read its keys well before its page has, and nothing but the length shows when they are all there.
-  const isWhole = async () => [text.length, [...text].length].includes((await calls.ask(node.at, Text.length)) ?? -1)
-  if (!(await calls.until(isWhole, Deliver.effectWithinMs)) && !(await keys.hasFocus())) throw failure(Keyboard.strayed)
-  return { ...Pointer.landed(attempt), hiddenLength: await calls.ask(node.at, Text.length) }
+  const isHidden = node.role === "password_field"
+  const isWhole = async () => {
+    const length = (await calls.ask(node.at, Text.length)) ?? -1
+    return isHidden ? [text.length, [...text].length].includes(length) : length >= [...text].length
+  }
+  const hasLeft = async () => (await calls.ask(node.at, Accessible.role)) !== undefined && !(await keys.hasFocus())
+  if (!(await calls.until(isWhole, Deliver.effectWithinMs)) && (await hasLeft())) throw failure(Keyboard.strayed)
+  return { ...Pointer.landed(attempt), hiddenLength: isHidden ? await calls.ask(node.at, Text.length) : undefined }
 }
 
 /** The length of a text that can't be read back. GTK 4 shows that it hides a text only once it holds one. */

@@ -149,7 +149,8 @@ describe.each(["Chromium", "Firefox"] as const)("%s", (engine) => {
       <input type="password" aria-label="Secret" oninput="if (value.length === 3) chat.focus()">`)
     const astray = "may have reached another element"
     expect(await refusal("key", { role: "text_field", title: "Note" }, { text: "abcdef" })).toContain(astray)
-    expect(await refusal("type", { role: "password_field", title: "Secret" }, { text: "abcdef" })).toContain(astray)
+    for (const title of ["Note", "Secret"])
+      expect(await refusal("type", { title }, { text: "abcdef" })).toContain(astray)
   })
 
   it("types a long text that ends in a line break", async () => {
