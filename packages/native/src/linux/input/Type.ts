@@ -1,6 +1,6 @@
 /** Replaces what an element holds. */
 import type { Outcome } from "deskwait/port"
-import { Accessible, Text, Value } from "../atspi/Protocol.js"
+import { Text, Value } from "../atspi/Protocol.js"
 import type { Node } from "../node/Node.js"
 import * as Aim from "./Aim.js"
 import { type Attempt, failure, refusal } from "./Attempt.js"
@@ -62,7 +62,7 @@ export const byKeys = async (node: Node, attempt: Attempt, text: string, takesLi
     const length = (await calls.ask(node.at, Text.length)) ?? -1
     return isHidden ? [text.length, [...text].length].includes(length) : length >= [...text].length
   }
-  const hasLeft = async () => (await calls.ask(node.at, Accessible.role)) !== undefined && !(await keys.hasFocus())
+  const hasLeft = async () => (await Nearby.again(node, attempt))?.presence === "shown" && !(await keys.hasFocus())
   if (!(await calls.until(isWhole, Deliver.effectWithinMs)) && (await hasLeft())) throw failure(Keyboard.strayed)
   return { ...Pointer.landed(attempt), hiddenLength: isHidden ? await calls.ask(node.at, Text.length) : undefined }
 }
