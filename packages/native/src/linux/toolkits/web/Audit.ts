@@ -51,6 +51,10 @@ const isBlank = async ({ at, count, details }: Node, calls: CallBatch) => {
   return !length && Boolean(address) && address !== "about:blank" && Math.min(box?.width ?? 0, box?.height ?? 0) >= 80
 }
 
+/** While Chromium wakes, a tab holds a stand-in for its document, with no content, address or size. */
+const isStandIn = async ({ at, count, isInPage, isPage }: Node, calls: CallBatch) =>
+  isPage && !isInPage && count === 0 && !(await Lookups.box(calls, at)) && !(await Subframes.addressOf(calls, at))
+
 /** The lowest of the boxes that a node is seen through. WebKit gives a document the height of all its content. */
 const viewOf = async (node: Node, { calls, scale, window }: Visit) => {
   const around = [node, ...ancestorsOf(node)].filter(({ isInPage, isPage }) => isInPage || isPage)
@@ -99,7 +103,8 @@ const auditDocument = async (top: Node, visit: Visit, engine: Engine) => {
   const page = top.isPage ? top : top.above(({ isPage }) => isPage)
   if (page && top.isSearched) await engine.collapsed?.sift(ownNodes(top), page.at, calls)
   const nodes = ownNodes(top)
-  if (page && (page.states.has("busy") || engine.isLoading?.(page, calls))) top.shortfalls.push(loading)
+  const isLoading = page && (page.states.has("busy") || engine.isLoading?.(page, calls))
+  if (isLoading || (!query.rootOnly && (await isStandIn(top, calls)))) top.shortfalls.push(loading)
   if (query.rootOnly) return
 
   const provesAbsence = !query.mayMiss || !top.isSearched
