@@ -52,8 +52,8 @@ const isBlank = async ({ at, count, details }: Node, calls: CallBatch) => {
 }
 
 /** While Chromium wakes, a tab holds a stand-in for its document, with no content, address or size. */
-const isStandIn = async ({ at, count, isInPage, isPage }: Node, calls: CallBatch) =>
-  isPage && !isInPage && count === 0 && !(await Lookups.box(calls, at)) && !(await Subframes.addressOf(calls, at))
+const isStandIn = async ({ at, count }: Node, calls: CallBatch) =>
+  count === 0 && !(await Lookups.box(calls, at)) && !(await Subframes.addressOf(calls, at))
 
 /** The lowest of the boxes that a node is seen through. WebKit gives a document the height of all its content. */
 const viewOf = async (node: Node, { calls, scale, window }: Visit) => {
@@ -103,8 +103,7 @@ const auditDocument = async (top: Node, visit: Visit, engine: Engine) => {
   const page = top.isPage ? top : top.above(({ isPage }) => isPage)
   if (page && top.isSearched) await engine.collapsed?.sift(ownNodes(top), page.at, calls)
   const nodes = ownNodes(top)
-  const isLoading = page && (page.states.has("busy") || engine.isLoading?.(page, calls))
-  if (isLoading || (!query.rootOnly && (await isStandIn(top, calls)))) top.shortfalls.push(loading)
+  if (page && (page.states.has("busy") || engine.isLoading?.(page, calls))) top.shortfalls.push(loading)
   if (query.rootOnly) return
 
   const provesAbsence = !query.mayMiss || !top.isSearched
@@ -132,7 +131,8 @@ const auditWindow = async (top: Node, nodes: ReadonlyArray<Node>, visit: Visit) 
   const dialogs = ownNodes(top).filter(({ role }) => role === "dialog")
   const isWhole =
     !query.rootOnly && query.root === undefined && (top.parent !== undefined || window.dialog === undefined)
-  const lacksPage = isWhole && !calls.gap && !top.gap && !top.isTorn && !nodes.some(({ isPage }) => isPage)
+  const standIns = await Promise.all(nodes.filter(({ isPage }) => isPage).map((page) => isStandIn(page, calls)))
+  const lacksPage = isWhole && !calls.gap && !top.gap && !top.isTorn && standIns.every(Boolean)
   const front = dialogs.findLast(({ isModal }) => isModal || lacksPage)
   if (front !== undefined) top.shortfalls.push(await Popups.behindDialog(front, visit))
   else if (lacksPage) top.shortfalls.push(unbuilt)
