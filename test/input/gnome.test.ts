@@ -24,6 +24,20 @@ it("keys are refused with no prompt, until doctor --grant has been accepted", as
 keys(room, apps, () => room.desktop.press("Super_L+h"))
 pointer(room, apps)
 
+it("the first click and the first keys of each new connection to the portal arrive", async () => {
+  await act(room, "focus", apps.old)
+  const { x, y } = await padCorner(room, apps.old)
+  // With no other pointer plugged in, the app must learn of ours anew each time.
+  await room.restartLayer()
+  for (let round = 1; round <= 8; round++) {
+    const asker = room.newcomer()
+    await asker.ask("desktop_act", { do: "key", ...apps.old.target, text: "a" })
+    await asker.ask("desktop_click", { ...apps.old.target, x: x + 30 * round, y: y + 20 })
+    expect([apps.old.text.length, apps.old.got("press").length]).toEqual([round, round])
+    await asker.dispose()
+  }
+})
+
 /** What the user's own key for "a", or for "ф" in its place, types. */
 const byHand = async (keysym: string) => {
   apps.current.forget()

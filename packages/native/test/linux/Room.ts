@@ -89,6 +89,12 @@ export class Room {
     return asker
   }
 
+  /** Replaces the layer with one that holds no connection and no device. */
+  async restartLayer() {
+    await this.asker.dispose()
+    this.asker = asking(layer({ env: this.desktop.env }))
+  }
+
   ask(tool: ToolName, request: object = {}): Promise<Json> {
     return this.asker.ask(tool, request)
   }

@@ -3,7 +3,7 @@ import type * as Net from "node:net"
 import { Deadline } from "../../../io/Deadline.js"
 import * as Socket from "../../../io/Socket.js"
 import { waylandSocket } from "../../../session/Env.js"
-import { Lingering } from "../wayland/Lingering.js"
+import { Lingering, plugInMs } from "../wayland/Lingering.js"
 import type { Located, RawPointer } from "../wayland/Shown.js"
 
 const managerName = "zwlr_virtual_pointer_manager_v1"
@@ -14,8 +14,6 @@ const Pointer = { moveTo: 1, button: 2, frame: 4, axisSource: 5, axisDiscrete: 7
 const wheelSource = 0
 /** How far a notch of a wheel scrolls, in Wayland's fixed-point numbers. */
 const notch = 15 << 8
-/** If it is the seat's first pointer, apps have to hear of it and ask for its events before they get any. */
-const plugInMs = 300
 
 const now = () => Math.floor(Number(process.hrtime.bigint() / 1_000_000n) % 2 ** 32)
 

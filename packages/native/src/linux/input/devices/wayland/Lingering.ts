@@ -3,6 +3,9 @@ import type { Session } from "../../../Session.js"
 /** Long enough for the next action of a job, and for what a hover opens to be read. */
 const idleMs = 30_000
 
+/** If a pointer is the seat's first, apps have to hear of it and ask for its events before they get any. */
+export const plugInMs = 300
+
 /** A virtual device that is slow to plug in, so it is kept for a while after the action that needed it. */
 export class Lingering<A extends { readonly isOpen: boolean }> {
   private readonly kept = new WeakMap<Session, { device: A; life: AbortController; timer?: NodeJS.Timeout }>()

@@ -14,7 +14,7 @@ import { virtualPointers } from "../sway/VirtualPointer.js"
 import * as Wtype from "../sway/Wtype.js"
 import * as XSeat from "../x11/XSeat.js"
 import * as Layouts from "./Layouts.js"
-import { Lingering } from "./Lingering.js"
+import { Lingering, plugInMs } from "./Lingering.js"
 import * as Listed from "./Listed.js"
 import * as PortalKeyboard from "./PortalKeyboard.js"
 import type { RawPointer, Shown } from "./Shown.js"
@@ -29,6 +29,14 @@ const noWay =
   "this compositor has no way for a program to send input or to move windows; GNOME, KDE and sway have one, and so does an app that runs under XWayland"
 
 const remotes = new Lingering(Remote.connect)
+const withPointer = new WeakSet<Remote.Remote>()
+
+/** GNOME plugs a session's pointer in only at its first event, so that event must be one that can be lost. */
+const plugInPointer = async (portal: Remote.Remote, { deadline }: Target) => {
+  if (withPointer.has(portal)) return
+  await portal.moveBy(0, 0)
+  if (await deadline.pause(plugInMs)) withPointer.add(portal)
+}
 
 const once = <A>(make: () => Promise<A>) => {
   let made: Promise<A> | undefined
@@ -121,6 +129,7 @@ export const open = async (target: Target): Promise<Seat | string> => {
     if (isSway) return virtualPointers.take(session, deadline.signal)
     const portal = await remote()
     if (typeof portal === "string") return portal
+    await plugInPointer(portal, target)
     // The portal moves the pointer to a place only while the screen is being shared, so it is moved by a distance.
     const move: RawPointer["move"] = async (to) => {
       const { problem, value: from } = (await compositor?.pointer?.(deadline)) ?? {}
