@@ -10,7 +10,6 @@ import { Texts } from "../node/Texts.js"
 import type { Visit } from "../node/Toolkit.js"
 import * as Ancestors from "../tree/Ancestors.js"
 import * as Refs from "../tree/Refs.js"
-import type { FrameFinder } from "../windows/FrameFinder.js"
 import { type Attempt, failure, orFail, refusal } from "./Attempt.js"
 import * as Devices from "./devices/Devices.js"
 import * as Keyboard from "./Keyboard.js"
@@ -20,8 +19,6 @@ import * as Verbs from "./windows/Verbs.js"
 type OnElement = Action<"Click" | "Type" | "Select" | "Scroll" | "Reveal" | "Hover" | "Focus" | "Key" | "ShowMenu"> & {
   readonly element: Element
 }
-
-type Parts = Parameters<typeof Verbs.perform>[0] & { readonly frameFinder: FrameFinder }
 
 /** A browser tells of a move of the focus in its page a moment after the keys that it has read. */
 const reportsFocusWithinMs = 150
@@ -71,7 +68,7 @@ const asValue = (error: unknown) => {
 }
 
 const tryOnce = async (
-  { frameFinder, session }: Parts,
+  { frameFinder, session }: Verbs.Context,
   action: OnElement,
   recheck: Attempt["recheck"],
   deadline: Deadline,
@@ -87,13 +84,13 @@ const tryOnce = async (
     const node = place && (await Ancestors.trace(visit, place.at, frame))
     if (node === undefined) return refusal(visit, "the element has gone")
     const rules = { ...plain, ...(await node.toolkit.input?.()) }
-    return Devices.use({ session, window, deadline }, (devices) =>
+    return Devices.use({ session, window, deadline, holdMs: node.toolkit.dropsEarlyInputMs }, (devices) =>
       dispatch(action, node, { ...visit, session, frame, rules, devices, recheck }).catch(asValue),
     )
   })
 }
 
-const onElement = (parts: Parts, action: OnElement, sending: Sending) =>
+const onElement = (parts: Verbs.Context, action: OnElement, sending: Sending) =>
   Effect.gen(function* () {
     const runtime = yield* Effect.runtime<never>()
     const recheck = () =>
@@ -104,5 +101,9 @@ const onElement = (parts: Parts, action: OnElement, sending: Sending) =>
 
 const isOnElement = (action: Action): action is OnElement => "element" in action && action.element !== undefined
 
-export const perform = (parts: Parts, action: Action, sending: Sending): Effect.Effect<Outcome, DesktopError> =>
+export const perform = (
+  parts: Verbs.Context,
+  action: Action,
+  sending: Sending,
+): Effect.Effect<Outcome, DesktopError> =>
   isOnElement(action) ? onElement(parts, action, sending) : Verbs.perform(parts, action, sending)

@@ -92,6 +92,8 @@ export interface Toolkit {
   readonly namesChoice?: boolean
   /** Loads the ways in which acting on its elements differs, which no read needs. */
   readonly input?: () => Promise<Partial<InputRules>>
+  /** For this long after something is first shown, real input to it is dropped without a sign. */
+  readonly dropsEarlyInputMs?: number
   /** Some changes bring no event, so they need the poller. */
   readonly isSilent?: boolean
   /** The app stops updating a window's tree while no part of the window can be seen. */

@@ -94,6 +94,12 @@ export class Browser {
     await this.run("document.readyState === 'complete' || new Promise((done) => addEventListener('load', done))")
   }
 
+  /** Resolves once Firefox no longer drops input to the page, which it does for 100 ms and then three frames. */
+  async takesInput() {
+    await this.run("new Promise((done) => setTimeout(done, 100))")
+    for (let frame = 0; frame < 5; frame++) await this.run("new Promise(requestAnimationFrame)")
+  }
+
   /** Runs a script that brings up another page. */
   async leave(script: string) {
     await Promise.all([this.nextPage(), this.run(`void setTimeout(() => { ${script} }, 20)`)])

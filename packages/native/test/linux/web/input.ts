@@ -36,6 +36,7 @@ export const inputCases = (tab: Tab) => {
       '<label>Secret <input type="password" id="field"></label><button id="go" onclick="go.textContent = `Hit`">Aim</button>',
     )
     const { height, width, x, y } = (await tab.has(aButton("Aim"))).match.matches[0].bounds
+    await tab.browser.takesInput()
     await tab.room.desktop.run("xdotool", ["mousemove", `${x + (width >> 1)}`, `${y + (height >> 1)}`, "click", "1"])
     await tab.has(aButton("Hit"))
     await tab.room.ask("desktop_type", {

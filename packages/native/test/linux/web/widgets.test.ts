@@ -34,9 +34,9 @@ const room = new Room()
 
 describe.each(["Chromium", "Firefox"] as const)("%s", (engine) => {
   const tab = new Tab(room, engine)
-  const send = (verb: string, element: object, more = {}) =>
+  const send = (verb: string, element: object | undefined, more = {}) =>
     room.ask("desktop_act", { do: verb, ...tab.app, element, ...more })
-  const act = async (verb: string, element: object, more = {}) => {
+  const act = async (verb: string, element: object | undefined, more = {}) => {
     const result = await send(verb, element, more)
     expect(result.confirmed, JSON.stringify(result)).toBe(true)
   }
@@ -141,6 +141,22 @@ describe.each(["Chromium", "Firefox"] as const)("%s", (engine) => {
     const text = "correct horse battery staple Привет 😀 40"
     await act("type", { role: "password_field", title: "Secret" }, { text })
     expect(await tab.browser.run("secret.value")).toBe(text)
+  })
+
+  it("loses no key or click that is sent the moment a new page can be read", async () => {
+    const listening = `<input id="note" aria-label="Note" autocomplete="off" autofocus><p>Spot</p>
+      <script>var clicks = 0; onclick = () => clicks++</script>`
+    const inputs = [
+      ["key", { role: "text_field", title: "Note" }, { text: "abc" }, "abc0"],
+      ["key", undefined, { text: "abc" }, "abc0"],
+      ["click", { role: "static_text", title: "Spot" }, {}, "1"],
+    ] as const
+    for (const [verb, element, more, got] of [...inputs, ...inputs, ...inputs]) {
+      await tab.show(listening)
+      await tab.has({ title: "Note", focused: true })
+      await act(verb, element, more)
+      await comesTo("note.value + clicks", got)
+    }
   })
 
   it("says so if the focus left during the last keys", async () => {

@@ -17,6 +17,8 @@ export interface Target {
   readonly session: Session
   readonly window: WindowFacts
   readonly deadline: Deadline
+  /** How long the app may yet drop input. Nothing tells when it has stopped, so each action waits that long. */
+  readonly holdMs?: number | undefined
 }
 
 export interface Aim {
@@ -42,8 +44,11 @@ export class Devices {
   hasSent = false
   /** It is opened when it is first needed, since most actions need no device. */
   private seat: Promise<Seat | string> | undefined
+  private readonly holdEndsAt: number
 
-  constructor(private readonly target: Target) {}
+  constructor(private readonly target: Target) {
+    this.holdEndsAt = performance.now() + (target.holdMs ?? 0)
+  }
 
   /** Why this desktop has no such device, and what would give it one. */
   async lacks(device: "keyboard" | "pointer") {
@@ -114,6 +119,8 @@ export class Devices {
   private async withSeat(work: (seat: Seat) => Promise<Problem>): Promise<Problem> {
     const seat = await this.open()
     if (typeof seat === "string") return notSent(seat)
+    const heldMs = this.holdEndsAt - performance.now()
+    if (heldMs > 0) await this.target.deadline.pause(heldMs)
     return work(seat).catch(
       (error) => `the desktop failed to take input (${Faults.messageOf(error)}); some may have been delivered`,
     )

@@ -4,16 +4,19 @@ import * as Effect from "effect/Effect"
 import type { Apps } from "../../apps/Apps.js"
 import { acting, type Deadline } from "../../io/Deadline.js"
 import type { Session } from "../../Session.js"
+import { toolkitOf } from "../../toolkits/index.js"
+import type { FrameFinder } from "../../windows/FrameFinder.js"
 import type { Windows } from "../../windows/Windows.js"
 import * as Devices from "../devices/Devices.js"
 import * as Open from "../open/Open.js"
 
 export type Verb = Action<"ClickAt" | "Key" | "Focus" | "Close" | "Quit" | "Open" | "Run">
 
-interface Context {
+export interface Context {
   readonly session: Session
   readonly windows: Windows
   readonly apps: Apps
+  readonly frameFinder: FrameFinder
 }
 
 /** An outcome, or what went wrong. */
@@ -62,6 +65,14 @@ const quit = async (session: Session, { windows }: Action<"Quit">, deadline: Dea
   return { unconfirmed: `${problems.length} of its ${asked.length} windows were not asked to close` }
 }
 
+/** No toolkit drops input for longer, so an app that is slower to say what it is has been waited for enough. */
+const identifyWithinMs = 250
+
+const holdFor = async ({ frameFinder }: Context, window: WindowFacts, deadline: Deadline) => {
+  const found = frameFinder.recall(window) ?? (await frameFinder.find(window, deadline.atMost(identifyWithinMs)))
+  return "peer" in found ? toolkitOf(found.peer).dropsEarlyInputMs : undefined
+}
+
 const onWindow = async (
   context: Context,
   action: Action<"ClickAt" | "Key" | "Focus">,
@@ -89,10 +100,13 @@ export const perform = (context: Context, action: Verb, { withinMs }: Sending): 
           return close(session, action.window, deadline)
         case "Quit":
           return quit(session, action, deadline)
-        default:
-          return Devices.use({ session, window: action.window, deadline }, (devices) =>
+        default: {
+          const { window } = action
+          const holdMs = action._tag === "Focus" ? undefined : await holdFor(context, window, deadline)
+          return Devices.use({ session, window, deadline, holdMs }, (devices) =>
             onWindow(context, action, devices, deadline),
           )
+        }
       }
     })
     if (typeof result !== "string") return result ?? {}

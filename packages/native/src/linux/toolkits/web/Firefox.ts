@@ -65,5 +65,7 @@ export const firefox: Toolkit = {
   // A <label> is named after all that is in it, the value of its field included.
   ownName: (name, { isInPage, native }) => (isInPage && native === "label" ? "" : name),
   input: async () => (await import("./input/index.js")).firefox,
+  // A new page takes no input for 100 ms and three frames more, so that it can't catch a click meant for the last one.
+  dropsEarlyInputMs: 250,
   ownsText: ({ isInPage, isPage, native }) => (isInPage || isPage || native === "label") && !named.test(native),
 }
