@@ -7,10 +7,10 @@ import { perform } from "./act/Action.js"
 import * as Handles from "./locate/Handles.js"
 import type { Actions, Desktop, DesktopError } from "./port/index.js"
 import * as ActionRequest from "./request/ActionRequest.js"
-import { appOf, type ElementMatcher } from "./request/Arguments.js"
+import { appOf, type ElementSelector } from "./request/Arguments.js"
 import * as Decode from "./request/Decode.js"
 import type { ActResult, FoundElement } from "./request/Results.js"
-import { argumentsOf, check, scoped, type Target } from "./Target.js"
+import { argumentsOf, check, optionsIn, scoped, type Target } from "./Target.js"
 
 /** An action, which gives the element that it acted on. */
 export type Act<A = FoundElement> = Effect.Effect<A, DesktopError, Desktop | Actions>
@@ -25,7 +25,7 @@ export type Acted = FoundElement & Pick<ActResult, "after" | "changes" | "confir
 export type ElementChoice =
   | FoundElement
   | { readonly snapshot: string; readonly element_id: number }
-  | { readonly in: Target; readonly element: ElementMatcher; readonly timeout?: Duration.DurationInput | undefined }
+  | { readonly in: Target; readonly element: ElementSelector; readonly timeout?: Duration.DurationInput | undefined }
 
 /** For any action. */
 export interface Options {
@@ -128,9 +128,7 @@ const onEither = (verb: "focus" | "key", subject: ElementChoice | Target, args?:
 export const click: {
   (choice: ElementChoice, options?: ClickOptions): Act<Acted>
   (choice: ElementChoice): Act<Acted>
-} = (choice, options?: ClickOptions) =>
-  // `Effect.forEach` and `map` pass an index as the second argument.
-  onElement("click", choice, typeof options === "object" ? options : undefined)
+} = (choice, options?: ClickOptions) => onElement("click", choice, optionsIn(options))
 
 /**
  * Clicks at a point, for what has no element. The point counts from the window's top left corner.

@@ -160,12 +160,15 @@ export const filter: {
   <A>(predicate: (value: A) => boolean): <B extends A, E, R>(self: Condition<B, E, R>) => Condition<B, E, R>
 } = <A>(predicate: (value: A) => boolean) => filterMap(Option.liftPredicate(predicate))
 
-const decodeWith = (schema: Schema.Schema<unknown, unknown, unknown> | Standard.StandardSchema<unknown>) => {
+const decodeWith = <B, I, R>(
+  schema: Schema.Schema<B, I, R> | Standard.StandardSchema<B>,
+): ((value: unknown) => Effect.Effect<Either.Either<B, string>, never, R>) => {
   if (Schema.isSchema(schema)) {
     const why = (error: ParseResult.ParseError) => Standard.explain(ParseResult.ArrayFormatter.formatErrorSync(error))
-    return (value: unknown) => Effect.either(Effect.mapError(Schema.decodeUnknown(schema)(value), why))
+    const decodeUnknown = Schema.decodeUnknown(schema as Schema.Schema<B, I, R>)
+    return (value) => Effect.either(Effect.mapError(decodeUnknown(value), why))
   }
-  if (Standard.isStandardSchema(schema)) return (value: unknown) => Standard.validate(schema, value)
+  if (Standard.isStandardSchema(schema)) return (value) => Standard.validate(schema, value)
   throw new TypeError(
     "Condition.decode needs an Effect 3 Schema or a Standard Schema. Pass any other test to Condition.filterMap",
   )
@@ -185,12 +188,9 @@ const decodeWith = (schema: Schema.Schema<unknown, unknown, unknown> | Standard.
  * )
  * ```
  */
-export const decode: {
-  <B, I, R2>(schema: Schema.Schema<B, I, R2>): <A, E, R>(self: Condition<A, E, R>) => Condition<B, E, R | R2>
-  <B>(schema: Standard.StandardSchema<B>): <A, E, R>(self: Condition<A, E, R>) => Condition<B, E, R>
-} = (schema: Parameters<typeof decodeWith>[0]) => {
-  const f = decodeWith(schema) as (value: unknown) => Effect.Effect<Either.Either<never, string>>
-  return <A, E, R>(self: Condition<A, E, R>) => refine(self, f)
+export const decode = <B, I = unknown, R2 = never>(schema: Schema.Schema<B, I, R2> | Standard.StandardSchema<B>) => {
+  const f = decodeWith(schema)
+  return <A, E, R>(self: Condition<A, E, R>): Condition<B, E, R | R2> => refine(self, f)
 }
 
 /**

@@ -6,7 +6,7 @@ import * as Inspection from "./read/Inspection.js"
 import * as State from "./read/State.js"
 import * as ReadRequests from "./request/ReadRequests.js"
 import type * as Results from "./request/Results.js"
-import { argumentsOf, check, ownElement, scoped, type Target } from "./Target.js"
+import { argumentsOf, check, optionsIn, ownElement, scoped, type Target } from "./Target.js"
 import * as Pixels from "./until/Pixels.js"
 
 /** One look at the desktop, which gives an `A`. */
@@ -67,8 +67,11 @@ export const dialogs = (target: Target): Read<Results.DialogsResult> =>
  * const text = Read.text({ app: "mousepad", title_contains: "notes" })
  * ```
  */
-export const text = (target: Target, options: { readonly ocr?: boolean | undefined } = {}): Read<Results.TextResult> =>
-  Effect.flatMap(check(ReadRequests.Text, { ...argumentsOf(target), ...options }), (given) =>
+export const text: {
+  (target: Target, options?: { readonly ocr?: boolean | undefined }): Read<Results.TextResult>
+  (target: Target): Read<Results.TextResult>
+} = (target, options?: object) =>
+  Effect.flatMap(check(ReadRequests.Text, { ...argumentsOf(target), ...optionsIn(options) }), (given) =>
     Pixels.text(given, ownElement(target)),
   )
 

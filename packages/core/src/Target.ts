@@ -15,6 +15,10 @@ export type Target = Arguments.Target | { readonly target: Arguments.Target }
 
 export const argumentsOf = (target: Target): Arguments.Target => ("target" in target ? target.target : target)
 
+/** Where options go, `Effect.forEach` and `map` pass an index or a key. */
+export const optionsIn = <A extends object>(argument: A | undefined) =>
+  typeof argument === "object" ? argument : undefined
+
 /** Types can't rule out an unknown role or two app names, and JavaScript has no types. */
 export const check = <A, I>(schema: Schema.Schema<A, I>, value: unknown): Effect.Effect<A, DesktopError> =>
   Effect.suspend(() => Decode.strictly(schema, value))

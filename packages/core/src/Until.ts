@@ -9,7 +9,7 @@ import * as Handles from "./locate/Handles.js"
 import * as Criteria from "./match/Criteria.js"
 import type * as Matcher from "./match/Matcher.js"
 import type { Bounds, Desktop, DesktopError } from "./port/index.js"
-import type { ElementMatcher } from "./request/Arguments.js"
+import type { ElementSelector } from "./request/Arguments.js"
 import * as Arguments from "./request/Arguments.js"
 import * as Decode from "./request/Decode.js"
 import type { App, Dialog, FoundElement, Window } from "./request/Results.js"
@@ -43,7 +43,7 @@ export interface CountOptions {
 }
 
 /** In place of a matcher, for a target that is a found element: the states that it must have. */
-export type ElementStates = Pick<ElementMatcher, "checked" | "enabled" | "expanded" | "focused" | "selected">
+export type ElementStates = Pick<ElementSelector, "checked" | "enabled" | "expanded" | "focused" | "selected">
 
 /** The options of the conditions on something's going. */
 export interface GoneOptions {
@@ -54,7 +54,7 @@ export interface GoneOptions {
 /** The options of the conditions on text. */
 export interface TextOptions {
   /** Reads this one element, in place of the window or scope. */
-  readonly element?: ElementMatcher | undefined
+  readonly element?: ElementSelector | undefined
 }
 
 /** The options of the conditions that find a text. */
@@ -65,7 +65,7 @@ export interface FindTextOptions extends TextOptions {
 
 const Given = Schema.Struct({
   ...Arguments.target,
-  element: Schema.optional(Arguments.ElementMatcher),
+  element: Schema.optional(Arguments.ElementSelector),
   text: Schema.optional(Arguments.SomeText),
   pattern: Schema.optional(Arguments.PatternText),
   minCount: Arguments.counts.min_count,
@@ -122,9 +122,9 @@ const checked = <A>(
 const onElements = <A>(
   until: WaitRequest.Until,
   target: Target,
-  element: ElementMatcher | ElementStates,
+  element: ElementSelector | ElementStates,
   options: object,
-  make: (given: Arguments.Target, element: ElementMatcher) => Until<A>,
+  make: (given: Arguments.Target, element: ElementSelector) => Until<A>,
 ) => {
   const isStatesAlone = Object.keys(element).every((key) => Arr.contains(Criteria.states, key))
   const itself = isStatesAlone ? matcherFor(target) : undefined
@@ -151,7 +151,7 @@ const onText = <A>(
   )
 
 /** Makes the matches good as targets. A matcher that found just one in a whole window will find it again if it is rebuilt. */
-const keeping = (self: Until<ReadonlyArray<FoundElement>>, standIn: ElementMatcher | undefined) =>
+const keeping = (self: Until<ReadonlyArray<FoundElement>>, standIn: ElementSelector | undefined) =>
   wrapLook<ReadonlyArray<FoundElement>, DesktopError, Desktop, ReadonlyArray<FoundElement>>(
     self,
     self.description,
@@ -276,7 +276,7 @@ export const dialogGone = (target: Target, options: GoneOptions = {}): Until<Gon
  */
 export const elementAppears = (
   target: Target,
-  element: ElementMatcher | ElementStates = {},
+  element: ElementSelector | ElementStates = {},
 ): Until<NonEmptyReadonlyArray<FoundElement>> =>
   onElements("element_appears", target, element, {}, (given, matcher: Matcher.Request) =>
     keeping(Elements.appears(given, matcher), matcher.pin ? matcher.pin.standIn : given.scope ? undefined : matcher),
@@ -295,7 +295,7 @@ export const elementAppears = (
  */
 export const elementCount = (
   target: Target,
-  element: ElementMatcher,
+  element: ElementSelector,
   options: CountOptions,
 ): Until<ReadonlyArray<FoundElement>> =>
   onElements("element_appears", target, element, options, (given, matcher) =>
@@ -315,7 +315,7 @@ export const elementCount = (
  */
 export const elementGone = (
   target: Target,
-  element: ElementMatcher | ElementStates = {},
+  element: ElementSelector | ElementStates = {},
   options: GoneOptions = {},
 ): Until<Gone> =>
   onElements("element_gone", target, element, options, (given, matcher) =>
@@ -332,7 +332,7 @@ export const elementGone = (
  * const percent = Until.text({ app: "zenity" }, { role: "progress_bar", any: true })
  * ```
  */
-export const text = (target: Target, element?: ElementMatcher): Until<string> =>
+export const text = (target: Target, element?: ElementSelector): Until<string> =>
   onText("text_equals", target, { element }, Texts.text)
 
 /**

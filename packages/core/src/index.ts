@@ -4,7 +4,7 @@ export * as Condition from "./Condition.js"
 export { Actions, Desktop, DesktopError, type ErrorReason, type Gap, type GapReason } from "./port/index.js"
 export type { Role } from "./port/Role.js"
 export * as Read from "./Read.js"
-export type { ElementMatcher, RoleName, Target as TargetArguments } from "./request/Arguments.js"
+export type { ElementMatcher, ElementSelector, RoleName, Target as TargetArguments } from "./request/Arguments.js"
 export type {
   ActionResult,
   ActResult,

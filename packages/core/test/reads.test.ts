@@ -5,6 +5,7 @@ import { Tools } from "deskwait/tools"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as fc from "effect/FastCheck"
+import * as Rec from "effect/Record"
 import * as TestClock from "effect/TestClock"
 import { onStoppedClock } from "../../../test/support/stopped-clock.js"
 import {
@@ -162,6 +163,15 @@ describe("a read's target", () => {
       yield* app.open({ title: "", children: [label("hint", "Completion")] })
       yield* (yield* TestDesktop).launch({ name: "other" })
       expect((yield* Read.text(editor)).text).toBe("Document")
+    }),
+  )
+
+  it.effect(
+    "can be passed to a function that gives it a key as well",
+    scripted(function* () {
+      yield* launch(label("body", "Document"))
+      const { notes } = yield* Effect.all(Rec.map({ notes: editor }, Read.text))
+      expect(notes.text).toBe("Document")
     }),
   )
 

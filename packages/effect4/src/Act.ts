@@ -15,7 +15,11 @@ export type Act<A = Plain.Acted> = Effect.Effect<A, DesktopError, Actions>
 export type ElementChoice =
   | Plain.FoundElement
   | { readonly snapshot: string; readonly element_id: number }
-  | { readonly in: Plain.Target; readonly element: Plain.ElementMatcher; readonly timeout?: Duration.Input | undefined }
+  | {
+      readonly in: Plain.Target
+      readonly element: Plain.ElementSelector
+      readonly timeout?: Duration.Input | undefined
+    }
 
 /** An action's own options: those of its method in `deskwait/promise`, without the ones that choose the element. */
 export type Options<Verb extends keyof Plain.Acts> = Omit<

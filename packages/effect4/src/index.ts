@@ -5,7 +5,7 @@ export type {
   App,
   Changes,
   Dialog,
-  ElementMatcher,
+  ElementSelector,
   ErrorReason,
   FoundElement,
   Gap,

@@ -1,5 +1,5 @@
 /** The options of the Promise API. They are checked, since a misspelt one would otherwise be ignored in silence. */
-import type { ElementMatcher } from "deskwait"
+import type { ElementSelector } from "deskwait"
 import type * as Native from "deskwait/native"
 import { check, type LogEntry, Millis, rule, SomeText } from "deskwait/tools"
 import * as Effect from "effect/Effect"
@@ -57,7 +57,7 @@ export interface ValuesOptions<A> extends CallOptions {
 /** For an action of `desktop.at(target)`. */
 export interface ActOptions extends CallOptions {
   /** Acts on the one enabled element in the target that this matches, and not on the target itself. */
-  readonly element?: ElementMatcher | undefined
+  readonly element?: ElementSelector | undefined
   /** How long to wait for that element. 10,000 by default. */
   readonly timeoutMs?: number | undefined
   /** Waits for the window to settle afterwards, and adds what changed in it. */

@@ -3,7 +3,7 @@ export type {
   ActResult,
   App,
   Dialog,
-  ElementMatcher,
+  ElementSelector,
   ErrorReason,
   FoundElement,
   Gap,

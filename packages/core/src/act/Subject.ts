@@ -6,7 +6,7 @@ import * as Elements from "../match/Elements.js"
 import * as Fingerprint from "../match/Fingerprint.js"
 import * as Matcher from "../match/Matcher.js"
 import { type Actions, Desktop, DesktopError, type WindowFacts } from "../port/index.js"
-import type { ElementMatcher, Target } from "../request/Arguments.js"
+import type { ElementSelector, Target } from "../request/Arguments.js"
 import * as Limits from "../wait/Limits.js"
 import * as Moment from "../wait/Moment.js"
 import * as Locate from "./Locate.js"
@@ -106,7 +106,7 @@ const searchMenus = (target: Target, matcher: Matcher.Matcher, needs: Locate.Nee
 /** An item is given this long to show by itself, as that of a context menu will, before any menu is opened for it. */
 const beforeMenusMs = 1_000
 
-export const matching = (target: Target, element: ElementMatcher, needs: Locate.Needs, timeout: number | undefined) =>
+export const matching = (target: Target, element: ElementSelector, needs: Locate.Needs, timeout: number | undefined) =>
   Effect.gen(function* () {
     const matcher = Matcher.compile(element)
     const within = (ms: number | undefined, spentMs?: number) =>

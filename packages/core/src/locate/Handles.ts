@@ -5,7 +5,7 @@ import * as Scope from "effect/Scope"
 import { perDesktop } from "../desktop/PerDesktop.js"
 import * as Port from "../desktop/Port.js"
 import type { ElementRef, Role } from "../port/index.js"
-import type { ElementMatcher } from "../request/Arguments.js"
+import type { ElementSelector } from "../request/Arguments.js"
 
 export interface Handle {
   readonly ref: ElementRef
@@ -13,7 +13,7 @@ export interface Handle {
   /** Undefined if it was not read. */
   readonly title: string | undefined
   /** The matcher that found it and nothing else in its window. If it is rebuilt, that finds it again. */
-  readonly standIn?: ElementMatcher | undefined
+  readonly standIn?: ElementSelector | undefined
   /** What was pressed often goes, so for conditions and reads it stands for its window. */
   readonly wasPressed?: boolean | undefined
 }

@@ -1,6 +1,6 @@
 /** A matcher's traits and states, as tests on one element. */
 import type { Element, ElementGap, Field, Gap } from "../port/index.js"
-import type { ElementMatcher } from "../request/Arguments.js"
+import type { ElementSelector } from "../request/Arguments.js"
 import * as Compare from "../text/Compare.js"
 import * as Pattern from "../text/Pattern.js"
 import * as Elements from "./Elements.js"
@@ -10,7 +10,7 @@ import * as Transcript from "./Transcript.js"
 export type Test = (element: Element) => boolean | ReadonlyArray<Gap>
 
 export interface Criterion {
-  readonly name: keyof ElementMatcher
+  readonly name: keyof ElementSelector
   readonly test: Test
 }
 
@@ -112,21 +112,21 @@ const traits = {
     },
   },
 } satisfies Partial<
-  Record<keyof ElementMatcher, { readonly fields: ReadonlyArray<Field>; readonly make: (sought: string) => Test }>
+  Record<keyof ElementSelector, { readonly fields: ReadonlyArray<Field>; readonly make: (sought: string) => Test }>
 >
 
-const traitsIn = (request: ElementMatcher) =>
+const traitsIn = (request: ElementSelector) =>
   (Object.keys(traits) as Array<keyof typeof traits>).flatMap((name) => {
     const sought = request[name]
     return sought === undefined ? [] : [{ name, sought, ...traits[name] }]
   })
 
-export const fieldsFor = (request: ElementMatcher): ReadonlyArray<Field> => [
+export const fieldsFor = (request: ElementSelector): ReadonlyArray<Field> => [
   ...new Set(traitsIn(request).flatMap(({ fields }): ReadonlyArray<Field> => fields)),
 ]
 
 /** The tests for one search. A pattern's time is counted over all the elements that they are tried on. */
-export const of = (request: ElementMatcher): ReadonlyArray<Criterion> => [
+export const of = (request: ElementSelector): ReadonlyArray<Criterion> => [
   ...states.flatMap((name) =>
     request[name] === undefined
       ? []
@@ -136,7 +136,7 @@ export const of = (request: ElementMatcher): ReadonlyArray<Criterion> => [
 ]
 
 /** Gives what the matcher's pattern matched in each element: that for the value, if it has both. */
-export const capturing = ({ title_matches, value_matches }: ElementMatcher) => {
+export const capturing = ({ title_matches, value_matches }: ElementSelector) => {
   const source = value_matches ?? title_matches
   const seek = source === undefined ? undefined : seeking(source, value_matches === undefined ? "title" : "value")
   return (element: Element): Pattern.Captured | undefined => {

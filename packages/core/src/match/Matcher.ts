@@ -1,5 +1,5 @@
 import { type Element, type ElementRef, type Field, type Gap, type Reading, Role, type Tree } from "../port/index.js"
-import type { ElementMatcher } from "../request/Arguments.js"
+import type { ElementSelector } from "../request/Arguments.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
 import * as Criteria from "./Criteria.js"
@@ -7,13 +7,13 @@ import * as Elements from "./Elements.js"
 import * as Gaps from "./Gaps.js"
 
 /** With `pin`, only that one element can match, or once it has been rebuilt, what its `standIn` finds. */
-export interface Request extends ElementMatcher {
+export interface Request extends ElementSelector {
   readonly pin?:
     | {
         readonly ref: ElementRef
         readonly title: string | undefined
         readonly role: Role.Role
-        readonly standIn?: ElementMatcher | undefined
+        readonly standIn?: ElementSelector | undefined
       }
     | undefined
 }
@@ -30,7 +30,7 @@ export interface Matcher {
 }
 
 // Values and text are never quoted: what a caller looks for may be a password.
-const describe = (request: ElementMatcher, role: string) =>
+const describe = (request: ElementSelector, role: string) =>
   [
     request.nth !== undefined && Quote.ordinal(request.nth),
     ...Criteria.states.flatMap((state) =>

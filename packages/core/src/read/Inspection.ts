@@ -8,7 +8,7 @@ import * as Views from "../locate/Views.js"
 import * as Matcher from "../match/Matcher.js"
 import * as Screenshot from "../pixels/Screenshot.js"
 import type { Element, WindowFacts } from "../port/index.js"
-import type { ElementMatcher, Target } from "../request/Arguments.js"
+import type { ElementSelector, Target } from "../request/Arguments.js"
 import { noted } from "../request/Note.js"
 import type * as ReadRequests from "../request/ReadRequests.js"
 import type { Answer, InspectResult, ListedElement, WindowTarget } from "../request/Results.js"
@@ -91,7 +91,7 @@ export const ofTarget = ({ screenshot: wantsPicture, ...target }: typeof ReadReq
 /** Lists just what a matcher finds in these windows, however far down. */
 export const ofMatches = (
   target: Target,
-  element: ElementMatcher,
+  element: ElementSelector,
   windows: ReadonlyArray<WindowTarget>,
   ms: number,
 ) => {

@@ -93,7 +93,7 @@ const lacksTrait = (matcher: Given, name: string) => {
     : `needs more than a role: ${choices} element with that role`
 }
 
-export const ElementMatcher = Schema.Struct({
+export const ElementSelector = Schema.Struct({
   role: optional(RoleName, "button, text_field, text_area, static_text, check_box, link, row…"),
   ...matcherFields,
 }).pipe(
@@ -106,7 +106,11 @@ export const ElementMatcher = Schema.Struct({
   ),
 )
 /** Describes elements: perhaps a role, and at least one trait such as `title`, or else `any: true`. */
-export type ElementMatcher = typeof ElementMatcher.Type
+export type ElementSelector = typeof ElementSelector.Type
+/** An `ElementSelector` that names a role. */
+export interface ElementMatcher extends ElementSelector {
+  readonly role: RoleName
+}
 
 export const SnapshotId = SomeText
 export const ElementId = whole(0)
@@ -147,7 +151,7 @@ export const scope = {
 }
 
 export const element = optional(
-  ElementMatcher,
+  ElementSelector,
   "A role, if known, and one of title, value (or their _contains, _matches), identifier, contains_text, nth, any.",
 )
 

@@ -18,7 +18,7 @@ const settle = {
 }
 const ofText = {
   ...target,
-  element: optional(Arguments.ElementMatcher, "Read this one element in place of the window."),
+  element: optional(Arguments.ElementSelector, "Read this one element in place of the window."),
   ...timing,
   ...settle,
 }
@@ -36,8 +36,15 @@ export const cases = {
   window_gone: { ...app, ...window, ...timing, ...appear },
   dialog_appears: { ...app, ...window, ...web, ...timing, ...settle },
   dialog_gone: { ...app, ...window, ...web, ...timing, ...appear, ...settle },
-  element_appears: { ...target, element: Arguments.ElementMatcher, ...Arguments.counts, ...timing, ...settle, inspect },
-  element_gone: { ...target, element: Arguments.ElementMatcher, ...timing, ...appear, ...settle },
+  element_appears: {
+    ...target,
+    element: Arguments.ElementSelector,
+    ...Arguments.counts,
+    ...timing,
+    ...settle,
+    inspect,
+  },
+  element_gone: { ...target, element: Arguments.ElementSelector, ...timing, ...appear, ...settle },
   text_equals: { ...ofText, text: AnyText },
   text_contains: { ...ofText, text, ocr },
   text_matches: { ...ofText, pattern, ocr },

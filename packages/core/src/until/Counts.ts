@@ -4,7 +4,7 @@ import * as Confirm from "../absence/Confirm.js"
 import * as Resolver from "../locate/Resolver.js"
 import type * as Search from "../locate/Search.js"
 import * as Matcher from "../match/Matcher.js"
-import type { ElementMatcher, Target } from "../request/Arguments.js"
+import type { ElementSelector, Target } from "../request/Arguments.js"
 import type { FoundElement } from "../request/Results.js"
 import * as Aim from "../wait/Aim.js"
 import type { Look } from "../wait/Probe.js"
@@ -31,7 +31,7 @@ const distinct = (found: ReadonlyArray<Search.Located>) => [
 /** Holds when the number of matches is within the bounds, and yields them all. */
 export const within = (
   target: Target,
-  element: ElementMatcher,
+  element: ElementSelector,
   { max_count: most, min_count: least = most === 0 ? 0 : 1 }: Bounds,
 ): DesktopCondition<ReadonlyArray<FoundElement>> => {
   const matcher = Matcher.compile(element)

@@ -7,7 +7,7 @@ import * as Criteria from "../match/Criteria.js"
 import * as Elements from "../match/Elements.js"
 import * as Matcher from "../match/Matcher.js"
 import * as NearMisses from "../match/NearMisses.js"
-import type { ElementMatcher, Target } from "../request/Arguments.js"
+import type { ElementSelector, Target } from "../request/Arguments.js"
 import type { FoundElement } from "../request/Results.js"
 import * as Pattern from "../text/Pattern.js"
 import * as Aim from "../wait/Aim.js"
@@ -81,7 +81,7 @@ export const reported = (
   })
 
 /** Yields every match. */
-export const appears = (target: Target, element: ElementMatcher) => {
+export const appears = (target: Target, element: ElementSelector) => {
   const matcher = Matcher.compile(element)
   return inTarget(`${matcher.description} is shown in ${Resolver.describe(target)}`, target, "every", (resolver) => {
     const searchFor = searching(resolver.reader, matcher)
@@ -101,7 +101,7 @@ export const appears = (target: Target, element: ElementMatcher) => {
   })
 }
 
-export const isGone = (target: Target, element: ElementMatcher, appearMs?: number) =>
+export const isGone = (target: Target, element: ElementSelector, appearMs?: number) =>
   gone(`${Matcher.compile(element).description} is gone from ${Resolver.describe(target)}`, appears(target, element), {
     reason: "element_gone",
     appearMs,

@@ -12,7 +12,7 @@ import * as NearMisses from "../match/NearMisses.js"
 import * as Sought from "../match/Sought.js"
 import * as Transcript from "../match/Transcript.js"
 import type { Gap, Role } from "../port/index.js"
-import type { ElementMatcher, Target } from "../request/Arguments.js"
+import type { ElementSelector, Target } from "../request/Arguments.js"
 import * as Quote from "../text/Quote.js"
 import * as Aim from "../wait/Aim.js"
 import * as Probe from "../wait/Probe.js"
@@ -22,7 +22,7 @@ import { noneSeen } from "./Elements.js"
 import { gone } from "./Gone.js"
 
 /** Whose text: the target's, or that of one element in it. */
-export type Source = Target & { readonly element?: ElementMatcher | undefined }
+export type Source = Target & { readonly element?: ElementSelector | undefined }
 
 // The text that is sought is never quoted: it may be a password.
 const describe = ({ element, ...target }: Source) =>

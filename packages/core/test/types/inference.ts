@@ -10,6 +10,7 @@ import {
   type Dialog,
   defaultSchedule,
   type ElementMatcher,
+  type ElementSelector,
   type FoundElement,
   Read,
   Until,
@@ -72,6 +73,8 @@ wait(text, { schedule: Schedule.recurWhile(({ verdict }) => verdict !== "unknown
 // Editors offer the portable roles, and a native name or a plain string is still taken.
 expectTypeOf<Extract<ElementMatcher["role"], "check_box">>().toEqualTypeOf<"check_box">()
 expectTypeOf<string>().toExtend<ElementMatcher["role"]>()
+expectTypeOf<Extract<ElementSelector["role"], "check_box">>().toEqualTypeOf<"check_box">()
+Until.elementAppears(editor, { title: "Save" })
 
 // A condition of the user's own brings its errors and services along.
 const up = Condition.make({ description: "the server is up", check: health })
