@@ -74,7 +74,7 @@ const tryOnce = async (
   deadline: Deadline,
 ) => {
   const { element, window } = action
-  const found = frameFinder.recall(window) ?? (await frameFinder.find(window, deadline))
+  const found = await frameFinder.recallOrFind(window, deadline)
   if (!("peer" in found)) return failure(`${found.detail}, so nothing was sent`)
   const { frame, peer, scale } = found
   return CallBatch.run(peer, deadline, async (calls) => {

@@ -151,6 +151,10 @@ export class FrameFinder {
     return located?.peer.hasLeft ? undefined : located
   }
 
+  async recallOrFind(window: WindowFacts, deadline: Deadline) {
+    return this.recall(window) ?? this.find(window, deadline)
+  }
+
   /** Who serves this process's windows, which for a sandboxed app is another process. */
   peerBehind(pid: number) {
     return [...this.remembered].findLast(([key]) => key.startsWith(`${pid} `))?.[1].peer

@@ -69,7 +69,7 @@ const quit = async (session: Session, { windows }: Action<"Quit">, deadline: Dea
 const identifyWithinMs = 250
 
 const holdFor = async ({ frameFinder }: Context, window: WindowFacts, deadline: Deadline) => {
-  const found = frameFinder.recall(window) ?? (await frameFinder.find(window, deadline.atMost(identifyWithinMs)))
+  const found = await frameFinder.recallOrFind(window, deadline.atMost(identifyWithinMs))
   return "peer" in found ? toolkitOf(found.peer).dropsEarlyInputMs : undefined
 }
 
