@@ -4,20 +4,19 @@ import type { NonEmptyReadonlyArray } from "effect/Array"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
-import * as Schema from "effect/Schema"
 import * as Handles from "./locate/Handles.js"
 import * as Criteria from "./match/Criteria.js"
 import type * as Matcher from "./match/Matcher.js"
 import type { Bounds, Desktop, DesktopError } from "./port/index.js"
+import type * as Arguments from "./request/Arguments.js"
 import type { ElementSelector } from "./request/Arguments.js"
-import * as Arguments from "./request/Arguments.js"
-import * as Decode from "./request/Decode.js"
 import type { App, Dialog, FoundElement, Window } from "./request/Results.js"
 import * as WaitRequest from "./request/WaitRequest.js"
-import { argumentsOf, check, matcherFor, ownElement, scoped, type Target } from "./Target.js"
+import { matcherFor, ownElement, scoped, type Target } from "./Target.js"
 import type { Captured } from "./text/Pattern.js"
 import * as Pattern from "./text/Pattern.js"
 import * as Apps from "./until/Apps.js"
+import { checked } from "./until/Checked.js"
 import * as Counts from "./until/Counts.js"
 import * as Dialogs from "./until/Dialogs.js"
 import * as Elements from "./until/Elements.js"
@@ -27,7 +26,7 @@ import * as Settled from "./until/Settled.js"
 import * as Texts from "./until/Texts.js"
 import * as Windows from "./until/Windows.js"
 import * as Aim from "./wait/Aim.js"
-import { type Condition, condition, start, wrapLook } from "./wait/Probe.js"
+import { type Condition, wrapLook } from "./wait/Probe.js"
 import * as Verdict from "./wait/Verdict.js"
 
 /** A condition on the desktop, which yields an `A`. */
@@ -61,61 +60,6 @@ export interface TextOptions {
 export interface FindTextOptions extends TextOptions {
   /** Also reads the picture, with Tesseract. It can find a text, and never shows that one is absent. */
   readonly ocr?: boolean | undefined
-}
-
-const Given = Schema.Struct({
-  ...Arguments.target,
-  element: Schema.optional(Arguments.ElementSelector),
-  text: Schema.optional(Arguments.SomeText),
-  pattern: Schema.optional(Arguments.PatternText),
-  minCount: Arguments.counts.min_count,
-  maxCount: Arguments.counts.max_count,
-  appearMs: Schema.optional(Arguments.Millis),
-  settleMs: Schema.optional(Arguments.Millis),
-  pixels: Arguments.pixels,
-  ocr: Arguments.ocr,
-}).pipe(
-  Arguments.rule((given) => Arguments.targetProblem(given) || Arguments.countProblem(given.minCount, given.maxCount)),
-)
-
-const requestNames: Readonly<Record<string, string>> = {
-  appearMs: "appear_ms",
-  maxCount: "max_count",
-  minCount: "min_count",
-  settleMs: "settle_ms",
-}
-
-/**
- * A request refuses an argument that its condition does not use. Here they were once let pass, so they still are, except
- * those that ask for the picture: a wait that ignored one would answer another question.
- */
-const checkUsed = (until: WaitRequest.Until, given: object) => {
-  const isUsed = (name: string) =>
-    name === "settleMs" ? until === "settled" : (requestNames[name] ?? name) in WaitRequest.cases[until]
-  const ignored = Object.entries(given).flatMap(([name, value]) => (value === undefined || isUsed(name) ? [] : name))
-  const refused = ignored.find((name) => name === "ocr" || name === "pixels")
-  if (refused !== undefined)
-    return Effect.fail(Decode.invalid(`${until} does not use \`${refused}\`. Leave it out`, [refused]))
-  return ignored.length === 0
-    ? Effect.void
-    : Effect.logWarning(`${until} does not use ${Arguments.list(ignored, "or")}, which is ignored. Leave it out.`)
-}
-
-/** Refuses bad arguments when a wait starts, as a request would be refused. */
-const checked = <A>(
-  until: WaitRequest.Until,
-  target: Target,
-  more: object,
-  make: (given: Arguments.Target) => Until<A>,
-): Until<A> => {
-  const self = make(argumentsOf(target))
-  // A window that deskwait gave back names more than an app condition needs, and that is no mistake.
-  const used = checkUsed(until, { ...("target" in target ? {} : target), ...more })
-  // A window stands in for its app only in the conditions that look at windows.
-  const app =
-    "window" in WaitRequest.cases[until] ? Effect.void : check(Arguments.Target, Arguments.appOf(argumentsOf(target)))
-  const checks = Effect.all([check(Given, { ...argumentsOf(target), ...more }), app, used])
-  return condition(self.description, Effect.zipRight(checks, self[start]))
 }
 
 /** A condition on elements: those that a matcher finds in the target, or with states alone, the target itself. */
