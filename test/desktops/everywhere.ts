@@ -3,7 +3,7 @@ import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { setTimeout as sleep } from "node:timers/promises"
 import { expect, it } from "vitest"
-import { aButton, appears, gone, type Json, patiently } from "../../packages/native/test/linux/Room.js"
+import { aButton, appears, button, end, gone, type Json, patiently } from "../../packages/native/test/linux/Room.js"
 import { updateSession } from "../../scripts/lib/desktops/buses.mjs"
 import { signal } from "../../scripts/lib/processes.mjs"
 import { deskwait } from "../e2e/Product.js"
@@ -18,7 +18,32 @@ main.present()
 GLib.timeout_add(300, Gtk.Window(title="Sure?", modal=True, transient_for=main, child=Gtk.Button(label="Yes")).present)
 GLib.MainLoop().run()`
 
+const wholeScreen = `
+import gi
+gi.require_version("Gtk", "3.0")
+from gi.repository import Gtk
+window = Gtk.Window(title="Cover")
+window.fullscreen()
+window.show_all()
+Gtk.main()`
+
 export const everywhere = (desk: Desk) => {
+  it("a covered Firefox is obscured, and is read afresh once it is uncovered", async () => {
+    const app = await desk.launch("firefox", "Shy", [button("Old")], { env: { MOZ_ENABLE_WAYLAND: "1" } })
+    const { pid } = app
+    const cover = desk.desktop.spawn("python3", ["-c", wholeScreen], { debian13: true })
+    const above = desk.own(cover)
+    await expect.poll(() => desk.windowOf(above), patiently).toMatchObject({ is_key: true })
+    await desk.timesOut({ pid, ...appears(aButton("New")) }, ["obscured"])
+    await app.remove("Old")
+    await app.add("main", button("New"))
+    await desk.timesOut({ pid, ...appears(aButton("Old")) }, ["obscured"])
+    await desk.timesOut({ pid, ...gone(aButton("New")) }, ["obscured"])
+    await end(cover)
+    await desk.matches({ pid, ...appears(aButton("New")) })
+    await desk.matches({ pid, ...gone(aButton("Old")) })
+  })
+
   it("an app answers to its desktop id, its program and its name in menus, running or stopped", async () => {
     const editor = await desk.open("gnome-text-editor")
     await desk.matches({ ...editor, ...appears(textArea) })

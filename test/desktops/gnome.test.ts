@@ -19,6 +19,15 @@ window = QWidget(windowTitle="Report")
 window.show()
 app.exec()`
 
+const maximized = `
+import gi
+gi.require_version("Gtk", "3.0")
+from gi.repository import Gtk
+window = Gtk.Window(title="Cover")
+window.maximize()
+window.show_all()
+Gtk.main()`
+
 everywhere(desk)
 
 it("a whole job in Text Editor, whose file dialog Nautilus shows", async () => {
@@ -72,6 +81,16 @@ it("a window on another workspace is not called minimized", async () => {
   desk.afterTest(() => desk.desktop.press("Super_L+Page_Up"))
   await expect.poll(() => desk.windowOf(app), patiently).toMatchObject({ is_on_screen: false })
   expect(await desk.windowOf(app)).toMatchObject({ is_minimized: false })
+})
+
+it("a maximized Firefox is obscured behind another maximized window, though neither can be placed", async () => {
+  const { pid } = await desk.launch("firefox", "Shy", undefined, { env: { MOZ_ENABLE_WAYLAND: "1" } })
+  await expect.poll(() => desk.windowOf({ pid }), patiently).toMatchObject({ is_key: true })
+  desk.desktop.press("Super_L+Up")
+  await expect.poll(() => desk.windowOf({ pid }), patiently).toMatchObject({ bounds: { x: 0 } })
+  await desk.open("python3", ["-c", maximized])
+  await expect.poll(() => desk.windowOf({ pid }), patiently).toMatchObject({ is_key: false, bounds: null })
+  await desk.timesOut({ pid, ...gone(aButton("Absent")) }, ["obscured"])
 })
 
 it("a Qt window is not gone under the longer title that its title bar may have", async () => {

@@ -33,21 +33,24 @@ it("a Chromium with accessibility off has windows, and says how to turn its tree
   await room.timesOut({ ...app, until: "settled", settle_ms: 50 }, ["no_accessibility"])
 })
 
-it("a minimized Chromium is obscured, and is read afresh once it is restored", async () => {
-  const app = await room.launch("chromium", "Shy", [button("Old")])
-  const { pid } = app
-  const [{ window_id }] = (await room.ask("desktop_windows", { pid })).windows
-  await room.desktop.run("xdotool", ["windowminimize", `${window_id}`])
-  await expect
-    .poll(async () => (await room.ask("desktop_windows", { pid })).windows[0].is_minimized, patiently)
-    .toBe(true)
-  await app.remove("Old")
-  await app.add("main", button("New"))
-  await room.timesOut({ pid, ...appears(aButton("Old")) }, ["obscured"])
-  await room.timesOut({ pid, ...gone(aButton("New")) }, ["obscured"])
-  await room.desktop.run("wmctrl", ["-i", "-a", `${window_id}`])
-  await room.matches({ pid, ...appears(aButton("New")) })
-})
+it.each(["chromium", "firefox"] as const)(
+  "a minimized %s is obscured, and is read afresh once restored",
+  async (name) => {
+    const app = await room.launch(name, "Shy", [button("Old")])
+    const { pid } = app
+    const [{ window_id }] = (await room.ask("desktop_windows", { pid })).windows
+    await room.desktop.run("xdotool", ["windowminimize", `${window_id}`])
+    await expect
+      .poll(async () => (await room.ask("desktop_windows", { pid })).windows[0].is_minimized, patiently)
+      .toBe(true)
+    await app.remove("Old")
+    await app.add("main", button("New"))
+    await room.timesOut({ pid, ...appears(aButton("Old")) }, ["obscured"])
+    await room.timesOut({ pid, ...gone(aButton("New")) }, ["obscured"])
+    await room.desktop.run("wmctrl", ["-i", "-a", `${window_id}`])
+    await room.matches({ pid, ...appears(aButton("New")) })
+  },
+)
 
 it("a long page is searched to its end, and proves an absence", async () => {
   const rows = Array.from({ length: 1_000 }, (_, row) => `<p>Order ${row} <button>Open ${row}</button></p>`)

@@ -28,7 +28,7 @@ describe("with a window manager", () => {
     expect((await waiting).match.reason).toBe("window_closed")
   })
 
-  it.each(["gtk3", "gtk4", "qt", "firefox"] as const)("a minimized %s window is read as it is now", async (toolkit) => {
+  it.each(["gtk3", "gtk4", "qt"] as const)("a minimized %s window is read as it is now", async (toolkit) => {
     const app = await room.launch(toolkit, "Shy", [button("Kept"), button("Old")])
     const { pid } = app
     await room.desktop.run("xdotool", ["windowminimize", `${(await windowOf(pid)).window_id}`])

@@ -96,8 +96,11 @@ export interface Toolkit {
   readonly dropsEarlyInputMs?: number
   /** Some changes bring no event, so they need the poller. */
   readonly isSilent?: boolean
-  /** The app stops updating a window's tree while no part of the window can be seen. */
-  readonly freezesUnseen?: boolean
+  /**
+   * The app stops updating a window's tree while no part of the window can be seen. Or it does so only while it is not
+   * asked to draw: when minimized, and on Wayland when it can't be seen.
+   */
+  readonly freezesWhen?: "unseen" | "undrawn"
 }
 
 /** Whether a read is after any of these roles, so that telling them apart is worth a call. */

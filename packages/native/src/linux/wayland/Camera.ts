@@ -3,6 +3,7 @@ import { Box, type Picture, type Reading, type WindowFacts, type WindowPicture }
 import * as Unseen from "../../pictures/Unseen.js"
 import type { Deadline } from "../io/Deadline.js"
 import type { Session } from "../Session.js"
+import * as Cover from "./Cover.js"
 import * as Screenshots from "./Screenshots.js"
 
 const unplaced = Unseen.none("incomplete_read", "the window's place on the screen is not known, so it has no picture")
@@ -26,7 +27,7 @@ export const make = (session: Session) => {
 
   /** A window that was moved, covered or uncovered between two calls counts as exposed. */
   const survey = async (window: WindowFacts, deadline: Deadline) => {
-    const { covers, own, screen } = await Screenshots.surroundings(session, window, deadline)
+    const { covers, own, screen } = await Cover.surroundings(session, window, deadline)
     const hidden = window.bounds && screen && Unseen.hiddenParts(window.bounds, screen, covers)
     const scene = JSON.stringify([window.isOnScreen, window.bounds, own, hidden])
     if (lastScene !== undefined && scene !== lastScene) exposure.expose()
@@ -39,7 +40,7 @@ export const make = (session: Session) => {
     const { covers, hidden, screen } = await survey(window, deadline)
     if (!window.isOnScreen) return Unseen.away(window)
     if (!bounds || !screen || !hidden) return unplaced
-    if (Screenshots.isCovered(window, screen, covers)) return Unseen.covered
+    if (Cover.isCovered(window, screen, covers)) return Unseen.covered
     if (Box.without(bounds, screen).length > 0) return { value: undefined, gaps: Unseen.gapsOf(hidden) }
 
     const { gaps, value } = await Screenshots.pixels(session, screen, bounds, deadline)

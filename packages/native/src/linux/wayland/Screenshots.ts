@@ -4,16 +4,13 @@ import { type Bounds, Box, type WindowFacts } from "deskwait/port"
 import * as PngDecoder from "../../pictures/PngDecoder.js"
 import * as PngEncoder from "../../pictures/PngEncoder.js"
 import * as Unseen from "../../pictures/Unseen.js"
-import * as GnomeShell from "../compositors/GnomeShell.js"
 import type { Deadline } from "../io/Deadline.js"
 import * as Faults from "../io/Faults.js"
 import * as Log from "../io/Log.js"
 import * as Portal from "../portal/Screenshot.js"
 import type { Session } from "../Session.js"
-import { isShell } from "../toolkits/Shell.js"
 import type { Screenshot } from "../windows/Capture.js"
-import * as WindowId from "../windows/WindowId.js"
-import { isHiddenBy } from "../x11/Cover.js"
+import { isCovered, surroundings } from "./Cover.js"
 
 const grimWithinMs = 5_000
 /** How long the portal may take over a picture that nobody waits for any more, so that its file can still be removed. */
@@ -59,41 +56,6 @@ const fromPortal = async (session: Session) => {
     done.abort()
   }
 }
-
-const area = ({ height, width }: Bounds) => width * height
-
-interface Surroundings {
-  readonly screen: Bounds | undefined
-  /** The boxes of the windows in front of this one. */
-  readonly covers: ReadonlyArray<Bounds>
-  /** Where the compositor has the window now, which may be newer than its facts. */
-  readonly own?: Bounds | undefined
-}
-
-export const surroundings = async (
-  session: Session,
-  { bounds, id }: WindowFacts,
-  deadline: Deadline,
-): Promise<Surroundings> => {
-  const { value: layout } = (await (await session.wayland())?.layout(deadline)) ?? {}
-  if (layout) {
-    const place = layout.toplevels.findIndex(({ key }) => WindowId.derive(key) === id)
-    const inFront = layout.toplevels.filter(({ isOnScreen }, index) => isOnScreen && index < place)
-    const covers = inFront.map((toplevel) => toplevel.bounds)
-    return { screen: layout.screen, covers, own: layout.toplevels[place]?.bounds }
-  }
-  const shell = (await session.bus.use(deadline, (bus) => bus.list(deadline))).value?.find(isShell)
-  const stage = shell && (await GnomeShell.read(shell, deadline))
-  if (stage === undefined || bounds === null) return { screen: stage?.screen, covers: [] }
-  // The shell lists its surfaces from the back, and the window's own is the smallest that holds it.
-  const boxes = stage.surfaces.flatMap(({ box, isHidden }) => (isHidden ? [] : box))
-  const [own] = boxes.filter((box) => isHiddenBy(bounds, stage.screen, [box])).sort((a, b) => area(a) - area(b))
-  const isStage = area(bounds) === area(stage.screen)
-  return { screen: stage.screen, covers: own && !isStage ? boxes.slice(boxes.indexOf(own) + 1) : [], own }
-}
-
-export const isCovered = ({ bounds, isKey }: WindowFacts, screen: Bounds, covers: ReadonlyArray<Bounds>) =>
-  bounds !== null && !isKey && isHiddenBy(bounds, screen, covers)
 
 /** A PNG of `box` from grim, or else of the whole screen from the portal. */
 const shoot = async (session: Session, box: Bounds | undefined, deadline: Deadline) => {

@@ -1,5 +1,5 @@
 /** All that a Wayland desktop needs beyond X and the accessibility bus. An X11 desktop never loads it. */
-import type { AppFacts } from "deskwait/port"
+import type { AppFacts, WindowFacts } from "deskwait/port"
 import type { Compositor, Layout, Told } from "../compositors/Compositor.js"
 import * as Kwin from "../compositors/Kwin.js"
 import * as Sway from "../compositors/Sway.js"
@@ -8,6 +8,7 @@ import * as Loans from "../portal/Loans.js"
 import type { Session } from "../Session.js"
 import { appIdsOf, BusNames } from "./BusNames.js"
 import { Clients } from "./Clients.js"
+import * as Cover from "./Cover.js"
 import * as FrameWindows from "./FrameWindows.js"
 import { Toplevels } from "./Toplevels.js"
 
@@ -59,6 +60,10 @@ export class Wayland {
         layout?.toplevels.flatMap(({ isX, pid }) => (pid > 0 && !(isX && this.session.env.DISPLAY) ? pid : [])) ??
         this.clients.besides(known),
     }
+  }
+
+  mayBeCovered(window: WindowFacts, deadline: Deadline) {
+    return Cover.mayBeCovered(this.session, window, deadline)
   }
 
   loans(apps: ReadonlyArray<AppFacts>, deadline: Deadline) {

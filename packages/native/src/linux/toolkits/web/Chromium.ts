@@ -45,5 +45,5 @@ export const chromium: Toolkit = {
   prepare: (node, calls) =>
     node.parent === undefined && node.count > 0 ? wake(node, calls).then(Page.unlessReady) : undefined,
   input: async () => (await import("./input/index.js")).chromium,
-  freezesUnseen: true,
+  freezesWhen: "unseen",
 }

@@ -54,6 +54,8 @@ const shared = Page.rules({
 export const firefox: Toolkit = {
   ...shared,
   hasEmptyLayers: true,
+  // Its updates then come after 1 s, 2 s, 4 s and so on.
+  freezesWhen: "undrawn",
   // It pads each astral character, to make its offsets agree with ATK's.
   cleanText: (text) => text.replace(/(?<=[\u{10000}-\u{10ffff}])\ufeff/gu, ""),
   presence: (node, parent, visit) => (isBackgroundTab(node, parent) ? "hidden" : shared.presence(node, parent, visit)),

@@ -18,6 +18,10 @@ const covered: Gap = {
   reason: "obscured",
   detail: `other windows cover the window, so its app has stopped updating its tree; raise it, or start the app with ${keepsDrawing}`,
 }
+const outOfView: Gap = {
+  reason: "obscured",
+  detail: "the window is off the screen or may be covered, so its app may have stopped updating its tree; raise it",
+}
 const catchingUp: Gap = { reason: "obscured", detail: "the window has only just come back into view" }
 
 /** By window id: when its tree can be trusted again, or Infinity while it is out of sight. */
@@ -25,10 +29,11 @@ const freshAt = new WeakMap<Peer, Map<number, number>>()
 
 /** Why a window's tree may be old, if it may. Nothing in the tree itself shows it. */
 export const check = async (session: Session, peer: Peer, window: WindowFacts, deadline: Deadline) => {
-  if (!toolkitOf(peer).freezesUnseen) return undefined
+  const { freezesWhen } = toolkitOf(peer)
+  if (freezesWhen === undefined) return undefined
   const { bounds, id, isMinimized, isOnScreen, pid } = window
   const x =
-    !isWayland(window) && bounds !== null && isOnScreen
+    freezesWhen === "unseen" && !isWayland(window) && bounds !== null && isOnScreen
       ? await session.x.use(deadline, async (server) => !session.hasWayland(server) && isCovered(server, id, bounds))
       : undefined
   if (x?.problem !== undefined) return { reason: "incomplete_read", detail: x.problem } satisfies Gap
@@ -38,11 +43,13 @@ export const check = async (session: Session, peer: Peer, window: WindowFacts, d
   const wasFrozen = times.get(id) === Number.POSITIVE_INFINITY
   // A window that leaves the workspace stays as it was.
   // GNOME does not tell a minimized window from one on another workspace, so on Wayland either may have stopped.
-  const isHidden =
-    (x?.value ?? ((wasFrozen || isWayland(window)) && !isOnScreen)) && !Processes.wasGiven(pid, keepsDrawing)
+  const isUnseen = isWayland(window)
+    ? !isOnScreen || (await (await session.wayland())?.mayBeCovered(window, deadline))
+    : (x?.value ?? (wasFrozen && !isOnScreen))
+  const isHidden = isUnseen && !Processes.wasGiven(pid, keepsDrawing)
   if (isMinimized || isHidden) {
     times.set(id, Number.POSITIVE_INFINITY)
-    return isMinimized ? minimized : covered
+    return isMinimized ? minimized : x?.value ? covered : outOfView
   }
   if (wasFrozen) times.set(id, performance.now() + catchUpMs)
   const restMs = (times.get(id) ?? 0) - performance.now()
