@@ -24,7 +24,11 @@ const xCamera = (session: Session, id: number) => {
   const all = sharedOf.get(session) ?? new Map<number, Shared>()
   sharedOf.set(session, all)
   const make = (life = new AbortController()): Shared => ({
-    camera: new XCamera(() => session.connectX(life.signal), id),
+    camera: new XCamera(
+      () => session.connectX(life.signal),
+      () => session.x.get(),
+      id,
+    ),
     life,
     users: 0,
   })

@@ -13,6 +13,8 @@ const visibilityEvent = 15
 /** A top-level window was unmapped, mapped, moved or restacked. */
 const stackEvents = [18, 19, 22, 26]
 
+type Following = Server & { readonly damage: Awaited<ReturnType<typeof Damage.follow>> }
+
 type Taken = Reading<WindowPicture | undefined>
 
 /** A picture of the whole window, from one of the `part` of it that is on the screen. */
@@ -29,7 +31,7 @@ export class Camera {
   /** Each is told when the picture may have changed, with the box that was drawn in if that is all that happened. */
   readonly listeners = new Set<(box: Bounds | undefined) => void>()
   private readonly exposure = Unseen.afterExposure()
-  private readonly server: Reconnecting<Server & { readonly damage: Awaited<ReturnType<typeof Damage.follow>> }>
+  private readonly server: Reconnecting<Following>
   /** The pixels that were last read, unless the window has been drawn in since. */
   private current: { readonly area: string; readonly read: Promise<Reading<Picture | undefined>> } | undefined
   /** Where the picture begins within the X window, which may draw a shadow round it. */
@@ -38,6 +40,11 @@ export class Camera {
 
   constructor(
     connect: () => Promise<Server>,
+    /**
+     * A connection that follows no damage. Reading an image can make the server finish a pending drawing, and it then
+     * writes the damage event into the middle of the image, which shifts every pixel and garbles what comes after.
+     */
+    private readonly forImages: () => Promise<Server>,
     private readonly id: number,
   ) {
     this.server = new Reconnecting("the X server", async () => this.follow(await connect()))
@@ -59,11 +66,10 @@ export class Camera {
       const area = Box.relativeTo(whole, onScreen)
       const key = JSON.stringify([area, drawn.width, drawn.height])
       if (x.damage === undefined || this.current?.area !== key) {
-        x.damage?.clear()
-        const read = Pixels.read(x, this.id, area).then(({ gaps, value }) => {
-          if (value === undefined) this.current = undefined
-          return { gaps, value: value && padded(value, Box.relativeTo(drawn, onScreen), drawn) }
-        })
+        const read = this.read(x, area).then(({ gaps, value }) => ({
+          gaps,
+          value: value && padded(value, Box.relativeTo(drawn, onScreen), drawn),
+        }))
         this.current = { area: key, read }
       }
       const { gaps, value: picture } = await this.current.read
@@ -73,6 +79,18 @@ export class Camera {
       }
     })
     return value ?? Unseen.none("incomplete_read", problem)
+  }
+
+  /** A read that brings no picture is not kept, so that the next look tries again. */
+  private async read({ damage }: Following, area: Bounds) {
+    let image: Reading<Picture | undefined> | undefined
+    try {
+      const [x] = await Promise.all([this.forImages(), damage?.clear()])
+      image = await Pixels.read(x, this.id, area)
+      return image
+    } finally {
+      if (image?.value === undefined) this.current = undefined
+    }
   }
 
   private async follow(x: Server) {

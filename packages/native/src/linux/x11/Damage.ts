@@ -6,6 +6,8 @@ import type { Server } from "./Server.js"
 const Minor = { queryVersion: 0, create: 1, subtract: 3 }
 /** An event comes only when the box round all that was drawn grows, so an animation can't flood the connection. */
 const reportBoundingBox = 2
+/** GetInputFocus, which is asked only because its reply shows that all earlier requests have been carried out. */
+const roundTrip = { opcode: 43, words: [], read: () => {} }
 
 /** Starts to follow a window, on a connection that follows no other. Undefined if the server lacks the extension. */
 export const follow = async ({ connection, idBase }: Server, window: number) => {
@@ -28,7 +30,10 @@ export const follow = async ({ connection, idBase }: Server, window: number) => 
             height: event.readUInt16LE(22),
           }
         : undefined,
-    /** Forgets what was drawn so far, so that the next drawing is told of. */
-    clear: () => connection.tell({ opcode, detail: Minor.subtract, words: [id, 0, 0] }),
+    /** Resolves once the server has forgotten what was drawn so far, so that it will tell of the next drawing. */
+    clear: () => {
+      connection.tell({ opcode, detail: Minor.subtract, words: [id, 0, 0] })
+      return connection.ask(roundTrip)
+    },
   }
 }

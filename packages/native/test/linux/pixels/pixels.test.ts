@@ -185,6 +185,11 @@ it("a canvas in Chromium is a scope of its own, beside one that never rests", as
   const whole = await room.wait({ ...app, ...still, settle_ms: 1_500, timeout_ms: 2_000 })
   expect(whole.status).toBe("timed_out")
 
+  // Now and then the X server tells of a drawing just as it sends an image, which must not spoil the image.
+  for (let camera = 0; camera < 30; camera++) {
+    expect((await room.wait({ ...score, ...changes, timeout_ms: 100 })).status).toBe("timed_out")
+  }
+
   const pressed = await after(() => room.desktop.run("xdotool", ["key", "5"]), { ...score, ...changes })
   expect(pressed.match.area.width).toBeLessThan(16)
   await room.matches({ ...score, ...reads("Your score is 75") })
