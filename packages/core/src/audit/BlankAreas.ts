@@ -13,20 +13,23 @@ export interface Part<P> {
 type Roles = ReadonlyArray<Role>
 
 const wrappers: Roles = ["window", "dialog", "group", "scroll_area", "canvas", "unknown"]
-/** What fills the space that it is given, so that nothing can be painted behind it and still be seen. */
+/** Elements with these roles fill their space, so nothing that is painted behind them can be seen. */
 const opaque: Roles = ["text_area", "list", "table", "tree", "document"]
-/** Their parts are drawn, but hold no text of their own. */
+/** The inner parts of these controls are drawn, but have no text of their own that could be missed. */
 const selfContained: Roles = ["scroll_bar", "slider", "progress_bar", "text_area", "text_field", "separator"]
 /** A container with more children than this lays them out side by side, and not over each other. */
 const mostLayers = 8
 
-/** Room for a few words. Separators, handles, spacers and the marks of check boxes are smaller. */
+/** Whether a box has room for a few words. Separators, handles, spacers and the marks of check boxes are smaller. */
 export const hasRoomForText = (box: Bounds) => box.width >= 48 && box.height >= 20 && area(box) >= 4_000
 
-/** Larger than any icon. */
+/** Whether a box is larger than any icon. */
 export const isPicture = ({ width, height }: Bounds) => width > 256 && height > 128
 
-/** The rules, for nodes of which `speaksForItself` knows those that say what they show whatever their role. */
+/**
+ * The rules on blank areas, for a backend's type of node. `speaksForItself` tells the nodes that count as content even
+ * though their role is that of a wrapper.
+ */
 export const blankAreas = <P extends Part<P>>(speaksForItself: (part: P) => boolean) => {
   const isContent = (part: P) => !wrappers.includes(part.role) || speaksForItself(part)
   const hasContent = (part: P): boolean => isContent(part) || part.shownChildren.some(hasContent)
@@ -42,7 +45,7 @@ export const blankAreas = <P extends Part<P>>(speaksForItself: (part: P) => bool
     return undefined
   }
 
-  /** The parts that would make the area a mere layer, each with the share of it that it would have to cover. */
+  /** The parts that may lie under or over a blank area and so explain it, each with the share that it must cover. */
   const neighbours = (blank: P) => {
     const found: Array<readonly [part: P, share: number]> = []
     // Boxes in and out of a scroll area overlap without being over each other.

@@ -5,7 +5,7 @@ import { unpublished } from "./Unpublished.js"
 /** A popup's surface also holds its shadow, its arrow and its scroll bar. */
 const widestRim = 48
 
-/** Whether an element with this box, in pixels that are `scale` of the popup's, is what the popup shows. */
+/** Whether an element with this box is what the popup shows. `scale` converts the box's pixels to the popup's. */
 export const fillsPopup = (popup: Bounds, box: Bounds, scale = 1, hasPosition = true) => {
   const isNear = (inner: number, outer: number, rim: number) => Math.abs(inner * scale - outer) <= rim * scale
   return (
@@ -16,7 +16,7 @@ export const fillsPopup = (popup: Bounds, box: Bounds, scale = 1, hasPosition = 
   )
 }
 
-/** An element that holds the gap of a popup that nothing accounts for. */
+/** Makes a placeholder element to carry the gap of a popup that is on the screen but not in the tree. */
 export const popupStandIn = (
   { bounds, isTooltip }: { readonly bounds: Bounds; readonly isTooltip: boolean },
   own: { readonly ref: ElementRef; readonly nativeRole: string; readonly hasBounds: boolean },

@@ -1,7 +1,7 @@
-/** What scrolls must be as long as its scroll area says. */
+/** The content that a scroll area publishes must be as long as the area says that it scrolls. */
 
 /** The margins and headers around scrolled content count towards its length, but are no part of its box. */
 const widestMargins = 128
 
-/** Whether content that is published over this many pixels is all of what scrolls over `length`. */
+/** Whether `published` pixels of content account for a scroll area whose whole length is `length`. */
 export const isAllThatScrolls = (published: number, length: number) => published + widestMargins >= length

@@ -24,7 +24,7 @@ export interface Buttons {
 
 /** What each kind of action carries, by its tag. */
 export interface ActionCases {
-  /** One left click presses the element, or activates a row. Core has selected one that `isSelectable`. */
+  /** One left click presses the element, or activates a row. If it `isSelectable`, core has selected it first. */
   readonly Click: OnElement & Buttons
   /** The point lies within the window, and counts from its top left, in the units of its `bounds`. */
   readonly ClickAt: OnWindow & Buttons & { readonly point: { readonly x: number; readonly y: number } }
@@ -47,19 +47,19 @@ export interface ActionCases {
   readonly Hover: OnElement
   /** Brings the window forward, and focuses the element if there is one. Core reads both back. */
   readonly Focus: OnWindow & { readonly element: Element | undefined }
-  /** Opens or closes a menu or a drop-down without choosing anything, for core to find items that are built then. */
+  /** Opens or closes a menu or a drop-down without choosing anything. Some apps build the items only on opening. */
   readonly ShowMenu: OnElement & { readonly isShown: boolean }
-  /** Asks, as the window's close button would. Core sees whether it goes. */
+  /** Asks the window to close, as its close button would. Core then checks whether the window goes. */
   readonly Close: OnWindow
-  /** Asks the app to quit, and never signals it. Core sees whether it goes. */
+  /** Asks the app to quit, and never sends it a signal. Core then checks whether the app goes. */
   readonly Quit: { readonly app: AppFacts; readonly windows: ReadonlyArray<WindowFacts> }
   /**
-   * Starts an installed app, or the one that opens `file`, with its accessibility on. At least one is given. Anybody
-   * may have chosen them, so `app` is never sought among commands, `file` is only ever a path to something that exists,
-   * and a file that opening could run, such as a program, a script or a launcher, is refused.
+   * Starts an installed app, or the one that opens `file`, with its accessibility on. At least one of the two is given.
+   * They may come from an untrusted caller, so `app` is never looked up as a command, `file` must be the path of
+   * something that exists, and a file that would be executed, such as a program, a script or a launcher, is refused.
    */
   readonly Open: { readonly app: string | undefined; readonly file: string | undefined }
-  /** Starts a program with its accessibility on, and with no shell. Core keeps this from MCP clients. */
+  /** Starts a program with its accessibility on, and with no shell. Core never lets an MCP client ask for this. */
   readonly Run: { readonly command: readonly [program: string, ...args: Array<string>] }
 }
 
@@ -73,24 +73,30 @@ export interface Sending {
   /** Nothing is sent after this long. Text that can't be typed in that time is refused before its first key. */
   readonly withinMs: number
   /**
-   * Fails if the element is no longer what was asked for. Core has just run it. A backend that then lets time pass, to
-   * raise a window or to wait out a guard, runs it again just before it sends anything.
+   * Fails if the element is no longer what was asked for. Core has just run this check. A backend that then lets time
+   * pass, for example to raise a window, runs the check again just before it sends anything.
    */
   readonly recheck: Effect.Effect<void, DesktopError>
 }
 
-/** What `Open` or `Run` started. A launcher may hand over to another process and exit, so core uses all of it. */
+/**
+ * What `Open` or `Run` started. A launcher may hand over to another process and exit, so core looks for the app by its
+ * names as well as by its pid.
+ */
 export interface Started {
   readonly pid: number | undefined
   /** What the app may go by in `AppFacts`, the most specific first. */
   readonly names: ReadonlyArray<string>
 }
 
-/** An action that was sent. With nothing set, it is known to have reached what it was meant for. */
+/** The outcome of an action that was sent. If no field is set, the action is known to have reached its subject. */
 export interface Outcome {
-  /** Why it can't be told whether it did, as a clause: "the app did not answer". */
+  /** Why the backend can't tell whether the action reached its subject, as a clause: "the app did not answer". */
   readonly unconfirmed?: string | undefined
-  /** The element may show the change though its app never heard of it, so reading it back does not settle that doubt. */
+  /**
+   * The element may show the change even though its app was never told of it, so the action stays `unconfirmed`
+   * whatever core reads back.
+   */
   readonly mayBeUnheard?: boolean | undefined
   /** The backend saw the effect itself, so core does not look for it: a date may read back in another form. */
   readonly isVerified?: boolean | undefined
@@ -108,8 +114,9 @@ export interface ActionsService {
    */
   readonly perform: (action: Action, sending: Sending) => Effect.Effect<Outcome, DesktopError>
   /**
-   * Waits until no other process is acting on this desktop, and keeps them waiting until the scope closes. Core holds
-   * it from the last check of an element until the action is confirmed, and bounds the wait by interrupting it.
+   * Waits until no other process is acting on this desktop, and keeps other processes waiting until the scope closes.
+   * Core holds the turn from its last check of an element until the action is confirmed. This needs no timeout, because
+   * core interrupts it.
    */
   readonly turn?: Effect.Effect<void, DesktopError, Scope.Scope> | undefined
 }

@@ -16,7 +16,7 @@ export const overlap = (a: Bounds, b: Bounds) =>
     Math.min(a.y + a.height, b.y + b.height),
   )
 
-/** What is left of a box when each of these clips it, if anything. */
+/** The part of a box that lies inside all of `clips`, or undefined if that is empty. An undefined clip is ignored. */
 export const clipped = (box: Bounds | undefined, clips: ReadonlyArray<Bounds | undefined>) =>
   clips.reduce((part, clip) => (part && clip ? overlap(part, clip) : part), box && overlap(box, box))
 

@@ -8,7 +8,7 @@ import { DesktopError } from "./DesktopError.js"
 /** The reads that no backend can do without. */
 export type DesktopEssentials = Pick<DesktopService, "apps" | "tree" | "windows">
 
-/** A class keeps its methods on its prototype, and they need their `this`. */
+/** Copies a Desktop into a plain object. Spreading a class's instance would lose its methods and their `this`. */
 const bound = (desktop: DesktopService): DesktopService => ({
   ready: desktop.ready,
   apps: (withinMs) => desktop.apps(withinMs),
@@ -54,8 +54,8 @@ export const makeDesktop = (reads: DesktopEssentials & Partial<DesktopService>):
 })
 
 /**
- * A Desktop for a test, with only the reads that it needs. One that was left out fails and says so, since an empty
- * answer would pass for "gone".
+ * A Desktop for a test, with only the reads that the test needs. A read that was left out fails with an error that says
+ * so, because an empty answer would be taken as proof that something is gone.
  *
  * @example
  * ```ts

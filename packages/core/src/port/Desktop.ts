@@ -11,7 +11,7 @@ import type { Role } from "./Role.js"
 /** What a backend knows of one running app. */
 export interface AppFacts {
   readonly pid: number
-  /** Opaque. With the pid it names one process, so that a reused pid is another app. */
+  /** An opaque start time. Together with the pid it names one process, so that a reused pid counts as another app. */
   readonly startedAt: string
   readonly name: string
   /** Every id it goes by, the most specific first. */
@@ -27,13 +27,16 @@ export interface WindowFacts {
   readonly pid: number
   /** Undefined when it could not be read; "" when the window has none. */
   readonly title: string | undefined
-  /** The title as the app publishes it, where the title bar can't be seen and may add the app's name to it. */
+  /**
+   * Set where the backend can't see the title bar: the title that the app publishes. The title bar may show this with
+   * the app's name added.
+   */
   readonly titleStem?: string | undefined
   readonly bounds: Bounds | null
   readonly isOnScreen: boolean
   readonly isMinimized: boolean
   readonly isKey: boolean
-  /** It only shows that an app is starting, and may belong to a launcher. */
+  /** The window is a splash screen: it only shows that an app is starting, and may belong to a launcher. */
   readonly isSplash?: boolean | undefined
   /** Set on a native dialog. `owner` is the id of the window that it belongs to, where that is known. */
   readonly dialog?: { readonly isModal: boolean; readonly owner?: number | undefined } | undefined
@@ -55,13 +58,13 @@ export interface TreeQuery {
   readonly fields: ReadonlyArray<Field>
   /** Only the root itself is wanted, so its children may be left out. */
   readonly rootOnly?: boolean | undefined
-  /** Allows, with `roles`, a shortcut that can miss an element. What it does return must be real and shown. */
+  /** With `roles`, allows a quicker search that can miss an element. Every element that it returns must be shown. */
   readonly mayMiss?: boolean | undefined
   /** With `mayMiss`: the elements that hints named. The read may cover just them and what is below them. */
   readonly near?: ReadonlyArray<ElementRef> | undefined
   /** Adds the items of closed menus and drop-downs, with the state "in_closed_menu". The root may be one. */
   readonly closedMenus?: boolean | undefined
-  /** Allows a write to the app that switches its web tree on. */
+  /** Allows the backend to change a setting in the app, so that the app publishes the tree of its web content. */
   readonly enableWeb?: boolean | undefined
   /** After this long the read returns what it has, with a gap. */
   readonly withinMs: number
@@ -70,8 +73,9 @@ export interface TreeQuery {
 /** What one read of a window's tree saw. */
 export interface Tree {
   /**
-   * Undefined when the window or the query's root could not be reached or is dead; `gaps` then says why. A dead root is
-   * an `incomplete_read`. One that lives out of sight, as a page does in a background tab, is `obscured`.
+   * Undefined when the window or the query's root could not be reached or no longer exists; `gaps` then says why. A
+   * root that no longer exists gives `incomplete_read`. A root that exists out of sight, such as a page in a background
+   * tab, gives `obscured`.
    */
   readonly root: Element | undefined
   /** Gaps with no place, which could hide anything. Those with a place are on their elements. */
@@ -80,7 +84,7 @@ export interface Tree {
   readonly isStale?: boolean | undefined
   /** A shortcut was taken, so this tree can't prove absence even if it has no gap. */
   readonly mayHaveMissed?: boolean | undefined
-  /** A read with `roles` kept every ancestor of what it returns, which spares core a whole read to learn them. */
+  /** A read with `roles` kept every ancestor of what it returns, so core need not read the whole tree to learn them. */
   readonly isNested?: boolean | undefined
   /** The elements sought were asked about twice and gave the same answers, which spares core a second read. */
   readonly wasRechecked?: boolean | undefined
@@ -131,7 +135,10 @@ export interface DesktopService {
   readonly recognize?:
     | ((picture: ScreenPicture, withinMs: number) => Effect.Effect<Reading<string | undefined>>)
     | undefined
-  /** Emits once when it is live, again after any reconnection, and listens only while it runs. It never fails. */
+  /**
+   * Hints on a topic. The stream emits once when the subscription is live and again after any reconnection, since
+   * changes may have been missed until then. The backend listens only while the stream runs. It never fails.
+   */
   readonly changes: (topic: Topic) => Stream.Stream<Hint>
   /** Keeps refs usable until the scope closes. */
   readonly retain: (refs: ReadonlyArray<ElementRef>) => Effect.Effect<void, never, Scope.Scope>

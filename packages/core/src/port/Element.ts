@@ -2,8 +2,8 @@ import type { Gap } from "./Gap.js"
 import type { Role } from "./Role.js"
 
 /**
- * Names one node, with the same string in every read. It dies with its node or with a restart of the backend, and is
- * never reused. A backend may forget it 15 s after it was last read, unless it is retained.
+ * Names one node, with the same string in every read. A ref stops working when its node is destroyed or the backend
+ * restarts, and is never reused. Unless it is retained, a backend may forget a ref 15 s after the node was last read.
  */
 export type ElementRef = string
 
@@ -39,8 +39,8 @@ export type State =
 /** A gap with a place, so that core can tell whether it could hide what is sought. */
 export interface ElementGap extends Gap {
   /**
-   * "children" is anything below the element, including a child that could not be read at all. "role" is for a toolkit
-   * that can't express a role: the element itself may really have one of the roles in `only`.
+   * Which part of the element could not be seen. "children" is anything below it, including a child that could not be
+   * read at all. "role" is for a toolkit that can't express a role: the element may really have one of those in `only`.
    */
   readonly hides: "children" | "role" | "states" | Field
   /** Set when the hidden elements can only have these roles, as with the cells of a spreadsheet. */
@@ -58,7 +58,7 @@ export interface ElementGap extends Gap {
 export interface Element {
   readonly ref: ElementRef
   readonly role: Role
-  /** Other roles that find it: a switch that its toolkit calls a toggle button answers to both. */
+  /** Other roles that match the element. For example, a switch that its toolkit calls a toggle button has both. */
   readonly alsoRoles?: ReadonlyArray<Role> | undefined
   readonly nativeRole: string
   /** Its name, else the text of what labels it, else its placeholder; for static text, the text. Not trimmed. */
@@ -73,8 +73,9 @@ export interface Element {
   readonly bounds?: Bounds | undefined
   readonly states: ReadonlyArray<State>
   /**
-   * A row, or a cell of one, whose activation may act on whichever row is selected, so core selects it before a click.
-   * It is not for what a click itself selects, as with a tab, a drop-down's item or an option in a web page.
+   * Set on a row, or a cell of one, if activating it may act on whichever row is selected. Core then selects it before
+   * a click. It is not set where the click itself selects, as with a tab, a drop-down's item or an option in a web
+   * page.
    */
   readonly isSelectable?: boolean | undefined
   /** In reading order. */

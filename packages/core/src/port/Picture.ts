@@ -8,7 +8,7 @@ import type { Gap, Reading } from "./Gap.js"
 export interface Picture {
   readonly width: number
   readonly height: number
-  /** One 0xRRGGBB for each, row by row from the top left. Nobody writes to it once it has been handed over. */
+  /** One 0xRRGGBB for each pixel, row by row from the top left. The array is never changed once it is handed over. */
   readonly pixels: Uint32Array
 }
 
@@ -34,8 +34,8 @@ export interface Camera {
   /** What the window shows now, or a gap that says why that can't be seen. It never raises a prompt. */
   readonly take: (window: WindowFacts, withinMs: number) => Effect.Effect<Reading<WindowPicture | undefined>>
   /**
-   * Emits once when it is live, and then whenever the picture may differ from the one that was last taken: with the box
-   * that was drawn in, if that is known. A camera without it is polled.
+   * Emits once when the subscription is live, and then whenever the picture may differ from the one that was last
+   * taken. Each element is the box that was repainted, if that is known. A camera without this stream is polled.
    */
   readonly repaints?: Stream.Stream<Bounds | undefined> | undefined
 }

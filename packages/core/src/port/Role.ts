@@ -103,7 +103,7 @@ export const nativeNames = (role: Role) => {
   return { ax, atspi, aria }
 }
 
-/** Toolkits disagree on these, so asking for the wider role finds the narrower ones too. */
+/** Toolkits disagree on these roles, so a request for the wider role also finds the narrower ones. */
 const narrower: Partial<Record<Role, ReadonlyArray<Role>>> = {
   button: ["toggle_button"],
   check_box: ["switch"],
