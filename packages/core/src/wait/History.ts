@@ -3,18 +3,18 @@ import * as Effect from "effect/Effect"
 import * as Secrets from "./Secrets.js"
 import * as Verdict from "./Verdict.js"
 
-/** A wait's looks in order, with each run of like ones folded into a line: `12 × it reads "Loading"`. */
+/** A wait's looks in order. Consecutive looks that saw the same are folded into a line: `12 × it reads "Loading"`. */
 export type History = ReadonlyArray<string>
 
 const mostRuns = 20
 
-/** One look in a clause, which holds no field's value and nothing that was typed. */
+/** Describes one look in a clause, which includes no field's value and nothing that was typed. */
 export const lineOf = (verdict: Verdict.Verdict<unknown>) =>
   Effect.map(Secrets.redactor, (redact) =>
     redact(verdict._tag === "Unknown" ? `could not tell: ${verdict.gaps[0].detail}` : Verdict.gistOf(verdict.seen)),
   )
 
-/** Keeps the first run, which shows how things began, and the latest ones. */
+/** Makes an empty history. Once it is full, it keeps the first line, which shows how things began, and the latest. */
 export const make = () => {
   const runs: Array<{ readonly line: string; count: number }> = []
   let leftOut = 0

@@ -7,17 +7,17 @@ import * as Moment from "./Moment.js"
 
 export const defaultTimeoutMs = 10_000
 export const defaultMaxTimeoutMs = 45_000
-/** A look in flight is cut off this long after the deadline, which leaves a margin inside the promised 2 s. */
+/** A running look is cut off this long after the deadline. A wait promises to end within 2 s of its deadline. */
 export const lookGraceMs = 1_850
-/** Its reads return before that, with what they have. */
+/** Reads must return what they have this long after the deadline, so that their look ends before it is cut off. */
 export const readGraceMs = 1_600
 
-/** How long an inspection may take. One that follows a match may begin at the deadline. */
+/** How long an inspection may take. The inspection after a match may begin as late as the wait's deadline. */
 export class InspectionTime extends Context.Reference<InspectionTime>()("deskwait/InspectionTime", {
   defaultValue: () => 10_000,
 }) {}
 
-/** Nothing runs later than this past the deadline: neither the inspection, nor the last look. */
+/** How long work may go on past a deadline: long enough for an inspection, and for the last look. */
 export const overtime = Effect.map(InspectionTime, (ms) => Math.max(ms, lookGraceMs + 50))
 
 export class MaxTimeout extends Context.Reference<MaxTimeout>()("deskwait/MaxTimeout", {
@@ -44,7 +44,7 @@ export const aboveCap = (ms: number, cap: number) =>
 export const refuseAboveCap = (ms: number | undefined): Effect.Effect<void, DesktopError> =>
   Effect.flatMap(MaxTimeout, (cap) => (ms === undefined || ms <= cap ? Effect.void : aboveCap(ms, cap)))
 
-/** Runs an effect whose waits all end within `ms`. An outer deadline that comes sooner stays. */
+/** Gives all the waits in an effect one deadline, `ms` from now. An enclosing deadline that comes sooner wins. */
 export const sharing =
   (ms: number, options: { readonly replacesDefault: boolean }) =>
   <A, E, R>(self: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
@@ -74,7 +74,10 @@ interface Patience {
   readonly whenInterrupted: number
 }
 
-/** Cuts an effect off at a given time, even if it is slow to stop. */
+/**
+ * Runs an effect until the time `at`, and then gives `otherwise`. The effect runs in a daemon fiber, so that one which
+ * is slow to stop holds the caller up only for as long as `patience` allows.
+ */
 export const cutOffAt =
   <B, E2>(at: number, otherwise: Effect.Effect<B, E2>, patience: Patience = { whenCutOff: 0, whenInterrupted: 250 }) =>
   <A, E, R>(self: Effect.Effect<A, E, R>): Effect.Effect<A | B, E | E2, R> =>

@@ -5,13 +5,13 @@ import type { Verdict } from "./Verdict.js"
 /** A look that has ended. Its times are on the monotonic clock. */
 export interface Looked {
   readonly verdict: Verdict<unknown>
-  /** The look as a history gives it. */
+  /** The look's line in the wait's history. */
   readonly line: string
   readonly beganAt: number
   readonly endedAt: number
 }
 
-/** Where a trace hears of every look, the last of a wait too. The listener must not block. */
+/** The listener with which a trace records every look, including a wait's last. It must not block. */
 export class Looks extends Context.Reference<Looks>()("deskwait/Looks", {
   defaultValue: (): ((look: Looked) => void) => () => {},
 }) {}

@@ -10,12 +10,13 @@ import type { Look, Probe, Signal, Timing } from "./Probe.js"
 import * as Progress from "./Progress.js"
 import * as Verdict from "./Verdict.js"
 
-/** A first look that takes longer than this is listened through, since the window may change under it. */
+/** If the first look takes longer than this, listening starts during it, since the window may change meanwhile. */
 const slowLookMs = 200
 
-/** Under a flood, only so many are logged between two looks. */
+/** At most this many hints are logged between two looks, so that a flood of them does not fill the log. */
 const mostHintsLogged = 32
 
+/** A further look is worth starting only if its reads would have at least this long. */
 const worthAnotherLookMs = 200
 
 const nothingSeen: Verdict.Seen = { summary: "nothing was read", observation: {} }
@@ -31,7 +32,7 @@ const logLook = ({ stage, startedAt }: Look, verdict: Verdict.Verdict<unknown>) 
     }),
   )
 
-/** Hints arrive outside any fiber of the wait's, so they are logged before the look that they bring. */
+/** Hints arrive outside the wait's fibers and its logger, so they are collected, and logged before the next look. */
 const logHints = (signals: ReadonlyArray<Signal>, { startedAt }: Timing) =>
   Effect.forEach(signals, ({ about = "anything", at, near }) =>
     Effect.annotateLogs(Effect.logDebug(`hint: ${about} may have changed`), {
@@ -70,7 +71,7 @@ export const run = <A, E, R, R2>(
       if (heard.length < mostHintsLogged) heard.push(signal)
       pace.notify(signal)
     }
-    // Listening costs the app something, so a condition that already holds never starts it, unless its look is slow.
+    // Listening costs the app some work, so it starts only once the first look has missed or has turned out to be slow.
     const listen = yield* Effect.once(probe.listen(notify))
     yield* Effect.forkScoped(Effect.interruptible(Effect.delay(listen, slowLookMs)))
 
@@ -83,11 +84,12 @@ export const run = <A, E, R, R2>(
       const line = yield* History.lineOf(verdict)
       onLook(line)
       yield* Looks.report({ verdict, line, beganAt: began.ms, endedAt: ended.ms })
-      // The last look begins at the deadline. If this one ran past it, another as slow would be cut off, and turn a
-      // certain miss into an unknown.
+      // The last look normally begins at the deadline. If this look has already run past the deadline, and another as
+      // slow would be cut off, this verdict is kept: the cut-off look would turn a certain miss into an unknown.
       const tooLateForAnother =
         ended.ms >= timing.deadline && 2 * ended.ms - began.ms >= timing.deadline + Limits.readGraceMs
-      // But a quick search proves no miss, so after one there is nothing to lose while any time is left.
+      // The exception is a look that was hurried, by a shortcut or by the clock. Its miss is not certain anyway, so
+      // another look can only improve on it.
       const wasHurried = verdict.gaps.some(({ reason }) => reason === "truncated_deadline")
       const hasTimeToProve = wasHurried && ended.ms < timing.deadline + Limits.readGraceMs - worthAnotherLookMs
       if (Verdict.isHolds(verdict) || look.stage === "last" || (tooLateForAnother && !hasTimeToProve)) return verdict

@@ -16,7 +16,7 @@ export const now: Effect.Effect<Moment> = Effect.map(millis, (ms) => ({ ms, orde
 
 export const isAfter = (moment: Moment, other: Moment) => moment.order > other.order && moment.ms >= other.ms
 
-/** Timers may fire a little early, hence the second round. */
+/** Sleeps until a time on the monotonic clock. A timer may fire a little early, so the time is checked again. */
 export const sleepUntil = (ms: number): Effect.Effect<void> =>
   Effect.flatMap(millis, (current) =>
     current >= ms ? Effect.void : Effect.zipRight(Effect.sleep(Math.ceil(ms - current)), sleepUntil(ms)),

@@ -44,12 +44,14 @@ export const defaultSchedule: Schedule.Schedule<unknown> = Schedule.union(
   Schedule.spaced("2 seconds"),
 )
 
-/** One change often comes as a few hints in a row, so that many looks follow at once before resting begins. */
+/** One change often sends a few hints in a row, so this many hinted looks may follow each other with no rest. */
 const burstLooks = 3
 const minimumRestMs = 15
+/** A hint that comes this long after a rest would have ended starts a new burst. */
 const quietMs = 100
+/** When hints name more elements than this, the next look searches everything and not just near them. */
 const mostNear = 8
-/** Waits that end at almost the same time share their last read. */
+/** A last look accepts a reading begun this long before the deadline, so waits that end together can share one. */
 const lastLookSlackMs = 50
 
 const readKinds: ReadonlyArray<ReadKind> = ["lists", "trees"]
@@ -76,10 +78,12 @@ const outcomeOf = ({ began, ended, verdict: { _tag, gaps, seen } }: Previous) =>
 export const make = <R>(schedule: LookSchedule<R>, { deadline }: Timing) => {
   const hinted = Effect.unsafeMakeLatch()
   let latest: Moment.Moment | undefined
+  /** The elements that hints have named since the previous look. Undefined if a hint named none, or too many were. */
   let near: Set<ElementRef> | undefined = new Set()
   const hintedAt: Partial<Record<ReadKind, Moment.Moment>> = {}
   /** The `since` of the latest look that read everything again. */
   let baseline: Moment.Moment | undefined
+  /** How many hinted looks have followed each other closely. */
   let streak = 0
   // The schedule is stepped by hand, only once its time has come, so that hints don't advance the backoff.
   let state: unknown = schedule.initial
@@ -104,7 +108,10 @@ export const make = <R>(schedule: LookSchedule<R>, { deadline }: Timing) => {
   const hintSince = (previous: Previous) =>
     latest !== undefined && latest.order > previous.since.order ? latest : undefined
 
-  /** Ends at the next hint. After a burst of them it first rests as long as a look takes, to leave the app half its time. */
+  /**
+   * Waits for a hint that the previous look may have missed. During a flood of hints it also rests for as long as that
+   * look took, so that the app spends at most half of its time answering reads.
+   */
   const restedHint = (previous: Previous): Effect.Effect<void> =>
     Effect.gen(function* () {
       while (hintSince(previous) === undefined) {
@@ -116,11 +123,12 @@ export const make = <R>(schedule: LookSchedule<R>, { deadline }: Timing) => {
       if (streak > burstLooks) yield* Moment.sleepUntil(previous.ended.ms + restMs)
     })
 
+  /** Sleeps until the next look is due, and says how fresh that look's readings must be. */
   const next = (previous: Previous): Effect.Effect<Pick<Look, "hintedAt" | "near" | "since" | "stage">, never, R> =>
     Effect.gen(function* () {
       if (previous.ended.ms >= scheduledAt) yield* stepSchedule(previous.ended.ms, previous)
       const askedAt = previous.verdict.lookAgainAt ?? Number.POSITIVE_INFINITY
-      // A routine look must not still be running at the time that a verdict asked for.
+      // A scheduled look is skipped if it would still be running at the time that the verdict asked for.
       const isInTheWay = scheduledAt + previous.ended.ms - previous.began.ms > askedAt
       const dueAt = Math.min(isInTheWay ? askedAt : scheduledAt, deadline)
       const timer = Moment.sleepUntil(dueAt)
@@ -129,8 +137,9 @@ export const make = <R>(schedule: LookSchedule<R>, { deadline }: Timing) => {
       const now = yield* Moment.millis
       const hint = hintSince(previous)
       const isTimed = now >= dueAt
-      // Any reading that was begun after `since` will do for the next look, so the earlier that is, the more waits can
-      // share one. It must follow the hint, the previous look unless a hint calls for less, and whatever time has come.
+      // The next look accepts any reading begun after `since`, so the earlier that is, the more waits can share a read.
+      // After a hint, the reading must be newer than the hint. On a timer, it must also be newer than the end of the
+      // previous look. If the time that the verdict asked for or the deadline has come, it must be from that time on.
       const base = hint !== undefined && !(isTimed && hint.order < previous.ended.order) ? hint : previous.ended
       const notBefore = [base.ms, now >= askedAt ? askedAt : 0, now >= deadline ? deadline - lastLookSlackMs : 0]
       const since = { order: base.order, ms: Math.max(...notBefore) }

@@ -19,12 +19,12 @@ export interface Timing {
 export interface Look extends Timing {
   /** "arming" is the look before an action, which only takes baselines. */
   readonly stage: "arming" | "waiting" | "last"
-  /** Any reading begun after this may serve. */
+  /** The look may use any reading that was begun after this moment, including another wait's. */
   readonly since: Moment
   readonly aim: Aim.Aim
   /** The elements that hints have named since the previous look. */
   readonly near: ReadonlyArray<ElementRef>
-  /** Set when hints alone brought this look: when each kind of read was last hinted at. */
+  /** Set when hints alone brought this look: for each kind of read, the moment that its reading must be newer than. */
   readonly hintedAt?: Readonly<Record<ReadKind, Moment>> | undefined
 }
 
@@ -45,7 +45,7 @@ export interface Probe<A, E = never, R = never> {
   readonly look: (look: Look) => Effect.Effect<Verdict.Verdict<A>, E, R>
   /** Passes hints on until it is interrupted. */
   readonly listen: (notify: (signal: Signal) => void) => Effect.Effect<unknown, never, R>
-  /** Gets one more look when another branch holds first, and wins if it holds too. */
+  /** If another alternative holds first, this probe gets one more look, and wins if it holds too. */
   readonly winsTies?: boolean | undefined
 }
 
@@ -84,7 +84,10 @@ const lookAtAny = <A, E, R>(probes: ReadonlyArray<Probe<A, E, R>>, look: Look) =
     return Effect.raceFirst(Effect.forEach(probes, lookOnce, { concurrency: "unbounded" }), Deferred.await(won))
   })
 
-/** A condition's alternatives as one probe. That none of them holds must be true of all at one time. */
+/**
+ * Joins a condition's alternatives into one probe. If a miss would end the wait, they must all miss at the same time,
+ * so they are looked at again together.
+ */
 export const joined = <A, E, R>(self: Condition<A, E, R>): Effect.Effect<Probe<A, E, R>, E, R | Scope.Scope> =>
   Effect.map(self[start], (probes) => {
     if (probes.length === 1) return probes[0]
@@ -97,7 +100,9 @@ export const joined = <A, E, R>(self: Condition<A, E, R>): Effect.Effect<Probe<A
     return { listen, look }
   })
 
-/** Rebuilds a condition's look. `wrap` runs once a wait, so what it closes over is that wait's memory. */
+/**
+ * Wraps a condition's look. `wrap` runs once for each wait, so its closure can keep state between that wait's looks.
+ */
 export const wrapLook = <A, E, R, B, R2 = never>(
   self: Condition<A, E, R>,
   description: string,
@@ -108,7 +113,7 @@ export const wrapLook = <A, E, R, B, R2 = never>(
     Effect.map(joined(self), (probe) => [{ ...probe, look: wrap(probe.look) }]),
   )
 
-/** Like `wrapLook` for a change that needs no memory, so that alternatives keep their own loops. */
+/** Changes each of a condition's probes. Unlike `wrapLook` it does not join them, so each keeps its own loop. */
 export const mapProbes = <A, E, R, B, R2 = never>(
   self: Condition<A, E, R>,
   f: (probe: Probe<A, E, R>) => Probe<B, E, R | R2>,

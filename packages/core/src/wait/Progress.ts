@@ -19,7 +19,7 @@ export type ProgressEvent =
   | (OfStep & { readonly _tag: "StepSkipped" })
   | (OfStep & { readonly _tag: "StepEnded"; readonly step: StepResult; readonly window: WindowTarget | undefined })
 
-/** Where an adapter hears how a call is going. The listener must not block. */
+/** The listener through which an adapter follows the progress of a call. It must not block. */
 export class Progress extends Context.Reference<Progress>()("deskwait/Progress", {
   defaultValue: (): ((event: ProgressEvent) => void) => () => {},
 }) {}

@@ -15,7 +15,7 @@ const compare = (a: unknown, b: unknown, holders: ReadonlyArray<object>): boolea
   if (Object.is(a, b) || Equal.equals(a, b)) return true
   if (!Predicate.isObject(a) || !Predicate.isObject(b) || Predicate.isFunction(a)) return false
   if (Object.getPrototypeOf(a) !== Object.getPrototypeOf(b)) return false
-  // A value that holds itself is already being compared further up.
+  // This is a cycle: the value is already being compared further up.
   if (holders.includes(a)) return true
   const same = (left: unknown, right: unknown) => compare(left, right, [...holders, a])
   if (a instanceof Set || a instanceof Map) return pairUp([...a], [...(b as Iterable<unknown>)], same)

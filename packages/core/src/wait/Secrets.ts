@@ -1,4 +1,4 @@
-/** An app may repeat what was typed into it, as in "No results for…". That must reach no log and no history. */
+/** Keeps typed text out of logs and histories. An app may repeat what was typed into it, as in "No results for…". */
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
@@ -7,14 +7,17 @@ import { Desktop } from "../port/index.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
 
-/** A quotation may be cut short, so a text is known by its start. */
+/** A quotation may be cut short, so typed text is recognized by this many of its first characters. */
 const startLength = 6
 const mostRemembered = 100
 
-/** The starts of what was typed, as they look inside a quotation. One call types and another waits, so they are shared. */
+/**
+ * The start of each typed text, in the form that it has inside a quotation. The list belongs to the desktop, because
+ * the call that types and the call that waits are often different ones.
+ */
 const typedOn = perDesktop((): Array<string> => [])
 
-/** A wait on conditions of the caller's own may have no desktop. */
+/** The current desktop's list. It is empty if there is no desktop, which a caller's own conditions do not need. */
 const typed = Effect.map(Effect.serviceOption(Desktop), (desktop) =>
   Option.match(
     Option.filter(desktop, (given): boolean => Predicate.isObject(given)),

@@ -2,17 +2,20 @@ import { isSame } from "./Sameness.js"
 
 const samplePeriodMs = 100
 
-/** One successful read. A failed one is no sample: it ends the run. */
+/** One successful read. After a failed read, the caller drops its run and starts a new one. */
 export interface Sample {
   readonly fingerprint: unknown
   readonly startedAt: number
   readonly endedAt: number
 }
 
-/** Samples in a row with one fingerprint. */
+/** Consecutive samples that have the same fingerprint. */
 export interface Run {
   readonly fingerprint: unknown
-  /** The end of the first read. Time spent in that read, or in the latest, is not known to have been quiet. */
+  /**
+   * When the first read ended. The quiet time runs from then to the start of the latest read, because something may
+   * have changed during either of the two.
+   */
   readonly quietSince: number
   readonly quietMs: number
 }
@@ -22,10 +25,10 @@ export const extend = (run: Run | undefined, { endedAt, fingerprint, startedAt }
     ? { ...run, quietMs: Math.max(0, startedAt - run.quietSince) }
     : { fingerprint, quietSince: endedAt, quietMs: 0 }
 
-/** Adding and subtracting fractional milliseconds leaves a little noise. */
+/** Whether a run has been quiet for the period. The tolerance is for rounding errors in fractional milliseconds. */
 export const hasLasted = (run: Run, periodMs: number) => run.quietMs >= periodMs - 0.001
 
-/** About every 100 ms, less often where reads are slow, and at the very moment that the period would be over. */
+/** When to sample next: in 100 ms, or later if reads are slow, but always at the moment that the period would end. */
 export const nextSampleAt = (run: Run | undefined, periodMs: number, now: number, costMs: number) => {
   const routine = now + Math.max(samplePeriodMs, costMs)
   const due = run === undefined ? Number.POSITIVE_INFINITY : run.quietSince + periodMs

@@ -1,17 +1,19 @@
-/** Parts of one look are read at slightly different times, so things that take turns can each be seen in it. */
+/**
+ * Checks that several conditions are true at the same time. The parts of one look are read at slightly different times,
+ * so two things that alternate could each be seen in it without ever being there together.
+ */
 import * as Effect from "effect/Effect"
 import * as Moment from "./Moment.js"
 import type { Look, Probe } from "./Probe.js"
 import type * as Verdict from "./Verdict.js"
 
-/** In a window that announces changes all the while, this many further looks in agreement have to do. */
+/** A window may send hints without pause. This many further rounds that agree are then accepted as proof. */
 const mostRounds = 3
 const restMs = 20
 
 /**
- * Joins probes whose answers count only if they are true at one time. `agrees` says whether a part's verdict is the one
- * that would end the wait. When all agree, they are looked at again: a part that is quick to read is then watched for
- * as long as the slowest takes.
+ * Joins probes whose verdicts count only if they are true at the same time. `agrees` says whether a part's verdict is
+ * the one that would end the wait.
  */
 export const make = <A, E, R>(
   parts: ReadonlyArray<Probe<A, E, R>>,
@@ -27,9 +29,10 @@ export const make = <A, E, R>(
     return Effect.forEach(parts, (part) => part.listen(count), { concurrency: "unbounded", discard: true })
   }
 
-  /** Older readings could each be of a different time. */
+  /** The same look, but accepting only readings begun from now on, since older ones could be from different times. */
   const fresh = (look: Look) => Effect.map(Moment.now, (since): Look => ({ ...look, since, hintedAt: undefined }))
 
+  /** Looks at every part. A part that answers early and agrees is looked at again until the slowest has answered. */
   const round = (look: Look) =>
     Effect.gen(function* () {
       const allAnswered = yield* Effect.makeLatch()
@@ -49,7 +52,10 @@ export const make = <A, E, R>(
       return yield* Effect.forEach(parts, watch, { concurrency: "unbounded" })
     })
 
-  /** The parts' verdicts again, if these all agree; else these. */
+  /**
+   * If the first verdicts all agree, looks at the parts again until a round passes with no hint or one part disagrees.
+   * Gives the latest verdicts.
+   */
   const confirm = (look: Look, first: ReadonlyArray<Verdict.Verdict<A>>) =>
     Effect.gen(function* () {
       let verdicts = first

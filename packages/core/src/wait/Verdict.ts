@@ -7,7 +7,7 @@ import type { Observation, WindowTarget } from "../request/Results.js"
 export interface Seen {
   /** A clause that states the fact: `mousepad shows no button "Save"`. */
   readonly summary: string
-  /** The summary for logs and histories, if it differs: with no field's value, and the same from look to look. */
+  /** The summary for logs and histories, if that differs. It has no field's value and no detail that keeps changing. */
   readonly gist?: string | undefined
   readonly observation: Observation
   /** A sentence on what to try. */
@@ -20,7 +20,7 @@ export interface Seen {
 
 export const gistOf = ({ gist, summary }: Seen) => gist ?? summary
 
-/** Adds a clause to what was seen. `detail` is said in the summary alone. */
+/** Adds a clause to what was seen. If `detail` is given, the summary gets that, and only the gist gets `clause`. */
 export const adding = (seen: Seen, clause: string, detail = clause): Seen => ({
   ...seen,
   summary: `${seen.summary}, ${detail}`,
@@ -31,7 +31,7 @@ interface Judged {
   readonly seen: Seen
   /** What the look could not see. Something that was found holds in spite of them, but its value may be incomplete. */
   readonly gaps: ReadonlyArray<Gap>
-  /** Gaps that lie apart from where the thing is or was. They could hide another thing, but not this one. */
+  /** Gaps that lie away from where the sought thing is or was. They could hide a similar thing, but not this one. */
   readonly gapsElsewhere?: ReadonlyArray<Gap> | undefined
   /** Asks for a look at this time, when the mere passing of time could change the verdict. */
   readonly lookAgainAt?: number | undefined
@@ -49,7 +49,10 @@ export interface Unknown extends Judged {
   readonly _tag: "Unknown"
   readonly gaps: Arr.NonEmptyReadonlyArray<Gap>
 }
-/** Everything was seen, but only time can decide. Neither it nor its negation holds, and it ends as a plain timeout. */
+/**
+ * Everything was seen, but more time must pass before the condition can be decided. Neither the condition nor its
+ * negation holds, and a wait that ends on this verdict is a timeout with no gaps.
+ */
 export interface TooEarly extends Judged {
   readonly _tag: "TooEarly"
   readonly gaps: readonly []
@@ -64,13 +67,13 @@ export const holds = <A>(value: A, seen: Seen, gaps: ReadonlyArray<Gap>): Holds<
   gaps,
 })
 
-/** Gaps as results give them. A large tree can have thousands, and most say the same. */
+/** The gaps for a result: no duplicates, and at most three for each reason, since a large tree can have thousands. */
 export const distinct = (gaps: ReadonlyArray<Gap>): ReadonlyArray<Gap> => {
   const byDetail = new Map(gaps.map((gap) => [`${gap.reason} ${gap.detail}`, Gaps.withoutPlace(gap)]))
   return Object.values(Arr.groupBy(byDetail.values(), ({ reason }) => reason)).flatMap((same) => same.slice(0, 3))
 }
 
-/** Absent only when certain: every miss becomes a verdict here, and one that had a gap proves nothing. */
+/** The verdict for a miss. Every miss comes through here, so that one with a gap is always unknown and never absent. */
 export const missed = (seen: Seen, gaps: ReadonlyArray<Gap>): DoesNotHold | Unknown =>
   Arr.isNonEmptyReadonlyArray(gaps) ? { _tag: "Unknown", seen, gaps } : { _tag: "DoesNotHold", seen, gaps: [] }
 
@@ -86,7 +89,7 @@ const replaceGaps = <A>(verdict: Verdict<A>, gaps: ReadonlyArray<Gap>): Verdict<
   return gaps.length === 0 ? verdict : { ...verdict, ...missed(verdict.seen, gaps) }
 }
 
-/** The same verdict, with more that could not be seen. */
+/** Adds gaps to a verdict. One that holds still holds, and any other becomes unknown. */
 export const withGaps = <A>(verdict: Verdict<A>, gaps: ReadonlyArray<Gap>) =>
   replaceGaps(verdict, [...verdict.gaps, ...gaps])
 
@@ -106,7 +109,7 @@ export const isHolds = <A>(verdict: Verdict<A>): verdict is Holds<A> => verdict.
 export const map = <A, B>(verdict: Verdict<A>, f: (value: A, seen: Seen) => B): Verdict<B> =>
   isHolds(verdict) ? { ...verdict, value: f(verdict.value, verdict.seen) } : verdict
 
-/** What is unknown, or too early to tell, stays so. */
+/** Negates a verdict. One that is unknown or too early to tell stays as it is. */
 export const not = (verdict: Verdict<unknown>): Verdict<void> => {
   const { lookAgainAt, seen } = verdict
   if (verdict._tag === "Unknown" || verdict._tag === "TooEarly") return verdict
@@ -130,7 +133,7 @@ const together = (verdicts: ReadonlyArray<Verdict<unknown>>) => {
   }
 }
 
-/** For parts of which none decides: unknown if any is, else too early if any is, else a certain miss. */
+/** Combines verdicts when no single one settles the whole: unknown if any is, else too early if any is, else a miss. */
 const undecided = (verdicts: ReadonlyArray<Verdict<unknown>>): Verdict<never> => {
   const joint = together(verdicts)
   const gaps = verdicts.flatMap((verdict) => (verdict._tag === "Unknown" ? verdict.gaps : []))

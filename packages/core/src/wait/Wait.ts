@@ -17,7 +17,7 @@ import * as Secrets from "./Secrets.js"
 import * as Verdict from "./Verdict.js"
 import { WaitTimeout } from "./WaitTimeout.js"
 
-/** How long a wait lasts, how often it looks, and what it waits on the outcome of. */
+/** How long a wait lasts, how often it looks, and which action it runs first. */
 export interface WaitOptions<E = never, R = never, R2 = never> {
   /** 10 s by default, or what is left of an enclosing `Budget.within`. Zero is one look. */
   readonly timeout?: Duration.DurationInput | undefined
@@ -26,7 +26,7 @@ export interface WaitOptions<E = never, R = never, R2 = never> {
    * no step. When it ends, hints and the look at the deadline remain.
    */
   readonly schedule?: Pace.LookSchedule<R2> | undefined
-  /** Arms the wait: it takes its baselines, runs this, and only then starts its clock. */
+  /** Arms the wait: the wait first notes how things are, then runs this effect, and only then starts its clock. */
   readonly after?: Effect.Effect<unknown, E, R> | undefined
 }
 
@@ -85,7 +85,7 @@ const race = <A, E, R, R2>(
     return ties.find(Verdict.isHolds) ?? verdict
   })
 
-/** A wait whose timeout is an outcome like any other. */
+/** Runs a wait and gives its outcome. Unlike in `wait`, a timeout is not an error here. */
 export const observe = <A, E, R, E2 = never, R2 = never, R3 = never>(
   condition: Condition<A, E, R>,
   options: WaitOptions<E2, R2, R3> = {},
