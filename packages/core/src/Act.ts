@@ -87,7 +87,8 @@ const onChoice = (verb: ActionRequest.Verb, choice: ElementChoice, args: object 
     if ("target" in choice) {
       const path = Handles.of(choice)
       if (path === undefined) return yield* notOurs
-      // A request is plain data and can't name a found element, so the other arguments are checked beside a stand-in.
+      // A request is plain data and can't name a found element. So the other arguments are checked with a dummy
+      // snapshot in its place, which is then taken out again.
       const request = yield* checked(verb, { ...args, snapshot: "found", element_id: 0 })
       const withoutStandIn = { ...request, snapshot: undefined, element_id: undefined }
       return yield* resultOf(withoutStandIn, { target: choice.target, path })
@@ -112,8 +113,9 @@ const onEither = (verb: "focus" | "key", subject: ElementChoice | Target, args?:
   isElement(subject) ? onChoice(verb, subject, args) : onTarget(verb, subject, args)
 
 /**
- * Presses an element once, or clicks it as the options say. It may also be an item of a closed menu or drop-down, and a
- * row is selected before it is activated. As a target of conditions and reads, what it gives back stands for the window.
+ * Presses an element once, or clicks it as the options say. The element may be an item of a closed menu or drop-down. A
+ * row is selected before it is activated. If the result is used as the target of a condition or a read, it stands for
+ * the element's window, since a pressed element often goes away.
  *
  * @example
  * ```ts
@@ -146,7 +148,7 @@ export const clickAt = (
 ): Act<ActResult> => onTarget("click", window, point)
 
 /**
- * Replaces an element's value and reads it back. Of a password, only the length is read.
+ * Replaces an element's value and reads it back. For a password, only the length is read back.
  *
  * @example
  * ```ts
@@ -238,7 +240,8 @@ export const focus = (subject: ElementChoice | Target, options?: Options): Act<A
   onEither("focus", subject, options)
 
 /**
- * Asks a window to close, as its close button would. If it stays, as to ask about unsaved work, `confirmed` is false.
+ * Asks a window to close, as its close button would. If the window stays open, for example to ask about unsaved work,
+ * `confirmed` is false.
  *
  * @example
  * ```ts

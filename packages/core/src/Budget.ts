@@ -7,7 +7,8 @@ import * as Limits from "./wait/Limits.js"
 import * as Moment from "./wait/Moment.js"
 import { WaitTimeout } from "./wait/WaitTimeout.js"
 
-// Failure is left for the first wait to report: a budget may hold no desktop condition at all.
+// Connects to the desktop before the budget's clock starts. A failure is ignored here and reported by the first wait
+// that needs the desktop, since a budget may hold no such wait.
 const warmUp = Effect.serviceOptional(Desktop).pipe(
   Effect.flatMap(Port.check),
   Effect.flatMap(({ ready }) => ready),
@@ -18,8 +19,8 @@ const warmUp = Effect.serviceOptional(Desktop).pipe(
 const forFinalizers = { whenCutOff: 1_000, whenInterrupted: Number.POSITIVE_INFINITY }
 
 /**
- * One deadline for every wait inside. A wait with no timeout of its own takes what is left. Anything that still runs
- * once the time for an inspection has passed too, 10 s by default, is interrupted.
+ * Sets one deadline for every wait inside. A wait with no timeout of its own takes the time that is left. Anything that
+ * is still running 10 s after the deadline is interrupted; `Budget.inspection` changes that allowance.
  *
  * @example
  * ```ts

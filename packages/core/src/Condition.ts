@@ -92,16 +92,17 @@ export const map =
   <E, R>(self: Condition<A, E, R>): Condition<B, E, R> =>
     Probe.mapVerdict(self, (verdict) => Verdict.map(verdict, (value) => f(value)))
 
-/** These gaps lie outside what was found. Any other may have cut it short. */
+/** Gaps with these reasons lie outside the value that was found. Any other gap may have cut the value short. */
 const leavesValueWhole = ({ reason }: Gap) => reason === "obscured" || reason === "partial_inventory"
 
-/** `f` gives the refined value, or else perhaps why it refuses. */
+/** Holds when `f` accepts the condition's value. `f` gives the new value, or else a refusal with an optional reason. */
 const refine = <A, E, R, B, R2>(
   self: Condition<A, E, R>,
   f: (value: A) => Effect.Effect<Either.Either<B, string | undefined>, never, R2>,
 ): Condition<B, E, R | R2> =>
   Probe.mapProbes<A, E, R, B, R2>(self, (probe) => {
-    // Having seen a value that was refused says nothing of where an accepted one might be.
+    // The inner condition sets aside gaps that lie away from what it found. If that value was refused, an accepted one
+    // could still lie in such a gap. So a gap is harmless here only if it was there together with an accepted value.
     const stoodBesideAccepted = new Set<string>()
     const couldHideAccepted = ({ gapsElsewhere = [] }: Verdict.Verdict<A>) =>
       gapsElsewhere.filter((gap) => !stoodBesideAccepted.has(Gaps.keyOf(gap)))
@@ -306,7 +307,8 @@ export const changed =
       return (look) =>
         Effect.map(inner(Aim.exhaustive(look)), (verdict) => {
           if (!Verdict.isHolds(verdict)) return verdict
-          // A change in what is published is a change, so only a read that may have failed is no sample.
+          // A lasting gap does not spoil the comparison, since what the app publishes was read whole. Any other gap
+          // may.
           const failures = verdict.gaps.filter((gap) => !Gaps.isLasting(gap))
           if (failures.length > 0) return Verdict.missed(verdict.seen, failures)
           const before = Option.getOrElse(baseline, () => verdict.value)
@@ -334,7 +336,7 @@ export const stableFor =
     const periodMs = Duration.toMillis(duration)
     return Probe.wrapLook(self, `${self.description} for ${Moment.format(periodMs)}`, (inner) => {
       let run: Stability.Run | undefined
-      /** When it was last seen not to hold, or to hold with another value. */
+      /** When the condition was last seen not to hold, or to hold with another value. */
       let brokeAt = Number.NEGATIVE_INFINITY
       return (look) =>
         Effect.gen(function* () {
@@ -342,7 +344,7 @@ export const stableFor =
           const verdict = yield* inner(options.by === undefined ? look : Aim.exhaustive(look))
           const endedAt = yield* Moment.millis
           if (look.stage === "arming") return verdict
-          // A value that a failed read may have cut short is no sample.
+          // A failed read may have cut the value short, so it can't be compared, and the period starts again.
           const failures = options.by === undefined ? [] : verdict.gaps.filter(Gaps.isFailure)
           if (failures.length > 0) {
             run = undefined
@@ -361,7 +363,8 @@ export const stableFor =
 
           const seen = Verdict.adding(verdict.seen, "but not for long enough", `for only ${Moment.format(run.quietMs)}`)
           const lookAgainAt = Stability.nextSampleAt(run, periodMs, endedAt, endedAt - began)
-          // Unless a break was seen within the period, it may have held for long before the wait began to watch.
+          // The miss is certain only if a break was seen within the period. Otherwise the condition may have held since
+          // long before the wait began, and it is too early to tell.
           const isBroken = hasChanged || endedAt - brokeAt < periodMs
           return isBroken ? { ...Verdict.missed(seen, []), lookAgainAt } : Verdict.tooEarly(seen, lookAgainAt)
         })

@@ -44,7 +44,7 @@ export interface CountOptions {
 /** In place of a matcher, for a target that is a found element: the states that it must have. */
 export type ElementStates = Pick<ElementSelector, "checked" | "enabled" | "expanded" | "focused" | "selected">
 
-/** The options of the conditions on something's going. */
+/** The options of the conditions that wait for something to go. */
 export interface GoneOptions {
   /** Absence counts only once the thing has been seen, or after this long. By default 0, or 1,000 when armed. */
   readonly appearMs?: number | undefined
@@ -94,7 +94,10 @@ const onText = <A>(
     ),
   )
 
-/** Makes the matches good as targets. A matcher that found just one in a whole window will find it again if it is rebuilt. */
+/**
+ * Retains the matches' refs, so that the caller can use them as targets later. A sole match also remembers `standIn`,
+ * the matcher that finds it again if the app rebuilds it.
+ */
 const keeping = (self: Until<ReadonlyArray<FoundElement>>, standIn: ElementSelector | undefined) =>
   wrapLook<ReadonlyArray<FoundElement>, DesktopError, Desktop, ReadonlyArray<FoundElement>>(
     self,
@@ -267,7 +270,7 @@ export const elementGone = (
   )
 
 /**
- * Holds whenever the text can be read whole. It is there to be refined, as by `Condition.decode`.
+ * Holds whenever the text can be read whole, and yields it. Use it with a test such as `Condition.decode`.
  *
  * @example
  * ```ts

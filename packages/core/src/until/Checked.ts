@@ -31,8 +31,9 @@ const requestNames: Readonly<Record<string, string>> = {
 }
 
 /**
- * A request refuses an argument that its condition does not use. Here they were once let pass, so they still are, except
- * those that ask for the picture: a wait that ignored one would answer another question.
+ * Warns of an argument that the condition does not use. A request would be refused for one, but the library accepts it
+ * so that existing programs keep working. `ocr` and `pixels` are refused all the same, because a wait that ignored them
+ * would answer a different question.
  */
 const checkUsed = (until: WaitRequest.Until, given: object) => {
   const isUsed = (name: string) =>
@@ -56,7 +57,7 @@ export const checked = <A>(
   const self = make(argumentsOf(target))
   // A window that deskwait gave back names more than an app condition needs, and that is no mistake.
   const used = checkUsed(until, { ...("target" in target ? {} : target), ...more })
-  // A window stands in for its app only in the conditions that look at windows.
+  // A condition on windows can find the app from a window. A condition on an app needs the app itself to be named.
   const app =
     "window" in WaitRequest.cases[until] ? Effect.void : check(Arguments.Target, Arguments.appOf(argumentsOf(target)))
   const checks = Effect.all([check(Given, { ...argumentsOf(target), ...more }), app, used])

@@ -1,4 +1,7 @@
-/** How many elements match. That there are enough is a find; that there are no more is an absence, which is earned. */
+/**
+ * Conditions on the number of matches. A lower bound holds as soon as enough are found. An upper bound claims that
+ * there are no others, so it must be confirmed as any absence is.
+ */
 import * as Effect from "effect/Effect"
 import * as Confirm from "../absence/Confirm.js"
 import * as Resolver from "../locate/Resolver.js"
@@ -36,10 +39,12 @@ export const within = (
 ): DesktopCondition<ReadonlyArray<FoundElement>> => {
   const matcher = Matcher.compile(element)
   const description = `${Resolver.describe(target)} shows ${inWords(least, most)} of ${matcher.description}`
+  /** The count that a search can establish even with gaps: enough matches, or with an upper bound, too many. */
   const threshold = most === undefined ? least : most + 1
 
   return define(description, Resolver.open(target), (resolver) => {
     const searchFor = searching(resolver.reader, matcher)
+    /** The look as the caller gave it, before its aim is changed below. It decides which fields are read. */
     let asked: Look
     let latest: { readonly containers: Resolver.ContainersFound; readonly value: ReadonlyArray<Search.Located> }
 
@@ -60,7 +65,7 @@ export const within = (
         asked = look
         const reached = yield* reachesThreshold(most === undefined ? look : Aim.absence(look))
         const { containers, value } = latest
-        // A gap that can't hide what was seen to go may still hide others of its kind, and those count here.
+        // A gap that lies away from the known matches may still hide further ones, so it matters to a count.
         const gaps = [...reached.gaps, ...(reached.gapsElsewhere ?? [])]
         const isTooMany = most !== undefined && value.length > most
         const isEnough = value.length >= least && containers.value.length > 0

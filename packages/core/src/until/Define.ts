@@ -11,7 +11,9 @@ import type { Verdict } from "../wait/Verdict.js"
 
 export type DesktopCondition<A> = Probe.Condition<A, DesktopError, Desktop>
 
-/** A condition on the desktop. `lookWith` runs once a wait, so what it closes over is that wait's memory. */
+/**
+ * Defines a condition on the desktop. `lookWith` runs once for each wait, so its closure can keep state between looks.
+ */
 export const define = <S extends { readonly reader: Reader }, A>(
   description: string,
   open: Effect.Effect<S, DesktopError, Desktop | Scope.Scope>,
@@ -30,7 +32,10 @@ export const inTarget = <A>(
   examineWith: (resolver: Resolver.Resolver) => Confirm.Examine<A>,
 ) => define(description, Resolver.open(target), (resolver) => Confirm.make(resolver, need, examineWith(resolver)))
 
-/** In an armed wait, leaves out what was already there before the action, for as long as it stays. */
+/**
+ * Makes a filter that, in an armed wait, leaves out what was already there before the action. Once a complete read
+ * shows that such a thing has gone, it counts as new if it comes back.
+ */
 export const newcomers = <A>(keyOf: (thing: A) => unknown) => {
   let old = new Set<unknown>()
   return (look: Probe.Look, things: ReadonlyArray<A>, isComplete: boolean): ReadonlyArray<A> => {

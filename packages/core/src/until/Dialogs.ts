@@ -28,7 +28,8 @@ const shownIn = (target: Target, sheet?: Dialogs.SheetTitle) =>
     return (look, containers) =>
       Effect.gen(function* () {
         const { endsOnMiss, isExhaustive, notesOld, reportsFindings } = Aim.needs(look)
-        // Sheets take a search. Once one has come up empty, a dialog with a window of its own need not wait for another.
+        // Finding a sheet takes a search of the tree, while a dialog with its own window is in the list of windows.
+        // Once a search has found nothing new, such a dialog is reported without waiting for another search.
         const maySkipSearch = hasSearched && look.stage === "waiting" && !isExhaustive && !sheet
         const natives = maySkipSearch ? onlyNew(look, Dialogs.native(containers), false) : []
         // A shortcut could miss an old dialog, which would then pass for a new one.
@@ -43,17 +44,21 @@ const shownIn = (target: Target, sheet?: Dialogs.SheetTitle) =>
         const isOld = fresh.length === 0 && value.length > 0
         const summary = `${Resolver.describe(target)} shows ${isOld ? "no new dialog" : named(dialogs)}`
         const seen = Resolver.seenIn(containers, { summary, observation: { dialogs }, window: dialogs[0]?.target })
-        // A match is reported with the gaps in its own dialogs. Those that could hide another matter only to a proof.
+        // A match carries the gaps inside its own dialogs. The search's gaps could only hide another dialog, so they
+        // count only for a miss, or when the look is about absence or needs every match.
         const searchGaps = fresh.length === 0 || endsOnMiss || isExhaustive ? gaps : []
         const verdict = Verdict.found(isOld ? [] : dialogs, seen, [...searchGaps, ...(isOld ? [] : unread)])
         return { verdict: { ...verdict, lookAgainAt }, reads, found: () => fresh.flatMap(({ root }) => root ?? []) }
       })
   })
 
-/** With no sheet of that title ever seen, only these make a window that is certainly not there into an unknown. */
+/** Whether a gap casts doubt on a miss, when no window has the title and no sheet with it has ever been seen. */
 const couldHideSheet = (gap: Gap) => !Gaps.isStanding(gap) || (gap.reason === "obscured" && Gaps.isPlaced(gap))
 
-/** A dialog that is drawn inside a window has a title too. So a title that names no window may name one of those. */
+/**
+ * A title may name a window, or a sheet: a dialog that is drawn inside a window. Both are tried, and whichever is found
+ * first is what the title means for the rest of the wait.
+ */
 const titled = (target: Target, title: Dialogs.SheetTitle): DesktopCondition<NonEmptyReadonlyArray<Dialog>> => {
   const inWindow = shownIn(target)
   const asSheet = shownIn(Struct.omit(target, "title", "title_contains"), title)
@@ -84,7 +89,7 @@ export const appears = (target: Target) => {
 export const isGone = (target: Target, appearMs?: number) =>
   gone(`${Resolver.describe(target)} shows no dialog`, appears(target), { reason: "dialog_closed", appearMs })
 
-/** One dialog that is drawn inside the target's window, whatever others stay. */
+/** Holds when the sheet with this title has gone from the target's window, even if other dialogs stay. */
 export const sheetIsGone = (target: Target, title: string, appearMs?: number) =>
   gone(`the dialog ${Quote.quote(title, 60)} is gone from ${Resolver.describe(target)}`, shownIn(target, { title }), {
     reason: "dialog_closed",

@@ -18,7 +18,7 @@ import * as Texts from "./Texts.js"
 
 let code: Effect.Effect<typeof Code> = Effect.promise(() => import("../pixels/index.js"))
 
-/** A test on TestClock can't wait for a real import, so the scripted desktop brings the code along. */
+/** Supplies the code in advance. The scripted desktop calls this, because TestClock does not wait for a real import. */
 export const preload = (loaded: typeof Code) => {
   code = Effect.succeed(loaded)
 }
@@ -37,7 +37,7 @@ const lazily = <A>(description: string, start: (loaded: typeof Code) => Start<A>
 export const change = (target: Target) =>
   lazily(`the picture of ${Resolver.describe(target)} has changed`, ({ Change }) => Change.probe(target))
 
-/** A condition on a tree's having settled, for which the picture must be still too. */
+/** Extends a condition that waits for a tree to settle, so that the picture must be still too. */
 export const andStill = <A>(settledTree: (onLook: (view: View) => void) => DesktopCondition<A>, quietMs: number) =>
   lazily(settledTree(() => {}).description, ({ Stillness }) => Stillness.probe(settledTree, quietMs))
 

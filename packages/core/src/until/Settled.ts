@@ -16,7 +16,7 @@ import * as Pixels from "./Pixels.js"
 /** With `pixels`, the picture must be still too, and it stands in for whatever the app does not publish. */
 export type SettleTarget = Target & { readonly pixels?: boolean | undefined }
 
-/** With these, the part that is read is the same each time, so it can settle. Any other gap is a failed read. */
+/** With these gaps the same part of the tree is read each time, so that part can still be seen to settle. */
 const steadyGaps: ReadonlyArray<GapReason> = [
   "truncated_depth",
   "truncated_count",
@@ -28,7 +28,10 @@ const steadyGaps: ReadonlyArray<GapReason> = [
 
 const mereFrames: ReadonlyArray<Role.Role> = ["window", "dialog", "group", "scroll_area", "canvas", "unknown"]
 
-/** Where an app publishes nothing but frames around what it draws, there is nothing that could be seen to be still. */
+/**
+ * Whether a tree can settle in spite of this gap. If an app publishes only empty containers around what it draws, its
+ * tree would look still whatever happened on the screen, so that proves nothing.
+ */
 const isSteady = (gap: Gap, elements: ReadonlyArray<Element>) =>
   gap.reason === "no_accessibility"
     ? Gaps.isLasting(gap) && elements.some(({ role }) => !mereFrames.includes(role))

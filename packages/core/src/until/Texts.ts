@@ -34,7 +34,7 @@ type Judge<A> = (
   look: Probe.Look,
 ) => Verdict.Verdict<A>
 
-/** `judge` is asked only when there is some text; `gaps` are all that could hide any. */
+/** A condition on a text. `judge` is called only if a text was read, and gets every gap that could hide some text. */
 const onText = <A>(
   clause: string,
   source: Source,
@@ -78,7 +78,7 @@ const worthQuoting = ({ root, transcript }: Texts.ContainerText) => {
 const reads = (pieces: ReadonlyArray<string>) =>
   `it reads ${Quote.quote(pieces.slice(0, quotedLength).join("\n"), quotedLength)}`
 
-/** What is in a field was typed there, so only labels and the readings of meters are quoted. */
+/** Describes texts for the log. A field may hold typed text, so only labels and the values of meters are quoted. */
 const gistOf = (texts: ReadonlyArray<Texts.ContainerText>) => {
   const isSafe = ({ root, transcript }: Texts.ContainerText) => transcript.isAllLabels || meters.includes(root?.role)
   const pieces = texts.flatMap((each) => (isSafe(each) ? each.transcript.text : each.transcript.labels))
@@ -86,7 +86,7 @@ const gistOf = (texts: ReadonlyArray<Texts.ContainerText>) => {
   return pieces.length === 0 ? "it holds a value" : `${reads(pieces)}, beside the values of its fields`
 }
 
-/** Without `at`, the excerpt is from where the quotation starts. */
+/** What a look saw of some texts. The excerpt is taken around `at`, or else around the part that the summary quotes. */
 const seenText = (texts: ReadonlyArray<Texts.ContainerText>, at?: number): Verdict.Seen => {
   const text = texts.map(({ transcript }) => transcript.text).join("\n")
   const quoted = texts.map((each) => ({ ...each, transcript: worthQuoting(each) }))
@@ -149,7 +149,7 @@ export const contains = (source: Source, text: string) => has(source, Sought.par
 /** Yields the first match. */
 export const matches = (source: Source, pattern: string) => has(source, Sought.pattern(pattern))
 
-/** A change in what is published is a change, whatever else the window draws. */
+/** Lasting gaps are allowed: a change in the published text counts, whatever else the window draws. */
 export const changes = (source: Source, from?: string) =>
   readable("", source, from === undefined ? "same" : "one", Gaps.isLasting).pipe(
     Condition.changed<Transcript.Transcript>({
