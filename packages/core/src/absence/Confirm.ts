@@ -1,4 +1,4 @@
-/** The one way from a look inside windows to a verdict, so that no condition can forget to earn an absence. */
+/** Every condition on what is inside windows gets its verdict here, so that none can report an unconfirmed absence. */
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Reader from "../desktop/Reader.js"
@@ -18,9 +18,11 @@ export interface Examined<A> {
   readonly verdict: Verdict.Verdict<A>
   /** The trees that the verdict rests on. */
   readonly reads: ReadonlyArray<Search.Read>
-  /** When it holds: the elements of those trees that are the thing, or that hold it. Asked for only if it is needed. */
+  /**
+   * For a verdict that holds: the elements that matched, or that contain the matching text. It is computed on demand.
+   */
   readonly found?: (() => ReadonlyArray<ElementRef>) | undefined
-  /** Gaps of those trees that the verdict leaves out. They are remembered too, as a later miss may have them. */
+  /** Gaps of those trees that the verdict leaves out. They are remembered too, since a later miss may report them. */
   readonly gapsBeside?: ReadonlyArray<Gap> | undefined
 }
 
@@ -28,7 +30,10 @@ export type Examine<A> = (look: Look, containers: Resolver.ContainersFound) => E
 
 const windowOpened: Gap = { reason: "incomplete_read", detail: "a window opened during the look" }
 
-/** One wait's look. What it finds is placed and remembered, and what it misses is confirmed. */
+/**
+ * Makes the look function for one wait. It remembers where each find lay, and confirms each miss that would end the
+ * wait.
+ */
 export const make = <A>(resolver: Resolver.Resolver, need: Resolver.Need, examine: Examine<A>) => {
   const { reader } = resolver
   const place = Places.make(reader)
@@ -36,6 +41,7 @@ export const make = <A>(resolver: Resolver.Resolver, need: Resolver.Need, examin
   const pages = Pages.make(reader)
   let lastSeen: ReadonlyArray<ElementRef> = []
 
+  /** Records where the found thing lies, and moves the lasting gaps that lie away from it to `gapsElsewhere`. */
   const placeFinding = (look: Look, verdict: Verdict.Holds<A>, { found, gapsBeside = [], reads }: Examined<A>) =>
     Effect.gen(function* () {
       const { endsOnMiss, isExhaustive } = Aim.needs(look)
@@ -49,6 +55,7 @@ export const make = <A>(resolver: Resolver.Resolver, need: Resolver.Need, examin
       return { ...verdict, gaps, gapsElsewhere }
     })
 
+  /** Sets aside the gaps that can't hide the thing, and adds one if the page that held it may only be out of sight. */
   const weighMiss = (look: Look, verdict: Verdict.Verdict<A>, { reads }: Examined<A>) =>
     Effect.gen(function* () {
       if (!Aim.needs(look).endsOnMiss || verdict._tag === "TooEarly") return verdict
@@ -67,14 +74,17 @@ export const make = <A>(resolver: Resolver.Resolver, need: Resolver.Need, examin
       return { verdict, reads: examined.reads }
     })
 
-  /** A list of matches that a filter may yet refuse is as much a claim of absence as a miss is. */
+  /**
+   * Whether the wait could end because this verdict lacks something. A full list of matches counts as well as a miss,
+   * since a filter may refuse them all and so conclude that no acceptable one exists.
+   */
   const couldEndOnAbsence = (look: Look, verdict: Verdict.Verdict<A>) => {
     const { endsOnMiss, isExhaustive } = Aim.needs(look)
     const claimsAbsence = verdict._tag === "DoesNotHold" || (isExhaustive && Verdict.isHolds(verdict))
     return endsOnMiss && claimsAbsence && look.stage !== "arming"
   }
 
-  /** Content can move to a window that opens during a look, and a lock hides everything. */
+  /** Lists the windows again after a miss. The thing may have moved to a new window, or the session may have locked. */
   const windowGaps = (look: Look, before: Resolver.ContainersFound) =>
     Effect.map(Effect.flatMap(Reader.afresh(look), resolver.windows), (after) =>
       after.all.some(({ id }) => !before.windows.all.some((window) => window.id === id))
@@ -88,6 +98,8 @@ export const make = <A>(resolver: Resolver.Resolver, need: Resolver.Need, examin
       const first = yield* judge(look, containers)
       if (containers.value.length === 0 || !couldEndOnAbsence(look, first.verdict)) return first.verdict
 
+      // A read that may have been torn is repeated, until one passes with no change announced or texts are seen to
+      // move.
       let last = first
       let torn: ReadonlyArray<Gap> = []
       let mayBeTorn = Tearing.mayBeTorn(first.reads, { wasStirred: reader.wasStirredSince(look.since), lastSeen })

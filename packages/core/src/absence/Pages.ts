@@ -1,6 +1,6 @@
 /**
- * Out of sight is not removed. When the whole document that held a thing goes, as in a reload or a switch of tabs,
- * the thing is unknown until another page has loaded in its place and been still for a moment.
+ * When the whole document that held a thing goes, as in a reload or a switch of tabs, the thing may only be out of
+ * sight. So its absence is unknown until another page has loaded in its place and has been still for a moment.
  */
 import * as Effect from "effect/Effect"
 import type { Reader } from "../desktop/Reader.js"
@@ -28,7 +28,7 @@ const notStill = obscured("the page that held it was replaced, and the new one m
 
 const refsOf = (elements: ReadonlyArray<Element>) => elements.map(({ ref }) => ref)
 
-/** Follows the pages of one window, from the moment that they are loaded until they have arrived. */
+/** Follows the new pages of one window. It gives a doubt until they have arrived, which means loaded and then still. */
 const arrival = () => {
   let loaded: Stability.Run | undefined
   let still: Stability.Run | undefined
@@ -51,7 +51,7 @@ const arrival = () => {
 export const make = (reader: Reader) => {
   const byWindow = new Map<number, { readonly held: Set<ElementRef>; readonly arrive: ReturnType<typeof arrival> }>()
 
-  /** The latest sighting in a window counts, so a page that has come back with the thing in it is the one to follow. */
+  /** Records the documents around a sighting. They replace the window's earlier ones, which a reload may have ended. */
   const note = ({ places }: Places.Placing) => {
     for (const { container } of places.values())
       byWindow.set(container.window.id, { held: new Set(), arrive: arrival() })

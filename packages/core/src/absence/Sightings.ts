@@ -1,6 +1,7 @@
 /**
- * A wait that has seen a thing knows where it was. If it is then taken from a place that is still read whole, it is
- * gone, and a gap that stood elsewhere while it was there does not hide it.
+ * Decides which gaps can hide a thing that the wait has seen before. If the place where the thing was is still read
+ * whole and no longer has it, the thing is gone. A gap that already stood somewhere else while the thing was seen does
+ * not put that in doubt.
  */
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
@@ -25,19 +26,22 @@ export const make = (reader: Reader) => {
   /** The keys of the gaps that were there together with the thing. */
   const stood = new Set<string>()
   const matches = new Set<ElementRef>()
-  /** The matches with all their ancestors, and those of them that held a match outside any dialog. */
+  /** The matches and all their ancestors. */
   const holders = new Set<ElementRef>()
+  /** The holders with no dialog or menu between them and their match. A modal dialog over one covers the match too. */
   const holdersBehindDialogs = new Set<ElementRef>()
   const windows = new Set<number>()
+  /** The dialogs that were open at a sighting in which something was obscured. */
   const dialogs = new Set<ElementRef>()
   /** Matches whose ancestors were never learnt. Any gap might lie around one of them. */
   const unplaced = new Set<ElementRef>()
+  /** Whether every match so far was a spinner or a progress bar. */
   let isIndicator = true
   let wasSeen = false
 
   const note = (reads: ReadonlyArray<Search.Read>, { gaps, places }: Places.Placing) => {
     wasSeen = true
-    // These make sense only together. With all of them forgotten, it is as if the wait began with this sighting.
+    // The sets depend on each other, so all are cleared at once. It is then as if the wait began with this sighting.
     const sets = [stood, matches, holders, holdersBehindDialogs, windows, dialogs, unplaced]
     if (sets.some(({ size }) => size > mostRemembered)) for (const set of sets) set.clear()
     for (const [ref, { container, isExact, line }] of places) {
@@ -52,7 +56,8 @@ export const make = (reader: Reader) => {
         if (depth >= innermostDialog) holdersBehindDialogs.add(holder.ref)
       }
     }
-    // A canvas holds nothing, so it lies elsewhere even if the thing went before its place could be read.
+    // While a match's ancestors are unknown, any gap over children might lie around it. A canvas is the exception,
+    // because it has no children.
     const isKnownApart = (gap: Gap) => unplaced.size === 0 || !Gaps.isOverChildren(gap) || gap.place.role === "canvas"
     const standing = gaps.filter((gap) => Gaps.isStanding(gap) && isKnownApart(gap))
     for (const gap of standing) stood.add(Gaps.keyOf(gap))
@@ -61,7 +66,10 @@ export const make = (reader: Reader) => {
 
   const isAround = ({ hides, place }: Gaps.Placed) => (hides === "children" ? holders : matches).has(place.ref)
 
-  /** As a rule, a gap that came as the thing went could be where it went. These come of its going, or of the pointer. */
+  /**
+   * A gap that was not there at any sighting could be where the thing went, so it normally makes the miss unknown. The
+   * exceptions are gaps that the thing's going explains, and tooltips, which come and go with the pointer.
+   */
   const isHarmlessNewcomer = (gap: Gaps.Placed, isNested: boolean) => {
     if (!Gaps.isLasting(gap)) return false
     if (gap.place.role === "tooltip") return !isAround(gap)
@@ -73,6 +81,7 @@ export const make = (reader: Reader) => {
     return matches.size > 0 && isIndicator && isApart
   }
 
+  /** Makes the test of whether a gap in these reads can be set aside. `homes` are the windows that held the thing. */
   const hidesNothing = (reads: ReadonlyArray<Search.Read>, isNested: boolean) => {
     const homes = reads.filter(({ container }) => windows.has(container.window.id))
     const areHomesRead = homes.every(({ tree }) => tree.root !== undefined && tree.gaps.length === 0)
@@ -96,6 +105,7 @@ export const make = (reader: Reader) => {
       const [hiding, elsewhere] = Arr.partition(gaps, hidesNothing(reads, isNested))
       const mayHaveMoved = (gap: Gap) => !isNested && Gaps.isOverChildren(gap) && isAround(gap)
       if (hiding.length === 0 || !hiding.every(mayHaveMoved)) return [hiding, elsewhere] as const
+      // A search by role may have moved these gaps up to an ancestor of the thing. A whole read shows where they lie.
       return Arr.partition(yield* Places.exactGaps(reader, look, reads, gaps), hidesNothing(reads, true))
     })
 

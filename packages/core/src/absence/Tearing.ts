@@ -1,6 +1,7 @@
 /**
- * A read takes time. A text that moves meanwhile, from an element that is read late to one that was read early, is in
- * neither, though it was on screen throughout. A second read shows that, and these rules say when one is worth its cost.
+ * Detects torn reads. A read takes time, and a text may move meanwhile from an element that is read late to one that
+ * was read early. The read then misses the text, though it was on screen throughout. A second read reveals that, and
+ * these rules say when one is worth its cost.
  */
 import type * as Search from "../locate/Search.js"
 import * as Elements from "../match/Elements.js"
@@ -24,7 +25,7 @@ export const mayBeTorn = (
 ) => {
   if (reads.length === 0) return false
   if (evidence.wasStirred) return true
-  // Between two windows, a text could still have moved after the one was read and before the other was.
+  // The backend's recheck covers one window. With several, a text could have moved from one to another between reads.
   if (reads.length === 1 && reads[0]?.tree.wasRechecked) return false
   const elements = elementsOf(reads)
   const stays = ({ ref }: Element) => evidence.lastSeen.includes(ref)
@@ -36,7 +37,7 @@ export const mayBeTorn = (
 
 const moving: Gap = { reason: "incomplete_read", detail: "texts kept moving between elements while they were read" }
 
-/** Two reads can be torn alike. So while the app announces changes, a small window is read up to this many times. */
+/** The most reads in one look. Two can be torn in the same way, so a small window that keeps changing gets more. */
 export const mostReads = (reads: ReadonlyArray<Search.Read>) =>
   elementsOf(reads).filter(hasText).length <= fewTexts ? 5 : 2
 
@@ -44,8 +45,9 @@ const textsOf = (reads: ReadonlyArray<Search.Read>) =>
   new Map(elementsOf(reads).map(({ ref, title, value }) => [ref, [title, value].filter(Boolean).join("\n")]))
 
 /**
- * A gap if the changes between two reads are mostly moves: an element has a text that another had, or the one that it
- * had is now another's. Either will do, since each read may itself be torn. A ticking clock makes new texts, and no move.
+ * Gives a gap if at least half of the changes between two reads are moves. A change is a move if the element's new text
+ * was another's before, or its old text is another's now. One of the two is enough, since each read may itself be torn.
+ * A ticking clock only makes new texts, so it gives no gap.
  */
 export const gapsBetween = (first: ReadonlyArray<Search.Read>, second: ReadonlyArray<Search.Read>) => {
   const [before, after] = [textsOf(first), textsOf(second)]

@@ -63,7 +63,10 @@ export const track = (reader: Reader, target: Target) => {
     return { value, gaps, seen: value.length === 0 ? notRunning(look, others) : running }
   }
 
-  /** Once the app has been seen, its own processes tell whether it lives, and a nameless one elsewhere hides nothing. */
+  /**
+   * The gaps of a search for processes by name. They matter only until the app has been seen: from then on its known
+   * pids tell whether it lives, so a process whose name can't be read hides nothing.
+   */
   const gapsOfNamesakes = ({ gaps }: Reading<unknown>) => (known.size > 0 ? [] : gaps)
 
   const listed = (look: Look): Effect.Effect<AppsFound, DesktopError> => {
@@ -81,7 +84,10 @@ export const track = (reader: Reader, target: Target) => {
     })
   }
 
-  /** An app that hangs may never have said its name. Only a search by that name has the gap, so others are spared it. */
+  /**
+   * The app's processes on the desktop. An app that hangs may never have given its name. The list of apps has no gap
+   * for that, or every wait would get it. So a miss that must be certain is checked with a search by name, which has.
+   */
   const running = (look: Look): Effect.Effect<AppsFound, DesktopError> =>
     Effect.flatMap(listed(look), (found) => {
       const sought = target.app ?? target.bundle_id
@@ -92,7 +98,7 @@ export const track = (reader: Reader, target: Target) => {
       }))
     })
 
-  /** Also counts processes that have left the desktop but not yet ended. */
+  /** Like `running`, but also counts processes that have left the desktop and have not yet ended. */
   const alive = (look: Look): Effect.Effect<AppsFound, DesktopError> =>
     Effect.gen(function* () {
       const found = yield* listed(look)

@@ -22,7 +22,10 @@ const describeMs = 1_000
 const treeWaitMs = 300
 const treeRetryMs = 10
 
-/** A dialog with no known owner could be any window's. */
+/**
+ * Whether the dialog is one of `windows`, or is owned by one directly or through other dialogs. A dialog with no known
+ * owner counts as belonging to each ordinary window of its process.
+ */
 const belongsTo = (windows: ReadonlyArray<WindowFacts>, all: ReadonlyArray<WindowFacts>, dialog: WindowFacts) => {
   const line = new Set<WindowFacts>()
   for (let each: WindowFacts | undefined = dialog; each !== undefined && !line.has(each); ) {
@@ -42,7 +45,10 @@ export const native = ({ windows: { all, value: meant } }: ContainersFound): Rea
 /** Which of the dialogs that are drawn inside a window are meant. */
 export type SheetTitle = Pick<Target, "title" | "title_contains">
 
-/** Also finds those drawn inside a window, which takes a search of each. With `sheet`, it finds only those. */
+/**
+ * Finds dialog windows, and also the dialogs that are drawn inside a window, which takes a search of each window. With
+ * `sheet`, it finds only the second kind.
+ */
 export const finder = ({ reader }: Resolver, sheet?: SheetTitle) => {
   const search = Search.make(reader, Matcher.compile({ role: "dialog", any: true, ...sheet }))
   return (look: Look, containers: ContainersFound) => {
@@ -62,7 +68,7 @@ const fieldRoles: ReadonlyArray<Role.Role> = ["text_field", "text_area", "passwo
 const prose: ReadonlyArray<Role.Role> = ["static_text", "paragraph", "heading"]
 const mostListed = 50
 
-/** What these hold is a label, a value or a row, and not something that the dialog says. */
+/** The text inside elements with these roles is a label, a value or a row, and is no part of the dialog's message. */
 const controls = /button|_field$|_box$|^(text_area|table|list|list_item|tree|tree_item)$/
 
 const staticTexts = (element: Element): ReadonlyArray<string> => {
@@ -128,7 +134,7 @@ export const describe = (
       }
       const { gaps, root } = Elements.trusted(tree)
       const described = shape(dialog, root, extent)
-      // A file list or a preview that is not published takes nothing from a dialog whose buttons were found.
+      // If the buttons were found, a lasting gap such as an unpublished preview is not worth reporting.
       const matters = (gap: Gap) => extent === "whole" || !Gaps.isLasting(gap) || described.buttons.length === 0
       return { value: [described], gaps: [...gaps, ...Elements.gapsOf(Elements.flatten(root)).filter(matters)] }
     }),

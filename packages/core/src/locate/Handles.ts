@@ -1,4 +1,7 @@
-/** What a found element stands for when the library is given it back. Results stay plain data, so this is kept aside. */
+/**
+ * A handle links a found element in a result to the real element, so that the caller can pass the result back as a
+ * target. Handles are stored apart from results, which stay plain data.
+ */
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
@@ -10,11 +13,11 @@ import type { ElementSelector } from "../request/Arguments.js"
 export interface Handle {
   readonly ref: ElementRef
   readonly role: Role.Role
-  /** Undefined if it was not read. */
+  /** Undefined if the title was not read. */
   readonly title: string | undefined
-  /** The matcher that found it and nothing else in its window. If it is rebuilt, that finds it again. */
+  /** The matcher that found this element and no other in its window. It finds the element again after a rebuild. */
   readonly standIn?: ElementSelector | undefined
-  /** What was pressed often goes, so for conditions and reads it stands for its window. */
+  /** A pressed element often goes away, so conditions and reads take it to mean its window. */
   readonly wasPressed?: boolean | undefined
 }
 
@@ -22,7 +25,7 @@ interface Found {
   readonly target: object
 }
 
-/** By the element's `target` object, which a copy of the element shares. */
+/** The key is the element's `target` object, so that a shallow copy of the element has the same handle. */
 const handles = new WeakMap<object, Handle>()
 
 export const attach = <F extends Found>(found: F, handle: Handle): F => {
@@ -42,7 +45,7 @@ const mostKept = 256
 
 const keptOf = perDesktop(() => new Map<string, Scope.CloseableScope>())
 
-/** A backend may forget a ref that nobody holds, so those of the latest finds are held. */
+/** Retains the refs of these elements, which a backend may otherwise forget. Only the latest finds stay retained. */
 export const keep = (found: ReadonlyArray<Found>) =>
   Effect.gen(function* () {
     const desktop = yield* Port.desktop

@@ -1,7 +1,10 @@
 import * as Elements from "../match/Elements.js"
 import type { Element, ElementRef, Field, Role } from "../port/index.js"
 
-/** An element's place below a root, by what it and its ancestors look like. It outlives a rebuild; a ref does not. */
+/**
+ * Where an element lies below a root, by its own and its ancestors' roles and labels. Unlike a ref, a path still leads
+ * to the element after the app has rebuilt it.
+ */
 export interface Path {
   readonly parent: Path | undefined
   readonly ref: ElementRef
@@ -39,13 +42,15 @@ export const index = (root: Element): ReadonlyMap<Element, Path> => {
   return paths
 }
 
+/** The elements that a path could mean now. A position among twins is trusted only while their number is unchanged. */
 const candidates = (root: Element, path: Path, isAncestor: boolean): ReadonlyArray<Element> => {
   if (path.parent === undefined) return [root]
   return candidates(root, path.parent, true).flatMap(({ children }) => {
     const same = children.filter((child) => keyOf(traitsOf(child)) === keyOf(path))
     if (same.length === path.twins) return same.slice(path.twin, path.twin + 1)
     if (same.length > 0) return same.length === 1 && !isAncestor ? [] : same
-    // A title follows the content, as a document's does. An identifier does not, and only an ancestor may do without.
+    // Nothing has the old title, which may have changed with the content, as a document's does. So the only child with
+    // the same role and identifier is accepted. At the end of the path, that identifier must not be empty.
     const renamed = children.filter((child) => child.role === path.role && (child.identifier ?? "") === path.identifier)
     return renamed.length === 1 && (isAncestor || path.identifier !== "") ? renamed : []
   })

@@ -28,11 +28,17 @@ const placesIn = (reads: ReadonlyArray<Search.Read>, refs: ReadonlyArray<Element
     [...Elements.linesTo(tree.root, refs)].map(([ref, line]) => [ref, { container, line, isExact: isNested }] as const),
   )
 
-/** A gap in an ancestor's own title or role has no bearing on what is below it. */
+/**
+ * Whether a gap covers the element: it hides the children of the element or of an ancestor, or an attribute of the
+ * element itself.
+ */
 export const isAround = (gap: Gap, { line }: Place) =>
   Gaps.isPlaced(gap) && (gap.hides === "children" ? line : line.slice(-1)).some(({ ref }) => ref === gap.place.ref)
 
-/** A search moves the gap of an element that it leaves out to an ancestor. A whole read has it where it belongs. */
+/**
+ * Puts gaps back on the elements that they lie in, as whole reads show them. When a search by role leaves an element
+ * out, it moves that element's gap to an ancestor.
+ */
 const putBack = (gaps: ReadonlyArray<Gap>, whole: ReadonlyArray<Search.Read>) => {
   const wording = ({ detail, reason }: Gap) => `${reason} ${detail}`
   const exact = Elements.gapsOf(whole.flatMap(({ tree }) => Elements.flatten(tree.root))).filter(Gaps.isOverChildren)
@@ -52,8 +58,9 @@ export const exactGaps = (reader: Reader, look: Look, reads: ReadonlyArray<Searc
   Effect.map(readWhole(reader, look, reads), (whole) => putBack(gaps, whole))
 
 /**
- * One wait's way to learn where elements lie. A search by role may flatten the tree, and then it takes a whole read.
- * That is paid for only when there is a gap to tell them from, and as a rule once for each element.
+ * Makes the function with which one wait learns the ancestors of elements. A search by role may flatten the tree, and
+ * the ancestors then take a whole read. That read is made only if a gap might lie around an element, and its result is
+ * kept for the next look.
  */
 export const make = (reader: Reader) => {
   let known: ReadonlyMap<ElementRef, Place> = new Map()
@@ -75,13 +82,18 @@ export const make = (reader: Reader) => {
     })
 }
 
-/** A lasting gap that holds none of the elements. It may hide their like, but not one of their own set. */
+/**
+ * Whether this is a lasting gap that covers none of the elements. It may hide similar ones, but is apart from these.
+ */
 export const isElsewhere = (gap: Gap, { places }: Placing) =>
   Gaps.isPlaced(gap) &&
   Gaps.isLasting(gap) &&
   [...places.values()].every((place) => (place.isExact || gap.hides !== "children") && !isAround(gap, place))
 
-/** One wait's way to keep, of a search's gaps, just those that could hide a rival to the one element that it found. */
+/**
+ * Makes a filter for one wait. Of a search's gaps, it keeps those that could hide a second match besides the one
+ * element that was found.
+ */
 export const rivalGaps = (reader: Reader, { request }: Matcher) => {
   const place = make(reader)
   const cannotRepeat = (gap: Gap, { places }: Placing) =>
@@ -89,7 +101,7 @@ export const rivalGaps = (reader: Reader, { request }: Matcher) => {
     Gaps.isPlaced(gap) &&
     gap.hasUniqueTitles === true &&
     [...places.values()].every((each) => isAround(gap, each))
-  // What a list has not drawn are its rows, and no second list of its name.
+  // The undrawn part of a list holds its rows, so it can't hide a second list with the same name.
   const isInside = (gap: Gap, ref: ElementRef) =>
     gap.reason === "virtualized" && Gaps.isPlaced(gap) && gap.place.ref === ref
   return (look: Look, { gaps, reads }: Search.Found, { ref }: Element) =>

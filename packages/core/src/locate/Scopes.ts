@@ -21,7 +21,7 @@ export const sourceOf = ({ element, snapshot, ...matcher }: Scope) =>
       } as Snapshots.ScopeSource)
     : Snapshots.find(snapshot, element ?? 0)
 
-/** One container is the scope, and gaps outside it hide nothing. None, or several, is a gap. */
+/** Exactly one container must match the scope, and gaps outside it are then dropped. None or several gives a gap. */
 const exactlyOne = (name: string, containers: Containers, gaps: ReadonlyArray<Gap>): Reading<Containers> => {
   if (containers.length === 1) return { value: containers, gaps: [] }
   const problem: Gap =

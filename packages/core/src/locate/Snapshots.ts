@@ -22,7 +22,7 @@ export interface Entry {
   readonly path: Path
 }
 
-/** All the elements that a snapshot's read saw, listed or not. Most baselines are never used, so it is built late. */
+/** All the elements that a snapshot's read saw, listed or not. The baseline is built on demand, as most go unused. */
 export interface Whole {
   readonly refs: ReadonlyArray<ElementRef>
   readonly baseline: () => Baseline
@@ -37,12 +37,14 @@ interface Snapshot {
 
 const mostSnapshots = 64
 const lifetimeMs = 10 * 60_000
-/** Over all the snapshots. Beyond it the oldest lose their baselines, and keep their ids. */
+/**
+ * The most elements in all baselines together. Beyond it, the oldest snapshots lose their baselines but not their ids.
+ */
 const mostInBaselines = 50_000
 
 const storeOf = perDesktop(() => new Map<string, Snapshot>())
 
-/** The live snapshots. Old ones go whenever the store is touched, so that an idle server needs no timer. */
+/** The live snapshots, with space made for `room` more. Old ones are dropped here, so an idle server needs no timer. */
 const store = (room: number) =>
   Effect.gen(function* () {
     const snapshots = storeOf(yield* Port.desktop)

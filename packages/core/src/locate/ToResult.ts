@@ -51,7 +51,9 @@ export const window = (facts: WindowFacts): Results.Window => ({
   target: target(facts),
 })
 
-/** Where the system hides a window's place, its elements' places are not on the screen either. */
+/**
+ * An element's bounds on the screen. They are null if the window's are unknown, as they are then only relative to it.
+ */
 export const bounds = (window: WindowFacts, element: Element | undefined) => (window.bounds && element?.bounds) ?? null
 
 export const element = (window: WindowFacts, facts: Element, extent: Extent = "cut") => ({

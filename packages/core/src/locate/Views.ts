@@ -15,7 +15,7 @@ export interface View {
   readonly root: Element | undefined
   readonly scopeSource: ScopeSource | undefined
   readonly gaps: ReadonlyArray<Gap>
-  /** The same, as a later reading is compared with it. */
+  /** The same read, in the form that a later one is compared with. */
   readonly reading: Reading
   /** All the app's windows. */
   readonly open: ReadonlyArray<WindowFacts>
