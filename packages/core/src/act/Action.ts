@@ -27,7 +27,7 @@ export const expectation = ({ expect }: Pick<ActionRequest, "expect">, app: Targ
       )
 
 export interface Prepared {
-  /** The window or app that it is on. Undefined for `open`, whose result says what was started. */
+  /** The window or app that the action is on. Undefined for `open`, whose result says what was started. */
   readonly target: Target | undefined
   readonly element: FoundElement
   /** Sends the action, once. */
@@ -52,7 +52,7 @@ const windowElement = ({ bounds, dialog, id, title }: WindowFacts): Element => {
 
 const resultOf = ({ do: verb }: ActionRequest, sent: Sent): ActResult => {
   const { after, app, remark, target, unconfirmed, window } = sent
-  // Programs read the new value from what `type` gives as its element.
+  // For `type`, the result's `element` is the element after the action, because callers read the new value from it.
   const element =
     verb === "type" ? (after ?? sent.element) : (sent.element ?? (verb === "click" && window && windowElement(window)))
   return {
@@ -69,7 +69,7 @@ const resultOf = ({ do: verb }: ActionRequest, sent: Sent): ActResult => {
 /** The app as the request names it, which may cover several processes, or else the one that was found. */
 const appFor = (request: ActionRequest, { target }: Verbs.On) => appOf(namesApp(request) ? request : target)
 
-/** Points a wait that was checked against a stand-in at the action's app, and at its window if the wait names none. */
+/** Replaces the dummy pid that a wait was checked with by the action's app, and its window if the wait names none. */
 const aimed = (wait: WaitRequest.WaitRequest, { window, ...app }: Target) => {
   const takesWindow = window !== undefined && "window" in WaitRequest.cases[wait.until] && !namesWindow(wait)
   return { ...wait, pid: undefined, ...app, ...(takesWindow && { window }) } as WaitRequest.WaitRequest
@@ -80,7 +80,7 @@ const sendAndExpect = (request: ActionRequest, { on, send }: Verbs.Ready, wait: 
     if (wait === undefined) return { sent: yield* send }
     const namesOwnApp = namesApp(request.expect ?? {})
     if (on === undefined && !namesOwnApp) {
-      // Nothing of an app that is yet to start can be taken as a baseline, so this wait is not armed.
+      // An app that has not started can't be looked at before the action, so this wait is not armed.
       const sent = yield* send
       return { sent, waited: yield* runWait(aimed(wait, sent.target)) }
     }
@@ -89,7 +89,10 @@ const sendAndExpect = (request: ActionRequest, { on, send }: Verbs.Ready, wait: 
     return { sent: yield* sendOnce, waited }
   })
 
-/** Reads the window before the action, to say afterwards what has changed. All of a newly opened one is new. */
+/**
+ * Reads the window before the action, and gives a function that says afterwards what has changed. `open` has no window
+ * beforehand, so its changes are the whole state of the new one.
+ */
 const tracking = (request: ActionRequest, on: Verbs.On | undefined) => {
   if (on === undefined)
     return Effect.succeed(({ target }: Sent) =>
@@ -105,10 +108,10 @@ const tracking = (request: ActionRequest, on: Verbs.On | undefined) => {
   )
 }
 
-/** Checks the request and finds what it is on. Nothing is sent yet, so a wait can still be armed. */
+/** Checks the request and finds its subject. Nothing is sent yet, so a wait can still be armed. */
 export const prepare = (request: ActionRequest, known?: Known): Acting<Prepared> =>
   Effect.gen(function* () {
-    // A mistake in `expect` must stop the action. Its app may not be known yet, and any will do to check it.
+    // A mistake in `expect` must stop the action. The app may not be known yet, so it is checked with a dummy pid.
     const expect = yield* expectation(request, { pid: 1 }, yield* Limits.defaultTimeout)
     yield* Effect.forEach([request.timeout_ms, expect?.timeout_ms], Limits.refuseAboveCap)
     const ready = yield* Verbs.prepare(request, known)
@@ -119,7 +122,8 @@ export const prepare = (request: ActionRequest, known?: Known): Acting<Prepared>
       const changesIn = request.changes ? yield* tracking(request, ready.on) : undefined
       const { sent, waited } = yield* sendAndExpect(request, { ...ready, send: traced }, expect)
       const changes = changesIn && (yield* Effect.either(changesIn(sent)))
-      // What was read to confirm the action stands, unless more has been waited for since.
+      // The element is read again, unless the action has read it back and nothing was waited for since. `type` always
+      // keeps what it read back.
       const isOutdated = sent.after === undefined || (request.do !== "type" && (waited ?? changes) !== undefined)
       const { element: acted } = sent
       const after = isOutdated && window && acted ? yield* ReadBack.glance({ window, element: acted }) : sent.after
@@ -145,6 +149,6 @@ export const perform = (request: ActionRequest, known?: Known): Acting<Answer<Ac
     Effect.flatMap(prepare(request, known), ({ send }) => send).pipe(Limits.sharing(cap, { replacesDefault: false })),
   )
 
-/** These verbs always have an element. */
+/** `perform` for `click` and `type`, whose results always have an element. */
 export const performOnElement = (request: ActionRequest<"click" | "type">, known?: Known) =>
   perform(request, known) as Acting<Answer<ActionResult>>

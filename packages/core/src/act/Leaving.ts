@@ -1,4 +1,4 @@
-/** Closing and quitting only ask, so they are confirmed by seeing the thing go. */
+/** An app may ignore a request to close or to quit, so these actions are confirmed by seeing the window or app go. */
 import * as Effect from "effect/Effect"
 import * as Condition from "../Condition.js"
 import type { Outcome } from "../port/index.js"
@@ -13,13 +13,13 @@ import type { Acting } from "./Subject.js"
 
 const leaveMs = 5_000
 
-/** Asks, and waits until the thing has gone, or its app has put a question, as one does about unsaved work. */
+/** Sends the request, and waits until `gone` holds or the app opens a dialog, such as one about unsaved work. */
 export const ask = (send: Acting<Outcome>, gone: DesktopCondition<unknown>, pid: number, stays: string): Acting<Done> =>
   Effect.gen(function* () {
     const ending = Condition.any({ gone, question: Dialogs.appears({ pid }) })
     const { verdict } = yield* observe(ending, { after: send, timeout: Math.min(leaveMs, yield* Limits.MaxTimeout) })
     if (!Verdict.isHolds(verdict)) {
-      // A gap in the search for a dialog says nothing of whether the thing went, so that is asked by itself.
+      // A gap in the search for a dialog says nothing about whether the window or app went, so `gone` is checked alone.
       const last = (yield* observe(gone, { timeout: 0 })).verdict
       const [gap] = last.gaps
       return Verdict.isHolds(last) ? {} : { unconfirmed: gap ? `it could not be seen to go: ${gap.detail}` : stays }

@@ -32,7 +32,7 @@ const seen = (summary: string, advice?: string) => ({ summary, advice, observati
 
 const byId = "One was found. To act on that one, give its `snapshot` and `element_id` from an inspection."
 
-/** What the condition finds in time, or else a refusal that says why it did not. `spentMs` went on earlier tries. */
+/** The condition's value, or a refusal that says why it timed out. `spentMs` is the time that earlier tries took. */
 export const orRefuse = <A>(condition: DesktopCondition<A>, timeout: number | undefined, spentMs = 0) =>
   Effect.flatMap(observe(condition, { timeout }), (outcome) =>
     Verdict.isHolds(outcome.verdict)
@@ -89,7 +89,10 @@ export const soleElement = (target: Target, matcher: Matcher.Matcher, needs: Nee
     },
   )
 
-/** The window that is named. If none is, that is the app's front one, or for what must not guess, its only one. */
+/**
+ * Holds with the window that the target names. If it names none, `unnamed` says whether to take the app's front window,
+ * or to insist that the app has only one, as closing does.
+ */
 export const soleWindow = (target: Target, unnamed: "front" | "only") =>
   define(
     `${Windows.describe(target)} is open`,

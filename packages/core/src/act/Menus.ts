@@ -29,7 +29,7 @@ const isUnbuilt = (menu: Element) =>
 const barMenus = (root: Element | undefined) =>
   Elements.flatten(root).flatMap(({ children, role }) => (role === "menu_bar" ? children : []))
 
-/** Menus are not opened for a matcher that merely could mean an item, since opening them is there for all to see. */
+/** Whether the matcher names a menu's role. The user sees menus open, so they are not opened for a vaguer matcher. */
 const seeksMenuItem = ({ request: { role } }: Matcher.Matcher) =>
   role !== undefined && Role.meantBy(role).some((each) => each === "menu_item" || each === "menu")
 
@@ -42,8 +42,9 @@ const hasOpenMenu = (root: Element | undefined) => {
 }
 
 /**
- * The menus that could hold what the matcher does not find: the empty ones of the front window's menu bar, or the scope
- * if that is an empty menu or drop-down. There are none if it does find something, even something unusable.
+ * The menus that could hold the matcher's element once they are opened: the empty ones of the front window's menu bar,
+ * or the scope if that is an empty menu or drop-down. The list is empty if the matcher already finds something, even
+ * something unusable.
  */
 export const unbuilt = (target: Target, matcher: Matcher.Matcher) =>
   once(target, (resolver, look) =>

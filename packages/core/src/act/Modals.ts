@@ -1,4 +1,4 @@
-/** A modal dialog keeps the user from what is behind it. The accessibility API often does not, so actions must. */
+/** A modal dialog blocks the user from what is behind it. The accessibility API often does not, so actions check. */
 import * as Effect from "effect/Effect"
 import type { Reader } from "../desktop/Reader.js"
 import * as Search from "../locate/Search.js"
@@ -8,7 +8,7 @@ import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
 import type { Look } from "../wait/Probe.js"
 
-/** What a dialog opens may lie outside it in the tree, and yet in front of it. */
+/** A popup that a dialog opens may lie outside the dialog in the tree, and yet be in front of it. */
 const popups: ReadonlyArray<Role.Role> = ["menu", "menu_item", "list", "list_item", "tooltip"]
 
 const isModal = (element: Element) => element.role === "dialog" && Elements.is(element, "modal")
@@ -27,7 +27,10 @@ export const overWindow = (window: WindowFacts, all: ReadonlyArray<WindowFacts>)
   return modal && named(modal.title)
 }
 
-/** A page's dialog covers just that page. Of two that are stacked, the later one is on top. */
+/**
+ * The modal dialog in this tree that covers the element, if any. A dialog in a web page covers only that page. Of two
+ * stacked dialogs, the later one in the tree is on top.
+ */
 const overElement = (root: Element | undefined, ref: ElementRef) => {
   const modals = modalsIn(root)
   const lines = Elements.linesTo(root, [ref, ...modals.map((modal) => modal.ref)])

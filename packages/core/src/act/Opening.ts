@@ -18,7 +18,7 @@ const surveyMs = 2_000
 const handOverMs = 2_000
 
 export interface Opened {
-  /** Where a later request finds it. */
+  /** The target with which a later request finds what was opened. */
   readonly target: Target
   readonly app?: AppFacts | undefined
   readonly window?: WindowFacts | undefined
@@ -39,7 +39,7 @@ const survey = Effect.gen(function* () {
 
 type Before = Effect.Effect.Success<typeof survey>
 
-/** The process itself if it is on the desktop, or else those with the most specific name that any app has. */
+/** The apps that could be what was started: the process itself, and those with the most specific name that matches. */
 const candidates = (apps: ReadonlyArray<AppFacts>, { names, pid }: Started) => [
   ...apps.filter((app) => app.pid === pid),
   ...(names.map((name) => apps.filter((app) => app.pid !== pid && goesBy(app, name))).find((some) => some.length > 0) ??
@@ -72,7 +72,8 @@ const shows = (started: Started, before: Before, hasFile: boolean) =>
           const seen = { summary: "it shows a window", observation: {} }
           const opened = (window: WindowFacts, more: Partial<Opened> = {}) => {
             const app = apps.find(({ pid }) => pid === window.pid)
-            // A new app's first window may soon give way to another, so only one that has others is held to this one.
+            // A new app's first window may soon be replaced, so the target names the window only if the app was
+            // running.
             const target = { pid: window.pid, ...(app && wasRunning(app) && { window: window.id }) }
             return Verdict.holds<Opened>({ target, app, window, ...more }, seen, [])
           }

@@ -24,7 +24,7 @@ export interface Known {
   readonly path: Pick<Handle, "ref" | "role" | "title">
 }
 
-/** What an element must still be. */
+/** What an element must still satisfy for the action to go ahead. */
 interface Standard extends Known {
   readonly needs: Needs
   readonly isSame: (element: Element) => boolean
@@ -99,17 +99,20 @@ const checked = (found: Search.Located, standard: Standard) =>
     return { found, again }
   })
 
-/** That very element, if it is still what the caller saw. */
+/** Checks that an element from a snapshot or a wait is still there, with the role and title that the caller saw. */
 export const known = ({ path, target }: Known, needs: Needs) => {
   const isSame = (element: Element) => element.role === path.role && hasTitle(path.title, element)
   const standard = { path, target, needs, isSame, changed: Snapshots.stale }
   return Effect.flatMap(inFull(standard), (found) => checked(found, standard))
 }
 
-/** The action itself may bring these about, by selecting a row or raising a window, before it checks once more. */
+/** An action may change these states itself, by selecting a row or raising a window, so a recheck ignores them. */
 const ownEffects: ReadonlyArray<string> = ["focused", "selected"]
 
-/** What a matcher has just found. Unless the matcher says which labels will do, any new label makes it another thing. */
+/**
+ * Sets up the recheck of an element that a matcher has just found. If the matcher tests the title, the element must
+ * keep passing that test. Otherwise any change of title makes it a different element.
+ */
 export const matched = (found: Search.Located, { criteria }: Matcher.Matcher, needs: Needs) => {
   const lasting = criteria.filter(({ name }) => !ownEffects.includes(name))
   const testsTitle = criteria.some(({ name }) => name.startsWith("title"))

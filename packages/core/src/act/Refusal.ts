@@ -6,7 +6,7 @@ const untouched = "Nothing was done. "
 
 export const refused = (why: string) => failed(untouched + why)
 
-/** For a failure that came after a first step of the action, which "Nothing was done" would deny. */
+/** Rewords a failure that came after part of the action was done, when "Nothing was done" would be untrue. */
 export const after = (done: string) => (error: DesktopError) =>
   new DesktopError({ reason: error.reason, message: `${done} ${error.message.replace(untouched, "")}` })
 

@@ -16,7 +16,7 @@ const listingMs = 500
 /** These only draw or wrap the control that holds them. */
 const passive: ReadonlyArray<Role.Role> = ["static_text", "paragraph", "image", "group", "unknown"]
 
-/** One of these inside another is a thing of its own, as a folder "src" is within a folder "src". */
+/** An element with one of these roles is distinct from one around it, as with a folder "src" in a folder "src". */
 const nestable: ReadonlyArray<Role.Role> = ["tree_item", "list_item", "row", "menu", "menu_item"]
 
 const titleOf = ({ title = "" }: Element) => Compare.label(title)
@@ -54,7 +54,7 @@ export const withoutTwins = (reader: Reader.Reader, look: Look, found: ReadonlyA
     return found.filter(({ element: { ref } }) => !lesser.includes(ref) && !labels.some((label) => label.ref === ref))
   })
 
-/** What tells an element from its like: the nearest ancestor with a name, or failing that, a label in its row. */
+/** Words that tell an element from its rivals: the nearest ancestor with another name, or a label in its row. */
 const surroundings = (line: ReadonlyArray<Element>) => {
   const [self, ...ancestors] = line.toReversed()
   const isTelling = (element: Element) =>

@@ -1,4 +1,7 @@
-/** What an action is done to. It is found first, and reached only once it is the action's turn. */
+/**
+ * The subject is the element or window that an action is done to. It is found first, and is checked again once the
+ * action has its turn.
+ */
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type * as Search from "../locate/Search.js"
@@ -18,7 +21,7 @@ import * as Turn from "./Turn.js"
 export type Acting<A> = Effect.Effect<A, DesktopError, Desktop | Actions>
 
 export interface Rechecks {
-  /** Fails if it is no longer what was asked for. */
+  /** Fails if the subject is no longer what was asked for. */
   readonly recheck: Effect.Effect<unknown, DesktopError>
 }
 
@@ -57,7 +60,10 @@ export const window = (target: Target, unnamed: "front" | "only", timeout: numbe
 
 const isEnabled = ({ element }: Search.Located) => Elements.is(element, "enabled")
 
-/** An item that exists only while its menu is open, so it is found afresh then. A failure leaves the menu closed. */
+/**
+ * An item that exists only while its menu is open. Acting on it opens the menu and finds the item again, and a failure
+ * closes the menu.
+ */
 const inMenu = (
   menu: Search.Located,
   found: Search.Located,
@@ -77,7 +83,9 @@ const inMenu = (
     ),
 })
 
-/** The item, or else a sentence on the menus that were looked into. */
+/**
+ * Opens the unbuilt menus to look for the item. Gives the item, or else a sentence that says which menus were tried.
+ */
 const searchMenus = (target: Target, matcher: Matcher.Matcher, needs: Locate.Needs) =>
   Effect.gen(function* () {
     const menus = yield* Menus.unbuilt(target, matcher)
@@ -103,7 +111,7 @@ const searchMenus = (target: Target, matcher: Matcher.Matcher, needs: Locate.Nee
     )
   })
 
-/** An item is given this long to show by itself, as that of a context menu will, before any menu is opened for it. */
+/** An item gets this long to appear by itself, as a context menu's will, before any menu is opened to look for it. */
 const beforeMenusMs = 1_000
 
 export const matching = (target: Target, element: ElementSelector, needs: Locate.Needs, timeout: number | undefined) =>

@@ -1,4 +1,4 @@
-/** One action at a time on a desktop, so that none moves the focus or the selection from under another. */
+/** Actions on a desktop take turns, so that one can't move the focus or the selection while another relies on it. */
 import * as Effect from "effect/Effect"
 import { perDesktop } from "../desktop/PerDesktop.js"
 import * as Port from "../desktop/Port.js"

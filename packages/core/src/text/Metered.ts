@@ -3,16 +3,17 @@
  * fire. So the engine is given its text through a meter, which stops it when its time is up.
  */
 
-/** All the searches in a process may hold it up for this long at a stretch, and for half of the time over all. */
+/** Together, searches may block the process for about this long at a stretch, and for half of the time overall. */
 const longestStretchMs = 1_000
 /** The clock is read after about this many steps of the engine, so that a small search never depends on it. */
 const stepsBetweenChecks = 1_000_000
 
-/** When the time that searches have taken will have been made up for by as long a rest. */
+/** Each millisecond of searching must be followed by one of rest. This is the time at which that debt is paid off. */
 let restedAt = 0
 
 const outOfTime = new Error("The search ran out of time")
 
+/** A string that reports each character that the engine reads, so that `onRead` can stop the search by throwing. */
 class MeteredText extends String {
   constructor(
     private readonly text: string,

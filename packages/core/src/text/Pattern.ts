@@ -41,12 +41,17 @@ export const load = Effect.gen(function* () {
 /** A pattern that matches just this text. */
 export const literal = (text: string) => text.replace(/[\\^$.|?*+()[\]{}]/g, "\\$&")
 
-/** A JavaScript expression as a pattern. Its other flags say only how it is run, or what holds here anyway. */
+/**
+ * Turns a RegExp into a pattern. Only the flags `i` and `s` are kept: the rest change how it is run, or apply anyway.
+ */
 export const fromRegExp = ({ flags, source }: RegExp) => flags.replace(/[^is]/g, "").replace(/.+/, "(?$&)") + source
 
 const quotedEscapeOrEllipsis = /\\Q.*?(?:\\E|$)|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|[…⋯]/gs
 
-/** Texts are searched as they are compared, so a pattern's own tabs, quotation marks and ellipses are made plain too. */
+/**
+ * A text is normalized by `Compare.plain` before it is searched, so the tabs, quotation marks and ellipses in a pattern
+ * must be normalized in the same way.
+ */
 const madePlain = (source: string) =>
   Compare.plain(
     source
@@ -95,7 +100,7 @@ const patternsIn = (request: unknown, prefix = ""): ReadonlyArray<readonly [name
     return isPattern && typeof value === "string" ? [[prefix + key, value] as const] : []
   })
 
-/** For use once the engine is loaded. */
+/** Refuses a request that has a bad pattern, as `checkRequest` does, but needs the engine to be loaded already. */
 export const problemIn = (request: object): Either.Either<void, DesktopError> =>
   Either.map(Either.all(patternsIn(request).map(checked)), () => undefined)
 
@@ -115,11 +120,12 @@ export const groupsOf = (request: { readonly until?: string | undefined }): Read
   return [...numbers, ...Object.keys(pattern?.namedGroups() ?? {})]
 }
 
-/** Where a match is sought first: in this many characters before the place where one is known to end. */
+/** The start of a match is first sought within this many characters before the place where it is known to end. */
 const lookBack = 16_000
 
 const hitIn = (pattern: Re2.RE2JS, text: string, lastRead: () => number): Hit | undefined => {
-  // Telling that there is a match is many times quicker than telling where, and it stops at the end of the first.
+  // `test` is many times quicker than `find`, and stops reading at the end of the first match. So it runs first, and
+  // the last character that it read tells `find` roughly where to start.
   if (!pattern.test(text)) return undefined
   const from = Math.max(0, lastRead() - lookBack)
   const found = pattern.matcher(text)

@@ -3,20 +3,20 @@ import { lineEnds, tidy } from "./Compare.js"
 
 /** A JSON string that is safe on one line of a terminal. */
 export const quote = (text: string, most = Number.POSITIVE_INFINITY) => {
-  // The text may be megabytes long. Some of what is taken of it may turn out to be invisible.
+  // The text may be megabytes long, so only its start is cleaned. That is more than `most`, as some may be invisible.
   const start = text.slice(0, 8 * most + 1)
   const visible = start.replace(lineEnds, "\n").replace(/[^\P{Cc}\t\n]|\p{Bidi_Control}/gu, "")
   const isCut = visible.length > most || start.length < text.length
   return isCut ? `${JSON.stringify(slice(visible, 0, most))}…` : JSON.stringify(visible)
 }
 
-/** Another's words as part of a message: on one line, with no control character, and cut short. */
+/** Makes untrusted text safe to put in a message: on one line, with no control character, and cut short. */
 export const inert = (text: string, most: number) => {
   const line = tidy(text).replace(/[\p{Cc}\p{Bidi_Control}]/gu, "")
   return line.length > most ? `${slice(line, 0, most)}…` : line
 }
 
-/** Never splits a surrogate pair. */
+/** Slices a text, and drops any half of a surrogate pair that is left at either end. */
 export const slice = (text: string, from: number, to: number) =>
   text.slice(from, to).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "")
 
