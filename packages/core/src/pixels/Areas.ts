@@ -7,19 +7,22 @@ import { type Bounds, Box, type DesktopError, type ElementRef, type Gap, type Re
 import * as Moment from "../wait/Moment.js"
 import type { Look } from "../wait/Probe.js"
 
-/** A window's bounds and its elements' are read one after the other, and some toolkits learn of a move late. */
+/**
+ * After a move, the scope's position is not trusted for this long. A window's bounds and its elements' are read one
+ * after the other, and some toolkits learn of a move late.
+ */
 const afterMoveMs = 300
 
 const none = (reason: Gap["reason"], detail: string) => ({ value: undefined, gaps: [{ reason, detail }] })
 
 export const outOfView = none("obscured", "the scope is scrolled out of view, or takes up no room")
 
-/** One wait's way to the part of a scope that is in view, measured from its window's corner. */
+/** Makes the function with which one wait finds the visible part of a scope, measured from its window's corner. */
 export const make = (reader: Reader) => {
   let known: { readonly root: ElementRef; readonly viewports: ReadonlyArray<ElementRef> } | undefined
   let last: { readonly corners: string; readonly movedAt: number } | undefined
 
-  /** What a scope is scrolled in cuts it off, and whatever lies beyond that edge is not the scope's. */
+  /** The scroll areas and documents around a scope. They clip it, so pixels beyond their edges are not the scope's. */
   const viewportsOf = (look: Look, container: Search.Container, root: ElementRef) =>
     Effect.gen(function* () {
       if (known?.root === root) return known.viewports

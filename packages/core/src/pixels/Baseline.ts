@@ -19,20 +19,24 @@ const leastPictures = 8
 
 const tallestCaret = 160
 
-/** A bar, or an underline. Either may fade in and out. A bar often lies over a letter's edge, which has its colour. */
+/**
+ * Whether a difference has the shape of a bar or underline caret. A bar need only fill half of its box, because it
+ * often lies over a letter's edge that already has its colour.
+ */
 const isLine = ({ box: { height, width }, count }: Pictures.Difference, scale: number) => {
   const isBar = height >= 6 && height <= tallestCaret && width <= Math.max(3 * scale, height / 8)
   const isUnderline = height <= 3 * scale && width >= 4 && width <= 24 * scale
   return (isBar && count >= 0.5 * width * height) || (isUnderline && count >= 0.75 * width * height)
 }
 
-/** A terminal's cell, filled or outlined. No glyph or spinner reaches along all of its box's edges. */
+/** Whether a difference has the shape of a terminal's filled or outlined cursor, which no glyph or spinner has. */
 const isCell = ({ box: { height, width }, count }: Pictures.Difference, scale: number) => {
   const isFilled = count >= 0.7 * width * height
   const isOutlined = count === 2 * (width + height) - 4
   return height >= 1.4 * width && height <= 3.5 * width && height <= 64 * scale && (isFilled || isOutlined)
 }
 
+/** A difference with a caret's shape, which has neither blinked back nor stayed long enough to be a change. */
 interface Suspect {
   readonly first: { readonly box: Bounds; readonly at: number }
   readonly difference: Pictures.Difference
@@ -42,7 +46,7 @@ interface Suspect {
 
 const edgesOf = ({ x, y, width, height }: Bounds) => [x, y, x + width, y + height]
 
-/** A line's edge may be smoothed into the pixel beside it, which a faint line leaves as it is. */
+/** Whether two boxes are the same to within a pixel. A caret's smoothed edge may not show while the caret is faint. */
 const coincide = (a: Bounds, b: Bounds) =>
   Arr.zipWith(edgesOf(a), edgesOf(b), (p, q) => p - q).every((d) => Math.abs(d) <= 1)
 
@@ -63,7 +67,7 @@ export const of = (baseline: WindowPicture) => {
     const changed = (box: Bounds, at = now): Comparison => ({ _tag: "Changed", box, at })
     if (picture.width !== baseline.width || picture.height !== baseline.height) return changed(Box.ofSize(picture))
     const difference = Pictures.difference(baseline, picture)
-    // A suspect that has been covered has not gone back.
+    // The suspect has blinked back only if nothing is hidden. Otherwise it may just have been covered.
     if (difference === undefined) return picture.hidden.length === 0 ? blinked() : same
 
     const { box, distance } = difference
@@ -73,6 +77,7 @@ export const of = (baseline: WindowPicture) => {
 
     const before = suspect ?? { first: { box, at: now }, difference, at: now, pictures: 0 }
     if (!coincide(before.first.box, box)) return changed(box)
+    // A line that has grown fainter is a caret that is fading out.
     if (mayFade && distance < before.difference.distance) return blinked()
     const at = distance === before.difference.distance ? before.at : now
     suspect = { difference, first: before.first, at, pictures: before.pictures + 1 }

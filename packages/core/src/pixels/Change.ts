@@ -20,7 +20,7 @@ export const probe = (target: Target) =>
     const resolver = yield* Resolver.open(target)
     const eye = yield* Eye.open(resolver.reader)
     let baseline: { readonly compare: Baseline.Baseline; readonly isWhole: boolean } | undefined
-    /** What could not be seen before the action may have been changed by it. */
+    /** The gaps from before the action. The action may have changed what they hid, so no later miss is certain. */
     let unseenBefore: ReadonlyArray<Gap> = []
 
     const look = (given: Look): Effect.Effect<Verdict.Verdict<{ readonly area: Bounds }>, DesktopError> =>

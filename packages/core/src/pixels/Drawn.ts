@@ -1,7 +1,10 @@
-/** What is said of things that an app only draws. Every wait loads this, and the rest of the folder only on request. */
+/**
+ * The gap and the advice for things that an app draws but does not publish. Every wait loads this file, so it must not
+ * import the code that compares pictures.
+ */
 import type { Gap } from "../port/index.js"
 
-/** It stands beside every text that was recognized, so that no miss and no refusal of one is ever certain. */
+/** This gap accompanies all recognized text, so that neither a miss nor a filter's refusal of that text is certain. */
 export const misreading: Gap = {
   reason: "no_accessibility",
   detail: "recognition can overlook or misread text in a picture, so it never shows that a text is absent",

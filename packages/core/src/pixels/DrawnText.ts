@@ -43,8 +43,8 @@ const added = (published: string, drawn: string) => {
 const joined = (published: string, drawn: string) => [published, ...added(published, drawn)].filter(Boolean).join("\n")
 
 /**
- * Recognition keeps no spacing, so its text is compared as a label is. It may have skipped a line, and with that gap a
- * pattern does not match an empty text, nor across lines.
+ * Recognition does not keep spacing, so its text is compared as a label is. It may also have skipped a line. The gap
+ * says so, and keeps a pattern from matching an empty text or across lines.
  */
 const transcriptOf = (text: string): Transcript => ({
   text,

@@ -1,4 +1,4 @@
-/** One probe's access to pictures: a camera on each window that it looks at, and hints when those are drawn in. */
+/** One probe's access to pictures: a camera on each window that it looks at, and a hint whenever one is repainted. */
 import * as Effect from "effect/Effect"
 import * as ExecutionStrategy from "effect/ExecutionStrategy"
 import * as Exit from "effect/Exit"
@@ -23,7 +23,7 @@ export interface Sight {
   readonly at: number
   /** Where a box in the picture lies on the screen. */
   readonly onScreen: (box: Bounds) => Bounds
-  /** Set when no hint would tell of a change. */
+  /** When to poll again. It is set only if no hint would announce a change. */
   readonly lookAgainAt: number | undefined
 }
 
@@ -102,7 +102,7 @@ export const open = (reader: Reader.Reader) =>
       })
 
     return {
-      /** Looks at these, and stops following any other window. */
+      /** Takes a picture of each container, and closes the cameras on all other windows. */
       see: (look: Look, containers: ReadonlyArray<Container>) =>
         Effect.gen(function* () {
           for (const [id, { scope }] of posts) {
@@ -112,7 +112,7 @@ export const open = (reader: Reader.Reader) =>
           }
           return (yield* Effect.forEach(containers, (container) => seeOne(look, container))) as ReadonlyArray<Sight>
         }),
-      /** Passes on the hints of `others` too. */
+      /** Makes a probe's `listen`, which passes on repaints as well as the hints of `others`. */
       listenWith:
         <R>(others: Probe<unknown, unknown, R>["listen"]): Probe<unknown, unknown, R>["listen"] =>
         (notify) =>

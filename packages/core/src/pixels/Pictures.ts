@@ -1,7 +1,7 @@
 /** Cutting, comparing and naming pictures. */
 import { type Bounds, Box, type Picture, type WindowPicture } from "../port/index.js"
 
-/** `box` lies within the picture. */
+/** Cuts a box out of a picture. The box must lie within the picture. */
 export const crop = (picture: WindowPicture, box: Bounds): WindowPicture => {
   const { height, width } = box
   const pixels = new Uint32Array(width * height)
@@ -58,7 +58,7 @@ export const difference = (before: WindowPicture, after: WindowPicture): Differe
 
 const sampleEvery = 97
 
-/** With its hidden parts painted over in its commonest colour, so that another window's text is not read as its own. */
+/** Paints a picture's hidden parts in its commonest colour, so that another window's text is not read as its own. */
 export const withoutHidden = (picture: WindowPicture): WindowPicture => {
   if (picture.hidden.length === 0) return picture
   const counts = new Map<number, number>()
@@ -76,7 +76,7 @@ export const withoutHidden = (picture: WindowPicture): WindowPicture => {
   return { ...picture, pixels, hidden: [] }
 }
 
-/** The same for equal pictures. It has two 32-bit hashes, so that a chance collision is out of the question. */
+/** A cache key that is the same for equal pictures. It has two 32-bit hashes, to make a collision very unlikely. */
 export const keyOf = ({ height, pixels, width }: Picture) => {
   let [first, second] = [0x811c9dc5, 0x9e3779b9]
   for (let at = 0; at < pixels.length; at++) {

@@ -46,7 +46,10 @@ interface Memory {
   readonly text: Recognized
 }
 
-/** One wait's or read's way to the text of what it sees. A caret that blinks does not make it read a window again. */
+/**
+ * Gives one wait or read a function that recognizes the text of a sight. Once a caret is known to blink, its blinking
+ * does not cause the window to be read again.
+ */
 export const open = Effect.map(Port.desktop, (desktop) => {
   const recognize = recognizerOf(desktop)
   const memories = new Map<number, Memory>()

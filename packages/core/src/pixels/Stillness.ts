@@ -14,7 +14,7 @@ import * as Eye from "./Eye.js"
 interface Quiet {
   readonly compare: Baseline.Baseline
   readonly since: number
-  /** The change that it followed, if any was seen. */
+  /** Describes the change that this quiet period followed, if one was seen. */
   readonly change?: string
 }
 
@@ -35,7 +35,7 @@ const judge = (quietMs: number) => {
     }
     quiet ??= { compare: Baseline.of(picture), since: at }
 
-    // What may be a caret counts as a change until it has blinked back, and then as if it had never been.
+    // A possible caret counts as a change while it is in doubt. Once it blinks back, the earlier quiet period resumes.
     const quietSince = comparison?._tag === "InDoubt" ? comparison.at : quiet.since
     const run = { fingerprint: undefined, quietSince, quietMs: Math.max(0, look.since.ms - quietSince) }
     if (Stability.hasLasted(run, quietMs)) return Verdict.holds(undefined, seen("its picture was still"), [])

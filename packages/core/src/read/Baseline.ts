@@ -14,7 +14,9 @@ export interface Numbering {
 export interface Baseline extends Numbering, Pick<Difference.Difference, "inSight" | "memory"> {
   /** The window that was asked about, with the scope in it. */
   readonly home: WindowTarget & Pick<Target, "scope" | "web_accessibility">
-  /** The app's windows that were open and were not read. All others are followed, so one that opens is news. */
+  /**
+   * The app's windows that were open but were not read. Every other window is compared, so a new one shows as added.
+   */
   readonly ignored: ReadonlySet<number>
 }
 

@@ -20,7 +20,7 @@ export interface Line {
 
 type IdOf = (each: Remembered) => number
 
-/** A removed element that held more than this is given with their number. */
+/** A removed element that held more elements than this gets one line with their number, in place of a line each. */
 const mostRemovedInside = 10
 const mostInOrder = 50
 const beforeDifference = 100
@@ -69,7 +69,7 @@ const addedLines = (added: ReadonlyArray<Remembered>, idOf: IdOf) =>
     }),
   )
 
-/** Two long texts from shortly before where they part, since a line has room only for the start of each. */
+/** Cuts two long texts so that they start shortly before their first difference, which a line would otherwise omit. */
 const nearDifference = (before: string | undefined, after: string | undefined) => {
   const at = Compare.firstDifference(before ?? "", after ?? "")
   const isLate = before !== after && at > Listing.longestInLine - beforeDifference
@@ -97,7 +97,7 @@ const changedLine = ({ after, before }: Compared["changed"][number], idOf: IdOf)
   return { kind: "changed", text, ids: [idOf(after)], mentions: [] }
 }
 
-/** Sorting a table or moving a card may add, remove and change nothing. */
+/** Lines for containers whose elements have a new order. Sorting a table adds, removes and changes no element. */
 const reorderedLines = (before: ReadonlyArray<Remembered>, after: ReadonlyArray<Remembered>, idOf: IdOf) => {
   const earlier = new Map(before.map((each, index) => [refOf(each), { index, holder: refOf(holderOf(each)) }]))
   const listedBefore = new Set(before.filter(({ isListed }) => isListed).map(refOf))

@@ -18,7 +18,7 @@ export const apps = (target: Target) =>
       ),
   )
 
-/** An app with no window is an answer, not a mistake, unless one was named. */
+/** Fails if a named app or window is certainly not there. A running app with no windows is a valid, empty answer. */
 const windowsOf = <F extends Parameters<typeof required>[0]>(target: Target, found: F) =>
   namesWindow(target) || (namesApp(target) && found.seen.missing === "app") ? required(found) : Effect.succeed(found)
 
@@ -39,7 +39,7 @@ export const dialogs = (target: Target) =>
       const containers = yield* windowsOf(target, yield* resolver.containers(look, "every"))
       const found = yield* Dialogs.finder(resolver)(look, containers)
       const { gaps, value } = yield* Dialogs.describe(resolver, look, found.value)
-      // What a dialog hides is not what was asked for.
+      // An open dialog obscures what is behind it. That gap is dropped, since only the dialogs were asked for.
       const hidden = found.gaps.filter(({ reason }) => value.length === 0 || reason !== "obscured")
       return { dialogs: value, ...caveats([...hidden, ...gaps]) } satisfies Results.DialogsResult
     }),

@@ -15,7 +15,7 @@ export interface Row {
 /** A compact listing is text for a model to read, so it also leaves out empty cells and generated identifiers. */
 export type Style = "full" | "compact"
 
-/** Qt 6 gives every widget one, which is the path of class and object names that leads to it. */
+/** Whether a toolkit made up this identifier. Qt 6 gives every widget the path of class and object names down to it. */
 export const isGenerated = (identifier: string) =>
   /^(Q\w*Application|\w+(::\w+)+)\./.test(identifier) ||
   (identifier.length > 40 && /^[\w:]+(\.[\w:]+){2,}$/.test(identifier))
@@ -23,7 +23,7 @@ export const isGenerated = (identifier: string) =>
 const identifierOf = ({ identifier = "" }: Element, style: Style) =>
   style === "compact" && isGenerated(identifier) ? "" : identifier
 
-/** Nameless wrappers, and text that only repeats its control's label, would spend the list on nothing. */
+/** Whether an element would only waste a row, as nameless wrappers and text that repeats its control's label do. */
 const addsNothing = (element: Element, holder: Element, style: Style): boolean => {
   const title = Compare.tidy(element.title ?? "")
   if (identifierOf(element, style) || element.value) return false

@@ -30,15 +30,17 @@ import * as Settling from "./Settling.js"
 
 type Entries = ReadonlyMap<number, Snapshots.Entry>
 
-/** How long to go on looking while it is open whether a page has gone for good. */
+/** How long to keep comparing while it is uncertain whether a page has gone for good. */
 const patienceMs = 1_500
 
-/** A scope is in one window. Otherwise the whole app is listed, since a window may have opened. */
+/**
+ * The target to read again: the scope's window if there is a scope, else the whole app, as a window may have opened.
+ */
 const followed = ({ home: { window, ...app } }: Baseline.Baseline): Target => (app.scope ? { ...app, window } : app)
 
 const isFollowedBy = (baseline: Baseline.Baseline) => (window: WindowFacts) => !baseline.ignored.has(window.id)
 
-/** A window that closes has nothing left to settle, but what its closing brings about is given the same time. */
+/** Waits for a window to settle. If it closes, this waits one quiet period for the effects of its closing to show. */
 const settleOrClose = (target: SettleTarget, settleMs: number, ceilingMs: number) => {
   const closed = observe(Windows.isGone({ pid: target.pid, window: target.window }), { timeout: ceilingMs }).pipe(
     Effect.flatMap(({ verdict }) => (Verdict.isHolds(verdict) ? Effect.sleep(quietPeriod(settleMs)) : Effect.never)),
@@ -70,7 +72,7 @@ const compare = (resolver: Resolver, look: Look, baseline: Baseline.Baseline) =>
     const compareWith = Comparison.make(resolver, "compact", isFollowedBy(baseline))
     let compared = yield* compareWith(look, baseline.memory)
     const ended = yield* Moment.millis
-    // Another comparison that ran out of time would say less than this one.
+    // Retries stop well before the deadline, because a comparison that is cut short would say less than this one.
     const giveUpAt = Math.min(ended + patienceMs, look.deadline - 2 * (ended - look.since.ms))
     while (compared.lookAgainAt !== undefined && Math.max(compared.lookAgainAt, yield* Moment.millis) < giveUpAt) {
       yield* Moment.sleepUntil(compared.lookAgainAt)
@@ -79,7 +81,7 @@ const compare = (resolver: Resolver, look: Look, baseline: Baseline.Baseline) =>
     return compared
   })
 
-/** What can be acted on: whatever could before and has not gone, and whatever the lines name. */
+/** The new snapshot's entries: the earlier ones whose elements have not gone, and those that the lines name. */
 const entriesFor = (
   { scopeSource: base }: Resolver,
   { reading }: Comparison.Compared,
@@ -141,11 +143,11 @@ const changesFrom = (before: Baseline.Baseline, entries: Entries, settleMs: numb
       gaps,
       ...noted(noteOn(before, compared, all.length === 0), settling?.note, note),
     }
-    // A dialog that has just opened is what there is to see.
+    // The screenshot is of the front window, so that it shows a dialog that has just opened.
     return { result, front: windows[0] }
   })
 
-/** The snapshot says where to look, so the rest of the request need not, and may not say otherwise. */
+/** The snapshot says where to look, so the request needs no target. This refuses one that names somewhere else. */
 const refuseOtherTarget = (since: string, baseline: Baseline.Baseline, { scope, ...target }: Target) =>
   Effect.gen(function* () {
     const { home, inSight } = baseline
@@ -172,7 +174,7 @@ export const snapshot = (
   return Effect.zipRight(refuseOtherTarget(since, baseline, target), changesFrom(baseline, entries, settleMs, how))
 }
 
-/** Answering a dialog changes the window behind it. */
+/** The ids of a window and, if it is a dialog, of its owner, since answering a dialog changes the window behind it. */
 const withOwner = (home: WindowFacts, open: ReadonlyArray<WindowFacts>) => {
   const owner = open.find(({ dialog, id }) => (home.dialog?.owner === undefined ? !dialog : id === home.dialog.owner))
   return home.dialog && owner ? [home.id, owner.id] : [home.id]

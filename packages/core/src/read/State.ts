@@ -16,7 +16,7 @@ import * as Since from "./Since.js"
 
 const whole = ({ pixels, ...target }: SettleTarget, settleMs: number, wantsPicture: boolean) =>
   Effect.gen(function* () {
-    // A mistyped name should not cost the whole ceiling.
+    // This runs alongside the settling, so that a mistyped name fails at once and not when the time to settle is up.
     const exists = once(target, (resolver, look) => Effect.flatMap(resolver.containers(look, "one"), required))
     const settle = Effect.zipLeft(Settling.settle({ ...target, pixels }, settleMs, settleCeilingMs), exists, {
       concurrent: true,
@@ -61,7 +61,7 @@ export const state = ({
   since,
   ...target
 }: typeof ReadRequests.State.Type): Effect.Effect<Answer<StateResult>, DesktopError, Desktop> =>
-  // A picture would cost a model far more than the few lines that have changed.
+  // With `since`, there is no picture by default: it would cost a model far more than the few changed lines.
   since === undefined
     ? whole({ ...target, pixels }, settle_ms, screenshot ?? true)
     : changed(since, { ...target, pixels }, settle_ms, screenshot ?? false)

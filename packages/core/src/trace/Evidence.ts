@@ -19,7 +19,7 @@ export interface OfWindow {
   readonly state: string
   readonly gaps: ReadonlyArray<Gap>
   readonly picture: Screenshot.Screenshot
-  /** Every text of the window, uncut. Undefined if the picture may show any other. */
+  /** All the text of the window, uncut. Undefined if the picture may show text that is not in here. */
   readonly allText: string | undefined
 }
 
@@ -46,7 +46,10 @@ const viewOf = (window: WindowFacts, withinMs: number) =>
     withinMs,
   )
 
-/** A password's field is never read, and many can be told to show what they hold. */
+/**
+ * All the text in a view, or undefined if the window may show more. That includes any window with a password field,
+ * whose value is never read, and which can often be switched to show it.
+ */
 const textsOf = ({ gaps, root, window }: Views.View) => {
   const elements = Elements.flatten(root)
   if (root === undefined || gaps.length > 0 || elements.some(({ role }) => role === "password_field")) return undefined

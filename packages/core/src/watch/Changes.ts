@@ -20,7 +20,7 @@ export interface Changes {
   readonly removed: ReadonlyArray<FoundElement>
   /** What has another role, title, value, identifier or state. */
   readonly changed: ReadonlyArray<{ readonly before: FoundElement; readonly after: FoundElement }>
-  /** What can't be seen now. A kind of gap that opens or closes is news too, though nothing else may be. */
+  /** What can't be seen now. When a kind of gap appears or goes, the watch emits even if the three lists are empty. */
   readonly gaps: ReadonlyArray<Gap>
   /** Says why there is nothing to watch, or what may be missing. */
   readonly note?: string | undefined
@@ -34,7 +34,7 @@ const toChanges = ({ added, changed, gaps, reading: { seen, windows }, removed }
   ...(windows.length + gaps.length === 0 && noted(`Nothing to watch: ${seen.summary}.`, seen.advice)),
 })
 
-/** Details are left out, because some count the seconds for which an app has been silent. */
+/** The kinds of these gaps, as a key. Details are left out, because some count the seconds that an app has hung. */
 const kindsOf = (gaps: ReadonlyArray<Gap>) => Arr.dedupe(gaps.map(({ reason }) => reason).sort()).join()
 
 /** Holds at the first look, and at each later one that has something to tell. */

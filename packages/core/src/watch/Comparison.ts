@@ -47,7 +47,7 @@ export const make = (resolver: Resolver, style: Listing.Style, isFollowed: (wind
       const suspected = new Set(first.gone)
       const removed = gone.filter((old) => suspected.has(old))
 
-      // What only the second read missed is looked for again, after a rest as long as this look.
+      // An element that only the second read missed is looked for again, after a rest as long as this look took.
       const recheck = removed.length < gone.length ? [2 * (yield* Moment.millis) - began] : []
       const times = [...recheck, ...doubts.flatMap((doubt) => doubt.lookAgainAt ?? [])]
       const inside = reading.windows.flatMap(({ gaps, root }) => [...gaps, ...Elements.gapsOf(Elements.flatten(root))])

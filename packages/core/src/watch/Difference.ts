@@ -32,7 +32,7 @@ export interface Remembered extends Located {
   readonly documents: ReadonlyArray<ElementRef>
   /** Whether the consumer has been told of it. Nameless wrappers are only kept track of. */
   readonly isListed: boolean
-  /** The places of the blind spots of that time. */
+  /** The places of the blind spots that there were when the element was last seen. */
   readonly blindThen: ReadonlySet<string>
 }
 
@@ -77,7 +77,10 @@ const mayHide = (reading: Reading, blindSpots: ReadonlyArray<BlindSpot>, old: Re
 
 const watchedStates = ["enabled", "focused", "checked", "selected", "expanded"] as const
 
-/** What is compared of an element, by the name under which a gap hides it. Bounds would make a scroll list every row. */
+/**
+ * The attributes that are compared, each under the name that a gap's `hides` uses. Bounds are not among them, or
+ * scrolling would list every row as changed.
+ */
 const aspects = {
   title: ({ title }: Element) => title ?? "",
   value: Elements.readableValue,

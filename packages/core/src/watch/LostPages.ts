@@ -1,4 +1,7 @@
-/** What went with its whole page, in a reload or a switch of tabs, is out of sight until the page has surely gone. */
+/**
+ * When elements vanish with their whole page, as in a reload or a switch of tabs, they count as out of sight and not as
+ * removed until the page has certainly gone.
+ */
 import * as Effect from "effect/Effect"
 import * as Pages from "../absence/Pages.js"
 import type { Reader } from "../desktop/Reader.js"
@@ -8,7 +11,7 @@ import type { ElementRef } from "../port/index.js"
 import type { Look } from "../wait/Probe.js"
 import type { Remembered } from "./Difference.js"
 
-/** A wait follows the one page that held its thing. A watch does the same for each page that it has lost sight of. */
+/** Applies the rule of absence/Pages.ts separately to each page that a watch has lost sight of. */
 export const make = (reader: Reader) => {
   let followed = new Map<ElementRef, ReturnType<typeof Pages.make>>()
 
@@ -21,7 +24,7 @@ export const make = (reader: Reader) => {
     return pages
   }
 
-  /** Those of the missing elements whose going can be believed, and the doubts about the rest. */
+  /** Gives the missing elements that have really gone, and the doubts about the rest. */
   return (look: Look, reads: ReadonlyArray<Search.Read>, missing: ReadonlyArray<Remembered>) =>
     Effect.gen(function* () {
       const shown = new Set(

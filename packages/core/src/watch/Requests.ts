@@ -1,4 +1,4 @@
-/** Watches for requests as they came, which is what the CLI has. */
+/** Watches that take a raw, undecoded request, for the CLI. */
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import * as Arguments from "../request/Arguments.js"

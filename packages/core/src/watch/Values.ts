@@ -11,8 +11,9 @@ export const whenHolding = <A, E, R>(verdicts: Verdicts<A, E, R>): Stream.Stream
   Stream.filterMap(verdicts, (verdict) => (Verdict.isHolds(verdict) ? Option.some(verdict.value) : Option.none()))
 
 /**
- * An unknown counts for nothing, so that a value which outlasts a gap is not given twice. Nor does a later value from
- * a read that partly failed, since a list that is shorter for that would look like a removal.
+ * Emits a value when it differs from the last one, or when the condition holds again. An unknown verdict is ignored, so
+ * that the same value is not emitted again after a gap. A new value from a read that partly failed is ignored too,
+ * since a list that was cut short would look like a removal.
  */
 export const whenNew =
   <A>(isSame: (a: A, b: A) => boolean = Sameness.isSame) =>
