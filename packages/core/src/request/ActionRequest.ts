@@ -86,7 +86,7 @@ export type ActionRequest<V extends Verb = Verb> = {
   [Each in V]: { readonly do: Each } & Schema.Struct.Type<(typeof cases)[Each]> & { readonly text?: string | undefined }
 }[V]
 
-/** Every argument in one flat object: what a client is shown, and what sloppy input is read against. */
+/** Every verb's arguments in one flat object. Clients are shown this, and loosely typed input is coerced to it. */
 export const fields = {
   do: Schema.Literal(...verbs).annotations({ description: "The action." }),
   ...onElement,
@@ -144,7 +144,7 @@ const openProblem = ({ app, command, file }: Flat): Problem => {
   return (app ?? file) === undefined && "open needs `app`, `file`, or both"
 }
 
-/** What a shape can't say. */
+/** Each verb's rules on how its arguments combine, which a struct's fields can't express. */
 const problems: Readonly<Record<Verb, (request: Flat) => Problem>> = {
   click: clickProblem,
   type: elementProblem,
@@ -190,7 +190,7 @@ export const decode = (input: unknown, trust: Trust = {}): Either.Either<ActionR
     const refuse = (message: string, field: string) => Either.left(Decode.invalid(message, [field]))
     const { do: verb, text, ...rest } = yield* Decode.tidied(Flat, input)
     if (!isVerb(verb)) return yield* refuse(unknownVerb(verb), "do")
-    // Some clients fill every argument with a blank, and only to `type` is an empty text a value.
+    // Some clients fill every unused argument with a blank. So an empty `text` is dropped, except for `type`.
     const given: Readonly<Record<string, unknown>> =
       text === undefined || (text === "" && verb !== "type") ? rest : { ...rest, text }
     if (given.command !== undefined && !trust.allowCommands)

@@ -24,10 +24,11 @@ const parsed = (value: unknown) => {
   }
 }
 
-/** The few places where an empty string is a value and not a blank. */
+/** Whether an empty string under this key is a real value. Everywhere else it means that the argument was not given. */
 export const meansEmpty = (key: string, struct: Readonly<Record<string, unknown>>) => {
   const until = keyword(struct.until)
-  // A client that fills in every field of a matcher with a blank means no matcher.
+  // Some clients fill every field of an unused matcher with a blank, so an empty value counts only beside another
+  // field.
   if (key === "value") return Object.values(struct).some((each) => each === true || (each && typeof each === "string"))
   if (key === "from") return until === "text_changes"
   return key === "text" && (until ? until === "text_equals" : keyword(struct.do) !== "click")
@@ -50,7 +51,9 @@ const tidyStruct = (ast: AST.AST, struct: Readonly<Record<string, unknown>>) => 
   return Object.fromEntries(entries)
 }
 
-/** Brings what clients and people send to the types that a schema wants. What has no clear meaning is left to fail. */
+/**
+ * Coerces input to the types that a schema wants, and drops blanks. Anything unclear is left for decoding to refuse.
+ */
 export const tidy = (ast: AST.AST, value: unknown): unknown => {
   const base = baseOf(ast)
   const word = typeof value === "string" ? value.trim().toLowerCase() : undefined

@@ -40,7 +40,7 @@ const explain = (issue: ParseResult.ParseIssue, path: Path, parent: AST.AST): De
   switch (issue._tag) {
     case "Composite": {
       const issues = Arr.ensure(issue.issues)
-      // A misspelt name explains the missing one.
+      // An unknown argument is reported first, since it is often a misspelling of the one that is missing.
       const unexpected = issues.find((each) => each._tag === "Pointer" && each.issue._tag === "Unexpected")
       const first = unexpected ?? issues[0]
       const isChoice = AST.isUnion(issue.ast) && AST.isLiteral(Coerce.baseOf(issue.ast))
@@ -87,7 +87,7 @@ const isTooLarge = (input: unknown) => {
   }
 }
 
-/** A request as an object, with its sloppiness gone. */
+/** Checks that a request is an object of at most 1 MB, and coerces its values with `Coerce.tidy`. */
 export const tidied = (
   shape: { readonly ast: AST.AST },
   input: unknown,

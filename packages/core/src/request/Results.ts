@@ -81,7 +81,7 @@ const FoundElement = Struct({
   /** What `value_matches` or `title_matches` matched. */
   text: optional(Text),
   groups,
-  /** That text is an excerpt. */
+  /** Set if `text` is only an excerpt of what matched. */
   is_cut: optional(Flag),
 })
 /** An element as it was found. It is a target too, for conditions, reads and actions. */
@@ -137,7 +137,7 @@ const waitFields = {
   polls: Num,
   match: optional(Match),
   last_observation: optional(Observation),
-  /** After a timeout: the looks, folded. */
+  /** After a timeout: what the looks saw, with consecutive equal ones folded into a line. */
   history: optional(List(Text)),
   inspection: optional(Struct({ snapshot_id: NullOr(Text), elements: List(ListedElement) })),
   settle: optional(Settle),
@@ -185,7 +185,7 @@ export const StateResult = Struct({
 /** A snapshot as indented text, and what could not be seen. */
 export type StateResult = typeof StateResult.Type
 
-/** What `open` started may not have shown itself, and is then known only by its name. */
+/** The target of an action's result. If what `open` started has shown no window, only its name may be known. */
 const ActTarget = Struct({ pid: optional(Num), window: optional(Num), app: optional(Text) })
 
 export const actFields = {
@@ -229,7 +229,7 @@ const stepFields = {
   target: optional(ActTarget),
   confirmed: optional(Flag),
   error: optional(Struct({ code: Text, message: Text })),
-  /** It timed out for certain, and the run went on. */
+  /** Set if the step is optional and timed out with no gaps, so that the run went on. */
   optional: optional(Flag),
 }
 

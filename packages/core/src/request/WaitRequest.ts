@@ -61,7 +61,7 @@ export const conditions = Object.keys(cases) as ReadonlyArray<Until>
 /** A request to wait: a condition in `until`, with just the arguments that it uses. */
 export type WaitRequest = { [U in Until]: { readonly until: U } & Schema.Struct.Type<(typeof cases)[U]> }[Until]
 
-/** Every argument in one flat object: what a client is shown, and what sloppy input is read against. */
+/** Every condition's arguments in one flat object. Clients are shown this, and loosely typed input is coerced to it. */
 export const fields = {
   until: Schema.Literal(...conditions).annotations({ description: "The condition." }),
   ...target,
@@ -90,7 +90,7 @@ const longestSettleMs = 2_000
 
 export const quietPeriod = (settleMs: number = defaultSettleMs) => Math.min(settleMs, longestSettleMs)
 
-/** Says so if the periods asked for could not fit in the timeout, however soon the condition held. */
+/** Gives a message if the periods that were asked for could not fit in the timeout, however soon the condition held. */
 export const overrun = (request: typeof Flat.Type, timeoutMs: number): string | undefined => {
   const { appear_ms = 0, settle_ms, stable_ms = 0, until } = request
   const quiet = until === "settled" || settle_ms !== undefined ? quietPeriod(settle_ms) : 0
@@ -102,7 +102,7 @@ export const overrun = (request: typeof Flat.Type, timeoutMs: number): string | 
   return `${asked} can't fit in a timeout of ${timeoutMs} ms. Raise \`timeout_ms\`, or ask for less`
 }
 
-/** What is wrong with a request whose arguments are each right. */
+/** Gives a message if a request's arguments are each valid but do not go together. */
 export const problemOf = (request: typeof Flat.Type) => {
   const { max_count, min_count, pattern, text, until } = request
   const isUnclear = until === "text_gone" && (text === undefined) === (pattern === undefined)

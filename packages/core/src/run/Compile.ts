@@ -23,7 +23,7 @@ const changedText = ({ before, text }: { readonly before: string; readonly text:
   return { before: excerpt, ...cut, ...ToResult.text(text, at) }
 }
 
-/** What a pattern matched in the first is the wait's own text. */
+/** The match of `element_appears`. Its `text` and `groups` are what a pattern matched in the first element. */
 const listed = (all: ReadonlyArray<FoundElement>): Match => ({
   matches: all.slice(0, Elements.mostListed),
   match_count: all.length,

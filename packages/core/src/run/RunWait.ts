@@ -25,7 +25,7 @@ const settleAfter = (request: WaitRequest, { deadline }: Outcome<Match>, seen: V
     const target = seen.window
       ? { ...Struct.pick(request as Target, "scope", "web_accessibility"), ...seen.window }
       : appOf(request)
-    // What was found in the picture is in a window that may have no tree to settle.
+    // A match that came from the picture may be in a window with no tree, so the picture is what has to settle.
     const pixels = request.until === "pixels_change" || ("ocr" in request && request.ocr)
     return yield* Settling.settle({ ...target, pixels }, request.settle_ms, deadline - (yield* Moment.millis))
   })
@@ -55,7 +55,7 @@ const inspectAfter = (request: WaitRequest, { deadline }: Outcome<Match>, { matc
     return { ...inspected, ...noted(inspected.listed.snapshot_id ? undefined : advice, inspected.note) }
   })
 
-/** Something that was never there to go away may have been named wrongly. */
+/** The note for a gone condition whose app or window was never seen, which suggests that it was named wrongly. */
 const neverSeen = (match: Match, { advice, missing, summary }: Verdict.Seen) =>
   match.seen === false && missing !== undefined
     ? `${summary}. ${advice ?? "It was never seen, so it may be misnamed."}`
@@ -83,7 +83,8 @@ export const conclude = (
 
     const settling = yield* settleAfter(request, outcome, verdict.seen)
     const inspected = yield* inspectAfter(request, outcome, verdict.value)
-    // What was found is certain, whatever else went unread. But these two describe all of a window or a dialog.
+    // A match is certain whatever else went unread, so its gaps are dropped. `settled` and `dialog_appears` keep
+    // theirs, because they describe a whole window or dialog.
     const gaps = until === "settled" || until === "dialog_appears" ? verdict.gaps : []
     const unread = until === "dialog_appears" ? caveats(gaps).note : undefined
     const recognized = verdict.gaps.some(Drawn.isMisreading) ? "It was recognized in the picture." : undefined

@@ -1,4 +1,4 @@
-/** What a scripted app does with each action: as little as a real one would do by itself, and the rest is the script's. */
+/** How a scripted app responds to actions. It does only what any toolkit would do, and the script does the rest. */
 import * as Effect from "effect/Effect"
 import { type Action, type ActionsService, DesktopError } from "../port/index.js"
 import * as Chords from "../request/Chords.js"

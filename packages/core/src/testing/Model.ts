@@ -7,7 +7,7 @@ export interface Received {
   /** The element or the window: its id, or else its title. */
   readonly on?: string
   readonly text?: string
-  /** In one spelling: `ctrl+s enter`. */
+  /** The chords in a normalized spelling, such as `ctrl+s enter`. */
   readonly keys?: string
   readonly button?: "left" | "right" | "middle"
   readonly clicks?: number
@@ -45,13 +45,13 @@ export interface ElementSpec {
    * if they are "listed", and has to open it first if they are "built_on_opening".
    */
   readonly popup?: "listed" | "built_on_opening" | undefined
-  /** Starts on any action on it or on anything in it, and may sleep. */
+  /** Is started by any action on this element or on anything inside it. It runs in its own fiber, so it may sleep. */
   readonly onAction?: ((received: Received) => Effect.Effect<unknown>) | undefined
   /** Text that it paints and does not publish. `ocr` reads it, and its picture changes with it. */
   readonly drawn?: string | undefined
   /** For a window: others lie over it, so its picture can't be seen. */
   readonly covered?: boolean | undefined
-  /** Starts when it is pressed, and may sleep. */
+  /** Is started when the element is pressed. It runs in its own fiber, so it may sleep. */
   readonly onPress?: Effect.Effect<unknown> | undefined
   readonly children?: ReadonlyArray<ElementSpec> | undefined
 }
@@ -61,7 +61,7 @@ export interface WindowSpec extends Pick<ElementSpec, "children" | "covered" | "
   readonly title: string
   /** Makes it a modal dialog over the window with this id. */
   readonly dialogOf?: string | undefined
-  /** It does not close when it is asked to, as a window with unsaved work does not. */
+  /** The window ignores a request to close, as one with unsaved work would. */
   readonly staysOpen?: boolean | undefined
 }
 

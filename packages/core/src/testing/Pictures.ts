@@ -9,7 +9,7 @@ import type { DesktopService, Gap, Picture, WindowFacts, WindowPicture } from ".
 import { preload } from "../until/Pixels.js"
 import * as Model from "./Model.js"
 
-/** Too wide for a bar and too square for a cell, so no character is taken for a caret. */
+/** The side of a character's square. At this size, no character has the shape of a bar caret or a terminal's cursor. */
 const side = 4
 const { height, width } = Model.windowBounds
 

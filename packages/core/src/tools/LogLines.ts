@@ -1,4 +1,4 @@
-/** Effect's log for adapters whose users have no Logger of their own. Effect's default one would print on stdout. */
+/** Sends Effect's log to a function, for adapters whose users have no Logger. The default one would print on stdout. */
 import * as Arr from "effect/Array"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"

@@ -5,7 +5,7 @@ import * as Decode from "../request/Decode.js"
 import type * as Results from "../request/Results.js"
 
 export interface CallOptions {
-  /** Arms desktop_wait. */
+  /** Arms desktop_wait: this runs after the wait has noted how things are, and before its clock starts. */
   readonly after?: Effect.Effect<unknown, DesktopError> | undefined
   /** With `false`, desktop_workflow refuses `do` steps. */
   readonly allowActions?: boolean | undefined
@@ -15,7 +15,7 @@ export interface CallOptions {
 
 export type Call<A> = Effect.Effect<Results.Answer<A>, DesktopError, Desktop | Actions>
 
-/** All that an adapter needs. `call` takes arguments as they came, and checks them itself. */
+/** A tool as an adapter sees it. `call` takes raw arguments, and decodes and checks them itself. */
 export interface Tool<Request, A> {
   readonly input: Schema.Schema<Request>
   readonly call: (args: unknown, options?: CallOptions) => Call<A>
