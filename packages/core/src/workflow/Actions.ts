@@ -11,7 +11,7 @@ import * as Found from "./Found.js"
 import type * as Plan from "./Plan.js"
 import type { Ended } from "./Steps.js"
 
-/** How an action's step ended, but for how long that took. */
+/** How an action's step ended, without the elapsed time, which the caller adds. */
 export interface Acted extends Omit<Ended, "result"> {
   readonly result: Omit<Ended["result"], "elapsed_ms">
 }
@@ -25,7 +25,7 @@ export type Prepared =
   /** An optional action has nothing to act on. */
   | { readonly _tag: "Absent"; readonly acted: Acted }
 
-/** One look that proves that what an action names is not there. */
+/** A wait of one look, which matches if the element, window or app that an action names is certainly absent. */
 const absenceOf = (request: Target & Pick<ActionRequest<"click">, "element">): WaitRequest => {
   const { element } = request
   const target = { ...appOf(request), ...Struct.pick(request, "window", "title", "title_contains"), timeout_ms: 0 }
@@ -34,7 +34,10 @@ const absenceOf = (request: Target & Pick<ActionRequest<"click">, "element">): W
   return { until: namesWindow(request) ? "window_gone" : "app_quit", ...target }
 }
 
-/** Only what is certainly not there may be passed over: not what is disabled, is there twice, or could not be read. */
+/**
+ * Skips an optional action that failed to find its subject, if a look proves that the subject is not shown. If it is
+ * shown but disabled or ambiguous, or could not be read, the error stands.
+ */
 const passOver = (request: ActionRequest, error: DesktopError) =>
   Effect.gen(function* () {
     if (error.reason !== "action_failed" || request.do === "open" || "snapshot" in request) return yield* error

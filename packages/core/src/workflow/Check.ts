@@ -69,7 +69,7 @@ const aboveOwnTimeout = (ms: number, timeoutMs: number) =>
 export const check = (input: unknown, rules: Rules): Effect.Effect<Plan, DesktopError> =>
   Effect.gen(function* () {
     const { version, ...outline } = yield* outlineOf(input, rules)
-    // The engine is slow to load, and most workflows have no use for it.
+    // The engine for patterns is slow to load, and most workflows have no use for it.
     if (/"(?:pattern|\w+_matches)":/.test(JSON.stringify(outline.steps))) yield* Pattern.load
     const variables = version === 1 ? undefined : yield* Variables.make(outline.vars ?? {}, rules)
     const own = (yield* timeoutOf(outline.timeout_ms, variables)).timeout_ms

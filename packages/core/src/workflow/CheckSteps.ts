@@ -24,16 +24,16 @@ interface Setting extends Requests.Setting {
 interface Place extends Pick<Plan.Placed, "label" | "number"> {
   readonly path: Decode.Path
   readonly assumed: Chances
-  /** Set for a repeat's `until`, which is optional. These come about when it holds. */
+  /** Set for a repeat's `until`, which is an optional step: the chances that come about when it holds. */
   readonly endsRepeat?: Chances | undefined
 }
 
-/** One step's part of the setting. */
+/** What the checks of one step need to know about when it runs and whether it may miss. */
 interface Standing {
   readonly assumed: Chances
-  /** What must come about for it to hold. */
+  /** The chances that must come about for the step to hold. */
   readonly chances: Chances
-  /** Set if it is optional. */
+  /** The step's default timeout, if it is optional. */
   readonly briefMs: number | undefined
 }
 
@@ -65,7 +65,9 @@ const nounFor = (noun: string, given: unknown) => {
   return name === undefined ? noun : `${noun} (${Quote.quote(name, 40)})`
 }
 
-/** A branch with no name goes by its position. Branches are kept by name, so it gives way to one that is so named. */
+/**
+ * Names an unnamed branch by its position, as in "#2". Names must be unique, so "#" is added while that one is taken.
+ */
 const defaultName = (index: number, branches: ReadonlyArray<unknown>) => {
   let name = `#${index + 1}`
   while (branches.some((branch) => nameOf(branch) === name)) name = `#${name}`
@@ -77,7 +79,7 @@ const counted = (items: ReadonlyArray<unknown>, most: number, ...path: Decode.Pa
     ? Either.void
     : refuse(`${Decode.nameOf(path)} must list 1 to ${most}, not ${items.length}`, ...path)
 
-/** Fills in what a step of several requests says for all of them. */
+/** Fills in values that are needed before the run, such as a group's timeout. They can't refer to earlier steps. */
 const filledEarly = (setting: Setting, given: Given) =>
   Requests.filled(setting, given, () => Either.left("is not known before the run, as it must be here"))
 
@@ -137,7 +139,7 @@ const group = (setting: Setting, { assumed, briefMs, chances }: Standing, kind: 
     return { kind, name, timeoutMs, branches } satisfies Plan.Group
   })
 
-/** A repeat's `until` as a name, with what comes about when that holds. */
+/** Checks a repeat's `until` that names a step, and gives the chances that come about when that step holds. */
 const namedEnd = ({ names }: Setting, name: string, round: ReadonlyArray<Plan.Step>) => {
   if (Plan.namesIn(round).includes(name)) return names.chancesOf("until", name)
   const fix = conditions.some((until) => until === name)
@@ -154,7 +156,8 @@ const repeat = (setting: Setting, { assumed, chances }: Standing, place: Place, 
   Either.gen(function* () {
     if (place.path.includes("repeat")) return yield* refuse("A repeat can't hold another", "repeat")
     const written = Predicate.isRecord(given.repeat) ? given.repeat : {}
-    // Its arguments would be the first thing refused, which would hide the real mistake.
+    // The author wrote a wait's arguments directly in `repeat`. Decoding would refuse them as unknown, which would hide
+    // the real mistake, so that is reported first.
     if (
       conditions.some((until) => until === written.until) &&
       Object.keys(written).some((key) => !(key in Format.Repeat.fields))

@@ -10,7 +10,9 @@ import * as Format from "./Format.js"
 import type { Checked, Plan } from "./Plan.js"
 import * as Yaml from "./Yaml.js"
 
-/** YAML's own rule. A file in UTF-16 need not have a byte order mark, and no decoder finds it without one. */
+/**
+ * Detects the encoding as YAML specifies. UTF-16 with no byte order mark is recognized by a zero in its first bytes.
+ */
 const encodingOf = ([first, second]: Uint8Array) => {
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le"
   return (first === 0xfe && second === 0xff) || first === 0 ? "utf-16be" : "utf-8"
@@ -52,7 +54,7 @@ export const read = (bytes: Uint8Array, rules: Omit<Rules, "lineOf">): Effect.Ef
       catch: () => invalid("The file's aliases (*name) repeat too much to be read. Write the steps out"),
     })
     if (input === null) return yield* invalid("The file is empty. A workflow has a `version`, such as 2, and `steps`")
-    // A file of version 1 with such a comment must go on opening.
+    // Only version 2 refuses a comment like " #12", so that files of version 1 that have one keep working.
     const slip =
       isMap(document.contents) && document.get("version") === "2" && Yaml.firstNumberInComment(document, source)
     if (slip) return yield* refusal(slip)

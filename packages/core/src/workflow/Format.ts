@@ -1,4 +1,4 @@
-/** What a workflow looks like when written down. Check.ts checks what a shape can't say. */
+/** The shape of a workflow as it is written. Check.ts has the rules that a Schema can't express. */
 import * as Schema from "effect/Schema"
 import * as ActionRequest from "../request/ActionRequest.js"
 import { AnyText, Flag, Millis, optional, SomeText, whole } from "../request/Arguments.js"
@@ -9,7 +9,10 @@ export const mostBranches = 16
 export const mostRounds = 1_000
 export const defaultRounds = 100
 
-/** The timeouts of an optional step and of a repeat's `until` that have none. What is left would starve later steps. */
+/**
+ * The default timeouts of an optional step and of a repeat's `until`. Other steps get all the time that is left, but
+ * these are expected to miss, and would then leave none for later steps.
+ */
 export const briefMs = { optional: 2_000, until: 1_000 }
 
 /** The keys that version 1 does not have. */

@@ -1,4 +1,4 @@
-/** What a named step found, as later steps take it. */
+/** What each named step found, and how later steps take their app, window and text from it. */
 import * as Arr from "effect/Array"
 import * as Either from "effect/Either"
 import type { ActionRequest } from "../request/ActionRequest.js"

@@ -14,8 +14,8 @@ import * as Plan from "./Plan.js"
 import type { Ended } from "./Steps.js"
 
 /**
- * What a trace does once a step has ended. Its time is not counted against the workflow's. With `isArming`, the step was
- * an action and a wait for its outcome is about to look, so this must not hold that up.
+ * A hook that a trace runs after each step. Its time is not counted against the workflow's. With `isArming`, the step
+ * was an action and a wait for its outcome is about to look, so the hook must return quickly.
  */
 export class AfterStep extends Context.Reference<AfterStep>()("deskwait/AfterStep", {
   defaultValue: (): ((moment: { readonly isArming: boolean }) => Effect.Effect<void, never, Desktop>) | undefined =>
@@ -85,7 +85,10 @@ export const make = (plan: Plan.Plan, findings: Found.Findings) =>
         return Progress.report({ _tag: "StepSkipped", planned: step, round: page.round })
       })
 
-    /** An optional step may miss, but only for certain, and only once it has had all of its own time. */
+    /**
+     * Marks an optional step's timeout as harmless, but only if it had no gaps and the workflow's time did not cut it
+     * short.
+     */
     const judged = ({ isOptional }: Plan.Step, result: Ended["result"], now: number): Ended["result"] => {
       if (!isOptional || result.status !== "timed_out" || result.gaps.length > 0) return result
       const wasCutShort = plan.timeoutMs > 0 && now >= plan.timeoutMs

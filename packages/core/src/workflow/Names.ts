@@ -7,8 +7,9 @@ import type { Checked } from "./Plan.js"
 import type { OfStep } from "./Template.js"
 
 /**
- * Things that may or may not happen in a run: that an optional step holds, or that a branch wins. A step is sure to have
- * held wherever all of its chances are known to have come about, as they are under an `if` that names it.
+ * A chance is a token for something that may or may not happen in a run: that an optional step holds, or that a branch
+ * wins. Each named step lists the chances that it depends on. A later step may rely on that step only if it assumes all
+ * of them, which it does under an `if` that names the step.
  */
 export type Chances = ReadonlyArray<symbol>
 
@@ -30,7 +31,8 @@ interface Entry {
 const quoted = (name: string) => Quote.quote(name, 40)
 
 export const make = (version: 1 | 2) => {
-  // Branches are kept by name in a plain object, which can't hold the first. A reference can't tell the second apart.
+  // Branches are kept by name in a plain object, which can't have the key "__proto__". A step named "env" would clash
+  // with references to the environment.
   const taken = new Set(version === 1 ? ["__proto__"] : ["__proto__", "env"])
   const ended = new Map<string, Entry>()
 
@@ -51,7 +53,7 @@ export const make = (version: 1 | 2) => {
     return names.length === 0 ? "Give that step a `name`" : `Use one of ${names.join(", ")}`
   }
 
-  /** The refusal completes a sentence that has just named the step. */
+  /** What the named step offers, if it is sure to have held. A refusal is the end of a sentence that names the step. */
   const sure = (name: string, assumed: Chances): Either.Either<Offers, string> => {
     const entry = ended.get(name)
     if (entry !== undefined && isSure(entry, assumed)) return Either.right(entry.offers)
@@ -62,7 +64,7 @@ export const make = (version: 1 | 2) => {
     return Either.left(`is not an earlier step that is sure to have matched. ${fix}`)
   }
 
-  /** For `in`. */
+  /** Checks that `in` may name this step. */
   const checkWindowOf = (name: string, assumed: Chances): Checked<unknown> =>
     sure(name, assumed).pipe(
       Either.filterOrLeft(
@@ -72,7 +74,7 @@ export const make = (version: 1 | 2) => {
       Either.mapLeft((why) => Decode.invalid(`\`in\` is ${quoted(name)}, which ${why}`, ["in"])),
     )
 
-  /** For `${name.text}` and `${name.groups.1}`. */
+  /** Checks that a reference such as `${name.text}` or `${name.groups.1}` will have a value. */
   const checkTextOf = ({ group, name }: OfStep, assumed: Chances): Either.Either<unknown, string> =>
     sure(name, assumed).pipe(
       Either.filterOrLeft(
@@ -97,7 +99,10 @@ export const make = (version: 1 | 2) => {
       ]),
     )
 
-  /** After a repeat: what held in its last round is as sure as the repeat itself. */
+  /**
+   * Swaps the chances `settled` for `by` in the steps named in `among`. A repeat ends only once its `until` has held,
+   * so after it, the steps that depended on that depend only on what the repeat itself does.
+   */
   const replace = (settled: Chances, by: Chances, among: ReadonlyArray<string>) => {
     for (const [name, { chances, offers }] of [...ended].filter(([name]) => among.includes(name))) {
       ended.set(name, { offers, chances: Arr.union(Arr.difference(chances, settled), by) })

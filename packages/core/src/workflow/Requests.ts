@@ -18,7 +18,7 @@ export type Given = Readonly<Record<string, unknown>>
 /** What holds for all the steps of one workflow. */
 export interface Setting {
   readonly names: Names
-  /** Version 1 has none, and `${…}` is plain text in it. */
+  /** Undefined in version 1, which has no variables and takes `${…}` as plain text. */
   readonly variables: Variables | undefined
   readonly timeoutMs: number
   readonly refuseAboveCap: (ms: number | undefined) => Checked<void>
@@ -47,7 +47,7 @@ export const action = (setting: Setting) => (given: Given) =>
     return request
   })
 
-/** Gives each wait of a step that may time out a timeout of its own. */
+/** Gives an optional step its default timeout, both for the step itself and for its `expect`. */
 export const withTimeout = (given: Given, timeout_ms: number | undefined): Given => {
   if (timeout_ms === undefined) return given
   const { expect } = given

@@ -15,7 +15,7 @@ import * as Plan from "./Plan.js"
 import * as Steps from "./Steps.js"
 
 export interface Options {
-  /** Gives the last step's matches their ids. */
+  /** Whether a last step that is `element_appears` takes a snapshot by default, so that its matches have ids. */
   readonly inspectsLast: boolean
 }
 
@@ -28,7 +28,7 @@ interface Unsent {
   readonly send: Effect.Effect<Acting.Acted, DesktopError, Desktop | Actions>
 }
 
-/** A step that takes more from an action than its window can't be armed before that action is sent. */
+/** Whether the step uses the action's text. If so, it can't be armed, since the action must be sent first. */
 const needsOutcomeOf = ({ name }: Plan.Action, step: Plan.Step) =>
   name !== undefined && Plan.linksOf(step).some(({ takesFrom }) => takesFrom.includes(name))
 
@@ -59,7 +59,8 @@ const runner = (plan: Plan.Plan, options: Options, journal: Journal.Journal, fin
       const prepared = yield* journal.bounded(Acting.prepare(turn.step, findings), turn)
       if (prepared._tag === "Absent") return yield* endAction(turn, prepared.acted)
       unsent = { turn, send: prepared.send }
-      // An app that is yet to start can't be looked at first. And later steps must know whether a named action held.
+      // Two kinds of action are sent at once, and arm no wait. `open` has no app to look at beforehand. And a named,
+      // optional action with an `expect` may miss, which the `if` of a later step needs to know.
       const mayYetMiss = name !== undefined && turn.step.isOptional && turn.step.request.expect !== undefined
       if (prepared.target === undefined || mayYetMiss) return yield* flush
       if (name !== undefined) findings.set(name, { target: prepared.target, match: {} })

@@ -58,7 +58,7 @@ const until = <E, R>(step: Plan.Linked<WaitRequest>, context: Context<E, R>) =>
     return { ...(yield* conclude(request, outcome)), window }
   })
 
-/** Each branch by name. It yields its request and the window that it found, with its match. */
+/** The condition of each branch, by name. Each yields its match, its request and the window that it found. */
 const conditionsOf = <E, R>({ branches }: Plan.Group, context: Context<E, R>) =>
   Either.all(
     Record.fromIterableWith(branches, (branch) => [

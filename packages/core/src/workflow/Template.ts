@@ -40,7 +40,7 @@ export const howToEscape = `To write \${ itself, write \${$}{`
 
 const isPattern = (key: unknown) => key === "pattern" || String(key).endsWith("_matches")
 
-/** One pass over the text, so that whatever a value holds is never taken for a reference. */
+/** Fills in a text's references in one pass, so that nothing inside a value is ever taken for another reference. */
 const fillText = (text: string, path: Decode.Path, isText: boolean, lookup: Lookup) =>
   Either.gen(function* () {
     const refuse = (problem: string) => Decode.invalid(`${Decode.nameOf(path)}: ${problem}`, path)
@@ -87,7 +87,8 @@ const fillStruct = (ast: AST.AST, struct: Readonly<Record<string, unknown>>, pat
 
 /**
  * Fills in each reference and duration in a value that has been tidied. A reference stands only for text, a number or a
- * switch, never for an object or a keyword. One whose value is not known yet stays in a text, and is left out elsewhere.
+ * boolean, never for an object or a keyword. If its value is not known yet, it stays as written in a text, and any
+ * other field is left out.
  */
 export const fill = (ast: AST.AST, value: unknown, lookup: Lookup, path: Decode.Path = []): Filled<unknown> => {
   const base = Coerce.baseOf(ast)

@@ -1,4 +1,4 @@
-/** Reads YAML or JSON as people write it. Any value may be a password, so no message repeats a word of the file. */
+/** Reads YAML or JSON as people write it. Any value may be a password, so no message repeats a value from the file. */
 import * as Either from "effect/Either"
 import {
   Composer,
@@ -26,7 +26,7 @@ export interface Slip {
 
 const deepest = 64
 
-/** A workflow with every step and branch that it may have, each with a dozen arguments, has fewer. */
+/** The largest valid workflow, with a dozen arguments in each step and branch, has fewer tokens than this. */
 const mostTokens = 150_000
 
 const nestedTooDeeply = "the file is nested far too deeply to be a workflow"
@@ -92,7 +92,10 @@ const startOf = (node: unknown) => (isNode(node) ? node.range?.[0] : undefined)
 const isRestOfText = ({ key, value }: Pair, isKey: (name: string) => boolean) =>
   value === null || (isScalar(value) && value.source === "" && value.type === "PLAIN" && !isKey(String(key)))
 
-/** The parser's own check for repeated keys compares each with every other, which takes minutes on a large mapping. */
+/**
+ * Finds a stray comma or a repeated key in a mapping. The parser's own check for repeated keys is switched off, because
+ * it compares each key with every other, which takes minutes on a large mapping.
+ */
 const slipIn = ({ flow, items }: YAMLMap, isKey: (name: string) => boolean): Slip | undefined => {
   const rest = flow ? items.find((pair) => isRestOfText(pair, isKey)) : undefined
   if (rest !== undefined) {
@@ -106,7 +109,7 @@ const slipIn = ({ flow, items }: YAMLMap, isKey: (name: string) => boolean): Sli
   return again === undefined ? undefined : { offset: startOf(again) ?? 0, problem }
 }
 
-/** What is valid YAML, but not what its author meant. */
+/** Finds the first thing that the parser accepts, but that its author can't have meant. */
 const firstMisreading = (document: Document, isKey: (name: string) => boolean) => {
   const anchors = new Set<string | undefined>()
   let slip: Slip | undefined
@@ -141,7 +144,10 @@ const options = {
   logLevel: "error" as const,
 }
 
-/** Left to itself, the composer makes an Error of every stray character. This one gives up at the first. */
+/**
+ * Composes the documents, and gives up at the first error. By default the composer builds an Error for every stray
+ * character, which is slow.
+ */
 const compose = (text: string): Either.Either<ReadonlyArray<Document | undefined>, Slip> => {
   let first: Slip | undefined
   const onError = (at: number | [number] | { offset: number }, code: ErrorCode, _: string, isWarning?: boolean) => {
