@@ -8,7 +8,7 @@ import type { ActionRequest } from "../request/ActionRequest.js"
 import { appOf, namesApp, namesWindow, type Target } from "../request/Arguments.js"
 import * as Decode from "../request/Decode.js"
 import { noted } from "../request/Note.js"
-import type { ActionResult, ActResult, Answer, FoundElement } from "../request/Results.js"
+import type { ActionResult, ActResult, Answer } from "../request/Results.js"
 import * as WaitRequest from "../request/WaitRequest.js"
 import { runWait } from "../run/RunWait.js"
 import * as Limits from "../wait/Limits.js"
@@ -29,7 +29,6 @@ export const expectation = ({ expect }: Pick<ActionRequest, "expect">, app: Targ
 export interface Prepared {
   /** The window or app that the action is on. Undefined for `open`, whose result says what was started. */
   readonly target: Target | undefined
-  readonly element: FoundElement
   /** Sends the action, once. */
   readonly send: Acting<Answer<ActResult>>
 }
@@ -115,7 +114,7 @@ export const prepare = (request: ActionRequest, known?: Known): Acting<Prepared>
     const expect = yield* expectation(request, { pid: 1 }, yield* Limits.defaultTimeout)
     yield* Effect.forEach([request.timeout_ms, expect?.timeout_ms], Limits.refuseAboveCap)
     const ready = yield* Verbs.prepare(request, known)
-    const { element, target, window } = ready.on ?? {}
+    const { target, window } = ready.on ?? {}
 
     const send = Effect.gen(function* () {
       const traced = Effect.withSpan(ready.send, `deskwait.${request.do}`, { captureStackTrace: false })
@@ -140,7 +139,7 @@ export const prepare = (request: ActionRequest, known?: Known): Acting<Prepared>
       }
       return { result, image: waited?.image }
     })
-    return { target, element: (window && element && ToResult.found({ window, element })) as FoundElement, send }
+    return { target, send }
   })
 
 /** Finding the element and waiting for `expect` share the cap, so that the call ends before its client gives up. */
@@ -150,5 +149,5 @@ export const perform = (request: ActionRequest, known?: Known): Acting<Answer<Ac
   )
 
 /** `perform` for `click` and `type`, whose results always have an element. */
-export const performOnElement = (request: ActionRequest<"click" | "type">, known?: Known) =>
-  perform(request, known) as Acting<Answer<ActionResult>>
+export const performOnElement = (request: ActionRequest<"click" | "type">) =>
+  perform(request) as Acting<Answer<ActionResult>>

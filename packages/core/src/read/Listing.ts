@@ -35,7 +35,7 @@ const addsNothing = (element: Element, holder: Element, style: Style): boolean =
   return style === "compact" && !isMarked && inside.every((each) => addsNothing(each, element, style))
 }
 
-export const rows = (root: Element, style: Style = "full", firstId = 1): ReadonlyArray<Row> => {
+export const rows = (root: Element, style: Style, firstId = 1): ReadonlyArray<Row> => {
   const all: Array<Row> = []
   const visit = (element: Element, holder: Element | undefined, depth: number) => {
     const isWorthListing = holder === undefined || !addsNothing(element, holder, style)

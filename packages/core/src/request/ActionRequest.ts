@@ -64,7 +64,7 @@ const opening = {
 }
 
 /** Each verb with the arguments that it uses. */
-export const cases = {
+const cases = {
   click: { ...onElement, ...pointing },
   type: { ...onElement, text: AnyText.annotations({ description: "Replaces the value." }) },
   open: { app: Arguments.app.app, ...opening, ...common },
@@ -79,7 +79,7 @@ export const cases = {
 
 /** The name of an action, as a request's `do` gives it. */
 export type Verb = keyof typeof cases
-export const verbs = Object.keys(cases) as ReadonlyArray<Verb>
+const verbs = Object.keys(cases) as ReadonlyArray<Verb>
 
 /** A request to act: a verb in `do`, with just the arguments that it uses. */
 export type ActionRequest<V extends Verb = Verb> = {
@@ -87,7 +87,7 @@ export type ActionRequest<V extends Verb = Verb> = {
 }[V]
 
 /** Every verb's arguments in one flat object. Clients are shown this, and loosely typed input is coerced to it. */
-export const fields = {
+const fields = {
   do: Schema.Literal(...verbs).annotations({ description: "The action." }),
   ...onElement,
   ...pointing,
@@ -205,6 +205,3 @@ export const decode = (input: unknown, trust: Trust = {}): Either.Either<ActionR
       return yield* refuse(`${verb} does not use \`${unused}\`. It takes ${list(used, "and")}`, unused)
     return { ...(yield* Decode.strictly(schemaOf(verb), given)), do: verb } as ActionRequest
   })
-
-export const Click = Schema.attachPropertySignature(schemaOf("click"), "do", "click")
-export const Type = Schema.attachPropertySignature(schemaOf("type"), "do", "type")

@@ -146,7 +146,7 @@ export const web = {
   web_accessibility: optional(Flag, "macOS: lets deskwait switch on a browser's web tree."),
 }
 
-export const scope = {
+const scope = {
   scope: optional(Scope, "One container to look in: {snapshot, element}, or a matcher like element."),
 }
 

@@ -13,7 +13,7 @@ export const fieldsOf = (ast: AST.AST): ReadonlyMap<string, AST.AST> => {
   return new Map(AST.isTypeLiteral(base) ? base.propertySignatures.map(({ name, type }) => [String(name), type]) : [])
 }
 
-export const keyword = (value: unknown) =>
+const keyword = (value: unknown) =>
   typeof value === "string" ? value.trim().toLowerCase().replace(/[\s-]/g, "_") : value
 
 const parsed = (value: unknown) => {

@@ -188,7 +188,7 @@ export type StateResult = typeof StateResult.Type
 /** The target of an action's result. If what `open` started has shown no window, only its name may be known. */
 const ActTarget = Struct({ pid: optional(Num), window: optional(Num), app: optional(Text) })
 
-export const actFields = {
+const actFields = {
   element: optional(FoundElement),
   after: optional(FoundElement),
   window: optional(Window),

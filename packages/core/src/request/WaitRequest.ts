@@ -91,7 +91,7 @@ const longestSettleMs = 2_000
 export const quietPeriod = (settleMs: number = defaultSettleMs) => Math.min(settleMs, longestSettleMs)
 
 /** Gives a message if the periods that were asked for could not fit in the timeout, however soon the condition held. */
-export const overrun = (request: typeof Flat.Type, timeoutMs: number): string | undefined => {
+const overrun = (request: typeof Flat.Type, timeoutMs: number): string | undefined => {
   const { appear_ms = 0, settle_ms, stable_ms = 0, until } = request
   const quiet = until === "settled" || settle_ms !== undefined ? quietPeriod(settle_ms) : 0
   const periods = { appear_ms, stable_ms, settle_ms: quiet }

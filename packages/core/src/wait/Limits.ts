@@ -5,7 +5,7 @@ import * as Fiber from "effect/Fiber"
 import { DesktopError } from "../port/index.js"
 import * as Moment from "./Moment.js"
 
-export const defaultTimeoutMs = 10_000
+const defaultTimeoutMs = 10_000
 export const defaultMaxTimeoutMs = 45_000
 /** A running look is cut off this long after the deadline. A wait promises to end within 2 s of its deadline. */
 export const lookGraceMs = 1_850
