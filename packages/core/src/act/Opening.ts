@@ -1,9 +1,9 @@
 /** Follows what `open` started to its window. A launcher may be the app, start it, or hand over to one that is running. */
 import * as Effect from "effect/Effect"
 import * as Reader from "../desktop/Reader.js"
+import * as Apps from "../locate/Apps.js"
 import type { Action, AppFacts, Started, WindowFacts } from "../port/index.js"
 import type { Target } from "../request/Arguments.js"
-import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
 import { define } from "../until/Define.js"
 import * as Moment from "../wait/Moment.js"
@@ -26,10 +26,6 @@ export interface Opened {
   readonly remark?: string | undefined
 }
 
-const fold = (name: string) => Compare.label(name).toLowerCase()
-
-const goesBy = ({ ids, name }: AppFacts, sought: string) => [name, ...ids].some((each) => fold(each) === fold(sought))
-
 const survey = Effect.gen(function* () {
   const reader = yield* Reader.open
   const look = yield* Reader.single(surveyMs)
@@ -40,11 +36,10 @@ const survey = Effect.gen(function* () {
 type Before = Effect.Effect.Success<typeof survey>
 
 /** The apps that could be what was started: the process itself, and those with the most specific name that matches. */
-const candidates = (apps: ReadonlyArray<AppFacts>, { names, pid }: Started) => [
-  ...apps.filter((app) => app.pid === pid),
-  ...(names.map((name) => apps.filter((app) => app.pid !== pid && goesBy(app, name))).find((some) => some.length > 0) ??
-    []),
-]
+const candidates = (apps: ReadonlyArray<AppFacts>, { names, pid }: Started) => {
+  const byName = names.map((name) => apps.filter((app) => app.pid !== pid && Apps.isNamed({ app: name }, app)))
+  return [...apps.filter((app) => app.pid === pid), ...(byName.find((some) => some.length > 0) ?? [])]
+}
 
 const shows = (started: Started, before: Before, hasFile: boolean) =>
   define(

@@ -22,7 +22,8 @@ export const describe = ({ app, bundle_id, pid }: Target) => {
 
 const fold = (name: string) => Compare.label(name).toLowerCase()
 
-const isNamed = (target: Target, facts: AppFacts) => {
+/** Whether the app has the target's `app` as its name or an id, or its `bundle_id` as an id. Case does not count. */
+export const isNamed = (target: Target, facts: AppFacts) => {
   const sought = target.app ?? target.bundle_id
   const names = target.app === undefined ? facts.ids : [facts.name, ...facts.ids]
   return sought === undefined || names.some((name) => fold(name) === fold(sought))

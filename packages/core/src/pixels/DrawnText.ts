@@ -17,6 +17,7 @@ import * as Quote from "../text/Quote.js"
 import type { DesktopCondition } from "../until/Define.js"
 import type { Source } from "../until/Texts.js"
 import * as Aim from "../wait/Aim.js"
+import * as Moment from "../wait/Moment.js"
 import * as Probe from "../wait/Probe.js"
 import * as Verdict from "../wait/Verdict.js"
 import { misreading } from "./Drawn.js"
@@ -85,8 +86,7 @@ export const probe = <A>(published: DesktopCondition<A>, source: Source, sought:
         // With no window or element there is no picture to misread, so the tree's verdict stands.
         if (sights.length === 0) return verdict
 
-        const times = [verdict, ...sights].flatMap(({ lookAgainAt }) => lookAgainAt ?? [])
-        const lookAgainAt = times.length === 0 ? undefined : Math.min(...times)
+        const lookAgainAt = Moment.earliest([verdict, ...sights].map((each) => each.lookAgainAt))
         const [texts, gaps]: [Array<string>, Array<Gap>] = [[], []]
         for (const sight of sights) {
           const { value: text, ...read } = yield* recognize(look, sight)

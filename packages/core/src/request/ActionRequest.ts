@@ -187,14 +187,13 @@ export interface Trust {
 
 export const decode = (input: unknown, trust: Trust = {}): Either.Either<ActionRequest, DesktopError> =>
   Either.gen(function* () {
-    const refuse = (message: string, field: string) => Either.left(Decode.invalid(message, [field]))
     const { do: verb, text, ...rest } = yield* Decode.tidied(Flat, input)
-    if (!isVerb(verb)) return yield* refuse(unknownVerb(verb), "do")
+    if (!isVerb(verb)) return yield* Decode.refuse(unknownVerb(verb), "do")
     // Some clients fill every unused argument with a blank. So an empty `text` is dropped, except for `type`.
     const given: Readonly<Record<string, unknown>> =
       text === undefined || (text === "" && verb !== "type") ? rest : { ...rest, text }
     if (given.command !== undefined && !trust.allowCommands)
-      return yield* refuse(
+      return yield* Decode.refuse(
         "`command` is never taken over MCP. Name an installed app with `app`, or a `file` to open",
         "command",
       )
@@ -202,6 +201,6 @@ export const decode = (input: unknown, trust: Trust = {}): Either.Either<ActionR
     const used = Object.keys(cases[verb]).filter((name) => name !== "command" || trust.allowCommands)
     const unused = Object.keys(given).find((name) => Object.hasOwn(fields, name) && !used.includes(name))
     if (unused !== undefined)
-      return yield* refuse(`${verb} does not use \`${unused}\`. It takes ${list(used, "and")}`, unused)
+      return yield* Decode.refuse(`${verb} does not use \`${unused}\`. It takes ${list(used, "and")}`, unused)
     return { ...(yield* Decode.strictly(schemaOf(verb), given)), do: verb } as ActionRequest
   })

@@ -18,6 +18,9 @@ export type Path = ReadonlyArray<string | number>
 export const invalid = (message: string, path?: Path) =>
   new DesktopError({ reason: "invalid_request", message: message.replace(/(?<![.?])$/, "."), ...(path && { path }) })
 
+/** A decoder's result for a mistake at this path. */
+export const refuse = (message: string, ...path: Path) => Either.left(invalid(message, path))
+
 export const nameOf = (path: Path) => `\`${Quote.quote(path.map(String).join("."), 60).replaceAll('"', "")}\``
 
 const unknownArgument = (path: Path, known: ReadonlyArray<string>) => {

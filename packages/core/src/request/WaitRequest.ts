@@ -132,21 +132,23 @@ const unknownCondition = (name: unknown) =>
 /** `timeoutMs` is the timeout that applies when the request has none. */
 export const decode = (input: unknown, timeoutMs: number): Either.Either<WaitRequest, DesktopError> =>
   Either.gen(function* () {
-    const refuse = (message: string, ...path: Decode.Path) => Either.left(Decode.invalid(message, path))
     const given = yield* Decode.tidied(Flat, input)
     const { until } = given
-    if (!isUntil(until)) return yield* refuse(unknownCondition(until), "until")
+    if (!isUntil(until)) return yield* Decode.refuse(unknownCondition(until), "until")
 
     const used = Object.keys(cases[until])
     const unused = Object.keys(given).find(
       (name) => name !== "until" && Object.hasOwn(fields, name) && !used.includes(name),
     )
     if (unused !== undefined) {
-      return yield* refuse(`${until} does not use \`${unused}\`. It takes ${Arguments.list(used, "and")}`, unused)
+      return yield* Decode.refuse(
+        `${until} does not use \`${unused}\`. It takes ${Arguments.list(used, "and")}`,
+        unused,
+      )
     }
     const request = yield* Decode.strictly(schemaOf(until), given)
     const problem = problemOf(request) || overrun(request, request.timeout_ms ?? timeoutMs)
-    return problem ? yield* refuse(problem) : request
+    return problem ? yield* Decode.refuse(problem) : request
   })
 
 export const decodePictured = (input: unknown, timeoutMs: number) =>

@@ -22,4 +22,10 @@ export const sleepUntil = (ms: number): Effect.Effect<void> =>
     current >= ms ? Effect.void : Effect.zipRight(Effect.sleep(Math.ceil(ms - current)), sleepUntil(ms)),
   )
 
+/** The earliest of these times, or undefined if none is set. */
+export const earliest = (times: ReadonlyArray<number | undefined>) => {
+  const set = times.filter((time) => time !== undefined)
+  return set.length === 0 ? undefined : Math.min(...set)
+}
+
 export const format = (ms: number) => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`)

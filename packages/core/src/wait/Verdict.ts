@@ -2,6 +2,7 @@ import * as Arr from "effect/Array"
 import * as Gaps from "../match/Gaps.js"
 import type { Gap } from "../port/index.js"
 import type { Observation, WindowTarget } from "../request/Results.js"
+import * as Moment from "./Moment.js"
 
 /** What a look saw, whichever way its verdict went. */
 export interface Seen {
@@ -118,7 +119,6 @@ export const not = (verdict: Verdict<unknown>): Verdict<void> => {
 
 const together = (verdicts: ReadonlyArray<Verdict<unknown>>) => {
   const seen = verdicts.map((verdict) => verdict.seen)
-  const times = verdicts.flatMap((verdict) => verdict.lookAgainAt ?? [])
   const branches = Object.assign({}, ...seen.map(({ observation }) => observation.branches))
   return {
     seen: {
@@ -129,7 +129,7 @@ const together = (verdicts: ReadonlyArray<Verdict<unknown>>) => {
       window: seen.find(({ window }) => window !== undefined)?.window,
     },
     gapsElsewhere: verdicts.flatMap((verdict) => verdict.gapsElsewhere ?? []),
-    lookAgainAt: times.length === 0 ? undefined : Math.min(...times),
+    lookAgainAt: Moment.earliest(verdicts.map((verdict) => verdict.lookAgainAt)),
   }
 }
 

@@ -48,8 +48,7 @@ export const make = (resolver: Resolver, style: Listing.Style, isFollowed: (wind
       const removed = gone.filter((old) => suspected.has(old))
 
       // An element that only the second read missed is looked for again, after a rest as long as this look took.
-      const recheck = removed.length < gone.length ? [2 * (yield* Moment.millis) - began] : []
-      const times = [...recheck, ...doubts.flatMap((doubt) => doubt.lookAgainAt ?? [])]
+      const recheckAt = removed.length < gone.length ? 2 * (yield* Moment.millis) - began : undefined
       const inside = reading.windows.flatMap(({ gaps, root }) => [...gaps, ...Elements.gapsOf(Elements.flatten(root))])
       return {
         ...difference,
@@ -58,7 +57,7 @@ export const make = (resolver: Resolver, style: Listing.Style, isFollowed: (wind
         removed: removed.filter(({ isListed }) => isListed),
         gaps: [...reading.gaps, ...inside, ...doubts.map(({ gap }) => gap)],
         /** Set when a later look could tell whether something that is missing has gone. */
-        lookAgainAt: times.length === 0 ? undefined : Math.min(...times),
+        lookAgainAt: Moment.earliest([recheckAt, ...doubts.map((doubt) => doubt.lookAgainAt)]),
       }
     })
 }

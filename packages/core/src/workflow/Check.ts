@@ -12,7 +12,6 @@ import * as CheckSteps from "./CheckSteps.js"
 import * as Format from "./Format.js"
 import * as Names from "./Names.js"
 import type { Plan } from "./Plan.js"
-import { refuse } from "./Requests.js"
 import * as Template from "./Template.js"
 import * as Variables from "./Variables.js"
 
@@ -40,12 +39,12 @@ const outlineOf = (input: unknown, rules: Rules) =>
     const given = yield* Decode.tidied(Format.Workflow, input)
     const version = given.version ?? (rules.lineOf === undefined ? 1 : undefined)
     if (version !== 1 && version !== 2) {
-      return yield* refuse("`version` must be 1 or 2, the workflow formats that this deskwait reads", "version")
+      return yield* Decode.refuse("`version` must be 1 or 2, the workflow formats that this deskwait reads", "version")
     }
     const added = Format.addedInVersion2.workflow.find((key) => key in given)
     if (version === 1 && added !== undefined) return yield* CheckSteps.needsVersion2(added)
     if (version === 1 && Object.keys(rules.vars ?? {}).length > 0) {
-      return yield* refuse("Variables were given, but only a workflow with `version` 2 has any", "version")
+      return yield* Decode.refuse("Variables were given, but only a workflow with `version` 2 has any", "version")
     }
     return { ...(yield* Decode.strictly(Outline, given)), version: version as 1 | 2 }
   })

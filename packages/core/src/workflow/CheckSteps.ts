@@ -12,7 +12,7 @@ import { type Chances, chance } from "./Names.js"
 import * as Plan from "./Plan.js"
 import * as Requests from "./Requests.js"
 
-const { refuse } = Requests
+const { refuse } = Decode
 type Given = Requests.Given
 type Checked<A> = Plan.Checked<A>
 

@@ -26,7 +26,7 @@ export interface Setting {
   readonly allowCommands: boolean
 }
 
-export const refuse = (message: string, ...path: Decode.Path) => Either.left(Decode.invalid(message, path))
+const { refuse } = Decode
 
 const standIn = { pid: 1 }
 
