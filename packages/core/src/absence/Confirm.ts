@@ -59,7 +59,7 @@ export const make = <A>(resolver: Resolver.Resolver, need: Resolver.Need, examin
   const weighMiss = (look: Look, verdict: Verdict.Verdict<A>, { reads }: Examined<A>) =>
     Effect.gen(function* () {
       if (!Aim.needs(look).endsOnMiss || verdict._tag === "TooEarly") return verdict
-      const [hiding, gapsElsewhere] = yield* sightings.sort(look, reads, verdict.gaps)
+      const [hiding, gapsElsewhere] = yield* sightings.partition(look, reads, verdict.gaps)
       const doubt = hiding.length === 0 ? yield* pages.doubt(look, reads) : undefined
       const lookAgainAt = doubt?.lookAgainAt ?? verdict.lookAgainAt
       return { ...Verdict.missed(verdict.seen, doubt ? [doubt.gap] : hiding), gapsElsewhere, lookAgainAt }

@@ -98,7 +98,7 @@ export const make = (reader: Reader) => {
   }
 
   /** Sorts the gaps of a miss into those that could hide the thing, and those that lie elsewhere. */
-  const sort = (look: Look, reads: ReadonlyArray<Search.Read>, gaps: ReadonlyArray<Gap>) =>
+  const partition = (look: Look, reads: ReadonlyArray<Search.Read>, gaps: ReadonlyArray<Gap>) =>
     Effect.gen(function* () {
       if (!wasSeen) return [gaps, []] as const
       const isNested = reads.every((read) => read.isNested)
@@ -109,5 +109,5 @@ export const make = (reader: Reader) => {
       return Arr.partition(yield* Places.exactGaps(reader, look, reads, gaps), hidesNothing(reads, true))
     })
 
-  return { note, sort }
+  return { note, partition }
 }

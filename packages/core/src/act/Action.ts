@@ -69,7 +69,7 @@ const resultOf = ({ do: verb }: ActionRequest, sent: Sent): ActResult => {
 const appFor = (request: ActionRequest, { target }: Verbs.On) => appOf(namesApp(request) ? request : target)
 
 /** Replaces the dummy pid that a wait was checked with by the action's app, and its window if the wait names none. */
-const aimed = (wait: WaitRequest.WaitRequest, { window, ...app }: Target) => {
+const retargeted = (wait: WaitRequest.WaitRequest, { window, ...app }: Target) => {
   const takesWindow = window !== undefined && "window" in WaitRequest.cases[wait.until] && !namesWindow(wait)
   return { ...wait, pid: undefined, ...app, ...(takesWindow && { window }) } as WaitRequest.WaitRequest
 }
@@ -81,10 +81,13 @@ const sendAndExpect = (request: ActionRequest, { on, send }: Verbs.Ready, wait: 
     if (on === undefined && !namesOwnApp) {
       // An app that has not started can't be looked at before the action, so this wait is not armed.
       const sent = yield* send
-      return { sent, waited: yield* runWait(aimed(wait, sent.target)) }
+      return { sent, waited: yield* runWait(retargeted(wait, sent.target)) }
     }
     const sendOnce = yield* Effect.cached(send)
-    const waited = yield* runWait(on === undefined || namesOwnApp ? wait : aimed(wait, appFor(request, on)), sendOnce)
+    const waited = yield* runWait(
+      on === undefined || namesOwnApp ? wait : retargeted(wait, appFor(request, on)),
+      sendOnce,
+    )
     return { sent: yield* sendOnce, waited }
   })
 

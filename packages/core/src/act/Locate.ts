@@ -50,9 +50,9 @@ export const soleElement = (target: Target, matcher: Matcher.Matcher, needs: Nee
       const searchMenus = Search.make(reader, matcher, { closedMenus: true })
       const mayBeInMenu = needs.mayBeInMenu && Matcher.mayBeInMenu(matcher)
       const rivalGaps = Places.rivalGaps(reader, matcher)
-      return (any) =>
+      return (given) =>
         Effect.gen(function* () {
-          const look = Aim.exhaustive(any)
+          const look = Aim.exhaustive(given)
           const containers = yield* resolver.containers(look, "every")
           const shown = yield* searchShown(look, containers.value)
           const found = shown.value.length === 0 && mayBeInMenu ? yield* searchMenus(look, containers.value) : shown

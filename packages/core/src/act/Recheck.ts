@@ -25,7 +25,7 @@ export interface Known {
 }
 
 /** What an element must still satisfy for the action to go ahead. */
-interface Standard extends Known {
+interface Requirements extends Known {
   readonly needs: Needs
   readonly isSame: (element: Element) => boolean
   /** The error for one that has gone or changed. */
@@ -39,7 +39,12 @@ const modalsHoldMs = 100
 
 const uncheckable = (name: string, { detail }: Gap) => refused(`${name} could not be checked: ${detail}.`)
 
-const readAgain = ({ reader }: Resolver, look: Look, window: WindowFacts, { changed, isSame, needs, path }: Standard) =>
+const readAgain = (
+  { reader }: Resolver,
+  look: Look,
+  window: WindowFacts,
+  { changed, isSame, needs, path }: Requirements,
+) =>
   Effect.gen(function* () {
     const name = `The ${Fingerprint.name(path)}`
     const alone = Elements.trusted(yield* Search.reread(reader, look, window, path.ref))
@@ -63,16 +68,16 @@ const readAgain = ({ reader }: Resolver, look: Look, window: WindowFacts, { chan
   })
 
 /** Checks the window and what may be over the element, as well as the element itself. */
-const inFull = (standard: Standard) =>
-  once(standard.target, (resolver, look) =>
+const inFull = (requirements: Requirements) =>
+  once(requirements.target, (resolver, look) =>
     Effect.gen(function* () {
-      const { changed, path } = standard
+      const { changed, path } = requirements
       const name = `The ${Fingerprint.name(path)}`
       const { all, gaps, value } = yield* resolver.windows(look)
       const [window] = value
       const doubt = gaps.find(({ reason }) => reason !== "incomplete_read")
       if (window === undefined) return yield* doubt ? uncheckable(name, doubt) : changed(`${name} has gone`)
-      const found = yield* readAgain(resolver, look, window, standard)
+      const found = yield* readAgain(resolver, look, window, requirements)
       const modal = yield* Modals.inFrontOf(resolver.reader, look, all, found)
       return modal === undefined ? found : yield* refused(`${name} is behind ${modal}. ${answerFirst}`)
     }),
@@ -87,14 +92,18 @@ export interface Checked {
   readonly again: Effect.Effect<Search.Located, DesktopError, Desktop>
 }
 
-const checked = (found: Search.Located, standard: Standard) =>
+const checked = (found: Search.Located, requirements: Requirements) =>
   Effect.map(Moment.millis, (now): Checked => {
     let modalsSoughtAt = now
     const again = Effect.gen(function* () {
       const isStale = (yield* Moment.millis) - modalsSoughtAt > modalsHoldMs
-      const { window } = isStale ? yield* inFull(standard) : found
+      const { window } = isStale ? yield* inFull(requirements) : found
       if (isStale) modalsSoughtAt = yield* Moment.millis
-      return yield* once(standard.target, (resolver, look) => readAgain(resolver, look, window, standard), checkMs)
+      return yield* once(
+        requirements.target,
+        (resolver, look) => readAgain(resolver, look, window, requirements),
+        checkMs,
+      )
     })
     return { found, again }
   })
@@ -102,8 +111,8 @@ const checked = (found: Search.Located, standard: Standard) =>
 /** Checks that an element from a snapshot or a wait is still there, with the role and title that the caller saw. */
 export const known = ({ path, target }: Known, needs: Needs) => {
   const isSame = (element: Element) => element.role === path.role && hasTitle(path.title, element)
-  const standard = { path, target, needs, isSame, changed: Snapshots.stale }
-  return Effect.flatMap(inFull(standard), (found) => checked(found, standard))
+  const requirements = { path, target, needs, isSame, changed: Snapshots.stale }
+  return Effect.flatMap(inFull(requirements), (found) => checked(found, requirements))
 }
 
 /** An action may change these states itself, by selecting a row or raising a window, so a recheck ignores them. */
@@ -114,7 +123,7 @@ const ownEffects: ReadonlyArray<string> = ["focused", "selected"]
  * keep passing that test. Otherwise any change of title makes it a different element.
  */
 export const matched = (found: Search.Located, { criteria }: Matcher.Matcher, needs: Needs) => {
-  const lasting = criteria.filter(({ name }) => !ownEffects.includes(name))
+  const unaffected = criteria.filter(({ name }) => !ownEffects.includes(name))
   const testsTitle = criteria.some(({ name }) => name.startsWith("title"))
   return checked(found, {
     path: { ref: found.element.ref, role: found.element.role, title: found.element.title },
@@ -123,7 +132,7 @@ export const matched = (found: Search.Located, { criteria }: Matcher.Matcher, ne
     isSame: (element) =>
       element.role === found.element.role &&
       (testsTitle || hasTitle(found.element.title, element)) &&
-      lasting.every(({ test }) => test(element) === true),
+      unaffected.every(({ test }) => test(element) === true),
     changed: (problem) => refused(`${problem}.`),
   })
 }

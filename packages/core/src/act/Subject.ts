@@ -128,10 +128,10 @@ export const matching = (target: Target, element: ElementSelector, needs: Locate
     const deadline = yield* Limits.deadlineFor(began, timeout)
     const soon = yield* Effect.either(within(Math.min(beforeMenusMs, Math.round(deadline - began))))
     if (Either.isRight(soon) || soon.left.reason !== "action_failed") return yield* soon
-    const hidden = yield* searchMenus(target, matcher, needs)
-    if (Either.isRight(hidden)) return hidden.right
+    const inMenus = yield* searchMenus(target, matcher, needs)
+    if (Either.isRight(inMenus)) return inMenus.right
     const now = yield* Moment.millis
     return yield* within(Math.max(0, Math.round(deadline - now)), now - began).pipe(
-      Effect.mapError(({ message, reason }) => new DesktopError({ reason, message: message + hidden.left })),
+      Effect.mapError(({ message, reason }) => new DesktopError({ reason, message: message + inMenus.left })),
     )
   })

@@ -27,7 +27,7 @@ export interface Sight {
   readonly lookAgainAt: number | undefined
 }
 
-interface Post {
+interface OpenCamera {
   readonly camera: Camera
   readonly scope: Scope.CloseableScope
   /** The part of the window's picture that was last looked at, if it was not all of it. */
@@ -46,44 +46,44 @@ export const open = (reader: Reader.Reader) =>
     const desktop = yield* Port.desktop
     const outer = yield* Effect.scope
     const areaOf = Areas.make(reader)
-    const posts = new Map<number, Post>()
+    const cameras = new Map<number, OpenCamera>()
     let listener: ((signal: Signal) => void) | undefined
     let latest: Signal | undefined
 
-    const hintFrom = (post: Post) => (box: Bounds | undefined) =>
+    const hintFrom = (opened: OpenCamera) => (box: Bounds | undefined) =>
       Effect.map(Moment.now, (at) => {
-        if (box && post.part && !Box.overlap(box, post.part)) return
+        if (box && opened.part && !Box.overlap(box, opened.part)) return
         latest = { at, about: "trees" }
         listener?.(latest)
       })
 
-    const postAt = (window: WindowFacts) =>
+    const cameraOn = (window: WindowFacts) =>
       Effect.gen(function* () {
-        const known = posts.get(window.id)
+        const known = cameras.get(window.id)
         if (known !== undefined) return known
         const scope = yield* Scope.fork(outer, ExecutionStrategy.sequential)
-        const post: Post = {
+        const opened: OpenCamera = {
           scope,
           camera: desktop.camera ? yield* Scope.extend(desktop.camera(window), scope) : blind,
         }
-        posts.set(window.id, post)
-        yield* Effect.forkIn(Stream.runForEach(post.camera.repaints ?? Stream.empty, hintFrom(post)), scope)
-        return post
+        cameras.set(window.id, opened)
+        yield* Effect.forkIn(Stream.runForEach(opened.camera.repaints ?? Stream.empty, hintFrom(opened)), scope)
+        return opened
       })
 
     const seeOne = (look: Look, container: Container) =>
       Effect.gen(function* () {
         const { root, window } = container
-        const post = yield* postAt(window)
+        const opened = yield* cameraOn(window)
         const area = root === undefined ? undefined : yield* areaOf(look, container, root)
         const began = yield* Moment.millis
-        const taken = yield* post.camera.take(window, Math.max(1, Math.round(Reader.endOfReads(look) - began)))
+        const taken = yield* opened.camera.take(window, Math.max(1, Math.round(Reader.endOfReads(look) - began)))
         const at = yield* Moment.millis
 
         const whole = taken.value
         const scale = whole?.scale ?? 1
         const part = whole && area?.value && Box.overlap(Box.scaled(area.value, scale), Box.ofSize(whole))
-        post.part = part
+        opened.part = part
         const picture = area === undefined ? whole : whole && part && Pictures.crop(whole, part)
         const areaGaps = whole && area?.value && !part ? Areas.outOfView.gaps : (area?.gaps ?? [])
         const gaps = [...taken.gaps, ...areaGaps, ...(picture?.hidden ?? [])]
@@ -97,7 +97,7 @@ export const open = (reader: Reader.Reader) =>
           gaps,
           at,
           onScreen: (box) => Box.relativeTo({ x: -corner.x, y: -corner.y }, Box.scaled(box, 1 / scale)),
-          lookAgainAt: post.camera.repaints && gaps.length === 0 ? undefined : at + Math.max(pollMs, at - began),
+          lookAgainAt: opened.camera.repaints && gaps.length === 0 ? undefined : at + Math.max(pollMs, at - began),
         } satisfies Sight
       })
 
@@ -105,9 +105,9 @@ export const open = (reader: Reader.Reader) =>
       /** Takes a picture of each container, and closes the cameras on all other windows. */
       see: (look: Look, containers: ReadonlyArray<Container>) =>
         Effect.gen(function* () {
-          for (const [id, { scope }] of posts) {
+          for (const [id, { scope }] of cameras) {
             if (containers.some(({ window }) => window.id === id)) continue
-            posts.delete(id)
+            cameras.delete(id)
             yield* Scope.close(scope, Exit.void)
           }
           return (yield* Effect.forEach(containers, (container) => seeOne(look, container))) as ReadonlyArray<Sight>

@@ -19,7 +19,7 @@ const unread = (reason: Gap["reason"], detail: string): Recognized => ({ value: 
 const outOfTime = unread("truncated_deadline", "time ran out while the picture was being read; allow a longer timeout")
 
 const recognizerOf = perDesktop(({ recognize }) => {
-  const turn = Effect.unsafeMakeSemaphore(1)
+  const lock = Effect.unsafeMakeSemaphore(1)
   const texts = new Map<string, Recognized>()
 
   return (look: Look, whole: WindowPicture) =>
@@ -35,8 +35,8 @@ const recognizerOf = perDesktop(({ recognize }) => {
         for (const oldest of [...texts.keys()].slice(0, -mostRemembered)) texts.delete(oldest)
         return text
       })
-      const inTurn = Effect.timeoutOption(turn.withPermits(1)(read), yield* leftMs)
-      return texts.get(key) ?? (yield* Effect.orElseSucceed(Effect.flatten(inTurn), () => outOfTime))
+      const locked = Effect.timeoutOption(lock.withPermits(1)(read), yield* leftMs)
+      return texts.get(key) ?? (yield* Effect.orElseSucceed(Effect.flatten(locked), () => outOfTime))
     })
 })
 

@@ -95,7 +95,7 @@ const NearMiss = Struct({ role: optional(Text), title: Text, why: Text })
 /** Something that came close to what was sought, and why it was not it. */
 export type NearMiss = typeof NearMiss.Type
 
-const sightings = {
+const observedFields = {
   apps: optional(List(App)),
   windows: optional(List(Window)),
   dialogs: optional(List(Dialog)),
@@ -108,7 +108,7 @@ const sightings = {
 }
 
 const Observation = Struct({
-  ...sightings,
+  ...observedFields,
   near_misses: optional(List(NearMiss)),
   /** For `any` and `all`: an observation for each part, by name. */
   branches: optional(Dictionary({ key: Text, value: Unknown })),
@@ -117,7 +117,7 @@ const Observation = Struct({
 export type Observation = typeof Observation.Type
 
 const Match = Struct({
-  ...sightings,
+  ...observedFields,
   groups,
   before: optional(Text),
   reason: optional(Text),

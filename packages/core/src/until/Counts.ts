@@ -15,7 +15,7 @@ import * as Verdict from "../wait/Verdict.js"
 import { type DesktopCondition, define } from "./Define.js"
 import { noneSeen, reported, searching } from "./Elements.js"
 
-export interface Bounds {
+export interface CountRange {
   readonly min_count?: number | undefined
   readonly max_count?: number | undefined
 }
@@ -35,7 +35,7 @@ const distinct = (found: ReadonlyArray<Search.Located>) => [
 export const within = (
   target: Target,
   element: ElementSelector,
-  { max_count: most, min_count: least = most === 0 ? 0 : 1 }: Bounds,
+  { max_count: most, min_count: least = most === 0 ? 0 : 1 }: CountRange,
 ): DesktopCondition<ReadonlyArray<FoundElement>> => {
   const matcher = Matcher.compile(element)
   const description = `${Resolver.describe(target)} shows ${inWords(least, most)} of ${matcher.description}`

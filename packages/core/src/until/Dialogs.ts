@@ -63,15 +63,15 @@ const titled = (target: Target, title: Dialogs.SheetTitle): DesktopCondition<Non
   const inWindow = shownIn(target)
   const asSheet = shownIn(Struct.omit(target, "title", "title_contains"), title)
   const probes = Effect.zipWith(Probe.joined(inWindow), Probe.joined(asSheet), (window, sheet) => {
-    let names: "window" | "sheet" | undefined
+    let titleMeans: "window" | "sheet" | undefined
     const look = (look: Probe.Look) =>
       Effect.gen(function* () {
         const ofWindow = yield* window.look(look)
-        if (ofWindow.seen.missing === undefined) names = "window"
-        if (names === "window" || ofWindow.seen.missing === "app") return ofWindow
+        if (ofWindow.seen.missing === undefined) titleMeans = "window"
+        if (titleMeans === "window" || ofWindow.seen.missing === "app") return ofWindow
         const ofSheet = yield* sheet.look(look)
-        if (Verdict.isHolds(ofSheet)) names = "sheet"
-        if (names === "sheet") return ofSheet
+        if (Verdict.isHolds(ofSheet)) titleMeans = "sheet"
+        if (titleMeans === "sheet") return ofSheet
         return { ...Verdict.withGaps(ofWindow, ofSheet.gaps.filter(couldHideSheet)), lookAgainAt: ofSheet.lookAgainAt }
       })
     const listen: typeof window.listen = (notify) =>

@@ -77,12 +77,12 @@ const outcomeOf = ({ began, ended, verdict: { _tag, gaps, seen } }: Previous) =>
 /** Decides when one loop looks next: on its schedule, on a hint, when a verdict asks, or at the deadline. */
 export const make = <R>(schedule: LookSchedule<R>, { deadline }: Timing) => {
   const hinted = Effect.unsafeMakeLatch()
-  let latest: Moment.Moment | undefined
+  let latestHint: Moment.Moment | undefined
   /** The elements that hints have named since the previous look. Undefined if a hint named none, or too many were. */
   let near: Set<ElementRef> | undefined = new Set()
   const hintedAt: Partial<Record<ReadKind, Moment.Moment>> = {}
   /** The `since` of the latest look that read everything again. */
-  let baseline: Moment.Moment | undefined
+  let fullReadSince: Moment.Moment | undefined
   /** How many hinted looks have followed each other closely. */
   let streak = 0
   // The schedule is stepped by hand, only once its time has come, so that hints don't advance the backoff.
@@ -90,7 +90,7 @@ export const make = <R>(schedule: LookSchedule<R>, { deadline }: Timing) => {
   let scheduledAt = Number.NEGATIVE_INFINITY
 
   const notify = (signal: Signal) => {
-    latest = later(signal.at, latest)
+    latestHint = later(signal.at, latestHint)
     for (const kind of signal.about ? [signal.about] : readKinds) hintedAt[kind] = later(signal.at, hintedAt[kind])
     if (signal.near === undefined || (near?.size ?? 0) >= mostNear) near = undefined
     else near?.add(signal.near)
@@ -106,7 +106,7 @@ export const make = <R>(schedule: LookSchedule<R>, { deadline }: Timing) => {
     })
 
   const hintSince = (previous: Previous) =>
-    latest !== undefined && latest.order > previous.since.order ? latest : undefined
+    latestHint !== undefined && latestHint.order > previous.since.order ? latestHint : undefined
 
   /**
    * Waits for a hint that the previous look may have missed. During a flood of hints it also rests for as long as that
@@ -145,10 +145,10 @@ export const make = <R>(schedule: LookSchedule<R>, { deadline }: Timing) => {
       const since = { order: base.order, ms: Math.max(...notBefore) }
       const named = [...(near ?? [])]
       near = new Set()
-      baseline = isTimed ? since : (baseline ?? previous.since)
+      fullReadSince = isTimed ? since : (fullReadSince ?? previous.since)
       if (isTimed) return { stage: now >= deadline ? "last" : "waiting", since, near: [], hintedAt: undefined }
       // Hints alone brought this look, so each kind of read need only be newer than the latest hint about that kind.
-      const byKind = { lists: later(baseline, hintedAt.lists), trees: later(baseline, hintedAt.trees) }
+      const byKind = { lists: later(fullReadSince, hintedAt.lists), trees: later(fullReadSince, hintedAt.trees) }
       return { stage: "waiting", since, near: named, hintedAt: byKind }
     })
 

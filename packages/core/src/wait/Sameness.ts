@@ -11,13 +11,13 @@ const pairUp = <A>(left: ReadonlyArray<A>, right: ReadonlyArray<A>, same: (a: A,
   return left.length === right.length && left.every(takePartner)
 }
 
-const compare = (a: unknown, b: unknown, holders: ReadonlyArray<object>): boolean => {
+const compare = (a: unknown, b: unknown, ancestors: ReadonlyArray<object>): boolean => {
   if (Object.is(a, b) || Equal.equals(a, b)) return true
   if (!Predicate.isObject(a) || !Predicate.isObject(b) || Predicate.isFunction(a)) return false
   if (Object.getPrototypeOf(a) !== Object.getPrototypeOf(b)) return false
   // This is a cycle: the value is already being compared further up.
-  if (holders.includes(a)) return true
-  const same = (left: unknown, right: unknown) => compare(left, right, [...holders, a])
+  if (ancestors.includes(a)) return true
+  const same = (left: unknown, right: unknown) => compare(left, right, [...ancestors, a])
   if (a instanceof Set || a instanceof Map) return pairUp([...a], [...(b as Iterable<unknown>)], same)
 
   const keys = Object.getOwnPropertyNames(a)

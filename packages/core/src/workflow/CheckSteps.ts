@@ -29,7 +29,7 @@ interface Place extends Pick<Plan.Placed, "label" | "number"> {
 }
 
 /** What the checks of one step need to know about when it runs and whether it may miss. */
-interface Standing {
+interface StepContext {
   readonly assumed: Chances
   /** The chances that must come about for the step to hold. */
   readonly chances: Chances
@@ -106,7 +106,7 @@ const misplacedInBranch = (kind: Plan.Group["kind"], given: Given) => {
     : Either.void
 }
 
-const group = (setting: Setting, { assumed, briefMs, chances }: Standing, kind: Plan.Group["kind"], given: Given) =>
+const group = (setting: Setting, { assumed, briefMs, chances }: StepContext, kind: Plan.Group["kind"], given: Given) =>
   Either.gen(function* () {
     const { names } = setting
     const timing = yield* filledEarly(setting, { timeout_ms: given.timeout_ms ?? briefMs })
@@ -152,7 +152,12 @@ const namedEnd = ({ names }: Setting, name: string, round: ReadonlyArray<Plan.St
   )
 }
 
-const repeat = (setting: Setting, { assumed, chances }: Standing, place: Place, given: Given): Checked<Plan.Repeat> =>
+const repeat = (
+  setting: Setting,
+  { assumed, chances }: StepContext,
+  place: Place,
+  given: Given,
+): Checked<Plan.Repeat> =>
   Either.gen(function* () {
     if (place.path.includes("repeat")) return yield* refuse("A repeat can't hold another", "repeat")
     const written = Predicate.isRecord(given.repeat) ? given.repeat : {}
@@ -195,7 +200,7 @@ const repeat = (setting: Setting, { assumed, chances }: Standing, place: Place, 
     return { kind: "repeat", name, steps, until: untilName ?? last[0], max }
   })
 
-const single = (setting: Setting, { assumed, briefMs, chances }: Standing, kind: "do" | "until", written: Given) =>
+const single = (setting: Setting, { assumed, briefMs, chances }: StepContext, kind: "do" | "until", written: Given) =>
   Either.gen(function* () {
     if ("fail" in written) return yield* refuse("`fail` belongs on a branch of `any`", "fail")
     const given = Requests.withTimeout(written, briefMs)
@@ -240,14 +245,14 @@ const step = (setting: Setting, place: Place, written: unknown): Checked<Plan.St
     const own = place.endsRepeat ?? (control.optional ? chance() : undefined)
     const briefMs =
       own && Math.min(Format.briefMs[place.endsRepeat ? "until" : "optional"], Math.floor(setting.timeoutMs / 2))
-    const standing = { assumed, chances: [...assumed, ...(own ?? [])], briefMs }
+    const context = { assumed, chances: [...assumed, ...(own ?? [])], briefMs }
 
     const checked =
       kind === "repeat"
-        ? yield* repeat(setting, standing, place, given)
+        ? yield* repeat(setting, context, place, given)
         : kind === "any" || kind === "all"
-          ? yield* group(setting, standing, kind, given)
-          : yield* single(setting, standing, kind, given)
+          ? yield* group(setting, context, kind, given)
+          : yield* single(setting, context, kind, given)
     const { label, number, path } = place
     return { ...checked, number, label, line: setting.lineOf?.(path), if: control.if, isOptional: own !== undefined }
   })

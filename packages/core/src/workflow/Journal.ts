@@ -35,7 +35,7 @@ export const page = (round?: number): Page => ({ round, steps: [], skipped: [] }
 export const resultsOn = ({ skipped, steps }: Page) => ({ steps, ...(skipped.length > 0 && { skipped }) })
 
 /** A step, and the page that its result goes on. */
-export interface Turn<Step extends Plan.Step = Plan.Step> {
+export interface Entry<Step extends Plan.Step = Plan.Step> {
   readonly step: Step
   readonly page: Page
 }
@@ -62,7 +62,7 @@ export const make = (plan: Plan.Plan, findings: Found.Findings) =>
     const startedAt = yield* Moment.millis
     let pausedMs = 0
     let stepBeganAt = 0
-    let running: Turn | undefined
+    let running: Entry | undefined
     let image: Uint8Array | undefined
 
     /** How long the workflow has run. */
@@ -70,16 +70,16 @@ export const make = (plan: Plan.Plan, findings: Found.Findings) =>
     const since = (began: number) => Effect.map(elapsed, (now) => Math.round(now - began))
     const advice = `The workflow's ${Moment.format(plan.timeoutMs)} ran out. Raise \`timeout_ms\`, or split it in two.`
 
-    const begin = (turn: Turn) =>
+    const begin = (entry: Entry) =>
       Effect.suspend(() => {
-        running = turn
-        const requests = Plan.linksOf(turn.step).map((link) =>
+        running = entry
+        const requests = Plan.linksOf(entry.step).map((link) =>
           Either.getOrElse(Found.resolve(findings, link), () => link.request),
         )
-        return Progress.report({ _tag: "StepBegan", planned: turn.step, round: turn.page.round, requests })
+        return Progress.report({ _tag: "StepBegan", planned: entry.step, round: entry.page.round, requests })
       })
 
-    const skip = ({ page, step }: Turn) =>
+    const skip = ({ page, step }: Entry) =>
       Effect.suspend(() => {
         page.skipped.push(step.number)
         return Progress.report({ _tag: "StepSkipped", planned: step, round: page.round })
@@ -96,7 +96,7 @@ export const make = (plan: Plan.Plan, findings: Found.Findings) =>
     }
 
     /** Records how a step ended, and stops the run unless it may go on. */
-    const end = ({ page, step }: Turn, ended: Ended, { isArming = false } = {}) =>
+    const end = ({ page, step }: Entry, ended: Ended, { isArming = false } = {}) =>
       Effect.gen(function* () {
         stepBeganAt = yield* elapsed
         const result: StepResult = {
@@ -121,41 +121,41 @@ export const make = (plan: Plan.Plan, findings: Found.Findings) =>
         return result.status === "matched" || result.optional ? result : yield* new Stopped({ result, page })
       })
 
-    const stop = (turn: Turn, result: Omit<Ended["result"], "elapsed_ms" | "polls">) =>
+    const stop = (entry: Entry, result: Omit<Ended["result"], "elapsed_ms" | "polls">) =>
       Effect.flatMap(since(stepBeganAt), (elapsed_ms) =>
         Effect.flatMap(
-          end(turn, { result: { elapsed_ms, polls: 0, ...result } }),
-          (result) => new Stopped({ result, page: turn.page }),
+          end(entry, { result: { elapsed_ms, polls: 0, ...result } }),
+          (result) => new Stopped({ result, page: entry.page }),
         ),
       )
 
-    const outOfTime = (turn: Turn) => stop(turn, { status: "timed_out", gaps: [ranOut], note: advice })
+    const outOfTime = (entry: Entry) => stop(entry, { status: "timed_out", gaps: [ranOut], note: advice })
 
     /** An error ends the workflow as a failed step, so that the steps before it are not lost. */
     const guarded =
-      (turn: Turn) =>
+      (entry: Entry) =>
       <A, R>(self: Effect.Effect<A, DesktopError | Stopped, R>) =>
         Effect.catchTag(self, "DesktopError", ({ message, reason }) =>
-          stop(turn, { status: "failed", gaps: [], error: { code: reason, message } }),
+          stop(entry, { status: "failed", gaps: [], error: { code: reason, message } }),
         )
 
     /** Gives a part of a step what is left of the workflow's time, and cuts it off if it overruns that too far. */
-    const bounded = <A, R>(self: Effect.Effect<A, DesktopError | Stopped, R>, turn: Turn) =>
+    const bounded = <A, R>(self: Effect.Effect<A, DesktopError | Stopped, R>, entry: Entry) =>
       Effect.gen(function* () {
         const deadline = startedAt + pausedMs + plan.timeoutMs
         return yield* self.pipe(
           Limits.sharing(deadline - (yield* Moment.millis), { replacesDefault: true }),
           Limits.cutOffAt(deadline + overtimeMs, new OutOfTime()),
           // While an action arms a wait, it is the action that is running.
-          Effect.catchTag("OutOfTime", () => outOfTime(running ?? turn)),
-          guarded(turn),
+          Effect.catchTag("OutOfTime", () => outOfTime(running ?? entry)),
+          guarded(entry),
         )
       })
 
     /** Begins a step, if there is time to. Even a timeout of zero leaves time for each step's one look. */
-    const beginInTime = (turn: Turn) =>
-      Effect.flatMap(Effect.zipRight(begin(turn), elapsed), (now) =>
-        now > Math.max(plan.timeoutMs, Limits.readGraceMs) ? outOfTime(turn) : Effect.void,
+    const beginInTime = (entry: Entry) =>
+      Effect.flatMap(Effect.zipRight(begin(entry), elapsed), (now) =>
+        now > Math.max(plan.timeoutMs, Limits.readGraceMs) ? outOfTime(entry) : Effect.void,
       )
 
     const stepElapsed = Effect.suspend(() => since(stepBeganAt))

@@ -20,11 +20,11 @@ export interface Options {
 }
 
 type Running<A> = Effect.Effect<A, Journal.Stopped, Desktop | Actions>
-type Turn<Kind> = Journal.Turn<Extract<Plan.Step, Kind>>
+type Entry<Kind> = Journal.Entry<Extract<Plan.Step, Kind>>
 
 /** An action whose element has been found. It is sent by the next step, once that is armed. */
 interface Unsent {
-  readonly turn: Turn<Plan.Action>
+  readonly entry: Entry<Plan.Action>
   readonly send: Effect.Effect<Acting.Acted, DesktopError, Desktop | Actions>
 }
 
@@ -35,9 +35,9 @@ const needsOutcomeOf = ({ name }: Plan.Action, step: Plan.Step) =>
 const runner = (plan: Plan.Plan, options: Options, journal: Journal.Journal, findings: Findings) => {
   let unsent: Unsent | undefined
 
-  const endAction = (turn: Journal.Turn, { result, ...acted }: Acting.Acted, isArming = false) =>
+  const endAction = (entry: Journal.Entry, { result, ...acted }: Acting.Acted, isArming = false) =>
     Effect.flatMap(journal.stepElapsed, (elapsed_ms) =>
-      journal.end(turn, { ...acted, result: { elapsed_ms, ...result } }, { isArming }),
+      journal.end(entry, { ...acted, result: { elapsed_ms, ...result } }, { isArming }),
     )
 
   const takeUnsent = () => {
@@ -49,35 +49,35 @@ const runner = (plan: Plan.Plan, options: Options, journal: Journal.Journal, fin
   /** Sends the action that is waiting, with nothing armed. */
   const flush: Running<void> = Effect.gen(function* () {
     const action = takeUnsent()
-    if (action !== undefined) yield* endAction(action.turn, yield* journal.bounded(action.send, action.turn))
+    if (action !== undefined) yield* endAction(action.entry, yield* journal.bounded(action.send, action.entry))
   })
 
-  const act = (turn: Turn<Plan.Action>) =>
+  const act = (entry: Entry<Plan.Action>) =>
     Effect.gen(function* () {
-      yield* Effect.zipRight(flush, journal.beginInTime(turn))
-      const { name } = turn.step
-      const prepared = yield* journal.bounded(Acting.prepare(turn.step, findings), turn)
-      if (prepared._tag === "Absent") return yield* endAction(turn, prepared.acted)
-      unsent = { turn, send: prepared.send }
+      yield* Effect.zipRight(flush, journal.beginInTime(entry))
+      const { name } = entry.step
+      const prepared = yield* journal.bounded(Acting.prepare(entry.step, findings), entry)
+      if (prepared._tag === "Absent") return yield* endAction(entry, prepared.acted)
+      unsent = { entry, send: prepared.send }
       // Two kinds of action are sent at once, and arm no wait. `open` has no app to look at beforehand. And a named,
       // optional action with an `expect` may miss, which the `if` of a later step needs to know.
-      const mayYetMiss = name !== undefined && turn.step.isOptional && turn.step.request.expect !== undefined
+      const mayYetMiss = name !== undefined && entry.step.isOptional && entry.step.request.expect !== undefined
       if (prepared.target === undefined || mayYetMiss) return yield* flush
       if (name !== undefined) findings.set(name, { target: prepared.target, match: {} })
     })
 
-  const wait = (turn: Turn<Plan.Wait>) =>
+  const wait = (entry: Entry<Plan.Wait>) =>
     Effect.gen(function* () {
-      if (unsent !== undefined && needsOutcomeOf(unsent.turn.step, turn.step)) yield* flush
+      if (unsent !== undefined && needsOutcomeOf(unsent.entry.step, entry.step)) yield* flush
       const action = takeUnsent()
-      if (action === undefined) yield* journal.beginInTime(turn)
+      if (action === undefined) yield* journal.beginInTime(entry)
       const after = action?.send.pipe(
-        journal.guarded(action.turn),
-        Effect.flatMap((acted) => endAction(action.turn, acted, true)),
-        Effect.zipRight(journal.begin(turn)),
+        journal.guarded(action.entry),
+        Effect.flatMap((acted) => endAction(action.entry, acted, true)),
+        Effect.zipRight(journal.begin(entry)),
       )
-      const inspects = options.inspectsLast && turn.step === plan.steps.at(-1)
-      yield* journal.end(turn, yield* journal.bounded(Steps.wait(turn.step, { findings, inspects, after }), turn))
+      const inspects = options.inspectsLast && entry.step === plan.steps.at(-1)
+      yield* journal.end(entry, yield* journal.bounded(Steps.wait(entry.step, { findings, inspects, after }), entry))
     })
 
   /** Runs one round afresh, and gives the step that stopped it, if any did. */
@@ -99,9 +99,9 @@ const runner = (plan: Plan.Plan, options: Options, journal: Journal.Journal, fin
     return typeof until === "string" ? findings.has(until) : steps.at(-1)?.status === "matched"
   }
 
-  const repeat = (turn: Turn<Plan.Repeat>) =>
+  const repeat = (entry: Entry<Plan.Repeat>) =>
     Effect.gen(function* () {
-      const { step } = turn
+      const { step } = entry
       const beganAt = yield* journal.elapsed
       for (let rounds = 1; ; rounds++) {
         const page = Journal.page(rounds)
@@ -119,7 +119,7 @@ const runner = (plan: Plan.Plan, options: Options, journal: Journal.Journal, fin
             }
         if (isDone && step.name !== undefined) findings.set(step.name, { target: {}, match: {} })
         const elapsed_ms = yield* journal.since(beganAt)
-        return yield* journal.end(turn, {
+        return yield* journal.end(entry, {
           result: { ...outcome, elapsed_ms, polls: 0, rounds, ...Journal.resultsOn(page) },
         })
       }
@@ -135,7 +135,7 @@ const runner = (plan: Plan.Plan, options: Options, journal: Journal.Journal, fin
       for (const step of steps) {
         yield* step.if === undefined || findings.has(step.if) ? one(step, page) : journal.skip({ step, page })
       }
-      if (unsent?.turn.page === page) yield* flush
+      if (unsent?.entry.page === page) yield* flush
     })
 
   return inOrder
