@@ -8,7 +8,7 @@ import type { ActionRequest } from "../request/ActionRequest.js"
 import { appOf, namesApp, namesWindow, type Target } from "../request/Arguments.js"
 import * as Decode from "../request/Decode.js"
 import { noted } from "../request/Note.js"
-import type { ActionResult, ActResult, Answer, FoundElement } from "../request/Results.js"
+import type { ActionResult, ActResult, Answer } from "../request/Results.js"
 import * as WaitRequest from "../request/WaitRequest.js"
 import { runWait } from "../run/RunWait.js"
 import * as Limits from "../wait/Limits.js"
@@ -27,9 +27,8 @@ export const expectation = ({ expect }: Pick<ActionRequest, "expect">, app: Targ
       )
 
 export interface Prepared {
-  /** The window or app that it is on. Undefined for `open`, whose result says what was started. */
+  /** The window or app that the action is on. Undefined for `open`, whose result says what was started. */
   readonly target: Target | undefined
-  readonly element: FoundElement
   /** Sends the action, once. */
   readonly send: Acting<Answer<ActResult>>
 }
@@ -52,7 +51,7 @@ const windowElement = ({ bounds, dialog, id, title }: WindowFacts): Element => {
 
 const resultOf = ({ do: verb }: ActionRequest, sent: Sent): ActResult => {
   const { after, app, remark, target, unconfirmed, window } = sent
-  // Programs read the new value from what `type` gives as its element.
+  // For `type`, the result's `element` is the element after the action, because callers read the new value from it.
   const element =
     verb === "type" ? (after ?? sent.element) : (sent.element ?? (verb === "click" && window && windowElement(window)))
   return {
@@ -69,8 +68,8 @@ const resultOf = ({ do: verb }: ActionRequest, sent: Sent): ActResult => {
 /** The app as the request names it, which may cover several processes, or else the one that was found. */
 const appFor = (request: ActionRequest, { target }: Verbs.On) => appOf(namesApp(request) ? request : target)
 
-/** Points a wait that was checked against a stand-in at the action's app, and at its window if the wait names none. */
-const aimed = (wait: WaitRequest.WaitRequest, { window, ...app }: Target) => {
+/** Replaces the dummy pid that a wait was checked with by the action's app, and its window if the wait names none. */
+const retargeted = (wait: WaitRequest.WaitRequest, { window, ...app }: Target) => {
   const takesWindow = window !== undefined && "window" in WaitRequest.cases[wait.until] && !namesWindow(wait)
   return { ...wait, pid: undefined, ...app, ...(takesWindow && { window }) } as WaitRequest.WaitRequest
 }
@@ -80,16 +79,22 @@ const sendAndExpect = (request: ActionRequest, { on, send }: Verbs.Ready, wait: 
     if (wait === undefined) return { sent: yield* send }
     const namesOwnApp = namesApp(request.expect ?? {})
     if (on === undefined && !namesOwnApp) {
-      // Nothing of an app that is yet to start can be taken as a baseline, so this wait is not armed.
+      // An app that has not started can't be looked at before the action, so this wait is not armed.
       const sent = yield* send
-      return { sent, waited: yield* runWait(aimed(wait, sent.target)) }
+      return { sent, waited: yield* runWait(retargeted(wait, sent.target)) }
     }
     const sendOnce = yield* Effect.cached(send)
-    const waited = yield* runWait(on === undefined || namesOwnApp ? wait : aimed(wait, appFor(request, on)), sendOnce)
+    const waited = yield* runWait(
+      on === undefined || namesOwnApp ? wait : retargeted(wait, appFor(request, on)),
+      sendOnce,
+    )
     return { sent: yield* sendOnce, waited }
   })
 
-/** Reads the window before the action, to say afterwards what has changed. All of a newly opened one is new. */
+/**
+ * Reads the window before the action, and gives a function that says afterwards what has changed. `open` has no window
+ * beforehand, so its changes are the whole state of the new one.
+ */
 const tracking = (request: ActionRequest, on: Verbs.On | undefined) => {
   if (on === undefined)
     return Effect.succeed(({ target }: Sent) =>
@@ -105,21 +110,22 @@ const tracking = (request: ActionRequest, on: Verbs.On | undefined) => {
   )
 }
 
-/** Checks the request and finds what it is on. Nothing is sent yet, so a wait can still be armed. */
+/** Checks the request and finds its subject. Nothing is sent yet, so a wait can still be armed. */
 export const prepare = (request: ActionRequest, known?: Known): Acting<Prepared> =>
   Effect.gen(function* () {
-    // A mistake in `expect` must stop the action. Its app may not be known yet, and any will do to check it.
+    // A mistake in `expect` must stop the action. The app may not be known yet, so it is checked with a dummy pid.
     const expect = yield* expectation(request, { pid: 1 }, yield* Limits.defaultTimeout)
     yield* Effect.forEach([request.timeout_ms, expect?.timeout_ms], Limits.refuseAboveCap)
     const ready = yield* Verbs.prepare(request, known)
-    const { element, target, window } = ready.on ?? {}
+    const { target, window } = ready.on ?? {}
 
     const send = Effect.gen(function* () {
       const traced = Effect.withSpan(ready.send, `deskwait.${request.do}`, { captureStackTrace: false })
       const changesIn = request.changes ? yield* tracking(request, ready.on) : undefined
       const { sent, waited } = yield* sendAndExpect(request, { ...ready, send: traced }, expect)
       const changes = changesIn && (yield* Effect.either(changesIn(sent)))
-      // What was read to confirm the action stands, unless more has been waited for since.
+      // The element is read again, unless the action has read it back and nothing was waited for since. `type` always
+      // keeps what it read back.
       const isOutdated = sent.after === undefined || (request.do !== "type" && (waited ?? changes) !== undefined)
       const { element: acted } = sent
       const after = isOutdated && window && acted ? yield* ReadBack.glance({ window, element: acted }) : sent.after
@@ -136,7 +142,7 @@ export const prepare = (request: ActionRequest, known?: Known): Acting<Prepared>
       }
       return { result, image: waited?.image }
     })
-    return { target, element: (window && element && ToResult.found({ window, element })) as FoundElement, send }
+    return { target, send }
   })
 
 /** Finding the element and waiting for `expect` share the cap, so that the call ends before its client gives up. */
@@ -145,6 +151,6 @@ export const perform = (request: ActionRequest, known?: Known): Acting<Answer<Ac
     Effect.flatMap(prepare(request, known), ({ send }) => send).pipe(Limits.sharing(cap, { replacesDefault: false })),
   )
 
-/** These verbs always have an element. */
-export const performOnElement = (request: ActionRequest<"click" | "type">, known?: Known) =>
-  perform(request, known) as Acting<Answer<ActionResult>>
+/** `perform` for `click` and `type`, whose results always have an element. */
+export const performOnElement = (request: ActionRequest<"click" | "type">) =>
+  perform(request) as Acting<Answer<ActionResult>>

@@ -1,9 +1,9 @@
 /** Follows what `open` started to its window. A launcher may be the app, start it, or hand over to one that is running. */
 import * as Effect from "effect/Effect"
 import * as Reader from "../desktop/Reader.js"
+import * as Apps from "../locate/Apps.js"
 import type { Action, AppFacts, Started, WindowFacts } from "../port/index.js"
 import type { Target } from "../request/Arguments.js"
-import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
 import { define } from "../until/Define.js"
 import * as Moment from "../wait/Moment.js"
@@ -18,17 +18,13 @@ const surveyMs = 2_000
 const handOverMs = 2_000
 
 export interface Opened {
-  /** Where a later request finds it. */
+  /** The target with which a later request finds what was opened. */
   readonly target: Target
   readonly app?: AppFacts | undefined
   readonly window?: WindowFacts | undefined
   readonly unconfirmed?: string | undefined
   readonly remark?: string | undefined
 }
-
-const fold = (name: string) => Compare.label(name).toLowerCase()
-
-const goesBy = ({ ids, name }: AppFacts, sought: string) => [name, ...ids].some((each) => fold(each) === fold(sought))
 
 const survey = Effect.gen(function* () {
   const reader = yield* Reader.open
@@ -39,12 +35,11 @@ const survey = Effect.gen(function* () {
 
 type Before = Effect.Effect.Success<typeof survey>
 
-/** The process itself if it is on the desktop, or else those with the most specific name that any app has. */
-const candidates = (apps: ReadonlyArray<AppFacts>, { names, pid }: Started) => [
-  ...apps.filter((app) => app.pid === pid),
-  ...(names.map((name) => apps.filter((app) => app.pid !== pid && goesBy(app, name))).find((some) => some.length > 0) ??
-    []),
-]
+/** The apps that could be what was started: the process itself, and those with the most specific name that matches. */
+const candidates = (apps: ReadonlyArray<AppFacts>, { names, pid }: Started) => {
+  const byName = names.map((name) => apps.filter((app) => app.pid !== pid && Apps.isNamed({ app: name }, app)))
+  return [...apps.filter((app) => app.pid === pid), ...(byName.find((some) => some.length > 0) ?? [])]
+}
 
 const shows = (started: Started, before: Before, hasFile: boolean) =>
   define(
@@ -72,7 +67,8 @@ const shows = (started: Started, before: Before, hasFile: boolean) =>
           const seen = { summary: "it shows a window", observation: {} }
           const opened = (window: WindowFacts, more: Partial<Opened> = {}) => {
             const app = apps.find(({ pid }) => pid === window.pid)
-            // A new app's first window may soon give way to another, so only one that has others is held to this one.
+            // A new app's first window may soon be replaced, so the target names the window only if the app was
+            // running.
             const target = { pid: window.pid, ...(app && wasRunning(app) && { window: window.id }) }
             return Verdict.holds<Opened>({ target, app, window, ...more }, seen, [])
           }

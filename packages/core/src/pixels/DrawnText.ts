@@ -17,6 +17,7 @@ import * as Quote from "../text/Quote.js"
 import type { DesktopCondition } from "../until/Define.js"
 import type { Source } from "../until/Texts.js"
 import * as Aim from "../wait/Aim.js"
+import * as Moment from "../wait/Moment.js"
 import * as Probe from "../wait/Probe.js"
 import * as Verdict from "../wait/Verdict.js"
 import { misreading } from "./Drawn.js"
@@ -43,8 +44,8 @@ const added = (published: string, drawn: string) => {
 const joined = (published: string, drawn: string) => [published, ...added(published, drawn)].filter(Boolean).join("\n")
 
 /**
- * Recognition keeps no spacing, so its text is compared as a label is. It may have skipped a line, and with that gap a
- * pattern does not match an empty text, nor across lines.
+ * Recognition does not keep spacing, so its text is compared as a label is. It may also have skipped a line. The gap
+ * says so, and keeps a pattern from matching an empty text or across lines.
  */
 const transcriptOf = (text: string): Transcript => ({
   text,
@@ -85,8 +86,7 @@ export const probe = <A>(published: DesktopCondition<A>, source: Source, sought:
         // With no window or element there is no picture to misread, so the tree's verdict stands.
         if (sights.length === 0) return verdict
 
-        const times = [verdict, ...sights].flatMap(({ lookAgainAt }) => lookAgainAt ?? [])
-        const lookAgainAt = times.length === 0 ? undefined : Math.min(...times)
+        const lookAgainAt = Moment.earliest([verdict, ...sights].map((each) => each.lookAgainAt))
         const [texts, gaps]: [Array<string>, Array<Gap>] = [[], []]
         for (const sight of sights) {
           const { value: text, ...read } = yield* recognize(look, sight)

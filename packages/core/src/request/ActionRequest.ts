@@ -64,7 +64,7 @@ const opening = {
 }
 
 /** Each verb with the arguments that it uses. */
-export const cases = {
+const cases = {
   click: { ...onElement, ...pointing },
   type: { ...onElement, text: AnyText.annotations({ description: "Replaces the value." }) },
   open: { app: Arguments.app.app, ...opening, ...common },
@@ -79,15 +79,15 @@ export const cases = {
 
 /** The name of an action, as a request's `do` gives it. */
 export type Verb = keyof typeof cases
-export const verbs = Object.keys(cases) as ReadonlyArray<Verb>
+const verbs = Object.keys(cases) as ReadonlyArray<Verb>
 
 /** A request to act: a verb in `do`, with just the arguments that it uses. */
 export type ActionRequest<V extends Verb = Verb> = {
   [Each in V]: { readonly do: Each } & Schema.Struct.Type<(typeof cases)[Each]> & { readonly text?: string | undefined }
 }[V]
 
-/** Every argument in one flat object: what a client is shown, and what sloppy input is read against. */
-export const fields = {
+/** Every verb's arguments in one flat object. Clients are shown this, and loosely typed input is coerced to it. */
+const fields = {
   do: Schema.Literal(...verbs).annotations({ description: "The action." }),
   ...onElement,
   ...pointing,
@@ -144,7 +144,7 @@ const openProblem = ({ app, command, file }: Flat): Problem => {
   return (app ?? file) === undefined && "open needs `app`, `file`, or both"
 }
 
-/** What a shape can't say. */
+/** Each verb's rules on how its arguments combine, which a struct's fields can't express. */
 const problems: Readonly<Record<Verb, (request: Flat) => Problem>> = {
   click: clickProblem,
   type: elementProblem,
@@ -187,14 +187,13 @@ export interface Trust {
 
 export const decode = (input: unknown, trust: Trust = {}): Either.Either<ActionRequest, DesktopError> =>
   Either.gen(function* () {
-    const refuse = (message: string, field: string) => Either.left(Decode.invalid(message, [field]))
     const { do: verb, text, ...rest } = yield* Decode.tidied(Flat, input)
-    if (!isVerb(verb)) return yield* refuse(unknownVerb(verb), "do")
-    // Some clients fill every argument with a blank, and only to `type` is an empty text a value.
+    if (!isVerb(verb)) return yield* Decode.refuse(unknownVerb(verb), "do")
+    // Some clients fill every unused argument with a blank. So an empty `text` is dropped, except for `type`.
     const given: Readonly<Record<string, unknown>> =
       text === undefined || (text === "" && verb !== "type") ? rest : { ...rest, text }
     if (given.command !== undefined && !trust.allowCommands)
-      return yield* refuse(
+      return yield* Decode.refuse(
         "`command` is never taken over MCP. Name an installed app with `app`, or a `file` to open",
         "command",
       )
@@ -202,9 +201,6 @@ export const decode = (input: unknown, trust: Trust = {}): Either.Either<ActionR
     const used = Object.keys(cases[verb]).filter((name) => name !== "command" || trust.allowCommands)
     const unused = Object.keys(given).find((name) => Object.hasOwn(fields, name) && !used.includes(name))
     if (unused !== undefined)
-      return yield* refuse(`${verb} does not use \`${unused}\`. It takes ${list(used, "and")}`, unused)
+      return yield* Decode.refuse(`${verb} does not use \`${unused}\`. It takes ${list(used, "and")}`, unused)
     return { ...(yield* Decode.strictly(schemaOf(verb), given)), do: verb } as ActionRequest
   })
-
-export const Click = Schema.attachPropertySignature(schemaOf("click"), "do", "click")
-export const Type = Schema.attachPropertySignature(schemaOf("type"), "do", "type")

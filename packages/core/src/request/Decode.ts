@@ -18,6 +18,9 @@ export type Path = ReadonlyArray<string | number>
 export const invalid = (message: string, path?: Path) =>
   new DesktopError({ reason: "invalid_request", message: message.replace(/(?<![.?])$/, "."), ...(path && { path }) })
 
+/** A decoder's result for a mistake at this path. */
+export const refuse = (message: string, ...path: Path) => Either.left(invalid(message, path))
+
 export const nameOf = (path: Path) => `\`${Quote.quote(path.map(String).join("."), 60).replaceAll('"', "")}\``
 
 const unknownArgument = (path: Path, known: ReadonlyArray<string>) => {
@@ -40,7 +43,7 @@ const explain = (issue: ParseResult.ParseIssue, path: Path, parent: AST.AST): De
   switch (issue._tag) {
     case "Composite": {
       const issues = Arr.ensure(issue.issues)
-      // A misspelt name explains the missing one.
+      // An unknown argument is reported first, since it is often a misspelling of the one that is missing.
       const unexpected = issues.find((each) => each._tag === "Pointer" && each.issue._tag === "Unexpected")
       const first = unexpected ?? issues[0]
       const isChoice = AST.isUnion(issue.ast) && AST.isLiteral(Coerce.baseOf(issue.ast))
@@ -87,7 +90,7 @@ const isTooLarge = (input: unknown) => {
   }
 }
 
-/** A request as an object, with its sloppiness gone. */
+/** Checks that a request is an object of at most 1 MB, and coerces its values with `Coerce.tidy`. */
 export const tidied = (
   shape: { readonly ast: AST.AST },
   input: unknown,

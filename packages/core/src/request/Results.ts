@@ -81,7 +81,7 @@ const FoundElement = Struct({
   /** What `value_matches` or `title_matches` matched. */
   text: optional(Text),
   groups,
-  /** That text is an excerpt. */
+  /** Set if `text` is only an excerpt of what matched. */
   is_cut: optional(Flag),
 })
 /** An element as it was found. It is a target too, for conditions, reads and actions. */
@@ -95,7 +95,7 @@ const NearMiss = Struct({ role: optional(Text), title: Text, why: Text })
 /** Something that came close to what was sought, and why it was not it. */
 export type NearMiss = typeof NearMiss.Type
 
-const sightings = {
+const observedFields = {
   apps: optional(List(App)),
   windows: optional(List(Window)),
   dialogs: optional(List(Dialog)),
@@ -108,7 +108,7 @@ const sightings = {
 }
 
 const Observation = Struct({
-  ...sightings,
+  ...observedFields,
   near_misses: optional(List(NearMiss)),
   /** For `any` and `all`: an observation for each part, by name. */
   branches: optional(Dictionary({ key: Text, value: Unknown })),
@@ -117,7 +117,7 @@ const Observation = Struct({
 export type Observation = typeof Observation.Type
 
 const Match = Struct({
-  ...sightings,
+  ...observedFields,
   groups,
   before: optional(Text),
   reason: optional(Text),
@@ -137,7 +137,7 @@ const waitFields = {
   polls: Num,
   match: optional(Match),
   last_observation: optional(Observation),
-  /** After a timeout: the looks, folded. */
+  /** After a timeout: what the looks saw, with consecutive equal ones folded into a line. */
   history: optional(List(Text)),
   inspection: optional(Struct({ snapshot_id: NullOr(Text), elements: List(ListedElement) })),
   settle: optional(Settle),
@@ -185,10 +185,10 @@ export const StateResult = Struct({
 /** A snapshot as indented text, and what could not be seen. */
 export type StateResult = typeof StateResult.Type
 
-/** What `open` started may not have shown itself, and is then known only by its name. */
+/** The target of an action's result. If what `open` started has shown no window, only its name may be known. */
 const ActTarget = Struct({ pid: optional(Num), window: optional(Num), app: optional(Text) })
 
-export const actFields = {
+const actFields = {
   element: optional(FoundElement),
   after: optional(FoundElement),
   window: optional(Window),
@@ -229,7 +229,7 @@ const stepFields = {
   target: optional(ActTarget),
   confirmed: optional(Flag),
   error: optional(Struct({ code: Text, message: Text })),
-  /** It timed out for certain, and the run went on. */
+  /** Set if the step is optional and timed out with no gaps, so that the run went on. */
   optional: optional(Flag),
 }
 

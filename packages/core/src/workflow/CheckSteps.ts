@@ -12,7 +12,7 @@ import { type Chances, chance } from "./Names.js"
 import * as Plan from "./Plan.js"
 import * as Requests from "./Requests.js"
 
-const { refuse } = Requests
+const { refuse } = Decode
 type Given = Requests.Given
 type Checked<A> = Plan.Checked<A>
 
@@ -24,16 +24,16 @@ interface Setting extends Requests.Setting {
 interface Place extends Pick<Plan.Placed, "label" | "number"> {
   readonly path: Decode.Path
   readonly assumed: Chances
-  /** Set for a repeat's `until`, which is optional. These come about when it holds. */
+  /** Set for a repeat's `until`, which is an optional step: the chances that come about when it holds. */
   readonly endsRepeat?: Chances | undefined
 }
 
-/** One step's part of the setting. */
-interface Standing {
+/** What the checks of one step need to know about when it runs and whether it may miss. */
+interface StepContext {
   readonly assumed: Chances
-  /** What must come about for it to hold. */
+  /** The chances that must come about for the step to hold. */
   readonly chances: Chances
-  /** Set if it is optional. */
+  /** The step's default timeout, if it is optional. */
   readonly briefMs: number | undefined
 }
 
@@ -65,7 +65,9 @@ const nounFor = (noun: string, given: unknown) => {
   return name === undefined ? noun : `${noun} (${Quote.quote(name, 40)})`
 }
 
-/** A branch with no name goes by its position. Branches are kept by name, so it gives way to one that is so named. */
+/**
+ * Names an unnamed branch by its position, as in "#2". Names must be unique, so "#" is added while that one is taken.
+ */
 const defaultName = (index: number, branches: ReadonlyArray<unknown>) => {
   let name = `#${index + 1}`
   while (branches.some((branch) => nameOf(branch) === name)) name = `#${name}`
@@ -77,7 +79,7 @@ const counted = (items: ReadonlyArray<unknown>, most: number, ...path: Decode.Pa
     ? Either.void
     : refuse(`${Decode.nameOf(path)} must list 1 to ${most}, not ${items.length}`, ...path)
 
-/** Fills in what a step of several requests says for all of them. */
+/** Fills in values that are needed before the run, such as a group's timeout. They can't refer to earlier steps. */
 const filledEarly = (setting: Setting, given: Given) =>
   Requests.filled(setting, given, () => Either.left("is not known before the run, as it must be here"))
 
@@ -104,7 +106,7 @@ const misplacedInBranch = (kind: Plan.Group["kind"], given: Given) => {
     : Either.void
 }
 
-const group = (setting: Setting, { assumed, briefMs, chances }: Standing, kind: Plan.Group["kind"], given: Given) =>
+const group = (setting: Setting, { assumed, briefMs, chances }: StepContext, kind: Plan.Group["kind"], given: Given) =>
   Either.gen(function* () {
     const { names } = setting
     const timing = yield* filledEarly(setting, { timeout_ms: given.timeout_ms ?? briefMs })
@@ -137,7 +139,7 @@ const group = (setting: Setting, { assumed, briefMs, chances }: Standing, kind: 
     return { kind, name, timeoutMs, branches } satisfies Plan.Group
   })
 
-/** A repeat's `until` as a name, with what comes about when that holds. */
+/** Checks a repeat's `until` that names a step, and gives the chances that come about when that step holds. */
 const namedEnd = ({ names }: Setting, name: string, round: ReadonlyArray<Plan.Step>) => {
   if (Plan.namesIn(round).includes(name)) return names.chancesOf("until", name)
   const fix = conditions.some((until) => until === name)
@@ -150,11 +152,17 @@ const namedEnd = ({ names }: Setting, name: string, round: ReadonlyArray<Plan.St
   )
 }
 
-const repeat = (setting: Setting, { assumed, chances }: Standing, place: Place, given: Given): Checked<Plan.Repeat> =>
+const repeat = (
+  setting: Setting,
+  { assumed, chances }: StepContext,
+  place: Place,
+  given: Given,
+): Checked<Plan.Repeat> =>
   Either.gen(function* () {
     if (place.path.includes("repeat")) return yield* refuse("A repeat can't hold another", "repeat")
     const written = Predicate.isRecord(given.repeat) ? given.repeat : {}
-    // Its arguments would be the first thing refused, which would hide the real mistake.
+    // The author wrote a wait's arguments directly in `repeat`. Decoding would refuse them as unknown, which would hide
+    // the real mistake, so that is reported first.
     if (
       conditions.some((until) => until === written.until) &&
       Object.keys(written).some((key) => !(key in Format.Repeat.fields))
@@ -192,7 +200,7 @@ const repeat = (setting: Setting, { assumed, chances }: Standing, place: Place, 
     return { kind: "repeat", name, steps, until: untilName ?? last[0], max }
   })
 
-const single = (setting: Setting, { assumed, briefMs, chances }: Standing, kind: "do" | "until", written: Given) =>
+const single = (setting: Setting, { assumed, briefMs, chances }: StepContext, kind: "do" | "until", written: Given) =>
   Either.gen(function* () {
     if ("fail" in written) return yield* refuse("`fail` belongs on a branch of `any`", "fail")
     const given = Requests.withTimeout(written, briefMs)
@@ -237,14 +245,14 @@ const step = (setting: Setting, place: Place, written: unknown): Checked<Plan.St
     const own = place.endsRepeat ?? (control.optional ? chance() : undefined)
     const briefMs =
       own && Math.min(Format.briefMs[place.endsRepeat ? "until" : "optional"], Math.floor(setting.timeoutMs / 2))
-    const standing = { assumed, chances: [...assumed, ...(own ?? [])], briefMs }
+    const context = { assumed, chances: [...assumed, ...(own ?? [])], briefMs }
 
     const checked =
       kind === "repeat"
-        ? yield* repeat(setting, standing, place, given)
+        ? yield* repeat(setting, context, place, given)
         : kind === "any" || kind === "all"
-          ? yield* group(setting, standing, kind, given)
-          : yield* single(setting, standing, kind, given)
+          ? yield* group(setting, context, kind, given)
+          : yield* single(setting, context, kind, given)
     const { label, number, path } = place
     return { ...checked, number, label, line: setting.lineOf?.(path), if: control.if, isOptional: own !== undefined }
   })
