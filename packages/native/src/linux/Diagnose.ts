@@ -87,7 +87,10 @@ const abilities = async (session: Session, deadline: Deadline) => {
 const only = (env: Env, names: ReadonlyArray<string>) =>
   Object.fromEntries(names.flatMap((name) => (env[name] ? [[name, env[name]]] : [])))
 
-/** The least that a server needs to find this session, at this login and at the next, when some variables will differ. */
+/**
+ * The fewest variables that an MCP server must be given to find this session, both now and after the next login, when
+ * some of them will have other values.
+ */
 const forClient = async ({ env }: Session, deadline: Deadline) => {
   const leadsHere = async (names: ReadonlyArray<string>) => {
     const found = (await Discovery.find(only(env, ["HOME", "DBUS_SYSTEM_BUS_ADDRESS", ...names]), deadline)).env

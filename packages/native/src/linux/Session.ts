@@ -39,7 +39,10 @@ export class Session {
     return this.x.isOpen || (this.bus.isOpen && !this.env.DISPLAY)
   }
 
-  /** Looks for the user's session if the variables at hand don't lead to all of one. Says why it took none, if so. */
+  /**
+   * Looks for the user's session, unless the current variables already lead to a whole desktop. If it looked and chose
+   * no session, it returns the reason.
+   */
   async locate(deadline: Deadline) {
     const { env, given } = this
     const { value: x } = await this.x.use(deadline, async (server) => server)
@@ -61,14 +64,14 @@ export class Session {
     return !this.env.DISPLAY || !!this.env.WAYLAND_DISPLAY || this.env.XDG_SESSION_TYPE === "wayland" || !!x?.isXwayland
   }
 
-  /** Undefined on an X11 desktop, which never loads that code. */
+  /** Loads the Wayland support. Undefined on an X11 desktop, which never needs it. */
   wayland(x?: Server.Server) {
     if (!this.hasWayland(x)) return this.loadedWayland
     this.loadedWayland ??= import("./wayland/Wayland.js").then(({ Wayland }) => new Wayland(this))
     return this.loadedWayland
   }
 
-  /** Undefined where there is no system bus, and so no logind. */
+  /** Loads the reader of the screen lock. Undefined where there is no system bus, and so no logind to ask. */
   lock() {
     const address = this.loadedLock ? undefined : systemBusAddress(this.env)
     if (address) this.loadedLock = import("./session/Lock.js").then(({ Lock }) => new Lock(this, address))
@@ -108,7 +111,10 @@ export class Session {
     }
   }
 
-  /** Tries the places that toolkits try, in their order. An address on the root window outlives its bus. */
+  /**
+   * Looks for the bus's address where toolkits do, in the same order. The address on the X root window stays there
+   * after its bus has ended, so a failure to connect to that one is not final.
+   */
   private async connectBus() {
     const { signal } = this
     const connect = (address: string) => Bus.connect(address, signal)

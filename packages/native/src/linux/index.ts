@@ -24,7 +24,7 @@ const open = ({ env = process.env }: Options) =>
     (session) => Effect.sync(() => session.close()),
   )
 
-/** Connects when it is first used, and again after a fault. */
+/** The services for a Linux desktop. They connect when they are first used, and again after a connection is lost. */
 export const layer = (options: Options = {}): Layer.Layer<Desktop | Actions> =>
   Layer.scopedContext(
     Effect.map(open(options), (session) => {

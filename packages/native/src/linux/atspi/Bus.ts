@@ -7,7 +7,10 @@ import * as Log from "../io/Log.js"
 import { Peer } from "./Peer.js"
 import { Accessible, registry, rootPath } from "./Protocol.js"
 
-/** How long a list waits, once, for a newcomer to say what it is. Some clients of the bus never answer. */
+/**
+ * How long a new connection has to say whether it is an app before `list` goes on without the answer. The time counts
+ * from when it was asked, so a client that never answers delays `list` only once.
+ */
 const patienceMs = { registered: 150, unregistered: 15 }
 
 const names = Types.array(Types.string)
@@ -33,8 +36,8 @@ export class Bus {
   }
 
   /**
-   * The apps, and the connections that have yet to say whether they are apps. It goes by the bus's own list, because a
-   * restarted registry has forgotten GTK 4 and Qt apps.
+   * Lists the apps, and the connections that have yet to say whether they are apps. It asks the bus rather than the
+   * AT-SPI registry, because a registry that was restarted has forgotten GTK 4 and Qt apps.
    */
   async list(deadline: Deadline) {
     const all = await this.connection.askBus("ListNames", names)
@@ -68,6 +71,10 @@ export class Bus {
     return pid === undefined ? undefined : new Peer(this.connection, name, appBehind(pid), this.life)
   }
 
+  /**
+   * Waits briefly for these connections to say what they are. One that the registry lists as an app is given longer,
+   * and is asked again if it refused before.
+   */
   private async decide(peers: ReadonlyArray<Peer>, deadline: Deadline) {
     const until = <A>(work: Promise<A>, at: number) =>
       at > performance.now() ? deadline.race(work, at - performance.now()) : undefined

@@ -17,7 +17,10 @@ export interface Frame {
 const mostFrames = 1_000
 const attempts = 3
 
-/** Qt keeps hidden dialogs in its tree, and minimized Firefox is visible but not showing. */
+/**
+ * Whether a frame is open. Qt keeps hidden dialogs in its tree, with neither of these two states. Either state is
+ * enough, because a minimized Firefox is visible but not showing.
+ */
 export const isOpen = (states: States) => !states.has("defunct") && (states.has("visible") || states.has("showing"))
 
 const read = async (calls: CallBatch, at: Reference): Promise<Frame | undefined> => {
@@ -38,7 +41,8 @@ export const list = async (calls: CallBatch) => {
     const real = listed?.filter(({ path }) => path !== nullPath) ?? []
     const frames = await Promise.all(real.slice(0, mostFrames).map((at) => read(calls, at)))
     const found = frames.filter((frame) => frame !== undefined)
-    // A null is a frame that is being made or destroyed, unless it stays beside real ones.
+    // A null child is usually a frame that is being made or destroyed, so the list is read again. If the null is still
+    // there at the last attempt, and there are real frames too, it is ignored.
     const isLast = attempt === attempts
     const isWhole = found.length === (isLast && found.length > 0 ? real : listed)?.length
     if (isWhole || isLast) return { frames: found.filter(({ states }) => isOpen(states)), isWhole }

@@ -72,7 +72,7 @@ export const Application = {
   address: method(named("Application"), "GetApplicationBusAddress", Types.string),
 }
 
-/** The ways to scroll to an object. This one moves it no further than it has to. */
+/** AT-SPI's scroll type ANYWHERE, which scrolls no further than it takes to bring the object into view. */
 const anywhereInView = 6
 
 export const Component = {
@@ -163,6 +163,6 @@ export const Collection = {
 
 export const Registry = {
   path: "/org/a11y/atspi/registry",
-  /** In its oldest form, which every registry takes. */
+  /** This is the oldest form of the call, which every version of the registry accepts. */
   register: (event: string) => method(registry, "RegisterEvent", Types.nothing, Types.strings(event)),
 }

@@ -16,7 +16,7 @@ export class Deadline {
     this.at = performance.now() + ms
   }
 
-  /** For what lasts until it is interrupted. */
+  /** A deadline with no time limit, for work that goes on until it is interrupted. */
   static none(signal: AbortSignal) {
     return new Deadline(Number.POSITIVE_INFINITY, signal)
   }
@@ -25,7 +25,7 @@ export class Deadline {
     return this.signal.aborted ? 0 : Math.max(0, this.at - performance.now())
   }
 
-  /** For a part of the read that must not hold up the rest. */
+  /** A shorter deadline, for a part of the read that must not hold up the rest. */
   atMost(ms: number) {
     return new Deadline(Math.min(ms, this.leftMs), this.signal)
   }
@@ -37,7 +37,8 @@ export class Deadline {
         clearTimeout(timer)
         this.signal.removeEventListener("abort", giveUp)
       }
-      // After a stall of our own, timers run before the answers that arrived meanwhile are read.
+      // After this process has stalled, Node runs the timers that are due before it reads the answers that arrived
+      // meanwhile. Giving up in `setImmediate` lets such an answer win the race.
       const giveUp = () => {
         end()
         setImmediate(resolve, undefined)
@@ -55,7 +56,7 @@ export class Deadline {
   }
 }
 
-/** One Effect around a whole read, since one around each of its calls would cost more than the calls do. */
+/** Runs a whole read as one Effect. Wrapping each of its calls would cost more than the calls themselves do. */
 export const within = <A>(ms: number, read: (deadline: Deadline) => Promise<A>) =>
   Effect.flatMap(Log.starter, (start) =>
     Effect.promise((signal) => {

@@ -5,7 +5,7 @@ import * as Log from "./Log.js"
 type Outcome<A> =
   { readonly value: A; readonly problem?: undefined } | { readonly value?: undefined; readonly problem: string }
 
-/** What a server that has already been silent for too long is given to show that it is back. */
+/** How long to wait for a server that has timed out once and has not answered since. */
 const secondChanceMs = 50
 
 /** A connection that is made when it is first needed, and again whenever it is found closed. */
@@ -33,7 +33,10 @@ export class Reconnecting<A extends { readonly connection: { readonly isOpen: bo
     return this.connecting
   }
 
-  /** A server that is missing, lost or silent is a `problem`, worded as a gap's detail. Only a fault of ours rejects. */
+  /**
+   * Runs `work` on the connection. If the server is missing, lost or silent, the outcome has a `problem`, worded to
+   * serve as a gap's detail. The promise rejects only for a bug in deskwait.
+   */
   async use<B>(deadline: Deadline, work: (server: A) => Promise<B>): Promise<Outcome<B>> {
     const attempt = this.get()
       .then(work)

@@ -25,8 +25,9 @@ export const open = async (places: ReadonlyArray<Net.NetConnectOpts>, signal: Ab
 }
 
 /**
- * Cuts a socket's stream into frames. `take` is given the bytes from `start` on. It returns the length of the frame
- * there, or a length that it needs to tell, and uses the frame only if it is whole. A throw closes the socket.
+ * Cuts a socket's stream into frames. `take` looks at the bytes from `start` on, and returns the length of the frame
+ * there, or the number of bytes that it needs to work that length out. It must handle the frame only if all of it has
+ * arrived. If `take` throws, the socket is closed.
  */
 export const onFrames = (socket: Net.Socket, take: (buffer: Buffer, start: number) => number) => {
   let chunks: Array<Buffer> = []
@@ -54,5 +55,8 @@ export const onFrames = (socket: Net.Socket, take: (buffer: Buffer, start: numbe
   })
 }
 
-/** The fault of ours that made `onFrames` close this socket, if one did. Its calls fail with that, not as if it was lost. */
+/**
+ * The bug in deskwait that made `onFrames` close this socket, if one did. Pending calls should fail with this error, so
+ * that the bug is not mistaken for a lost connection.
+ */
 export const faultOf = ({ errored }: Net.Socket) => (errored !== null && Faults.isOurs(errored) ? errored : undefined)

@@ -53,7 +53,7 @@ export const grant = async (session: Session, deadline: Deadline): Promise<Reado
   const x = await session.x.use(deadline, async (server) => server)
   if (!session.hasWayland(x.value))
     return [{ name: "screenshots and input", ok: true, detail: "X11 asks for no consent" }]
-  // A compositor that grim works on is wlroots's kind, whose portal has no input to grant.
+  // grim works on compositors of the wlroots kind, and their portal offers no input to consent to.
   if (await Screenshots.hasGrim(session, deadline))
     return [{ name: "screenshots", ok: true, detail: "grim takes them, and needs no consent" }]
   return [await ask(session, deadline, "screenshots", screenshots), await ask(session, deadline, "input", input)]

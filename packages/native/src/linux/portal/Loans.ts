@@ -1,6 +1,7 @@
 /**
- * Which process shows a dialog for which app. An app asks the portal for a file dialog, and the portal passes the
- * request on to a host. Both keep an object for it, under a path that has the asking connection's name in it.
+ * Finds which process shows a dialog for which app. An app (the borrower) asks the portal for a file dialog, and the
+ * portal passes the request on to another process (the host). The portal and the host each publish an object for the
+ * request, whose path has the bus name of the borrower in it.
  */
 import type { AppFacts, Gap, Reading } from "deskwait/port"
 import { appBehind } from "../apps/Proxies.js"

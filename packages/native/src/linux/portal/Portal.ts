@@ -8,7 +8,7 @@ export const portal = "org.freedesktop.portal.Desktop"
 export const portalPath = "/org/freedesktop/portal/desktop"
 export const requestsPath = `${portalPath}/request`
 
-/** A number is sent as an unsigned integer. */
+/** The options of a request. A number is sent as an unsigned integer. */
 export type Options = Readonly<Record<string, string | number | boolean>>
 
 export interface Response {

@@ -8,7 +8,10 @@ import type { Session } from "../Session.js"
 import * as Portal from "./Portal.js"
 import * as RemoteDesktop from "./RemoteDesktop.js"
 
-/** A start that takes longer has raised a prompt, because the consent was taken back. Hanging up removes the prompt. */
+/**
+ * A start that takes longer than this has raised a prompt, because the user took the consent back. Closing the
+ * connection removes the prompt.
+ */
 const startWithinMs = 15_000
 
 export const grantAdvice = "run `deskwait doctor --grant` once, and accept its prompt"
@@ -49,7 +52,10 @@ export class Remote {
     return this.notify("PointerAxisDiscrete", "ui", (body) => body.int(axis === "vertical" ? 0 : 1).int(notches))
   }
 
-  /** Each is awaited before the next, since the portal may handle its calls on several threads. */
+  /**
+   * Sends one input event. Each must be awaited before the next is sent, since the portal may handle its calls on
+   * several threads.
+   */
   private async notify(what: string, signature: string, write: (body: Writer) => unknown) {
     const call = method("org.freedesktop.portal.RemoteDesktop", `Notify${what}`, Types.nothing, {
       signature: `oa{sv}${signature}`,
@@ -66,7 +72,10 @@ export class Remote {
   }
 }
 
-/** Without a stored token it asks nothing of the portal, so an action raises no prompt. */
+/**
+ * Starts a RemoteDesktop session, or says why it can't. Without a stored token it asks nothing of the portal, so that
+ * an action raises no prompt.
+ */
 export const connect = async (session: Session, life: AbortSignal) => {
   if (!RemoteDesktop.wasGranted(session.env)) return `this desktop takes input only with consent; ${grantAdvice}`
   const connection = await session.connectSessionBus(life)

@@ -16,7 +16,8 @@ export const wasGranted = (env: Env) => existsSync(tokenFile(env))
 
 /**
  * Starts a session that lasts until `connection` closes, and gives its path. It raises a prompt unless an earlier
- * session has left a token that still holds. A token serves once, so each session keeps the next.
+ * session has left a token that is still valid. A token can be used only once, so each session stores a new one for the
+ * next.
  */
 export const start = async (connection: Connection, env: Env) => {
   const created = await Portal.request(

@@ -9,7 +9,10 @@ import * as Portal from "./Portal.js"
 
 const store = "org.freedesktop.impl.portal.PermissionStore"
 
-/** The portal keeps consent by the app that a process runs under, such as an editor, or under "" for a plain terminal. */
+/**
+ * The app id under which the portal stores this process's consent. It is that of the app which started the process,
+ * such as an editor, or "" in a plain terminal.
+ */
 export const consentHolder = () => appIdIn(Processes.file(process.pid, "cgroup")) ?? ""
 
 /** What the user has answered before, read from where the portal keeps it. Reading it raises no prompt. */
@@ -26,7 +29,10 @@ export const consent = async (connection: Connection) => {
   return answer === "yes" ? "given" : answer === "no" ? "denied" : "not asked"
 }
 
-/** A PNG of all screens. Without consent it raises a prompt. The portal saves it among the user's pictures, so it is removed. */
+/**
+ * Takes a PNG of all screens, which raises a prompt if there is no consent. The portal saves the file among the user's
+ * pictures, so it is removed once it has been read.
+ */
 export const take = async (connection: Connection) => {
   const { outcome, results } = await Portal.request(
     connection,

@@ -25,7 +25,10 @@ const briefly = async <A>(doing: string, deadline: Deadline, work: (signal: Abor
   return deadline.race(work(done.signal).catch(Log.ignoring(doing)), answerWithinMs).finally(() => done.abort())
 }
 
-/** A socket's file outlives a server that crashed. */
+/**
+ * Whether a server accepts connections at this socket. That the file exists proves nothing, since a crash leaves it
+ * behind.
+ */
 const listens = (path: string, deadline: Deadline) =>
   briefly("trying a socket", deadline, async (signal) => Boolean(await Socket.open([{ path }], signal)))
 
@@ -48,7 +51,7 @@ const ofManager = async (bus: string, deadline: Deadline) => {
   return (name: string) => all?.find((each) => each.startsWith(`${name}=`))?.slice(name.length + 1)
 }
 
-/** The variables of each program that runs in this runtime folder, the oldest first. */
+/** The variables of each of the user's processes that has this folder as its XDG_RUNTIME_DIR, the oldest first. */
 const ofPrograms = (folder: string) => {
   const real = realpathSync(folder)
   return Processes.own()
@@ -72,7 +75,10 @@ const newestCookie = (folder: string) =>
     .filter(existsSync)
     .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs)[0]
 
-/** A display that takes this folder's cookie is this session's, even if no program that runs has been told of it. */
+/**
+ * Whether a display is the XWayland of the session in this folder. One that accepts the folder's cookie is, even if no
+ * running program has it as its DISPLAY.
+ */
 const isXwaylandOf = async (folder: string, display: string | undefined, deadline: Deadline) => {
   const cookie = newestCookie(folder)
   if (!cookie || !display || !(await isLocalAndLive(display, deadline))) return false
@@ -93,6 +99,11 @@ const noneOf = (all: ReadonlyArray<Logind.Login> = []): Found => {
   return { refusal: `this user has no graphical session${whose}` }
 }
 
+/**
+ * Works out the variables of the session that uses this runtime folder. The Wayland socket is chosen first. The display
+ * and its cookie then come from logind, from systemd's user manager, or from the session's running programs. Undefined
+ * if the folder leads to neither a live socket nor a live display.
+ */
 const inFolder = async (folder: string, given: Env, login: Logind.Login | undefined, deadline: Deadline) => {
   const bus = Address.ofPath(`${folder}/bus`)
   const sockets = readdirSync(folder).filter((name) => /^wayland-[\w-]+$/.test(name))
@@ -100,7 +111,8 @@ const inFolder = async (folder: string, given: Env, login: Logind.Login | undefi
     ofManager(bus, deadline),
     keepIf(sockets, (name) => listens(`${folder}/${name}`, deadline)),
   ])
-  // A compositor that runs in a window has a socket here too, so the manager's word decides among them.
+  // A compositor that runs in a window has a socket here too, so a socket that the caller or systemd names is
+  // preferred.
   const named = [given.WAYLAND_DISPLAY, manager("WAYLAND_DISPLAY")].find((name) => live.includes(name ?? ""))
   const waylands = named ? [named] : login?.type === "x11" ? [] : live
   if (waylands.length > 1) return several(waylands)

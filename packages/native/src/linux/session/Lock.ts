@@ -8,7 +8,10 @@ import type { Session } from "../Session.js"
 import * as Logind from "./Logind.js"
 
 const answerWithinMs = 500
-/** A server may outlive a login, and go on in the next. */
+/**
+ * How long the login that was found is remembered. A long-lived process, such as an MCP server, may run on into the
+ * next login.
+ */
 const findAgainMs = 5_000
 
 const locked: Gap = { reason: "locked", detail: "the screen is locked" }
@@ -27,7 +30,10 @@ export class Lock {
     }))
   }
 
-  /** Apps can be read behind a lock too, so a logind that does not answer is no gap. */
+  /**
+   * Gives a gap while the screen is locked. If logind does not answer, there is no gap, because apps can be read behind
+   * a lock too.
+   */
   async gaps(deadline: Deadline): Promise<ReadonlyArray<Gap>> {
     const { value } = await this.systemBus.use(deadline.atMost(answerWithinMs), async ({ connection }) => {
       const login = await this.login(connection, deadline)
@@ -57,7 +63,7 @@ export class Lock {
         ? (x.value?.isXwayland ?? true)
         : display === "" || display === env.DISPLAY?.replace(/\.\d+$/, "")
     const own = all.filter((login) => login.uid === process.getuid?.() && isShownBy(login))
-    // Terminals that systemd starts have no XDG_SESSION_ID.
+    // A terminal that systemd starts has no XDG_SESSION_ID, so the user's only login is taken instead.
     const login = own.find(({ id }) => id === env.XDG_SESSION_ID) ?? (own.length === 1 ? own[0] : undefined)
     this.found = { login, at: performance.now() }
     return login
