@@ -7,7 +7,10 @@ import { Names } from "./Names.js"
 import * as Processes from "./Processes.js"
 import * as Survey from "./Survey.js"
 
-/** The apps of one desktop. An app keeps its names while it lives, so that losing a window or a bus is not quitting. */
+/**
+ * The apps of one desktop. An app's names are remembered for as long as its process lives, so that an app which closes
+ * its windows or leaves the bus is not taken to have quit.
+ */
 export class Apps {
   private readonly known = new Map<number, Names>()
   private readonly installed: DesktopEntries
@@ -51,7 +54,8 @@ export class Apps {
   private async one(process: Processes.Process, deadline: Deadline) {
     const { pid } = process
     const names = this.namesOf(process)
-    // The bus has no more to say of it, and is at its busiest just after a change.
+    // Once its names are all known, only X is asked. The bus would add nothing, and is at its busiest just after a
+    // change.
     if (names.areComplete) {
       const { value } = await this.session.x.use(deadline, Clients.list)
       return names.facts(value?.all.some((client) => client.pid === pid && client.id === value.active))
@@ -60,7 +64,10 @@ export class Apps {
     return this.namesOf(process).facts(await isActive(pid))
   }
 
-  /** An app that has not said its name could have this one. That doubt matters only here, where none was found. */
+  /**
+   * The user's processes that have this name. If there is none, each app that has not yet said its name is a gap, since
+   * it could be the one that is sought.
+   */
   private named(name: string, survey: Survey.Survey): Reading<ReadonlyArray<AppFacts>> {
     const value = Processes.own()
       .map((process) => this.namesOf(process).learnFrom(survey).facts())

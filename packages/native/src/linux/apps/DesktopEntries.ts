@@ -5,7 +5,7 @@ import { attempt } from "./Processes.js"
 
 export interface Entry {
   readonly id: string
-  /** As menus show it in the session's language, and then untranslated. */
+  /** Its name as menus show it in the session's language, followed by the untranslated name. */
   readonly names: ReadonlyArray<string>
   readonly command: string
 }
@@ -49,7 +49,10 @@ export class DesktopEntries {
     return text ? parse(id, text, localeOf(this.env)) : undefined
   }
 
-  /** An id ends in its program's name, as "org.kde.kcalc" and "org.gnome.TextEditor" (gnome-text-editor) do. */
+  /**
+   * The desktop files that start this program. Only those whose id ends in the program's name are read, as
+   * "org.kde.kcalc" does for kcalc and "org.gnome.TextEditor" for gnome-text-editor.
+   */
   starting(program: string) {
     const key = squashed(program)
     const runsIt = ({ command }: Entry) => command.split(" ", 1)[0]?.split("/").at(-1) === program

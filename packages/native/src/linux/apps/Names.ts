@@ -10,9 +10,9 @@ const addTo = (set: Set<string>, names: ReadonlyArray<string>) => {
   for (const name of names) if (name !== "" && set.size < mostIds) set.add(name)
 }
 
-/** All that a process has been called. No one source gives an app's id. */
+/** Collects every name that a process is known by, because no single source gives the id of every app. */
 export class Names {
-  /** Empty for a window whose process is out of sight, in another pid namespace. */
+  /** When the process started. It is empty if the process can't be seen, as when it is in another pid namespace. */
   readonly startedAt: string
   wasOnBus = false
   private wasOnDesktop = false
@@ -44,7 +44,8 @@ export class Names {
   }
 
   learnFrom({ peersOf, pids, waylandIdsOf, windowsOf }: Survey) {
-    // A search by name comes here for every process of the user, so only an app's unit is read.
+    // A search by name calls this for every process of the user. To keep that cheap, the systemd unit is read only for
+    // a process that is on the desktop.
     if (this.process && !this.wasOnDesktop && pids.has(this.pid)) {
       this.wasOnDesktop = true
       this.ofLauncher = this.ofLauncher.concat(Units.appIdOf(this.process) ?? [])
@@ -71,7 +72,8 @@ export class Names {
     const name = [...onBus][0] ?? [...ofWindows].at(-1) ?? ofProcess[0] ?? `pid ${pid}`
     const desktopIds = desktopEntries.map(({ id }) => id)
     const inMenus = desktopEntries.flatMap(({ names }) => names)
-    // The first id is shown as the app's own, which one of a shell's many names on the session bus is not.
+    // The first id is shown as the app's own. A process with many ids on Wayland, such as a shell, has them for the
+    // services that it offers on the session bus, so those go near the end.
     const [own, services] = onWayland.size > 2 ? [[], onWayland] : [onWayland, []]
     const ids = [...ofLauncher, ...ofWindows, ...desktopIds, ...own, ...onBus, ...ofProcess, ...services, ...inMenus]
     return { pid, startedAt, name, ids: [...new Set(ids)], isActive }

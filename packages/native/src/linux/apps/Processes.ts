@@ -1,4 +1,7 @@
-/** What /proc says. Its files are made in memory, so reading them in place is quicker than a trip to a thread. */
+/**
+ * Reads processes from /proc. Its files are made in memory, so a synchronous read is quicker than a trip to Node's
+ * thread pool.
+ */
 import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync, statSync } from "node:fs"
 import * as Log from "../io/Log.js"
 
@@ -57,7 +60,7 @@ export const isStopped = (pid: number) => attempt(() => find(pid))?.isStopped ==
 const baseName = (path: string) => path.slice(path.lastIndexOf("/") + 1)
 const interpreter = /^(python|perl|ruby|gjs|node|lua|wish|java|mono)[\d.]*$/
 
-/** One of its files, or "" if it has ended or is another user's. */
+/** The text of one of a process's files in /proc, or "" if the process has ended or is another user's. */
 export const file = (pid: number, name: string) => attempt(() => readFileSync(`/proc/${pid}/${name}`, "utf8")) ?? ""
 
 export const executable = (pid: number) => attempt(() => readlinkSync(`/proc/${pid}/exe`))?.replace(/ \(deleted\)$/, "")
@@ -66,7 +69,7 @@ const commandLine = (pid: number) => file(pid, "cmdline")
 
 export const wasGiven = (pid: number, flag: string) => commandLine(pid).split(/[\0 ]/).includes(flag)
 
-/** The names that it was started by. A script goes by its own name before its interpreter's. */
+/** The names that a process was started by. For a script, the script's name comes before its interpreter's. */
 export const names = ({ pid, command }: Process) => {
   const [program = "", ...args] = commandLine(pid).split("\0")
   // Chromium rewrites its arguments as one string.
@@ -76,13 +79,19 @@ export const names = ({ pid, command }: Process) => {
   return [script, script.replace(/\.\w+$/, ""), called, real, command].filter((name) => name !== "")
 }
 
-/** The variables that it was started with. Chromium overwrites its own. */
+/**
+ * Gives a look-up of the environment variables that a process was started with. Chromium overwrites its own, so they
+ * can't be read.
+ */
 export const variables = (pid: number) => {
   const all = file(pid, "environ").split("\0")
   return (name: string) => all.find((each) => each.startsWith(`${name}=`))?.slice(name.length + 1)
 }
 
-/** The id of the desktop file that launched it. Children inherit the variable, so the pid beside it must agree. */
+/**
+ * A process's Flatpak id, and the id of the desktop file that launched it. Child processes inherit GLib's variable for
+ * that file, so it counts only if the pid that GLib set with it is this process's.
+ */
 export const desktopIds = ({ pid }: Process) => {
   const value = variables(pid)
   const entry = value("GIO_LAUNCHED_DESKTOP_FILE_PID") === String(pid) ? value("GIO_LAUNCHED_DESKTOP_FILE") : undefined

@@ -3,7 +3,7 @@ import { readdirSync, readlinkSync, statSync } from "node:fs"
 import * as Address from "../dbus/Address.js"
 import * as Processes from "./Processes.js"
 
-/** Names a file by what it is, since a sandbox sees it under another path. */
+/** Identifies a file by its device and inode, since a sandbox sees it under another path. */
 const identityOf = (pid: number, path: string) => {
   const stat = Processes.attempt(() => statSync(`/proc/${pid}/root${path}`))
   return stat && `${stat.dev} ${stat.ino}`
@@ -23,8 +23,8 @@ const socketsGivenTo = (pid: number) => {
 }
 
 /**
- * The app that a proxy speaks for, and for any other process that process itself. The launcher, the app and its
- * helpers are all given the proxy's socket; the app is the first of them that has loaded a toolkit.
+ * If `pid` is a proxy, gives the pid of the app behind it, and otherwise `pid` itself. The launcher, the app and its
+ * helpers are all given the proxy's socket, so the app is taken to be the oldest of them that has loaded a toolkit.
  */
 export const appBehind = (pid: number) => {
   if (Processes.find(pid)?.command !== "xdg-dbus-proxy") return pid

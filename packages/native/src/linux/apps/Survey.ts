@@ -8,7 +8,10 @@ import type { Session } from "../Session.js"
 import * as Clients from "../x11/Clients.js"
 import * as Processes from "./Processes.js"
 
-/** Only a native Wayland app knows whether it is in front, and one that is slow to say must not hold up the list. */
+/**
+ * Where no compositor tells, a native Wayland app has to be asked whether it is active. One that is slow to answer must
+ * not hold up the list of apps.
+ */
 const activeWithinMs = 150
 
 const hasActiveFrame = async (peer: Peer, deadline: Deadline) => {
@@ -17,7 +20,10 @@ const hasActiveFrame = async (peer: Peer, deadline: Deadline) => {
   return frames.some(({ states }) => states.has("active")) || (isWhole ? false : undefined)
 }
 
-/** A newcomer leaves the whole list in doubt. One that has hung for good leaves only a search by name so. */
+/**
+ * Whether an app that has not said its name may still do so. While it may, the whole list of apps has a gap. Once it
+ * counts as hung, only a search by name has one.
+ */
 const mayYetAnswer = (peer: Peer) => performance.now() - peer.askedAt < silenceMs && !Processes.isStopped(peer.pid)
 
 export const take = async (session: Session, deadline: Deadline) => {
@@ -33,7 +39,8 @@ export const take = async (session: Session, deadline: Deadline) => {
   const windowsOf = (pid: number) => windows.filter((window) => window.pid === pid)
   const peersOf = (pid: number) => apps.filter((peer) => peer.pid === pid)
 
-  // An X window's class is the name that its app would give.
+  // The apps that have not said their names. One with an X window is left out, because the window's class gives its
+  // name.
   const silent = (hasWayland ? (bus.value ?? []) : apps).filter(
     ({ kind, pid }) => kind === "asked" && windowsOf(pid).length === 0,
   )
@@ -58,7 +65,10 @@ export const take = async (session: Session, deadline: Deadline) => {
   return {
     pids: new Set([...published, ...clients]),
     gaps: problems.flatMap((detail): Array<Gap> => (detail ? [{ reason: "partial_inventory", detail }] : [])),
-    /** Some clients of the bus never answer, and are no apps: they neither register nor draw. */
+    /**
+     * The silent connections that are known to be apps. Some other clients of the bus never answer either, but those
+     * neither register nor draw.
+     */
     unnamed: silent.filter(({ isRegistered, pid }) => isRegistered || clients.includes(pid)),
     windowsOf,
     peersOf,

@@ -11,7 +11,10 @@ export const appIdIn = (cgroup: string) => {
   )
 }
 
-/** Whatever an app starts stays in its unit, so the id is only that of the unit's first process. */
+/**
+ * The desktop id in a process's systemd unit. Whatever an app starts stays in the app's unit, so the id counts only for
+ * a process whose parent is outside that unit.
+ */
 export const appIdOf = ({ parent, pid }: Processes.Process) => {
   const cgroup = Processes.file(pid, "cgroup")
   const id = appIdIn(cgroup)

@@ -5,7 +5,7 @@ import type { Node } from "../node/Node.js"
 import type { Visit } from "../node/Toolkit.js"
 import * as Unpublished from "../node/Unpublished.js"
 
-/** A ruler has no portable role, but its own says what it draws. */
+/** A ruler counts as content. It has no portable role, but its native role says what it draws. */
 const { hasContent, isLayer, mayBePainted } = Audit.blankAreas<Node>(
   ({ native, ownsText }) => ownsText || native === "ruler",
 )
@@ -24,7 +24,8 @@ const isBlank = (node: Node) =>
 const checkBlank = async (node: Node, visit: Visit) => {
   const box = await Boxes.of(node, visit.calls)
   if (box === undefined || !Audit.hasRoomForText(box)) return
-  // A layer over the content is no spinner either.
+  // An area that is only a layer over or under the content hides nothing. It also loses the gaps that it already has,
+  // such as the doubt that it may be a spinner.
   if (await isLayer(node, box, (other) => Boxes.of(other, visit.calls))) node.shortfalls.length = 0
   else node.shortfalls.push(await Unpublished.painted(node, visit))
 }

@@ -17,7 +17,8 @@ const isShownBy = async (popup: Popup, node: Node, visit: Visit) => {
   if (popup.isTooltip && node.role !== "tooltip" && node.depth > 1) return false
   const box = await visit.calls.ask(node.at, Component.onScreen)
   if (box === undefined || box.width <= 0) return false
-  // GTK 3 gives an open menu the box of its title in the bar, so its first item has to stand for it.
+  // GTK 3 gives an open menu the box of its title in the menu bar. So the menu's first item is compared instead,
+  // stretched to the popup's height.
   const stretched = node.role === "menu_item" ? { ...box, height: popup.bounds.height / visit.scale } : box
   return Audit.fillsPopup(popup.bounds, stretched, visit.scale, !node.toolkit.hasNoScreenPositions)
 }
@@ -43,7 +44,7 @@ const standIn = (popup: Popup, { calls, query }: Visit) =>
     hasBounds: query.fields.includes("bounds"),
   })
 
-/** An element that holds a gap, for each popup that nothing below the window's root accounts for. */
+/** Makes a stand-in element with a gap for each popup that no node below the window's root accounts for. */
 export const uncovered = async (popups: ReadonlyArray<Popup>, root: Node, visit: Visit) => {
   const nodes = root.shownTree().slice(1)
   const areCovered = await Promise.all(popups.map((popup) => isCovered(popup, nodes, visit)))

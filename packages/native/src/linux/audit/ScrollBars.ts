@@ -23,6 +23,9 @@ const ownRange = async (at: Reference, calls: CallBatch) => {
   return least === undefined || most === undefined ? undefined : most - least
 }
 
-/** From its least value to its greatest. Up to GTK 4.14 the bar has no value, and the slider inside it does. */
+/**
+ * The distance from a scroll bar's least value to its greatest. Up to GTK 4.14 the bar has no value, and the slider
+ * inside it does.
+ */
 export const rangeOf = async ({ at, shownChildren: [slider] }: Node, calls: CallBatch) =>
   (await ownRange(at, calls)) ?? (slider && ownRange(slider.at, calls))

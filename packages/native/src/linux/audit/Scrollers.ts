@@ -5,7 +5,7 @@ import type { Roles, Visit } from "../node/Toolkit.js"
 import * as Unpublished from "../node/Unpublished.js"
 import * as ScrollBars from "./ScrollBars.js"
 
-/** These give all their text, in view or not, or else have a rule of their own. */
+/** The roles that need no check. They publish all their text, in view or not, or else another audit covers them. */
 const textual: Roles = ["text_area", "text_field", "document"]
 
 const isSettled = (node: Node): boolean =>
@@ -13,6 +13,7 @@ const isSettled = (node: Node): boolean =>
   node.gap !== undefined ||
   (node.toolkit.listsAll ?? node.toolkit.holdsOnlyRows)?.(node) === true
 
+/** Whether the content that is published is as long as its scroll bar says that all the content is. */
 const addsUp = async (bar: Node, content: Node, { calls }: Visit) => {
   const range = await ScrollBars.rangeOf(bar, calls)
   if (!range) return true
@@ -30,7 +31,10 @@ const addsUp = async (bar: Node, content: Node, { calls }: Visit) => {
   return isAllOf(last.end - first.start, last.size / 2)
 }
 
-/** Rows that are cut off at the side are still there, so only a grid can lack some in that direction. */
+/**
+ * Whether this scroll bar could point to missing rows. A list's horizontal bar can't, because rows that are cut off at
+ * the side are still published.
+ */
 const mayHideSome = async (bar: Node, content: Node, { calls }: Visit) => {
   const box = content.role === "list" ? await Boxes.of(bar, calls) : undefined
   return box === undefined || box.height >= box.width
@@ -52,7 +56,8 @@ export const audit = (nodes: ReadonlyArray<Node>, visit: Visit) => {
   const checks = [...scrollers].flatMap((scroller) => {
     if (scroller === undefined || isSettled(scroller)) return []
     const { bars, contents } = ScrollBars.split(scroller)
-    // With nothing inside, it is a blank area. With several things, there is no telling which one the bar moves.
+    // A scroller is checked only if it holds one thing. If it is empty, the audit of blank areas covers it, and if it
+    // holds several things, nothing tells which of them the bar moves.
     const [content, ...others] = contents.filter((node) => node.count > 0 || node.role !== "group")
     const wasSkipped = content?.children.length !== content?.listed?.length
     const isJudged = content && others.length === 0 && !wasSkipped && !content.isPage && !isSettled(content)

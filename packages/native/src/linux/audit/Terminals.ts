@@ -9,7 +9,8 @@ import * as ScrollBars from "./ScrollBars.js"
 const hasScrolled = async (terminal: Node, { calls }: Visit) => {
   const [bar] = [terminal, terminal.parent].flatMap((node) => (node ? ScrollBars.split(node).bars : []))
   const [range, box] = await Promise.all([bar && ScrollBars.rangeOf(bar, calls), Boxes.of(terminal, calls)])
-  // GTK 4.18 counts the view itself in the range, so a range of just that size shows nothing.
+  // GTK 4.18 counts the view itself in the range, so a range of about the view's height does not show that lines have
+  // scrolled away.
   const mayBeOneView = range !== undefined && box !== undefined && range <= box.height && range > box.height - 64
   if (range !== undefined && !mayBeOneView) return range > 0
   // VTE pads its text with empty lines, so a screen that has yet to fill ends in several.

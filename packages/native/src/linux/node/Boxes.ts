@@ -15,7 +15,7 @@ const fromScreen = async (node: Node, calls: CallBatch) => {
   return box && origin && { ...box, x: box.x - origin.x, y: box.y - origin.y }
 }
 
-/** Several rules may want a node's box in one read, and they share the call. */
+/** A node's box. It is asked for only once, since several rules may want it in one read. */
 export const of = (node: Node, calls: CallBatch) => {
   const box =
     asked.get(node) ??

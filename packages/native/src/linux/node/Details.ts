@@ -1,4 +1,4 @@
-/** The attributes that cost a call. Each reader says whether the object answered. */
+/** Reads the fields of a node that each take an extra call. Each reader returns whether the object answered. */
 
 import type { Field } from "deskwait/port"
 import { Accessible, Component } from "../atspi/Protocol.js"
@@ -20,7 +20,7 @@ const identifier: Reader = async ({ at, details }, { calls }) => {
   return true
 }
 
-/** GTK 3 puts what is out of view here. */
+/** GTK 3 gives an object that is out of view a position below this number. */
 const nowhere = -(2 ** 30)
 
 export const bounds: Reader = async (node, { calls, scale, window }) => {
@@ -39,8 +39,8 @@ const readers: Record<Field, Reader> = { title: Titles.read, description, value:
 export const read = (field: Field, node: Node, visit: Visit) =>
   (node.toolkit.readers?.[field] ?? readers[field])(node, visit)
 
-/** The runs of text between a node's children, where the toolkit has no object for each. */
+/** Reads the runs of text between a node's children, for a toolkit that has no object for each run. */
 export const ownText: Reader = async (node, visit) =>
   keep(node, "text", await visit.texts.short(node), visit) ||
-  // Not every container has text, so only a second failure means that it has died.
+  // Not every container has text, so the object counts as dead only if it does not give its role either.
   (await visit.calls.ask(node.at, Accessible.role)) !== undefined

@@ -6,7 +6,7 @@ import type { States } from "../atspi/States.js"
 import * as Roles from "./Roles.js"
 import type { Toolkit } from "./Toolkit.js"
 
-/** "closed" is inside a closed menu or drop-down. */
+/** Whether a node is on show. "closed" means that it lies in a menu or a drop-down that is closed. */
 export type Presence = "shown" | "hidden" | "closed"
 
 export type Details = {
@@ -15,7 +15,7 @@ export type Details = {
   /** Its own text, with U+FFFC where each child stands. */
   text?: string | undefined
   isInline?: boolean
-  /** It is at work, though its own states do not say so. */
+  /** The element is busy, though its own states do not say so. */
   isBusy?: boolean
   gap?: ElementGap
 }
@@ -29,10 +29,16 @@ export interface Basics {
 
 export const isSame = (a: Reference, b: Reference | undefined) => a.path === b?.path && a.owner === b.owner
 
-/** The natives whose number of children bears on what they are, even when the children are not read. */
+/**
+ * The native roles for which the number of children matters even when the children are not read. A label in a page that
+ * has children is a group, for example.
+ */
 const counted = /^(label|static|caption|document web)$/
 
-/** What is asked of every object. Undefined if it is dead. */
+/**
+ * Reads an object's role, states and number of children. Undefined if the object is dead. `isAlone` says that its
+ * children will not be read, so they are counted only where the count itself matters.
+ */
 export const basics = async (calls: CallBatch, at: Reference, isAlone = false): Promise<Basics | undefined> => {
   if (at.path === nullPath || at.owner === "") return undefined
   const [role, states, early] = await Promise.all([
@@ -46,7 +52,7 @@ export const basics = async (calls: CallBatch, at: Reference, isAlone = false): 
   return { at, native, states, count }
 }
 
-/** An object as one read finds it, in its place. */
+/** An accessible object as one read found it, linked to its parent and its children. */
 export class Node implements Basics {
   readonly at: Reference
   readonly native: string
@@ -57,19 +63,23 @@ export class Node implements Basics {
   readonly isEnabled: boolean
   readonly ownsText: boolean
   role: Role.Role
-  /** The other roles that find it. */
+  /** The other roles that it matches in a search. */
   alsoRoles: ReadonlyArray<Role.Role> | undefined
   count: number
   isModal: boolean
   presence: Presence = "shown"
   details: Details = {}
-  /** Its children as the app listed them, once it has; or with `isSearched`, the descendants that are sought. */
+  /**
+   * Its children as the app listed them, or undefined until they have been listed. If `isSearched` is set, these are
+   * the descendants that the app's search found instead.
+   */
   listed: ReadonlyArray<Reference> | undefined
   isSearched = false
-  /** In step with `listed`; undefined for one that could not be read. */
+  /** The nodes read from `listed`, in the same order. An entry is undefined if that child could not be read. */
   children: ReadonlyArray<Node | undefined> = []
+  /** Its children could not all be read, or kept changing while they were read. */
   isTorn = false
-  /** Why the list is short. */
+  /** Why some of its children may be missing. */
   gap: ElementGap | undefined
   /** What an audit of the finished walk found to be missing here. */
   readonly shortfalls: Array<ElementGap> = []
@@ -100,13 +110,13 @@ export class Node implements Basics {
     return this.native === "document web"
   }
 
-  /** Its children are made on demand, and may be millions. */
+  /** Whether its children are made on demand, in which case there may be millions. */
   get isManaged() {
     if (this.states.has("managesDescendants")) return true
     return this.toolkit.remakesRows === true && this.children.some((child) => child?.states.has("transient"))
   }
 
-  /** It lines its children up in a row or a column, as a plain box does. */
+  /** Whether it lines its children up in a row or a column, as a plain box does. */
   get hasDirection() {
     return this.states.has("horizontal") || this.states.has("vertical")
   }
@@ -121,14 +131,14 @@ export class Node implements Basics {
     return this.children.filter((child): child is Node => child?.presence === "shown")
   }
 
-  /** It and all that is shown below it, in reading order. */
+  /** This node and all its shown descendants, in reading order. */
   shownTree(into: Array<Node> = []) {
     into.push(this)
     for (const child of this.children) if (child?.presence === "shown") child.shownTree(into)
     return into
   }
 
-  /** Whether a search for one of these roles could be after it. */
+  /** Whether it has one of these roles, or has a gap which says that its real role may be another. */
   answersTo(roles: ReadonlyArray<Role.Role>) {
     return (
       roles.includes(this.role) ||

@@ -2,7 +2,10 @@ import { Role } from "deskwait/port"
 import * as NativeRole from "../atspi/NativeRole.js"
 import type { Node } from "./Node.js"
 
-/** Where the name alone does not settle the portable role. The default is among each one's `roles`. */
+/**
+ * The native roles whose name alone does not settle the portable role. `roles` lists everything that `choose` can
+ * return.
+ */
 const choices: Record<string, { roles: ReadonlyArray<Role.Role>; choose: (node: Node) => Role.Role }> = {}
 
 const choice = <const R extends Role.Role>(
@@ -17,19 +20,19 @@ choice(["text", "entry"], ["text_field", "text_area", "static_text"], ({ isInPag
   if (native === "text" && isInPage && !states.has("focusable")) return "static_text"
   return states.has("multiLine") ? "text_area" : "text_field"
 })
-// In a page these also stand for <label>, <code> and the like, whose text lies in their children.
+// In a page these native roles are also given to <label>, <code> and the like, whose text lies in their children.
 choice(["label", "static", "caption"], ["static_text", "group"], ({ count, isInPage, ownsText }) =>
   ownsText || (isInPage && count > 0) ? "group" : "static_text",
 )
-// Browsers have alerts of their own that are only banners.
+// Only a modal alert is a dialog. Browsers also give this role to banners of their own.
 choice(["alert"], ["alert", "dialog"], ({ states }) => (states.has("modal") ? "dialog" : "alert"))
-// Inside a window these are widgets; as windows, they get their role from the window.
+// Inside a window, a chooser is a mere widget. One that is a whole window gets its role from the window instead.
 choice(["file chooser", "color chooser", "font chooser"], ["group"], () => "group")
 choice(["animation"], ["spinner", "image"], ({ isInPage }) => (isInPage ? "image" : "spinner"))
 
 let plain: Map<string, Role.Role> | undefined
 
-/** The first role that lists a name is its default. */
+/** The portable role for a native one. If several portable roles list that native name, the first wins. */
 const byName = (name: string) => {
   plain ??= new Map(Role.all.toReversed().flatMap((role) => Role.nativeNames(role).atspi.map((each) => [each, role])))
   return plain.get(name) ?? "unknown"
@@ -52,7 +55,7 @@ export const controls: ReadonlyArray<Role.Role> = [
 
 export const fields: ReadonlyArray<Role.Role> = ["text_field", "text_area", "password_field"]
 
-/** All that a container which manages its descendants can hold. */
+/** The roles of everything that a table or a list of plain rows can hold. */
 export const ofRows: ReadonlyArray<Role.Role> = [
   "cell",
   "row",

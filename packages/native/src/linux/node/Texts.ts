@@ -34,19 +34,23 @@ export class Texts {
     }
   }
 
-  /** For labels and paragraphs, which are not worth a call to learn their length. */
+  /** Reads the text of a label or a paragraph, which is too short to be worth a call to learn its length first. */
   short(holder: Holder) {
     return holder.toolkit.needsTextEnd ? this.long(holder) : this.calls.ask(holder.at, Text.all)
   }
 
-  /** Gives one character more than the budget holds, if there is one, so that `spend` sees the cut. */
+  /**
+   * Reads a text of any length. If it is over the budget, one character too many is read, so that `spend` reports the
+   * cut.
+   */
   async long({ at, toolkit }: Holder) {
     const { calls } = this
     let length = await calls.ask(at, Text.length)
     for (let attempt = 0; length !== undefined && attempt < attempts; attempt++) {
       if (length > this.bytesLeft) return calls.ask(at, Text.upTo(this.bytesLeft + 1))
       if (!toolkit.needsTextEnd) return calls.ask(at, Text.all)
-      // With a length that is out of date, "Tick 10" would read as "Tick 1", and "Tick 9" as "".
+      // The text may change between the calls, so its length is checked again. With an old length, "Tick 10" would read
+      // as "Tick 1", and "Tick 9" as "".
       const [text, after] = await Promise.all([calls.ask(at, Text.upTo(length)), calls.ask(at, Text.length)])
       if (after === length && (text !== "" || length === 0)) return text
       length = after

@@ -19,7 +19,10 @@ const labelled: ReadonlyArray<Role.Role> = [
   "radio_button",
 ]
 
-/** `isElsewhere` is false for a label that is no element itself, so that its text would otherwise be read nowhere. */
+/**
+ * The text of the objects that label a node. `isElsewhere` says that they are elements of the tree themselves. If they
+ * are not, the node's title is the only place where their text is read.
+ */
 const labelOf = async ({ at, toolkit }: Node, { calls, texts }: Visit) => {
   const labels = (await calls.ask(at, Accessible.relations))?.find(({ type }) => type === Relation.labelledBy)
   if (labels === undefined) return undefined
@@ -31,6 +34,7 @@ const labelOf = async ({ at, toolkit }: Node, { calls, texts }: Visit) => {
   return { text: shown.filter(Boolean).join(" "), isElsewhere: false }
 }
 
+/** The text of the first label among an object's descendants, or "" if there is none. */
 const labelInside = async ({ at, toolkit }: Holder, visit: Visit, depth = 3): Promise<string> => {
   const { calls } = visit
   const children = (depth > 0 && (await calls.ask(at, Accessible.children))) || []
@@ -41,7 +45,10 @@ const labelInside = async ({ at, toolkit }: Holder, visit: Visit, depth = 3): Pr
   return (await Promise.all(texts)).find(Boolean) ?? ""
 }
 
-/** GTK 4 joins the names of all that is in a button, so one with a mnemonic is "_OK OK", and one with an icon "Home Home". */
+/**
+ * Whether a name may be several joined together. GTK 4 joins the names of everything in a button, so a button with a
+ * mnemonic is called "_OK OK", and one with an icon "Home Home".
+ */
 const mayBeJoined = (name: string) =>
   name.includes("_") || name.slice(0, name.length >> 1) === name.slice((name.length >> 1) + 1)
 
@@ -62,11 +69,14 @@ export const read: Reader = async (node, visit) => {
   if (looksInside && name !== "" && mayBeJoined(name))
     return keep(node, "title", await nameFromInside(node, name, visit), visit)
   const isChoice = role === "combo_box" && toolkit.namesChoice
+  // Asking what labels a node takes more calls. That is done for a nameless widget, for a drop-down that is named after
+  // its choice, and, when all text is wanted, to learn whether a control's name only repeats its label.
   const mayBeLabelled = name === "" ? !node.isInPage && role !== "static_text" : isChoice || visit.isWhole
   if (!mayBeLabelled || (name !== "" && !labelled.includes(role))) return keep(node, "title", name, visit)
 
   const { isElsewhere, text: label } = (await labelOf(node, visit)) ?? {}
-  // Chromium's <label> has no name of its own, but has given its text to the field.
+  // The title comes from the label if the node has no name of its own, or if the label's text contains the name. An
+  // empty label counts too: Chromium's <label> has no name itself, but has given its text to the field as a name.
   if (
     label === "" ? name !== "" && !isChoice : label !== undefined && (name === "" || isChoice || label.includes(name))
   ) {

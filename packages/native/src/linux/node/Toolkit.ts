@@ -15,7 +15,7 @@ export interface Visit {
   readonly scale: number
   readonly query: TreeQuery
   readonly texts: Texts
-  /** The text of the whole tree is wanted, so it matters where each piece is shown. */
+  /** The read wants the text of the whole tree, rather than elements of certain roles. */
   readonly isWhole: boolean
   /** The app has a menu or the like open on a surface of its own. */
   readonly hasPopups: boolean
@@ -29,7 +29,7 @@ export type Reader = (node: Node, visit: Visit) => Promise<boolean>
 /** A node's children as the app lists them. Undefined if it did not answer. */
 export type Listing = ReadonlyArray<Reference> | undefined
 
-/** A way to have the app find the sought elements below a node, in place of walking to each. */
+/** A way to have the app itself find the sought elements below a node, instead of walking the tree to each. */
 export interface Search {
   readonly applies: (node: Node, visit: Visit, isRoot: boolean) => boolean
   readonly list: (node: Node, visit: Visit) => Promise<Listing>
@@ -49,22 +49,31 @@ export interface Toolkit {
   readonly holdsOnlyRows?: (node: Node) => boolean
   /** Whether a container is known to list all that can be scrolled to in it, whatever its scroll bar says. */
   readonly listsAll?: (node: Node) => boolean
-  /** These take the place of the plain readers, which they may call. */
+  /** Readers that replace the plain ones for these fields. They may call the plain ones. */
   readonly readers?: Partial<Record<Field, Reader>>
   /** Reads whatever else the toolkit needs to know of a shown node, sought or not. */
   readonly describe?: (node: Node, visit: Visit) => Promise<boolean> | undefined
   readonly search?: Search
-  /** Runs after the walk, on the topmost node that has these rules, and adds a gap wherever the tree does not add up. */
+  /**
+   * Runs after the walk, on the topmost node that has these rules. It adds a gap wherever the tree does not account for
+   * what is on the screen.
+   */
   readonly audit?: (top: Node, visit: Visit) => Promise<unknown> | undefined
-  /** Its large empty elements are layers to lay things out in, and are known to paint nothing. */
+  /** The toolkit's large empty elements are only there for layout, and are known to paint nothing. */
   readonly hasEmptyLayers?: boolean
-  /** A row that is transient may be a new object each time that it is listed, so only their number can be compared. */
+  /**
+   * The toolkit may make a new object for a transient row each time it lists it, so two lists of rows can be compared
+   * only by their length.
+   */
   readonly remakesRows?: boolean
-  /** Undoes what the toolkit does to text on its way out. */
+  /** Undoes the changes that the toolkit makes to a text when it publishes it. */
   readonly cleanText?: (text: string) => string
-  /** Asked of a dialog that does not say it is modal. */
+  /** Whether a dialog is modal, though its states do not say so. */
   readonly isModal?: (dialog: Node, calls: CallBatch) => Promise<boolean>
-  /** A top-level object that is not a window to the user. A popup's content counts as the front window's. */
+  /**
+   * Picks out the top-level objects that are not windows to the user. The content of a "popup" is read as a part of a
+   * window, and an "ignored" object is left out.
+   */
   readonly helper?: (frame: Pick<Frame, "name" | "native">) => "popup" | "ignored" | undefined
   /** Strips a name that the toolkit made up. */
   readonly ownName?: (name: string, node: Node) => string
@@ -72,33 +81,42 @@ export interface Toolkit {
   readonly inView?: (node: Node, calls: CallBatch) => Promise<ReadonlyArray<Reference> | undefined>
   /** Why a node, whose children have been read, may have more than it lists. */
   readonly withheld?: (node: Node, visit: Visit) => Promise<ElementGap | undefined> | undefined
-  /** Makes a node readable, where that takes a first call. Gives a gap if it is not readable yet. */
+  /**
+   * Makes the calls that the toolkit needs before it will publish a node's content. Gives a gap if the content is still
+   * not there.
+   */
   readonly prepare?: (node: Node, calls: CallBatch) => Promise<ElementGap | undefined> | undefined
   /** Whether a node's text is its own, with no child for each run of it. */
   readonly ownsText?: (node: Node) => boolean
   /**
-   * One call whose answer stays the same for as long as a label or a simple control can hold nothing new. There is none
-   * where a path is reused: Qt gives a deleted widget's to the next one made.
+   * A single call that shows whether a remembered label or simple control is unchanged: while its answer is the same,
+   * the object can hold nothing new. A toolkit that reuses object paths can have no such check. Qt, for one, gives a
+   * deleted widget's path to the next widget that is made.
    */
   readonly leafCheck?: Method<number>
+  /** A label's shown text is read through the Text interface, since its name may be something else. */
   readonly labelsHaveText?: boolean
+  /** GetText must be given the text's real length, because it does not take -1 for the end. */
   readonly needsTextEnd?: boolean
+  /** Its positions on the screen can't be used, so they are worked out from positions in the window. */
   readonly hasNoScreenPositions?: boolean
+  /** Its positions in the window can't be used, so they are worked out from positions on the screen. */
   readonly hasNoWindowPositions?: boolean
+  /** A widget inside a disabled container still says that it is enabled. */
   readonly keepsChildrenEnabled?: boolean
   /** A control may be nameless, with a label inside it. */
   readonly labelsInside?: boolean
   /** A drop-down's name is its current choice. */
   readonly namesChoice?: boolean
-  /** Loads the ways in which acting on its elements differs, which no read needs. */
+  /** Loads the toolkit's own rules for actions. They are loaded on demand, because no read needs them. */
   readonly input?: () => Promise<Partial<InputRules>>
   /** For this long after something is first shown, real input to it is dropped without a sign. */
   readonly dropsEarlyInputMs?: number
   /** Some changes bring no event, so they need the poller. */
   readonly isSilent?: boolean
   /**
-   * The app stops updating a window's tree while no part of the window can be seen. Or it does so only while it is not
-   * asked to draw: when minimized, and on Wayland when it can't be seen.
+   * When the app stops updating a window's tree. "unseen" is whenever no part of the window can be seen. "undrawn" is
+   * only while the app is not asked to draw: when it is minimized, and on Wayland also when it can't be seen.
    */
   readonly freezesWhen?: "unseen" | "undrawn"
 }

@@ -11,7 +11,8 @@ const percentage = async ({ at, states }: Node, { calls }: Visit) => {
   )
   const share = (now - least) / (most - least)
   if (states.has("indeterminate") || !Number.isFinite(share) || share < 0) return null
-  // Rounded down, so that "100" means done; but 0.29 * 100 is a hair under 29.
+  // It is rounded down, so that "100" means done. The small addition is for floating point, where 0.29 * 100 is just
+  // under 29.
   return String(Math.min(100, Math.floor(share * 100 + 1e-4)))
 }
 
@@ -27,7 +28,7 @@ const choice = async (node: Node, visit: Visit) => {
 
 type ReadText = (node: Node, visit: Visit) => Promise<string | undefined>
 
-/** Null if it takes no value. */
+/** Gives null if the node has no value, and undefined if it did not answer. */
 const readValue = async (node: Node, visit: Visit, wholeText: ReadText): Promise<string | null | undefined> => {
   const { calls } = visit
   const { at, role } = node
@@ -54,11 +55,11 @@ const valued: ReadonlyArray<Role.Role> = [
   "scroll_bar",
 ]
 
-// A spreadsheet's cell is named after its address.
+// A spreadsheet's cell is named after its address, so its content is read as its value.
 export const takesValue = (node: Node) =>
   valued.includes(node.role) || (node.role === "cell" && node.isBelow("document spreadsheet"))
 
-/** `wholeText` reads the text of a field. */
+/** Makes a reader of values, which uses `wholeText` to read the text of a field. */
 export const reader =
   (wholeText: ReadText): Reader =>
   async (node, visit) => {
