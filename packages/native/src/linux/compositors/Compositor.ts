@@ -3,7 +3,7 @@ import type { Deadline } from "../io/Deadline.js"
 
 /** A top-level window, as its compositor has it. */
 export interface Toplevel {
-  /** Names it for as long as it is open, in every process. */
+  /** Identifies the window for as long as it is open. Every process that asks gets the same key. */
   readonly key: string
   /** Greater for a window that opened earlier. */
   readonly age: number
@@ -32,7 +32,10 @@ export interface Layout {
   readonly screen: Bounds
 }
 
-/** With neither a value nor a problem, there is no compositor that tells. */
+/**
+ * A compositor's answer, or the problem in getting it. If both are missing, the desktop has no compositor that can be
+ * asked.
+ */
 export interface Told<A> {
   readonly value?: A | undefined
   readonly problem?: string | undefined
@@ -43,7 +46,10 @@ export interface Compositor {
   readonly name: string
   /** The windows as they are now, or why it did not say. */
   readonly layout: (deadline: Deadline) => Promise<Told<Layout>>
-  /** Hints once it is live and at each change of a window, and ends when its connection does or `signal` aborts. */
+  /**
+   * Calls `hint` once it is listening, and then at each change of a window. It ends when its connection does or
+   * `signal` aborts.
+   */
   readonly watch: (hint: () => void, signal: AbortSignal) => Promise<unknown>
   /** For actions: makes a window the active one, or asks it to close. */
   readonly request: (what: "focus" | "close", toplevel: Toplevel, deadline: Deadline) => Promise<Told<unknown>>

@@ -64,9 +64,9 @@ export const read = (shell: Peer, deadline: Deadline) =>
   })
 
 /**
- * What a toolkit draws round its frame, as left, top, added width and added height. The first is a maximized window,
- * or GTK 3, whose frame includes its shadow. The others were measured on libadwaita 1.7, plain GTK 4.18 and Qt 6.8. A
- * window with any other margin matches no surface, and has no bounds.
+ * The margins that toolkits draw round a frame, each as left, top, added width and added height. The first, no margin,
+ * fits a maximized window, and GTK 3, whose frame includes its shadow. The others were measured on libadwaita 1.7,
+ * plain GTK 4.18 and Qt 6.8. A window with any other margin matches no surface, and so has no bounds.
  */
 const margins = [
   [0, 0, 0, 0],

@@ -22,7 +22,10 @@ const findButton = async (calls: CallBatch, screen: Reference) => {
   return (await Promise.all(layers.map((layer) => buttonIn(calls, layer)))).find(Boolean)
 }
 
-/** Whether every window is on the active workspace. By default the shell keeps one more, which is empty, at the end. */
+/**
+ * Whether every window is on the active workspace. By default the shell keeps an empty workspace at the end, so that is
+ * the case if there is one dot, or there are two and the first is the active one.
+ */
 export const isOnlyOneInUse = async (calls: CallBatch, screen: Reference) => {
   const button = buttons.get(calls.peer) ?? (await findButton(calls, screen))
   if (button === undefined) return false

@@ -22,7 +22,7 @@ const scripting = <A>(connection: Connection, member: string, returns: Decoder<A
 
 let scriptsLoaded = 0
 
-/** Runs a script until `signal` aborts, and gives its name once it has first spoken. */
+/** Runs a script until `signal` aborts. Resolves to the script's name once it has sent its first message. */
 const run = async (
   session: Session,
   connection: Connection,
@@ -55,7 +55,8 @@ const run = async (
   const number = await scripting(connection, "loadScript", Types.int, file, name)
   const start = method("org.kde.kwin.Script", "run", Types.nothing)
   connection.call(kwin, `/Scripting/Script${number}`, start).catch(Log.ignoring("running a script in KWin"))
-  // KWin numbers a script by how many it has, so after an unload two can share a number and `run` reaches the other.
+  // KWin numbers a new script by how many it has loaded, so after an unload two can share a number, and `run` may reach
+  // the wrong one. Until ours sends a message, KWin is therefore asked to start all its scripts.
   for (
     let restMs = runAgainMs;
     !(await Deadline.none(signal).race(spoken, restMs));
@@ -82,7 +83,10 @@ class Kwin implements Compositor {
 
   constructor(private readonly session: Session) {}
 
-  /** One script runs at a time. All who ask meanwhile share the next, which starts after they asked. */
+  /**
+   * Only one layout script runs at a time. Callers that arrive meanwhile share the next run, so that nobody gets a
+   * layout from before they asked.
+   */
   async layout(deadline: Deadline) {
     if (this.isUsable === false) return {}
     this.next ??= Promise.allSettled([this.latest]).then(() => {
@@ -146,7 +150,8 @@ class Kwin implements Compositor {
 
   private async read(connection: Connection, signal: AbortSignal) {
     const { changes, watcher } = this
-    // KWin answers after it has sent whatever the watcher had to say, so a layout that is still kept then is current.
+    // KWin answers this call only after it has sent the watcher's pending messages, each of which clears `kept`. So a
+    // layout that is still kept after the answer is current.
     const isWatched = watcher && this.kept && (await scripting(connection, "isScriptLoaded", Types.boolean, watcher))
     if (isWatched && this.kept) return this.kept
     const text = await this.hear(connection, Scripts.layout, signal)

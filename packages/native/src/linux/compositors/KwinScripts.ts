@@ -47,7 +47,10 @@ try {
 unload()
 `
 
-/** Says "moved" when a window's box or place in the stack changes, and "changed" for all else, until we have gone. */
+/**
+ * Sends "moved" when a window's box or its place in the stack changes, and "changed" for any other change. It unloads
+ * itself once our connection has left the bus.
+ */
 export const changes = (caller: Caller) => `${prelude(caller)}
 const changed = () => tell("changed")
 const moved = () => tell("moved")

@@ -14,11 +14,11 @@ interface Container {
   readonly rect: Bounds
   readonly window_rect: Bounds
   readonly focused: boolean
-  /** The ids of its children, the one that had the focus last first. */
+  /** The ids of its children, the most recently focused first. */
   readonly focus: ReadonlyArray<number>
   readonly nodes: ReadonlyArray<Container>
   readonly floating_nodes: ReadonlyArray<Container>
-  /** Only a window has this and those below. */
+  /** Only a window has this field and those that follow. */
   readonly pid?: number
   readonly app_id?: string | null
   readonly window_properties?: { readonly class?: string }
@@ -62,7 +62,7 @@ class Connection {
   }
 }
 
-/** The scratchpad is the nearest that sway has to minimizing. */
+/** The windows in a container, front first. sway can't minimize, so a window in its scratchpad counts as minimized. */
 const toplevelsIn = (container: Container, socket: string, isPutAway = false): Array<Toplevel> => {
   const { focus, name, pid, rect, window_rect: inner } = container
   if (pid === undefined) {

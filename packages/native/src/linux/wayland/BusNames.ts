@@ -1,4 +1,7 @@
-/** The names that programs hold on the session bus. An app's is its desktop id, and the bus tells it even if the app hangs. */
+/**
+ * The names that programs hold on the session bus. An app's name there is its desktop id, and the bus gives it even
+ * while the app hangs.
+ */
 import { appBehind } from "../apps/Proxies.js"
 import type { Connection } from "../dbus/Connection.js"
 import * as Types from "../dbus/Types.js"
@@ -9,7 +12,7 @@ const service = /^org\.(freedesktop|a11y|mpris|gtk)\.|\.StatusNotifier/
 export class BusNames {
   private last: { readonly listed: string; readonly owners: ReadonlyMap<string, number | undefined> } | undefined
 
-  /** The pid behind each name. They are asked for again only when someone has come or gone. */
+  /** The pid behind each name. The pids are asked for again only when the list of names has changed. */
   async owners(connection: Connection) {
     const all = await connection.askBus("ListNames", Types.array(Types.string))
     const listed = all.toSorted().join()
@@ -22,7 +25,10 @@ export class BusNames {
   }
 }
 
-/** The shortest first, which is the likeliest. A KDE app that may run twice adds its pid to its name. */
+/**
+ * The names that may be a process's desktop id, with the shortest first, as it is the likeliest. A KDE app that can run
+ * twice adds its pid to its name, which is taken off here.
+ */
 export const appIdsOf = (owners: ReadonlyMap<string, number | undefined>, pid: number) =>
   [...owners]
     .flatMap(([name, owner]) => (owner === pid && !service.test(name) ? name.replace(/-\d+$/, "") : []))

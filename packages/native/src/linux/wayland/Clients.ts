@@ -4,16 +4,23 @@ import { uptime } from "node:os"
 import * as Processes from "../apps/Processes.js"
 import { type Env, waylandSocket } from "../session/Env.js"
 
-/** Reading what every process has mapped is costly, so only one that may still be loading its toolkit is read each time. */
+/**
+ * Reading every process's memory map is costly. A process is checked at every survey only while it is so young that it
+ * may still be loading its toolkit, and after that every `restSeconds`.
+ */
 const startingSeconds = 15
 const restSeconds = 5
 const ticksPerSecond = 100
 
-/** Many services load a toolkit, or even a cursor, and never draw. One that does has shared buffers or a GPU's driver. */
+/**
+ * Whether a process draws on Wayland, going by its memory map. Many services load a toolkit, or even a cursor, and
+ * never draw, so the sign is a shared buffer or a GPU's driver.
+ */
 const draws = (pid: number, maps: string) =>
   /memfd:[\w-]*(wayland(?!-cursor)|weston)/.test(maps) ||
   (maps.includes("/libwayland-client") && /\/dev\/(dri|nvidia)|\/lib(gallium|vulkan_)/.test(maps)) ||
-  // GTK 4 may free its buffers between frames. It joins the bus with its first window, unless it was told not to.
+  // GTK 4 may free its buffers between frames, so its cursor has to do. That is needed only for an app that GTK_A11Y
+  // keeps off the bus, since any other joins the bus with its first window.
   (maps.includes("memfd:wayland-cursor") && Processes.variables(pid)("GTK_A11Y") !== undefined)
 const server = /\/lib(mutter|weston|wlroots|kwin)[-.]/
 
@@ -39,12 +46,15 @@ const isClient = (process: Processes.Process, socket: string) => {
 }
 
 export class Clients {
-  /** By process: true for a client, or else when it was last found to be none, in seconds since the machine started. */
+  /**
+   * For each process, true if it is a Wayland client. Otherwise, the time of its last check, in seconds since the
+   * machine started.
+   */
   private verdicts = new Map<string, true | number>()
 
   constructor(private readonly env: Env) {}
 
-  /** The user's processes, other than these, that draw and are pointed at this compositor. */
+  /** The user's processes, apart from those in `known`, that draw and whose variables lead to this compositor. */
   besides(known: ReadonlySet<number>) {
     const path = waylandSocket(this.env)
     const socket = path && Processes.attempt(() => realpathSync(path))

@@ -45,7 +45,10 @@ export const surroundings = async (
 export const isCovered = ({ bounds, isKey }: WindowFacts, screen: Bounds, covers: ReadonlyArray<Bounds>) =>
   bounds !== null && !isKey && isHiddenBy(bounds, screen, covers)
 
-/** A window that GNOME can't place may be any of those that it shows. */
+/**
+ * Whether other windows may cover all of this one. If GNOME does not tell where it is, it could be any of the windows
+ * on the screen, so the answer is yes if any of them is covered.
+ */
 export const mayBeCovered = async (session: Session, window: WindowFacts, deadline: Deadline) => {
   if (window.isKey) return false
   const { candidates = [], covers, screen } = await surroundings(session, window, deadline)

@@ -1,4 +1,7 @@
-/** Completes what apps say of their own windows, where the compositor lists none: with GNOME Shell's help if it runs. */
+/**
+ * Where the compositor lists no windows, each app is asked for its own. This completes their titles and, if GNOME Shell
+ * runs, their bounds and whether they are on the screen.
+ */
 import type { AppFacts, Gap, Reading, WindowFacts } from "deskwait/port"
 import type { Apps } from "../apps/Apps.js"
 import { CallBatch } from "../atspi/CallBatch.js"
@@ -21,7 +24,7 @@ export interface Asked {
 
 const othersWithinMs = 500
 
-/** It shows the title that a script gives it, and nothing after that. */
+/** Unlike other KDE apps, kdialog does not add its name to a title that it is given. */
 const kdialog = "org.kde.kdialog"
 
 /**
@@ -47,9 +50,9 @@ const titleOf = (own: AppFrames.AppFrame, apps: Apps): Partial<WindowFacts> => {
 }
 
 /**
- * Windows of one size can't be told apart, so they get no bounds, and are off the screen only if all of them are. The
- * shell hides a minimized window just as it hides one on another workspace, so it is called minimized only while
- * no other workspace is in use.
+ * Finds a window's bounds and state from the shell's surface of the same size. Windows of one size can't be told apart,
+ * so they get no bounds, and count as off the screen only if all of them are. The shell hides a minimized window just
+ * as it hides one on another workspace, so a hidden window is called minimized only while no other workspace is in use.
  */
 const place = async (
   own: AppFrames.AppFrame,

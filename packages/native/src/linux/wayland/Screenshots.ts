@@ -67,7 +67,10 @@ const shoot = async (session: Session, box: Bounds | undefined, deadline: Deadli
   return { value: { png: whole, isFromPortal: true }, gaps: [] }
 }
 
-/** The pixels of `box`, from a PNG of `shown`. A scaled screen has more pixels than its layout has. */
+/**
+ * Cuts `box` out of a PNG that shows the area `shown`. Both are in the layout's pixels, and on a scaled screen the PNG
+ * has more than that.
+ */
 const cut = async (png: Buffer, shown: Bounds, box: Bounds) => {
   const header = PngDecoder.header(png)
   const scaled = header && Box.scaled(Box.relativeTo(shown, box), header.width / shown.width)
@@ -109,6 +112,9 @@ const photograph = async (session: Session, window: WindowFacts, deadline: Deadl
 
 export const asGap = (error: unknown) => Unseen.none("obscured", `Wayland gave no picture: ${Faults.messageOf(error)}`)
 
-/** It never raises a prompt. Where the window's box is not known, the picture is of the whole screen, and a gap says so. */
+/**
+ * Takes a PNG of a window, and never raises a prompt. Where the window's box is not known, the picture is of the whole
+ * screen, and a gap says so.
+ */
 export const capture = (session: Session, window: WindowFacts, deadline: Deadline) =>
   photograph(session, window, deadline).catch(asGap)

@@ -17,7 +17,10 @@ const framesWithinMs = 500
 const drawsLayers = (pid: number) => /layer-?shell/i.test(Processes.file(pid, "maps"))
 
 export class Toplevels {
-  /** By key, what a window's frame has said it is. Wayland has no type for a dialog, and sway gives no owner either. */
+  /**
+   * For each window's key, whether its accessible frame is a dialog. The frame has to be asked because Wayland has no
+   * type for a dialog, and sway gives no owner either.
+   */
   private readonly kinds = new Map<string, WindowFacts["dialog"]>()
 
   /** With `hasX`, XWayland's windows are left to X, which gives them the ids that they have everywhere else. */
@@ -38,7 +41,8 @@ export class Toplevels {
       if (hasAny && gaps.length === 0) this.pair(layout, pid, new Map(value.map(({ frame, peer }) => [frame, peer])))
       if (hasAny || value.length === 0) return { value: [], gaps: [] }
       if (drawsLayers(pid)) return { value: value.map(AppFrames.toWindow), gaps }
-      // It is opening or closing, or is shown by some other compositor than the one that was asked.
+      // The app has a frame, but the compositor lists no window for it. The window is opening or closing, or is shown
+      // by another compositor than the one that was asked.
       const detail = `${value[0]?.peer.label} has a window that the compositor does not list`
       return { value: [], gaps: [{ reason: "partial_inventory", detail } satisfies Gap] }
     })
@@ -54,7 +58,7 @@ export class Toplevels {
   pair(layout: Layout, pid: number, owners: ReadonlyMap<Frame, Peer>) {
     const toplevels = this.of(layout, pid).sort((a, b) => b.age - a.age)
     const windows = toplevels.map((toplevel) => this.outlined(toplevel, layout))
-    // A Wayland app does not know where it is, and Qt makes up a place.
+    // A Wayland app does not know where its windows are, and Qt makes up a position, so only sizes are compared.
     const frames = new Map(
       [...owners].map(([frame, peer]) => [
         { ...frame, extents: frame.extents && { ...frame.extents, x: 0, y: 0 } },
@@ -63,8 +67,9 @@ export class Toplevels {
     )
     const { hasRivals, pairs } = Pairing.pair(windows, [...frames.keys()])
 
-    // What is left may be twins, or a frame that differs from its window in both name and size. GTK lists its frames
-    // in the order in which they were made, so they are paired in that order. Qt has no such order.
+    // The windows still unpaired may be identical twins, or may differ from their frames in both name and size. GTK
+    // lists its frames in the order in which they were made, so they are paired with the windows by age. Qt has no such
+    // order.
     const loneWindows = windows.filter(({ facts }) => !pairs.has(facts.id))
     const loneFrames = [...frames].filter(([frame]) => ![...pairs.values()].some((pair) => pair.frame === frame))
     const isOrdered =

@@ -17,7 +17,10 @@ export class Wayland {
   readonly completeFrames = FrameWindows.complete
   private readonly busNames = new BusNames()
   private readonly clients: Clients
-  /** Once settled it stays, since each source gives a window another id, and a new id looks like a closed window. */
+  /**
+   * The compositor that lists the windows, or none. The choice is never changed, because each source gives a window a
+   * different id, and a window whose id changed would seem to have closed.
+   */
   private chosen: Told<Compositor> | undefined
 
   constructor(private readonly session: Session) {
@@ -33,7 +36,8 @@ export class Wayland {
     const { problem, value } = await session.sessionBus.use(deadline, ({ connection }) =>
       Kwin.find(session, connection),
     )
-    // A session bus that can't be reached has no KWin to ask, but one that is slow may have.
+    // With no session bus there is no KWin to ask. A bus that is only slow may have one, so that is a problem to
+    // report.
     if (problem !== undefined) return session.sessionBus.isOpen || deadline.leftMs === 0 ? { problem } : {}
     this.chosen ??= { value }
     return this.chosen

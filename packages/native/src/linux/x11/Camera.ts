@@ -15,7 +15,7 @@ const stackEvents = [18, 19, 22, 26]
 
 type Taken = Reading<WindowPicture | undefined>
 
-/** A picture of the whole window, from one of the `part` of it that is on the screen. */
+/** Pads a picture of the `part` of a window that is on the screen to the size of the whole window. */
 const padded = (picture: Picture, part: Bounds, { height, width }: Bounds): Picture => {
   if (picture.width === width && picture.height === height) return picture
   const pixels = new Uint32Array(width * height)
@@ -26,7 +26,10 @@ const padded = (picture: Picture, part: Bounds, { height, width }: Bounds): Pict
 }
 
 export class Camera {
-  /** Each is told when the picture may have changed, with the box that was drawn in if that is all that happened. */
+  /**
+   * They are called whenever the picture may have changed. If the cause is that the app drew, they get the box that it
+   * drew in.
+   */
   readonly listeners = new Set<(box: Bounds | undefined) => void>()
   private readonly exposure = Unseen.afterExposure()
   private readonly server: Reconnecting<Server & { readonly damage: Awaited<ReturnType<typeof Damage.follow>> }>
@@ -45,7 +48,8 @@ export class Camera {
 
   async take(window: WindowFacts, deadline: Deadline): Promise<Taken> {
     const { problem, value } = await this.server.use(deadline, async (x): Promise<Taken> => {
-      // Events come in order with answers, so after these all that was drawn before the call has been told of.
+      // X sends events in order with its answers. So once these requests are answered, every drawing from before this
+      // call has been reported.
       const place = await Pixels.survey(x, this.id)
       if (place === undefined) return Unseen.closed
       const { drawn, hidden, onScreen, whole } = place
@@ -81,7 +85,8 @@ export class Camera {
     x.connection.onEvent = (event) => {
       const box = damage?.boxIn(event)
       const kind = event.readUInt8(0) & 0x7f
-      // A window that moves from one part of this one to another uncovers it with no change in its visibility.
+      // When a covering window moves from one part of this window to another, it exposes some of it, but X sends no
+      // visibility event. So while any part is hidden, every change of the stack counts as an exposure.
       const isExposure = kind === visibilityEvent || (this.wasHidden && stackEvents.includes(kind))
       if (box === undefined && !isExposure) return
       if (isExposure) this.exposure.expose()

@@ -4,11 +4,11 @@ import type { Kind, Server } from "./Server.js"
 
 export interface Client {
   readonly id: number
-  /** Undefined for a client on another machine that does not say. */
+  /** Undefined for a client on another machine that does not state its pid. */
   readonly pid: number | undefined
   /** The app's ids, the most specific first. */
   readonly ids: ReadonlyArray<string>
-  /** Undefined if it has no type. */
+  /** Undefined if the window has no _NET_WM_WINDOW_TYPE that is known here. */
   readonly kind: Kind | undefined
 }
 
@@ -27,7 +27,10 @@ const deepestFrame = 3
 
 const isManaged = async (x: Server, id: number) => ((await x.numbers(id, "WM_STATE"))?.[0] ?? withdrawn) !== withdrawn
 
-/** ICCCM's way to find clients, for want of a list: they have WM_STATE, somewhere inside the manager's frames. */
+/**
+ * Finds the apps' windows when no window manager lists them. As ICCCM describes, they are the ones with WM_STATE,
+ * somewhere inside the manager's frames. A plain visible child of the root counts too, for when there is no manager.
+ */
 const search = async (x: Server, parent: number, depth: number): Promise<Array<number>> => {
   const found = ((await x.connection.ask(Requests.children(parent))) ?? []).map(async (id) => {
     const [managed, attributes] = await Promise.all([isManaged(x, id), x.connection.ask(Requests.attributes(id))])
@@ -44,7 +47,9 @@ const stillShows = async (x: Server, id: number) => {
   return managed || attributes?.isMapped === true
 }
 
-/** Undefined for a window that has gone, or is only a helper. The pid is the one that it claims. */
+/**
+ * Undefined for a window that has gone, or is only a helper. The pid is the one that the window claims in _NET_WM_PID.
+ */
 const identify = async (x: Server, id: number): Promise<Client | undefined> => {
   const [pid, types, gtkId, kdeId, classes] = await Promise.all([
     x.numbers(id, "_NET_WM_PID"),
@@ -61,13 +66,19 @@ const identify = async (x: Server, id: number): Promise<Client | undefined> => {
   return { id, pid: pid?.[0], ids, kind }
 }
 
-/** A manager that was killed leaves its lists behind, but not the window that vouches for them. */
+/**
+ * Whether the window manager is alive. One that was killed leaves its lists on the root window, but its
+ * _NET_SUPPORTING_WM_CHECK window, which names itself, is destroyed.
+ */
 const vouches = async (x: Server, id: number | undefined) =>
   id !== undefined && (await x.numbers(id, "_NET_SUPPORTING_WM_CHECK"))?.[0] === id
 
 const lastSeen = new WeakMap<Server, { readonly voucher: number | undefined; readonly ids: ReadonlyArray<number> }>()
 
-/** What was there last time is asked about along with the lists, so a desktop that has not changed takes one trip. */
+/**
+ * Lists the top-level windows. Those that were there last time are asked about at the same time as the lists, so a
+ * desktop that has not changed takes one round trip.
+ */
 export const list = async (x: Server): Promise<Clients> => {
   const last = lastSeen.get(x) ?? { voucher: undefined, ids: [] }
   const [check, stacked, listed, active, workspace, focus, pids = new Map<number, number>(), stillVouches, again] =
@@ -86,7 +97,8 @@ export const list = async (x: Server): Promise<Clients> => {
   const isAlive = voucher === last.voucher ? stillVouches : await vouches(x, voucher)
   const named = isAlive && (stacked ?? listed) ? [...(stacked ?? []), ...(listed ?? [])] : await search(x, x.root, 1)
 
-  // A manager that is starting has yet to list the windows that it is taking over.
+  // A window manager that is starting has yet to list the windows that it is taking over. So a window that has left the
+  // list is kept for as long as it is still managed or mapped.
   const dropped = last.ids.filter((id) => !named.includes(id))
   const kept = await Promise.all(dropped.map(async (id) => ((await stillShows(x, id)) ? [id] : [])))
   const ids = [...new Set([...kept.flat(), ...named])]

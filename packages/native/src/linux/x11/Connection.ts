@@ -117,7 +117,7 @@ export class Connection {
     this.sequence = (this.sequence + 1) & 0xffff
   }
 
-  /** Gives undefined for an error, which mostly means that the window has gone. Rejects if the server has. */
+  /** Gives undefined for an X error, which mostly means that the window has gone. Rejects if the connection is lost. */
   ask<A>(request: Request<A>) {
     return new Promise<A | undefined>((resolve, reject) => {
       if (!this.isOpen) return reject(lost())

@@ -7,6 +7,7 @@ import type { Server } from "./Server.js"
 const mostPieces = 1_000
 const deepest = 8
 
+/** Whether none of `area` can be seen, because all of it is off the screen or under the covers. */
 export const isHiddenBy = (area: Bounds, screen: Bounds, covers: ReadonlyArray<Bounds>) =>
   covers.reduce(
     (left, cover) => (left.length > mostPieces ? left : left.flatMap((piece) => Box.without(piece, cover))),
@@ -29,7 +30,10 @@ const outline = (id: number): Request<Bounds> => {
   return { ...inner, read }
 }
 
-/** The screen, and the windows in front of this one. Under a compositor, each window keeps its own pixels all the same. */
+/**
+ * The screen's box, and a way to list the windows in front of this one. With `isComposited`, a covered window still
+ * keeps its own pixels.
+ */
 export const surroundings = async (x: Server, id: number) => {
   const { connection } = x
   const [compositor, screen, stack = [], frame] = await Promise.all([
@@ -51,7 +55,7 @@ export const surroundings = async (x: Server, id: number) => {
   return { screen, covers, isComposited: Boolean(compositor) }
 }
 
-/** Whether the server would call the window fully obscured. Under a compositor it never does. */
+/** Whether X would report the window as fully obscured. Under a compositor it never does. */
 export const isCovered = async (x: Server, id: number, area: Bounds) => {
   const { covers, isComposited, screen } = await surroundings(x, id)
   return !isComposited && screen !== undefined && isHiddenBy(area, screen, await covers())

@@ -28,7 +28,7 @@ export const follow = async ({ connection, idBase }: Server, window: number) => 
             height: event.readUInt16LE(22),
           }
         : undefined,
-    /** Forgets what was drawn so far, so that the next drawing is told of. */
+    /** Clears the damage recorded so far, so that the next drawing brings a new event. */
     clear: () => connection.tell({ opcode, detail: Minor.subtract, words: [id, 0, 0] }),
   }
 }

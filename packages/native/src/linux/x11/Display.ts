@@ -49,7 +49,7 @@ export const cookie = (file: string | undefined, { number }: Display) => {
   try {
     return file === undefined ? undefined : cookieIn(readFileSync(file), number)
   } catch (error) {
-    // Many servers let their own user in without one.
+    // Many X servers let their own user in without a cookie.
     return Log.swallowed("reading the X cookie", error)
   }
 }

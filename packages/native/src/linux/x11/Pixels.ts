@@ -6,7 +6,7 @@ import * as Requests from "./Requests.js"
 import type { Server } from "./Server.js"
 import * as Window from "./Window.js"
 
-/** Where a window is and what of it can't be seen. Undefined if it has gone. */
+/** Where a window is, and which parts of it can't be seen. Undefined if it has gone. */
 export const survey = async (x: Server, id: number) => {
   const [place, { covers, isComposited, screen }] = await Promise.all([
     Window.measure(x, id),
@@ -16,7 +16,7 @@ export const survey = async (x: Server, id: number) => {
   const inFront = await covers()
   return {
     ...place,
-    /** The server refuses to read past the edge of the screen. */
+    /** The part that is on the screen. The server refuses to read pixels beyond it. */
     onScreen: Box.overlap(place.drawn, screen),
     hidden: Unseen.hiddenParts(place.drawn, screen, isComposited ? [] : inFront),
     isCovered: Cover.isHiddenBy(place.drawn, screen, inFront),

@@ -33,7 +33,10 @@ const describe = async (x: Server, id: number): Promise<Popup | undefined> => {
     : undefined
 }
 
-/** By the base of a client's ids. The windows of one app are read side by side, and share the answer. */
+/**
+ * The listings that are under way, by the base of the client's ids. The windows of one app are read at the same time,
+ * and share one listing.
+ */
 const underWay = new WeakMap<Server, Map<number, Promise<ReadonlyArray<Popup>>>>()
 
 const ofClient = (x: Server, base: number) => {
@@ -51,7 +54,7 @@ const ofClient = (x: Server, base: number) => {
 export const of = async (x: Server, window: number) => {
   const popups = await ofClient(x, window & ~x.idMask)
   const foreign = popups.map(async ({ owner }) => {
-    // Some apps name a hidden leader, or another popup. Only a window that is managed has a state.
+    // Some apps name a hidden leader window, or another popup, as the owner. Only a real, managed window has WM_STATE.
     return owner !== undefined && owner !== window && Boolean(await x.numbers(owner, "WM_STATE"))
   })
   const areForeign = await Promise.all(foreign)

@@ -56,7 +56,7 @@ export const attributes = (window: number) => ({
   }),
 })
 
-/** Within its parent. */
+/** A window's size, and its position within its parent. */
 export const geometry = (window: number): Request<Bounds> => ({
   opcode: 14,
   words: [window],
@@ -74,7 +74,7 @@ export const origin = (window: number, root: number): Request<Pick<Bounds, "x" |
   read: (reply) => ({ x: reply.readInt16LE(12), y: reply.readInt16LE(14) }),
 })
 
-/** From the bottom of the stack to the top. */
+/** A window's children, from the bottom of the stack to the top. */
 export const children = (window: number): Request<Array<number>> => ({
   opcode: 15,
   words: [window],

@@ -5,7 +5,10 @@ import type { Server } from "./Server.js"
 
 export interface Window {
   readonly facts: WindowFacts
-  /** Toolkits take any of these for the window: what is drawn, that with its shadow, or that with its decoration. */
+  /**
+   * The boxes that a toolkit may report as the window's own: the drawn part, that part with its shadow, and the whole
+   * with the window manager's decoration.
+   */
   readonly outlines: ReadonlyArray<Bounds>
 }
 
@@ -42,7 +45,7 @@ export const describe = async (x: Server, clients: Clients, client: Client): Pro
     x.numbers(id, "WM_TRANSIENT_FOR"),
     x.numbers(id, "_NET_FRAME_EXTENTS"),
   ])
-  // Answers come in order, so the window outlived all of them if it outlived the last.
+  // Answers come in order, so if the window still existed for the last request, it existed for all of them.
   if (place === undefined || attributes === undefined || decoration === undefined) return undefined
   if (place.whole.width <= 1 && place.whole.height <= 1) return undefined
 
