@@ -18,7 +18,10 @@ export const ofProgressBar: NonNullable<Toolkit["withheld"]> = (node, visit) =>
       )
     : undefined
 
-/** GTK 3 publishes a status bar's message and none of its widgets. One with no message is likely to be there for those. */
+/**
+ * GTK 3 publishes a status bar's message, but none of the widgets in it. A bar with no message probably exists to hold
+ * such widgets, so it gets a gap.
+ */
 export const ofStatusBar: NonNullable<Toolkit["withheld"]> = (node, visit) =>
   node.native === "status bar" && node.count === 0 && visit.isWhole
     ? visit.calls

@@ -10,7 +10,10 @@ import * as Values from "../node/Values.js"
 import * as Captions from "./Captions.js"
 import * as Office from "./Office.js"
 
-/** Being scrolled out of view looks the same as being on an inactive tab, folded away or not yet revealed. */
+/**
+ * Decides the presence of a node that is visible but not showing. GTK 3 gives those states to what is scrolled out of
+ * view, which counts as shown, and also to what is on an inactive tab, folded away or not yet revealed.
+ */
 const outOfView = (node: Node, parent: Node, calls: CallBatch): Presence | Promise<Presence> => {
   if (parent.native === "page tab") return shownIf(parent.states.has("selected"))
   if (parent.states.has("expandable") && parent.native === "toggle button")
@@ -53,7 +56,7 @@ const inexpressible: Record<string, Roles> = {
 export const gtk3: Toolkit = {
   presence: (node, parent, { calls }) => {
     const { native, states } = node
-    // Calc's formula bar calls itself defunct, and nothing else, for as long as it lives.
+    // Calc's formula bar has the state "defunct", and no other, for as long as it lives.
     if (states.has("defunct")) return parent.presence
     // The socket that a web view plugs into has no states at all, which does not say that it is hidden.
     if (states.isEmpty) return parent.native === "page tab" ? outOfView(node, parent, calls) : parent.presence
@@ -61,12 +64,12 @@ export const gtk3: Toolkit = {
     if (native === "info bar" && states.has("showing"))
       return Boxes.of(node, calls).then((box) => shownIf(box?.height !== 1))
     if (states.has("showing") && states.has("visible")) return parent.presence
-    // A drop-down's closed menu is not even visible; the items of any closed menu are.
+    // A drop-down's closed menu lacks even the state "visible", though the items of any closed menu have it.
     if (native === "menu" && parent.native === "combo box") return "closed"
     if (!states.has("visible")) return "hidden"
     return parent.native === "menu" || parent.presence === "closed" ? "closed" : outOfView(node, parent, calls)
   },
-  // 229 of Mousepad's 276 elements are in closed menus.
+  // Skipping closed menus saves most of a read: 229 of Mousepad's 276 elements are in them.
   isClosedMenu: ({ native, parent, states }) =>
     native === "menu" && parent?.native === "menu bar" && !states.has("selected"),
   inView: Office.cellsInView,
@@ -86,7 +89,7 @@ export const gtk3: Toolkit = {
   role,
   mayBe: ({ native }) => inexpressible[native],
   readers: { title, value },
-  // An app may change a widget's role at any time.
+  // An app may change a widget's role at any time, so the role is what has to be checked.
   leafCheck: Accessible.role,
   labelsHaveText: true,
   namesChoice: true,

@@ -28,7 +28,7 @@ const press: InputRules["press"] = async (node, attempt) => {
   const view = viewOf(node)
   if (view !== undefined) {
     await moveCursor(node, attempt)
-    // A view may allow no selection at all.
+    // A view may allow no selection at all, so the row is checked only if something is selected.
     if (await attempt.calls.ask(view.at, Selection.count)) await Rows.confirmSelected(node, attempt)
     await attempt.recheck()
   } else if (node.native === "icon" && (await Rows.selectInParent(node, attempt))) {

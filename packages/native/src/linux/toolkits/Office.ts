@@ -6,7 +6,10 @@ import * as Unpublished from "../node/Unpublished.js"
 
 const mostCells = 2_000
 
-/** A cell is named after its address. Its index would do, but overflows from row 131,073 on. */
+/**
+ * The row and column of the cell at a point, parsed from its name, such as "B7". Its index in the sheet can't be used,
+ * because that overflows from row 131,073 on.
+ */
 const addressAt = async ({ at }: Node, calls: CallBatch, x: number, y: number) => {
   const cell = await calls.ask(at, Component.childAt(x, y))
   const [, letters, digits] =
@@ -41,7 +44,10 @@ export const cellsInView = async (sheet: Node, calls: CallBatch) => {
 
 const inDocument: Roles = ["paragraph", "heading", "static_text", "link", "image", "table", "cell", "group"]
 
-/** Writer lists the paragraphs in view. That there are others shows only in the text flowing on past them. */
+/**
+ * Writer lists only the paragraphs in view. The one sign that there are others is a "flows from" relation on the first
+ * of them, or a "flows to" on the last.
+ */
 export const paragraphsOutOfView = async (document: Node, visit: Visit) => {
   const { calls } = visit
   const paragraphs = document.children.filter((child) => child?.ownsText)

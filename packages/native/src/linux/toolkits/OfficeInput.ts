@@ -14,13 +14,16 @@ import type { Node } from "../node/Node.js"
 
 export const isCell = (node: Node) => node.role === "cell" && node.isBelow("document spreadsheet")
 
-/** The cell that has the cursor is focused. Only a range of cells is ever said to be selected. */
+/**
+ * Selects a cell by moving the cursor to it. Calc calls that cell focused, and says "selected" only of a range of
+ * cells.
+ */
 export const select: InputRules["select"] = async (cell, attempt) => {
   await Deliver.call(attempt, cell.at, Component.grabFocus)
   return Focus.arrival(cell, attempt)
 }
 
-/** A cell takes text only as keys. It shows the result of a formula, so that can't be read back. */
+/** A cell takes text only as real keys. A formula can't be read back, because the cell then shows its result. */
 export const type: InputRules["type"] = async (cell, attempt, text) => {
   if (/\p{Cc}/u.test(text)) throw refusal(attempt, "a line break or a tab would move on to another cell")
   const keys = await Keyboard.on(cell, attempt)
@@ -35,8 +38,8 @@ export const type: InputRules["type"] = async (cell, attempt, text) => {
 }
 
 /**
- * A document's bars count rows or twips, but can be moved by a page, which shows how many of those a page is. Undefined
- * for what is in no document.
+ * Scrolls a document. Its scroll bars count rows or twips rather than pixels, so the bar is first moved by one page, to
+ * measure a page in its units. Undefined for a node that is in no document.
  */
 export const scroll = async (node: Node, attempt: Attempt, distance: Distance): Promise<Outcome | undefined> => {
   const { calls } = attempt

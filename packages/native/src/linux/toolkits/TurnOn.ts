@@ -13,7 +13,7 @@ const noTree = "it has none to turn on, so only its windows and its picture can 
 const wholeDesktop =
   "turn accessibility on for the whole desktop: gsettings set org.gnome.desktop.interface toolkit-accessibility true"
 
-/** In order, since browsers, Java and Qt's platform theme load GTK too. */
+/** The first match wins. The order matters, since browsers, Java and Qt's platform theme load GTK too. */
 const toolkits: ReadonlyArray<Advice> = [
   {
     toolkit: "Chromium or Electron",

@@ -10,13 +10,16 @@ const mayBeOutOfView = Unpublished.gap(
   "some elements are visible but not showing, which in this toolkit may mean either hidden or scrolled out of view",
 )
 
-/** The other pages of a notebook, and a scroll bar that is not needed, are hidden in any toolkit. */
+/**
+ * Whether a node could be either hidden or scrolled out of view. The other pages of a notebook, and a scroll bar that
+ * is not needed, are known to be hidden in any toolkit.
+ */
 const isAmbiguous = ({ role, states }: Node, parent: Node) =>
   states.has("visible") && !states.has("showing") && role !== "scroll_bar" && parent.role !== "tab"
 
 export const untried: Toolkit = {
   presence: async (node, parent, visit) => {
-    // Swing takes every state from a row that is scrolled out of view.
+    // Swing removes a row's other states while it is scrolled out of view.
     if (node.states.has("transient")) return parent.presence
     const presence = await gtk3.presence(node, parent, visit)
     if (presence === "hidden" && isAmbiguous(node, parent) && !parent.shortfalls.includes(mayBeOutOfView)) {

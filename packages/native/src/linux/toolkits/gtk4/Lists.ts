@@ -11,7 +11,10 @@ const listRoles: Roles = ["list", "table", "tree"]
 const mostRows = 200
 const mostActions = 8
 
-/** A GtkListBox, which has a widget for every row, lacks this action. */
+/**
+ * Whether this is a list, grid or column view, which reuses its row widgets. Those have the action "list.select-all". A
+ * GtkListBox, which has a widget for every row, lacks it.
+ */
 export const reusesRows = async ({ at }: Node, calls: CallBatch) => {
   const count = Math.min(mostActions, (await calls.ask(at, Action.count)) ?? mostActions)
   const names = await Promise.all(Array.from({ length: count }, (_, index) => calls.ask(at, Action.name(index))))
@@ -32,18 +35,21 @@ const isCutOff = async (view: Node, calls: CallBatch) => {
 
 const hasMoreRows = async (view: Node, { calls }: Visit) => {
   const [row] = view.shownChildren
-  // GTK 4.22 says how many there are.
+  // GTK 4.22 gives the total number of rows in an attribute of each row.
   const size = row && (await calls.ask(row.at, Accessible.attributes))?.get("setsize")
   if (size) return Number(size) > view.count
   return view.count >= mostRows || (row !== undefined && !view.toolkit.listsAll?.(view) && isCutOff(view, calls))
 }
 
-/** Lower than any row, and higher than the margins and separators between rows. */
+/**
+ * The height, in pixels, from which a blank space counts as a missing row. It is less than any row's height, and more
+ * than the margins and separators between rows.
+ */
 const smallestHole = 40
 
 /**
- * A row that calls itself a mere decoration is left out with all that it holds, as an AdwSpinRow is in libadwaita 1.7.
- * It leaves a hole among the others.
+ * Whether a list has a blank space where a row could be. GTK leaves out a row that calls itself a mere decoration, with
+ * all that it holds, as happens to an AdwSpinRow in libadwaita 1.7.
  */
 const hasHole = async (list: Node, { calls }: Visit) => {
   const enclosure = list.above(({ parent, role }) => role === "scroll_area" || parent === undefined)
@@ -90,5 +96,8 @@ export const withheld: NonNullable<Toolkit["withheld"]> = (node, visit) => {
   return listRoles.includes(node.role) ? checkList(node, visit) : undefined
 }
 
-/** For GTK 4.8 only. Its grid views keep fewer, by their number of columns. */
+/**
+ * Whether a list is short enough for GTK 4.8 to publish all its rows. This does not hold for a grid view, whose limit
+ * depends on its number of columns.
+ */
 export const isShortList = ({ count, role }: Node) => role === "list" && count < mostRows

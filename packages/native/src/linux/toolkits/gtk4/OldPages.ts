@@ -17,7 +17,10 @@ const mostSizeless = 4_096
 const isSameBox = (a: Bounds, b: Bounds | undefined) =>
   a.x === b?.x && a.y === b.y && a.width === b.width && a.height === b.height
 
-/** A page that was shown once keeps its size, but contains no point while it is not drawn. */
+/**
+ * Whether an object is being drawn. A page that was shown once keeps its size, but while it is not drawn, `Contains` is
+ * false even for its own middle.
+ */
 const drawing = async (at: Reference, calls: CallBatch) => {
   const box = await calls.ask(at, Component.inWindow)
   if (box?.width === 0 && box.height === 0) return "sizeless"
@@ -30,7 +33,10 @@ const drawing = async (at: Reference, calls: CallBatch) => {
 
 const sizelessSince = new WeakMap<Peer, Map<string, number>>()
 
-/** A page that was never shown has no size. Neither has a widget just added, so this errs towards "shown". */
+/**
+ * Whether a node with no size is a page that has never been shown. A widget that was just added has no size either, so
+ * the node is given time to get one, and in doubt the answer is no.
+ */
 const isUnseenPage = async ({ at }: Node, parent: Node, { calls, window }: Visit) => {
   const getsFrames = window.isKey || (window.isOnScreen && !isWayland(window))
   const siblings = getsFrames && parent.count <= mostPages && (await calls.ask(parent.at, Accessible.children))
@@ -42,14 +48,17 @@ const isUnseenPage = async ({ at }: Node, parent: Node, { calls, window }: Visit
   const since = known !== undefined && known.size < mostSizeless ? known : new Map<string, number>()
   const began = since.get(at.path) ?? performance.now()
   sizelessSince.set(calls.peer, since.set(at.path, began))
-  // Each pause is short, and counts only once the app has answered after it, so a stalled app gets no blame.
+  // Once this has begun to wait, it pauses at least five times, and asks the app after each pause. Otherwise an app
+  // that stalled for the whole wait would have had no chance to lay the widget out.
   for (let pauses = 0; performance.now() - began < laidOutWithinMs || (pauses > 0 && pauses < 5); pauses++) {
     if (!(await calls.deadline.pause(10)) || (await drawing(at, calls)) !== "sizeless") return !since.delete(at.path)
   }
   return true
 }
 
-/** The test of a point is believed only if the parent, which is known to be drawn, passes it. */
+/**
+ * The `Contains` test can be wrong, so a node's failure counts only if its parent, which is known to be drawn, passes.
+ */
 const isDrawn = async (node: Node, parent: Node, visit: Visit) => {
   const found = await drawing(node.at, visit.calls)
   if (found === "sizeless") return !(await isUnseenPage(node, parent, visit))

@@ -20,7 +20,7 @@ const drawnParts: Roles = [
   "menu_item",
 ]
 const smallestSide = 12
-/** A GtkSpinner turns once a second, so this is several degrees. */
+/** A GtkSpinner turns once a second, so it turns by several degrees in this time. */
 const betweenSamplesMs = 25
 const mostSamples = 6
 
@@ -29,7 +29,10 @@ const nameless = {
   hides: "title",
 } as const
 
-/** The arrow of a menu button and the knob of a slider are bare widgets too. */
+/**
+ * Whether a node is a bare widget that could be a sought spinner. The arrow of a menu button and the knob of a slider
+ * are bare widgets too, so the parts of such controls are ruled out.
+ */
 const isCandidate = (node: Node, { query }: Visit) => {
   const { count, native, role } = node
   return (
@@ -64,7 +67,10 @@ export const ifValueless = ({ at, native }: Node, visit: Visit) =>
         .then((all) => (all?.includes("Value") ? undefined : ("spinner" as const)))
     : undefined
 
-/** GTK 4.8 names a widget after its class. */
+/**
+ * Recognises a GtkSpinner. GTK 4.8 names a widget after its class, and in later versions the spinner has to be seen
+ * turning.
+ */
 export const role = (node: Node, visit: Visit) => {
   if (!isCandidate(node, visit)) return undefined
   return visit.calls.ask(node.at, Accessible.name).then(async (name) => {
@@ -75,7 +81,10 @@ export const role = (node: Node, visit: Visit) => {
   })
 }
 
-/** An AdwSpinner draws its own turning, so nothing gives it away. One of GTK's own classes is known not to be one. */
+/**
+ * An AdwSpinner animates inside a fixed box, so any bare widget may be one, unless it is tiny or is named after one of
+ * GTK's own classes.
+ */
 export const mayBe = (node: Node, visit: Visit) => {
   if (!isCandidate(node, visit)) return undefined
   return Promise.all([Boxes.of(node, visit.calls), visit.calls.ask(node.at, Accessible.name)]).then(

@@ -25,7 +25,7 @@ const isMasked = async (node: Node, { calls, texts }: Visit) => {
   ])
   if (!drawn || !typed || drawn !== again || /[\p{L}\p{N}]/u.test(drawn)) return false
   if (drawn.codePointAt(0) !== typed) return true
-  // The field in an AdwPasswordEntryRow gives its mask for its text.
+  // The field in an AdwPasswordEntryRow gives bullets as its text too, so there the two calls agree.
   return bullets.test(drawn) && bullets.test((await texts.short(node)) ?? "")
 }
 
@@ -51,7 +51,10 @@ export const mayBe = ({ at, role }: Node, visit: Visit) =>
 
 const deepestLabel = 8
 
-/** The labels in a drop-down that is closed. Its open list lies in a scroll pane. */
+/**
+ * The texts of the labels that a drop-down shows while it is closed. Its open list, which lies in a scroll pane, is
+ * skipped.
+ */
 const labelsIn = async ({ at, toolkit }: Holder, visit: Visit, depth = 0): Promise<Array<string>> => {
   const native = depth === 0 ? "" : NativeRole.nameOf((await visit.calls.ask(at, Accessible.role)) ?? 0)
   if (native === "label") return [(await visit.texts.short({ at, toolkit })) ?? ""]
@@ -84,7 +87,10 @@ export const value: Reader = async (node, visit) => {
 export const ownName = (name: string, { role }: Node) =>
   /^(Gtk|Adw)[A-Z]\w+$/.test(name) || (role === "tab" && name === "Tab") ? "" : name
 
-/** With no compositor a window has a solid border. GTK 4.18 takes its width off each position, where it should add it. */
+/**
+ * With no compositor, a window has a solid border. GTK 4.18 subtracts the border's width from each position where it
+ * should add it, which is corrected here.
+ */
 export const bounds: Reader = async (node, visit) => {
   const [isAlive, frame] = await Promise.all([Details.bounds(node, visit), Boxes.of(node.top, visit.calls)])
   const { bounds: given } = node.details

@@ -11,7 +11,10 @@ import * as Values from "../../node/Values.js"
 
 const quickId = /_QML|QQuick/
 
-/** Qt 6 gives each object an id made of its ancestors' types. In Qt 5, only widgets are wrapped in fillers. */
+/**
+ * Whether a node belongs to Qt Quick rather than to the widgets. In Qt 6 its id tells, as it is made of its ancestors'
+ * types. Qt 5 has no ids, but there only widgets are wrapped in fillers.
+ */
 export const isQuick = async (node: Node, calls: CallBatch) => {
   const id = await calls.ask(node.at, Accessible.id)
   return id ? quickId.test(id) : !node.above(({ native }) => /^(filler|menu bar|popup menu|tool bar)$/.test(native))
@@ -31,7 +34,10 @@ export const role: Toolkit["role"] = (node, visit) => {
   return undefined
 }
 
-/** A TextArea does not say that it has several lines. A widget would, and unlike a TextArea it can be edited by a call. */
+/**
+ * A TextArea does not say that it has several lines, so a text field may be one. A widget, known by its EditableText
+ * interface, and an item of the type TextField are ruled out.
+ */
 export const mayBe: NonNullable<Toolkit["mayBe"]> = (node, visit) => {
   if (node.role !== "text_field" || !seeks(visit, "text_area")) return undefined
   return Promise.all([visit.calls.ask(node.at, Accessible.interfaces), typeOf(node, visit)]).then(
@@ -40,7 +46,10 @@ export const mayBe: NonNullable<Toolkit["mayBe"]> = (node, visit) => {
   )
 }
 
-/** A ComboBox is named after its choice only until the app names it, but the field in it always holds that. */
+/**
+ * Reads a ComboBox's choice from the field inside it. The box's own name is its choice too, but only until the app
+ * gives it a name.
+ */
 const choice: Reader = async (node, visit) => {
   const { calls, texts } = visit
   const at = await calls.ask(node.at, Accessible.childAt(0))
@@ -50,11 +59,11 @@ const choice: Reader = async (node, visit) => {
     : Values.read(node, visit)
 }
 
-/** A ProgressBar has no value to read, whether or not it shows one. */
+/** Reads a value, and adds a gap for Qt Quick's ProgressBar, which never publishes one. */
 export const value: Reader = async (node, visit) => {
   if (node.role === "combo_box") return choice(node, visit)
   const isAlive = await Values.read(node, visit)
-  // The value is not drawn as text, so it is missed only by a search for the bar itself.
+  // The bar does not draw its value as text, so only a search by role gets the gap, and a read of all text does not.
   const isMissed = node.role === "progress_bar" && node.details.value === undefined && visit.query.roles !== undefined
   if (isMissed && !(await visit.calls.ask(node.at, Accessible.interfaces))?.includes("Value")) {
     const gap = Unpublished.gap("no_accessibility", "Qt Quick does not publish the value of a progress bar")

@@ -9,7 +9,10 @@ import { isQuick } from "./QuickControls.js"
 const cacheBuffer = 320
 const fewestRows = 4
 
-/** A row that is only a layout leaves its controls among the other rows', so up to this many roles may take turns. */
+/**
+ * A row that is only a layout has no object, so the controls of all rows appear as siblings, in a repeating sequence.
+ * This is the longest sequence that is looked for.
+ */
 const mostInRow = 6
 
 /** The stretches of siblings in which one role, or one sequence of roles, repeats. */
@@ -27,7 +30,10 @@ const runsIn = ({ shownChildren: siblings }: Node) => {
   return runs
 }
 
-/** Whether the run ends just where a view would have stopped making rows: at its buffer, or with none at its edge. */
+/**
+ * Whether a run of siblings ends just where a view would stop making rows. That is at the end of the view's buffer or,
+ * if it has no buffer, at its edge.
+ */
 const endsLikeView = (view: Stretch, first: Stretch, last: Stretch) =>
   [view.start - first.start, last.end - view.end].some(
     (overhang) =>
@@ -35,9 +41,13 @@ const endsLikeView = (view: Stretch, first: Stretch, last: Stretch) =>
       (overhang >= cacheBuffer - last.size / 2 && overhang <= cacheBuffer + last.size),
   )
 
+/**
+ * Guesses whether a run of siblings is the rows of a view that makes only some of its rows. The view itself is often
+ * not published, so this goes by the rows' roles and boxes, and by any scroll bar beside them.
+ */
 const areRowsOfView = async (run: ReadonlyArray<Node>, parent: Node, { calls }: Visit) => {
   const [row] = run
-  // These are delegates, made for nothing else.
+  // Only the delegates of a view have these roles.
   if (row?.native === "list item" || row?.native === "table cell") return true
   if (run.length < fewestRows || row === undefined || row.role === "scroll_bar" || !(await isQuick(row, calls)))
     return false
@@ -58,7 +68,8 @@ const areRowsOfView = async (run: ReadonlyArray<Node>, parent: Node, { calls }: 
   const frame = Boxes.along(isVertical, frameBox)
   // A TableView has no buffer, so its labels end with the view.
   if (row.role === "static_text" && run.length >= 2 * fewestRows && last.end - first.start > frame.size / 2) return true
-  // A row of buttons is often as wide as a view's buffer, so across the window only sticking out of it counts.
+  // A vertical run counts if it is longer than a view's buffer. A plain row of buttons is often as wide as that, so a
+  // horizontal run counts only if it sticks out of the window.
   return first.start < frame.start || last.end > frame.end || (isVertical && last.end - first.start > cacheBuffer)
 }
 

@@ -12,7 +12,10 @@ import * as Views from "./Views.js"
 
 const mostTabs = 100
 
-/** Tab is typed into a text view, and Ctrl+Tab leaves it. A terminal keeps both. */
+/**
+ * Presses Tab, or Shift+Tab, until the node has the focus. A text view takes Tab as text, so it is left with Ctrl+Tab.
+ * A terminal takes both, so the focus can't be moved past one.
+ */
 const byTab = async (node: Node, attempt: Attempt) => {
   const { devices, rules } = attempt
   await Keyboard.prepare(attempt)

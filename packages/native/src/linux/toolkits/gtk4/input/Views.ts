@@ -19,7 +19,10 @@ import { reusesRows } from "../Lists.js"
 const isExpander = async (node: Node, attempt: Attempt) =>
   node.role === "button" && (await Deliver.actionAmong(node, attempt, ["listitem.toggle-expand"])) !== undefined
 
-/** What is selected is a cell's row in a column view, and in Nautilus's grid the cell round it. */
+/**
+ * The node that GTK selects when this one is clicked. For a cell of a column view that is its row, and in Nautilus's
+ * grid it is the outer of two nested cells.
+ */
 export const rowOf = async (node: Node, attempt: Attempt): Promise<Node | undefined> => {
   const { parent, role } = node
   if (Rows.isRow(node)) return role === "cell" && parent && Rows.isRow(parent) ? parent : node
@@ -30,8 +33,8 @@ export const isInView = async (row: Node, { calls }: Attempt) =>
   Rows.isRow(row) && row.parent !== undefined && reusesRows(row.parent, calls)
 
 /**
- * GTK 4.8 leaves a row that has been scrolled out of view its last box, where another row now lies. Its hit test can
- * be trusted, and tells which of them is there.
+ * Whether the box of a node's row is out of date. In GTK 4.8 a row that has been scrolled out of view keeps its last
+ * box, where another row now lies. The view's hit test can be trusted, and tells which of them is there.
  */
 export const hasStaleBox = async (node: Node, attempt: Attempt) => {
   const { calls } = attempt
@@ -48,7 +51,10 @@ export const hasStaleBox = async (node: Node, attempt: Attempt) => {
 const isOnlySelected = async (row: Node, attempt: Attempt) =>
   (await Rows.isSelected(row, attempt)) && (await attempt.calls.ask((row.parent ?? row).at, Selection.count)) === 1
 
-/** A view takes an index for a position in its model, which it is only while the first row is published. */
+/**
+ * Whether a row's view is scrolled to its start. A view selects by position in its model, and a row's index among the
+ * published rows equals that position only while the first row is published.
+ */
 const isAtStart = async (row: Node, attempt: Attempt) => {
   const area = row.above(({ role }) => role === "scroll_area")
   const bars = await Promise.all([true, false].map((isVertical) => area && ScrollBars.of(area, attempt, isVertical)))
@@ -64,7 +70,10 @@ const isSelectedByHover = async (row: Node, attempt: Attempt) => {
   return attempt.calls.until(() => Rows.isSelected(row, attempt), 100)
 }
 
-/** Selects the row with the pointer. False if that took no click, so that the row does not have the focus. */
+/**
+ * Selects a row with the pointer. False if hovering was enough to select it, in which case it was not clicked and does
+ * not have the focus.
+ */
 export const clickToSelect = async (row: Node, attempt: Attempt) => {
   if (await isSelectedByHover(row, attempt)) return false
   await Pointer.click(row, attempt, Pointer.once)
@@ -79,8 +88,8 @@ export const select = async (row: Node, attempt: Attempt): Promise<Outcome> => {
 }
 
 /**
- * A second click could land on whatever the first one brought up. So where it can be, the row is clicked once, seen to
- * be selected, and then activated with Enter.
+ * Activates a row. The second click of a double click could land on whatever the first one brought up. So, where
+ * possible, the row is clicked once, seen to be selected, and then activated with Enter.
  */
 export const activate = async (row: Node, attempt: Attempt): Promise<Outcome> => {
   const { calls, devices, rules } = attempt

@@ -26,13 +26,19 @@ const firstPopover = async (nodes: ReadonlyArray<Node>, attempt: Attempt) =>
 
 const popupOf: InputRules["popupOf"] = (node, attempt) => firstPopover(Nearby.lineOf(node), attempt)
 
-/** A closed AdwComboRow has a list too, of the one item that it shows. */
+/**
+ * Finds a drop-down's open list by the scroll area round it. A closed AdwComboRow holds a list too, of the one item
+ * that it shows, which must not be taken for that.
+ */
 const listOf: InputRules["listOf"] = async (dropDown, attempt) => {
   const [area] = await Nearby.find(dropDown, attempt, ({ role }) => role === "scroll_area")
   return area && (await Nearby.find(area, attempt, ({ role }) => role === "list"))[0]
 }
 
-/** A button that is told to click shows itself pressed for this long before it does, and ignores any click meanwhile. */
+/**
+ * After its "click" action, a button looks pressed for this long before it really clicks, and ignores any other click
+ * meanwhile.
+ */
 const pressedForMs = 250
 
 const pressButton = async (node: Node, attempt: Attempt) => {
@@ -40,12 +46,16 @@ const pressButton = async (node: Node, attempt: Attempt) => {
   const outcome = await Deliver.action(node, attempt, ["click"])
   if (outcome === undefined || outcome.unconfirmed) return outcome
   await calls.deadline.pause(pressedForMs)
-  // The first call may be answered in the same turn of the app's loop as the timer, and ahead of it.
+  // Two answers show that the button's timer has fired. One would not, since the app may answer it in the same turn of
+  // its loop, just before the timer.
   for (let turns = 0; turns < 2; turns++) await calls.ask(calls.peer.root, Accessible.role)
   return outcome
 }
 
-/** Whether it is in view, but its own controls leave the pointer no room, as a preview does in its tile. */
+/**
+ * Whether a row is in view, but is so filled by its own controls that there is nowhere to click the row itself. A tile
+ * that is filled by its preview is an example.
+ */
 const isFilled = async (row: Node, attempt: Attempt) =>
   row.states.has("focusable") &&
   (await attempt.rules.aim(row, attempt)) === undefined &&
@@ -71,7 +81,9 @@ const pressRow = async (row: Node, attempt: Attempt) => {
   return Press.rowByPointer(row, attempt, Pointer.once)
 }
 
-/** The pointer is all that opens an AdwComboRow, and GTK may drop its click. */
+/**
+ * Presses a drop-down and checks that it opened. Only a real click opens an AdwComboRow, and GTK may drop that click.
+ */
 const pressDropDown = async (dropDown: Node, attempt: Attempt) => {
   const isOpen = async () => (await listOf(dropDown, attempt))?.presence === "shown"
   const wasOpen = await isOpen()
@@ -95,7 +107,10 @@ const select: InputRules["select"] = async (node, attempt) => {
 
 const byPixels = ScrollBars.scroller(async (_, __, { scale }) => scale)
 
-/** The first thing in a scroll area that moves when it is scrolled, as a text that changes then. */
+/**
+ * A string that changes when a scroll area's content moves. It is made of the reference, the box and the text of the
+ * first label in the area.
+ */
 const contentOf = async (area: Node, attempt: Attempt) => {
   const [first] = await Nearby.find(area, attempt, ({ count, role }) => count === 0 && role === "static_text")
   return (
@@ -127,17 +142,23 @@ const hasFocus: InputRules["hasFocus"] = async (node, attempt) =>
 
 const shared = { hasFocus, press, select, focus, popupOf, listOf, scrollerOf }
 
-/** A box leaves out the padding of each ancestor, so the widget is really somewhat further right and down. */
+/**
+ * GTK leaves each ancestor's padding out of a widget's position, so the widget really lies somewhat further right and
+ * down than its box says.
+ */
 const fromLowerRight = {
   ...Aim.fromMiddle,
   across: [0.65, 0.5, 0.35, 0.8, 0.2, 0.1, 0.9, 0.04],
   down: [0.7, 0.5, 0.25],
 }
 
-/** A click is often lost where a popover has just been, and the list of an AdwComboRow opens at the row's far end. */
+/**
+ * The points to try on a drop-down. A click is often lost where a popover has just been, and the list of an AdwComboRow
+ * opens at the row's far end, so the left is tried first.
+ */
 const fromLowerLeft = { ...fromLowerRight, across: [0.3, ...fromLowerRight.across] }
 
-/** Seen on 4.18. */
+/** The rules for versions after GTK 4.8. They were checked on 4.18. */
 export const current: Partial<InputRules> = {
   ...shared,
   aim: async (node, attempt) => {
@@ -146,7 +167,10 @@ export const current: Partial<InputRules> = {
   },
 }
 
-/** GTK 4.8 gives the box of a widget's content, and a button's padding takes clicks too. */
+/**
+ * GTK 4.8 leaves a widget's padding out of its box, though a button's padding takes clicks too. So the pointer keeps
+ * further away from other controls.
+ */
 const clearOfPadding = { ...Aim.fromMiddle, margin: { x: 18, y: 6 } }
 
 /** GTK 4.8 does not know where a popover is, so what is in one is worked with the keyboard. */

@@ -10,10 +10,13 @@ import * as Press from "../../../input/Press.js"
 import type { InputRules, Point } from "../../../input/Rules.js"
 import { isSame, type Node } from "../../../node/Node.js"
 
-/** KDE's list of places draws a section's heading in the upper half of its first item, and ignores a click there. */
+/**
+ * The shares of an item's height at which the pointer is tried. The lower half comes first, because KDE's list of
+ * places draws a section's heading in the upper half of its first item, and ignores a click there.
+ */
 const heights = [0.75, 0.5, 0.85, 0.65, 0.25]
 
-/** A view's hit test is the one that it uses for the pointer. */
+/** Finds a point on an item that the view's own hit test confirms. The view uses the same test for the real pointer. */
 export const aim: InputRules["aim"] = async (node, attempt) => {
   const { calls, rules } = attempt
   const { parent } = node
@@ -37,8 +40,8 @@ export const aim: InputRules["aim"] = async (node, attempt) => {
 }
 
 /**
- * An item's one action selects it or deselects it, and its view is not told that the user did anything. A click that
- * reaches an item makes it the current one, unless what it starts takes the item away.
+ * Activates an item with a double click. Its only action toggles its selection, and does not tell the view that the
+ * user did anything. The click is confirmed if the item becomes the selected or current one, or if it goes away.
  */
 export const activate = async (item: Node, attempt: Attempt): Promise<Outcome> => {
   const selected = async () => (item.parent && (await attempt.calls.ask(item.parent.at, Selection.count))) || 0

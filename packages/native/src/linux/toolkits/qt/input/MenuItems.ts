@@ -15,7 +15,10 @@ const isUnpublishedMenuOpen = async (item: Node, attempt: Attempt) => {
   return (await Nearby.find(bar, attempt, isMenu)).length === 0
 }
 
-/** A menu that stayed open would take the next keys and clicks. The action that shows it hides it too. */
+/**
+ * Closes the menus that an item lies in, which would otherwise take the next keys and clicks. The action that shows a
+ * menu also hides it.
+ */
 const closeMenusAround = async (item: Node, attempt: Attempt) => {
   for (const menu of Nearby.lineOf(item).filter(isMenu)) {
     if (menu.parent?.role !== "menu_item" || (await Nearby.again(menu, attempt))?.presence !== "shown") continue

@@ -14,7 +14,9 @@ import type { Node } from "../../../node/Node.js"
 import * as QuickScrolling from "./QuickScrolling.js"
 import { unheard } from "./Unheard.js"
 
-/** Space is a user's click on any kind of button, and reaches it wherever it is. */
+/**
+ * Presses a button with the Space key. Any kind of button takes that for a user's click, wherever on the screen it is.
+ */
 const bySpace = async (node: Node, attempt: Attempt) => {
   const lack = await attempt.devices.lacks("keyboard")
   if (lack !== undefined && (await Deliver.action(node, attempt, ["toggle"])))
@@ -23,7 +25,10 @@ const bySpace = async (node: Node, attempt: Attempt) => {
   return Pointer.landed(attempt)
 }
 
-/** A ListView is published only if the app gives it a role. Without that, a row just outside it looks as if in view. */
+/**
+ * Clicks a row. A ListView is published only if the app gives it a role, and otherwise a row just outside it seems to
+ * be in view. The click is then confirmed only if the row changes.
+ */
 const pressRow = async (row: Node, attempt: Attempt) => {
   const outcome = await Pointer.click(row, attempt, Pointer.once)
   if (outcome.unconfirmed || (await QuickScrolling.viewOf(row, attempt))) return outcome
@@ -42,7 +47,10 @@ export const press: InputRules["press"] = async (node, attempt) => {
   return needsKey && owner.states.has("focusable") ? bySpace(owner, attempt) : Press.press(node, attempt)
 }
 
-/** Its rows and tabs have no selection apart from a click. A tab is then checked. */
+/**
+ * Qt Quick can select a row or a tab only by clicking it. That is done for a tab or a radio button, which a click only
+ * checks.
+ */
 export const select: InputRules["select"] = async (node, attempt) => {
   if (/^(tab|radio_button)$/.test(node.role)) return press(node, attempt)
   throw refusal(attempt, "Qt Quick has no way to select an element without activating it (click it instead)")
@@ -55,7 +63,10 @@ export const listOf: InputRules["listOf"] = async (dropDown, attempt) => {
   return first && /^(menu_item|list_item)$/.test(first.role) ? popup : undefined
 }
 
-/** The last step to a number is taken with a key, which tells the app that the user has changed it. */
+/**
+ * Sets a number, steps away from it, and steps back with an arrow key. It is the key that tells the app that the user
+ * has changed the value.
+ */
 const setNumber = async (node: Node, attempt: Attempt, number: number) => {
   const { calls, devices } = attempt
   const outcome = await Type.setNumber(node, attempt, number)
@@ -78,7 +89,7 @@ const setNumber = async (node: Node, attempt: Attempt, number: number) => {
 export const type: InputRules["type"] = async (node, attempt, text) => {
   const number = await Type.numberFor(node, attempt, text)
   if (number !== undefined) return setNumber(node, attempt, number)
-  // The text in a drop-down says that it is editable either way, but can be focused only if it is.
+  // The field in a drop-down always says that it is editable, but it is focusable only if that is true.
   const [field] = node.role === "combo_box" ? await Nearby.find(node, attempt, Type.isEditable) : []
   if (field && !field.states.has("focusable")) return DropDowns.choose(node, attempt, text)
   return Type.type(node, attempt, text)

@@ -15,7 +15,10 @@ const placed = async (nodes: ReadonlyArray<Node>, attempt: Attempt) => {
 
 const isBar = ({ role }: Node) => role === "scroll_bar"
 
-/** A view that is not published leaves its rows in the element round it, and perhaps a scroll bar beside them. */
+/**
+ * Works out the box of an unpublished view from the vertical scroll bar beside a row. The rows and the bar of such a
+ * view appear as children of the element round it.
+ */
 const viewBesideBar = async (siblings: ReadonlyArray<Node>, row: Bounds, attempt: Attempt) => {
   const bars = await placed(siblings.filter(isBar), attempt)
   const bar = bars.find(
@@ -43,7 +46,10 @@ export const aim: InputRules["aim"] = async (node, attempt) => {
   return point && (view === undefined || Aim.holds(view, point)) ? point : undefined
 }
 
-/** What sticks out of a container is taken to be what it scrolls. */
+/**
+ * Scrolls a container with the wheel. It is taken to scroll if a child sticks out of it, or if it has rows with a
+ * scroll bar beside them.
+ */
 export const scrollerOf: InputRules["scrollerOf"] = async (node, attempt, isVertical) => {
   const children = await Nearby.children(node, attempt)
   const content = async () =>
@@ -65,7 +71,7 @@ export const scrollerOf: InputRules["scrollerOf"] = async (node, attempt, isVert
   const box = beside ?? own
   const middle = { x: row.box.x + row.box.width / 2, y: box.y + box.height / 2 }
   const distance = (each: { box: Bounds }) => Math.hypot(each.box.x - row.box.x, each.box.y - middle.y)
-  // A view destroys the rows that are far from it, so each turn is measured by one near its middle.
+  // A view destroys the rows that are far out of sight, so each turn of the wheel is measured by a row near its middle.
   const marker = async () =>
     (await content())
       .filter((each) => each.node.native === row.node.native)

@@ -9,8 +9,9 @@ import type { Node } from "../../../node/Node.js"
 import { unheard } from "./Unheard.js"
 
 /**
- * "Toggle" changes the state and emits no `clicked`, which is all that many apps listen for. A group box is left to it,
- * since a key could go to a widget in the box, and so is what lies in a popup.
+ * Whether a control needs real input, because its action would only set it. "Toggle" changes the state and emits no
+ * `clicked`, which is all that many apps listen for. The action is still used for a control in a popup, and for a group
+ * box, where a key could go to a widget inside the box.
  */
 export const isOnlySetByAction = async (node: Node, attempt: Attempt) =>
   /^(check_box|radio_button)$/.test(node.role) &&
@@ -18,7 +19,10 @@ export const isOnlySetByAction = async (node: Node, attempt: Attempt) =>
   (await attempt.rules.popupOf(node, attempt)) === undefined &&
   (await Deliver.actionAmong(node, attempt, ["press"])) === undefined
 
-/** A check box takes the pointer only on its mark and label, so Space is surer. A tool bar's buttons take no focus. */
+/**
+ * Toggles a control with real input. Space is preferred, because a check box takes a click only on its mark and its
+ * label. A tool bar's buttons can't be focused, so they get the pointer.
+ */
 export const click = async (node: Node, attempt: Attempt): Promise<Outcome> => {
   const device = node.states.has("focusable") ? "keyboard" : "pointer"
   const lack = await attempt.devices.lacks(device)

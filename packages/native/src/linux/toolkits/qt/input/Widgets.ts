@@ -21,7 +21,7 @@ import * as Toggles from "./Toggles.js"
 const pressButton = async (node: Node, attempt: Attempt) => {
   const outcome = await Press.press(node, attempt)
   const isUp = async () => !(await Nearby.is(node, attempt, "pressed"))
-  // One that opens a menu stays down.
+  // A button that opens a menu stays down, so it is not waited for.
   if (!node.states.has("hasPopup")) await attempt.calls.until(isUp, Deliver.effectWithinMs)
   return outcome
 }
@@ -67,14 +67,17 @@ export const select: InputRules["select"] = async (node, attempt) => {
   return (await Nearby.is(node, attempt, "focused")) ? { isVerified: true } : {}
 }
 
-/** Neither a view nor its items take a request for the focus. Every view has a current item that says it has it. */
+/**
+ * Focuses an item by clicking it, since neither a view nor its items take a request for the focus. The item's state is
+ * not checked first, because every view's current item says that it is focused.
+ */
 export const focus: InputRules["focus"] = async (node, attempt) => {
   if (!Rows.isRow(node)) return Focus.focus(node, attempt)
   await Pointer.click(node, attempt, Pointer.once)
   return Focus.arrival(node, attempt)
 }
 
-/** A text editor's bar counts either lines or pixels, and one step shows which. */
+/** A text editor's scroll bar counts either lines or pixels. To find out which, it is moved by one unit and back. */
 const byBar = ScrollBars.scroller(async (container, bar, attempt) => {
   if (container.role !== "text_area") return attempt.scale
   const top = async () => (await attempt.calls.ask(container.at, Text.firstCharacterBox))?.y ?? 0
@@ -85,7 +88,10 @@ const byBar = ScrollBars.scroller(async (container, bar, attempt) => {
   return pixels === 1 ? attempt.scale : ScrollBars.lineHeight(container, attempt)
 })
 
-/** A list, a tree or a table publishes no scroll bars. Its last item has a place even when it is far out of view. */
+/**
+ * A list, a tree or a table publishes no scroll bars, so it is scrolled with the wheel. The move is measured by its
+ * last item, which has a position even when it is far out of view.
+ */
 export const scrollerOf: InputRules["scrollerOf"] = async (node, attempt, isVertical) => {
   if (!node.isManaged) return byBar(node, attempt, isVertical)
   const box = await attempt.rules.boxOf(node, attempt)
