@@ -20,6 +20,10 @@ const undrawn = (drawn: number) =>
 const declared = async (calls: CallBatch, at: Reference | undefined, attribute: string) =>
   Number(at && (await Lookups.attributes(calls, at)).get(attribute))
 
+/**
+ * Gives a gap if a table or a list declares more rows than it has in the tree, or declares that their number is
+ * unknown.
+ */
 export const undrawnRows = async ({ at, native }: Node, calls: CallBatch) => {
   const isTable = native.endsWith("table")
   const [claimed, children] = await Promise.all([
@@ -28,7 +32,8 @@ export const undrawnRows = async ({ at, native }: Node, calls: CallBatch) => {
       : calls.ask(at, firstRow).then((rows) => declared(calls, rows?.[0], "setsize")),
     Lookups.count(calls, at),
   ])
-  // Browsers count the items of every list themselves, and an ordinary one has a child for each.
+  // Browsers work out a set size for every list themselves. In an ordinary list it is no more than the number of
+  // children, which settles the matter cheaply.
   if (claimed !== unknownCount && !(claimed > (isTable ? 0 : children))) return undefined
   const rows = (await calls.ask(at, allRows)) ?? []
   if (claimed === unknownCount || claimed > rows.length) return undrawn(rows.length)

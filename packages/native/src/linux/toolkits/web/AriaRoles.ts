@@ -22,7 +22,10 @@ export const inEveryEngine: Disguises = {
   caption: ["static_text"],
 }
 
-/** These keep the role that they are reported under, and answer to the other as well. */
+/**
+ * An element that turns out to have one of these roles keeps the role that it was reported with, and matches this one
+ * as well.
+ */
 const secondRoles: Roles = ["list_item", "spinner", "static_text", "canvas", "unknown"]
 
 const byTag: Readonly<Record<string, Role.Role>> = {
@@ -42,7 +45,7 @@ const meantBy = async ({ at, native, states }: Node, { calls }: Visit) => {
   if (native === "label" || native === "caption") return ["static_text"] as const
   const attributes = await Lookups.attributes(calls, at)
   const declared = attributes.get("xml-roles")?.split(" ")[0]
-  // A drop-down is made of a <button> as often as not.
+  // A drop-down is often made of a <button>, so its tag is ignored.
   const tag = declared === "combobox" ? undefined : attributes.get("tag")
   return [
     declared && Role.fromNative(declared),
@@ -55,7 +58,10 @@ const meantBy = async ({ at, native, states }: Node, { calls }: Visit) => {
 export const nativesFor = (disguises: Disguises, sought: Roles) =>
   Object.keys(disguises).filter((native) => disguises[native]?.some((role) => sought.includes(role)))
 
-/** These are too many to ask each what it is, unless the answer could be one that is sought. */
+/**
+ * Elements with these native roles are so many that their attributes are read only if they could have a role that is
+ * sought.
+ */
 const plentiful = /^(section|panel|paragraph|image|check box|label)$/
 
 export const refine = (disguises: Disguises) => (node: Node, visit: Visit) => {

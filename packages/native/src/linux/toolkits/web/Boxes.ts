@@ -4,7 +4,7 @@ export const bottom = ({ height, y }: Bounds) => y + height
 
 export const right = ({ width, x }: Bounds) => x + width
 
-/** Negative when they are that far apart. */
+/** How many pixels of height two boxes share. A negative number is the distance between them. */
 export const verticalOverlap = (a: Bounds, b: Bounds) => Math.min(bottom(a), bottom(b)) - Math.max(a.y, b.y)
 
 export const horizontalOverlap = (a: Bounds, b: Bounds) => Math.min(right(a), right(b)) - Math.max(a.x, b.x)
@@ -22,8 +22,9 @@ export const common = (a: Bounds, b: Bounds): Bounds | undefined => {
 const few = 48
 
 /**
- * Measures the items of a long list that may matter, in a number of calls that grows with the root of its length.
- * It measures some at even steps, and then those between two samples if `mayMatter` says so of the stretch.
+ * Measures the items of a long list that may matter, in a number of calls that grows with the square root of its
+ * length. It first measures samples at even steps, and then all items of each stretch between two samples that
+ * `mayMatter` accepts.
  */
 export const sample = async <A>(
   items: ReadonlyArray<A>,

@@ -25,7 +25,8 @@ const shared = Page.rules({
   inexpressible: ["column", "scroll_area", "scroll_bar", "canvas"],
   // A container with no size takes the box of its content, and counts as showing.
   collapsed: Collapsed.make({ isShowing: true, hasBox: () => true }),
-  // The address bar says that it is showing while its toolbar is hidden.
+  // The address bar says that it is showing even while its toolbar is hidden, so a search for text fields would find it
+  // wrongly.
   isWindowSearchable: (roles) => !roles.includes("text_field"),
   freezesFrames: true,
   dropsEmptyElements: true,
@@ -41,7 +42,7 @@ export const chromium: Toolkit = {
   },
   // The address bar's popups are nameless frames that always say they are showing.
   helper: ({ name, native }) => (native === "frame" && name === "" ? "ignored" : undefined),
-  // An open drop-down has a frame with no child at all, and its options are in the page.
+  // A frame with no child at all is not woken. It belongs to an open drop-down, whose options are in the page.
   prepare: (node, calls) =>
     node.parent === undefined && node.count > 0 ? wake(node, calls).then(Page.unlessReady) : undefined,
   input: async () => (await import("./input/index.js")).chromium,

@@ -18,16 +18,19 @@ export interface Sizeless {
 
 const containers =
   /^(section|panel|paragraph|landmark|form|article|dialog|alert|notification|status bar|log|menu|tree|tool bar|scroll pane|list( box| item)?|description \w+|page tab list|block quote)$/
-/** What is drawn whenever it has room. A check box is left out, since pages shrink it to nothing and draw their own. */
+/**
+ * The native roles that are drawn whenever they have room. A check box is left out, since pages shrink it to nothing
+ * and draw their own.
+ */
 const drawn = /^(static|push button|toggle button|link|entry|image|progress bar|paragraph|heading|menu item|list item)$/
-/** A panel with more objects than this is left alone. */
+/** A panel with more objects than this is not checked, and counts as open. */
 const mostInside = 2_000
 
 const isShowing = async (calls: CallBatch, at: Reference) => (await Lookups.states(calls, at))?.has("showing") === true
 
 /** All that is below an object, in reading order. Undefined as soon as any of it is found to be showing. */
 const unseenContent = async (calls: CallBatch, at: Reference, room = { left: mostInside }) => {
-  // In an ordinary container the first child settles it, which spares listing a thousand rows.
+  // In an ordinary container the first child is showing, and checking it first spares listing a thousand rows.
   const first = await Lookups.childAt(calls, at, 0)
   if (first === undefined) return []
   if (await isShowing(calls, first)) return undefined
@@ -54,7 +57,10 @@ const firstDrawn = async (calls: CallBatch, container: Reference) => {
   return found
 }
 
-/** A container that is simply empty has no size either, and stays in the tree for the text that it will get. */
+/**
+ * Whether a container has text and no children. One that is simply empty has no size either, but is not collapsed: it
+ * must stay in the tree, since it may get text later.
+ */
 const holdsOnlyText = async (calls: CallBatch, at: Reference) =>
   (await Lookups.count(calls, at)) === 0 && Boolean(await calls.ask(at, Text.length))
 
@@ -74,6 +80,10 @@ const isInView = async (calls: CallBatch, box: Bounds, at: Reference, sizeless: 
   )
 }
 
+/**
+ * Makes the checks for an engine. A container is collapsed if the first thing in it (the witness) has a box that is in
+ * view, and yet nothing in the container is showing.
+ */
 export const make = (sizeless: Sizeless) => {
   const isCollapsed = Lookups.oncePerRead(async (calls, at) => {
     if (!sizeless.isShowing && !sizeless.hasBox(await Lookups.box(calls, at))) return false
@@ -87,7 +97,7 @@ export const make = (sizeless: Sizeless) => {
     const content = await unseenContent(calls, at)
     const natives = await Promise.all((content ?? []).map((each) => Lookups.native(calls, each)))
     if (content === undefined || (sizeless.isShowing && !natives.some((native) => drawn.test(native)))) return false
-    // The page may have scrolled between the answers.
+    // The page may have scrolled between the answers, so the witness's state is asked once more.
     return (await calls.ask(witness, Accessible.states))?.has("showing") === false
   })
 
@@ -108,13 +118,19 @@ export const make = (sizeless: Sizeless) => {
     return false
   }
 
-  /** For a node whose parent is known. Undefined if that is enough to tell that it is not collapsed. */
+  /**
+   * Whether a node that a walk has reached is a collapsed panel. Undefined if its states and its parent's already rule
+   * that out, so that no call is needed.
+   */
   const test = ({ at, count, native, states }: Node, parent: Node, calls: CallBatch) => {
     const isCandidate = sizeless.isShowing ? count > 0 : parent.states.has("showing")
     return isCandidate && mayBe(native, states.has("showing")) ? isCollapsed(calls, at) : undefined
   }
 
-  /** Hides those of a search's finds, all of one document, that are collapsed. Only those in view are asked about. */
+  /**
+   * Hides those of a search's results that lie in a collapsed panel. They must all be in the document `page`. Only the
+   * ones whose boxes are in view are checked.
+   */
   const sift = async (found: ReadonlyArray<Node>, page: Reference, calls: CallBatch) => {
     const unseen = found.filter(({ states }) => !states.has("showing"))
     const view = unseen.length > 0 ? await Lookups.box(calls, page) : undefined

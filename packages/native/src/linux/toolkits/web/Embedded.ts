@@ -33,13 +33,13 @@ const untriedEngine: Toolkit = {
   // Text may be an element's own, or its children's, or both.
   ownsText: ({ count, native }) =>
     (count > 0 || !/^(static|label|text)$/.test(native)) && !/button|combo box|image/.test(native),
-  // The app's own toolkit says how its fields take text, and nothing says that this engine announces its changes.
+  // This engine is not known to announce its changes, so it is polled.
   isSilent: true,
 }
 
 /** The engine whose page begins at this object. */
 export const engineAt = ({ at, native }: Basics, { toolkit }: Node): Toolkit | undefined => {
-  // Only the rules for pages have a search.
+  // Only the rules for pages have a search, so a parent that has one already belongs to an engine.
   if (toolkit.search !== undefined) return undefined
   if (at.path.startsWith("/org/a11y/webkit/")) return webKit
   return native === "document web" ? untriedEngine : undefined

@@ -7,10 +7,13 @@ import type { Collapsed } from "./Collapsed.js"
 /** Where a browser engine departs from the rules that all pages share. */
 export interface Engine {
   readonly disguises: Disguises
-  /** The roles that it gives to only some of the things that have them, or to none. */
+  /** The roles that the engine does not always publish, so that a search for one of them can't prove an absence. */
   readonly inexpressible: Roles
   readonly collapsed?: Collapsed
-  /** Whether the window around the pages can be searched for these roles. Without it nothing is searched. */
+  /**
+   * Whether the browser's window, around the pages, can be searched for these roles. If this is left out, not even
+   * pages are searched.
+   */
   readonly isWindowSearchable?: (roles: Roles) => boolean
   /** It stops updating another site's frame that is out of view. */
   readonly freezesFrames?: boolean

@@ -10,7 +10,10 @@ import * as Lookups from "./Lookups.js"
 import * as Page from "./Page.js"
 import * as ShownText from "./ShownText.js"
 
-/** Firefox 140 drops the page behind a modal <dialog> without marking the dialog, which is then all that there is. */
+/**
+ * Whether an element is all that its page holds. That is the only sign of a modal <dialog> in Firefox 140, which drops
+ * the rest of the page and does not mark the dialog as modal.
+ */
 const isAloneOnPage = async (at: Reference, calls: CallBatch) => {
   const line = await Lookups.ancestorsInPage(calls, at)
   const counts = await Promise.all(line.map((each) => Lookups.count(calls, each)))
@@ -18,8 +21,8 @@ const isAloneOnPage = async (at: Reference, calls: CallBatch) => {
 }
 
 /**
- * A background tab's page is visible too, and is told by not being showing. In a minimized window nothing is showing,
- * but only the page in front can take the focus.
+ * The page of a background tab has the state "visible" too, but lacks "showing". In a minimized window nothing is
+ * showing, so there the page in front is known by being the only focusable one.
  */
 const isBackgroundTab = ({ isInPage, native, states }: Node, parent: Node) => {
   if (isInPage || states.has("showing")) return false
@@ -31,7 +34,7 @@ const isBackgroundTab = ({ isInPage, native, states }: Node, parent: Node) => {
 const isPrompt = ({ isInPage, native, parent }: Node) =>
   native === "panel" && !isInPage && parent?.native === "internal frame" && parent.states.has("focusable")
 
-/** Their text is as a rule their name. */
+/** The native roles whose text is usually their name, so that it need not be read again as text of their own. */
 const named = /button|menu|check box|combo box|page tab|image|table$|list$/
 const controls = /button|menu item|check box|page tab$/
 
@@ -54,9 +57,9 @@ const shared = Page.rules({
 export const firefox: Toolkit = {
   ...shared,
   hasEmptyLayers: true,
-  // Its updates then come after 1 s, 2 s, 4 s and so on.
+  // While it is not drawn, Firefox updates its tree only after 1 s, 2 s, 4 s and so on.
   freezesWhen: "undrawn",
-  // It pads each astral character, to make its offsets agree with ATK's.
+  // Firefox puts U+FEFF after each character above U+FFFF, to make its offsets agree with ATK's.
   cleanText: (text) => text.replace(/(?<=[\u{10000}-\u{10ffff}])\ufeff/gu, ""),
   presence: (node, parent, visit) => (isBackgroundTab(node, parent) ? "hidden" : shared.presence(node, parent, visit)),
   prepare: (node, calls) => prime(node, calls)?.then(Page.unlessReady),

@@ -1,6 +1,6 @@
 /**
- * Firefox fetches each kind of attribute from its pages only after a client has asked for one, and until it has come
- * answers with "" or NaN. So each kind is asked for, and seen to arrive, before a page is read.
+ * Firefox fetches each kind of attribute from its pages only after a client has asked for one, and answers with "" or
+ * NaN until it has arrived. So before a page is read, each kind is asked for and seen to arrive.
  */
 import type { CallBatch } from "../../atspi/CallBatch.js"
 import * as NativeRole from "../../atspi/NativeRole.js"
@@ -9,7 +9,7 @@ import { Accessible, Action, Collection, Component, Text, Value } from "../../at
 import type { Node } from "../../node/Node.js"
 
 const arrivesWithinMs = 1_000
-/** A page with no text at all costs this on every look. */
+/** How long to wait for text. It is short, because a page with no text at all waits this long on every look. */
 const textWithinMs = 400
 const mostPages = 256
 
@@ -22,7 +22,9 @@ const textHolders = Collection.withRoles(
   64,
 )
 
-/** Only an object with text of its own can ask for text. */
+/**
+ * Makes Firefox fetch text. That happens only when an object with text of its own is asked, so several likely ones are.
+ */
 const fetchText = async ({ at }: Node, calls: CallBatch) => {
   const holders = [at, ...((await calls.ask(at, textHolders)) ?? [])]
   const hasText = async () =>
@@ -57,7 +59,8 @@ export const prime = (node: Node, calls: CallBatch) => {
     done.hasNumbers = calls.gap === undefined
     return true
   }
-  // Page by page, because Firefox's own pages need no fetching, and so show nothing about the others.
+  // This is done for each page, because Firefox's built-in pages need no fetching, so one page being ready shows
+  // nothing about another.
   const page = async () => {
     const [hasText, hasTheRest] = await Promise.all([fetchText(node, calls), fetchTheRest(node, calls)])
     if (done.pages.size === mostPages) done.pages.clear()

@@ -35,7 +35,7 @@ const beyondSearch: ElementGap = {
   hides: "children",
 }
 
-/** Smaller things are icons, avatars and single rows. */
+/** The least size of an element that is surveyed. Smaller ones are icons, avatars and single rows. */
 const large = { width: 120, height: 80 }
 /** The survey of a page ends after this many large elements, nearest the top of the tree first. */
 const mostSurveyed = 600
@@ -49,11 +49,14 @@ type Span = readonly [top: number, bottom: number]
 
 const spanOf = (box: Bounds): Span => [box.y, Boxes.bottom(box)]
 
-/** From one item's top to the next one's, on average. */
+/** The average distance from one item's top to the next one's, within a stretch. */
 const pitchOf = ({ between, from, to }: Boxes.Stretch<Reference>) =>
   from && to && to.y >= from.y ? (to.y - from.y) / (between.length + 1) : Number.POSITIVE_INFINITY
 
-/** Rows at an even pitch are alike, so those that were measured stand for the others. */
+/**
+ * Whether a stretch's rows are spaced unlike those of the other stretches, and so must each be measured. Evenly spaced
+ * rows are taken to be like the ones that were sampled.
+ */
 const isUneven = (stretch: Boxes.Stretch<Reference>, all: ReadonlyArray<Boxes.Stretch<Reference>>) => {
   const usual = all.map(pitchOf).sort((a, b) => a - b)[all.length >> 1] ?? 0
   return !(Math.abs(pitchOf(stretch) - usual) * (stretch.between.length + 1) < large.height / 2)
@@ -91,7 +94,10 @@ export class Survey {
     private readonly engine: Engine,
   ) {}
 
-  /** Surveys an element and what is below it. `view` is the smallest box around it, and is a document's if `isPage`. */
+  /**
+   * Surveys an element and what is below it. `box` is the view that it is seen through, and `isPage` says that this is
+   * a document's view.
+   */
   async from(at: Reference, box: Bounds, isPage: boolean) {
     if (this.surveyed.has(Lookups.keyOf(at))) return
     const view: View = { at, box, tall: [] }
@@ -117,6 +123,10 @@ export class Survey {
     return filled
   }
 
+  /**
+   * Surveys one large element and its children, and gives the stretches that they fill. An element with a child more
+   * than twice its own height is taken to scroll, and becomes the view for what is below it.
+   */
   private async open(at: Reference, box: Bounds | undefined, view: View): Promise<ReadonlyArray<Span>> {
     const { calls } = this
     const [native, count] = await Promise.all([Lookups.native(calls, at), Lookups.count(calls, at)])
@@ -144,7 +154,10 @@ export class Survey {
     return clips || (isTall && (await this.hasOwnContent(at, native, children))) ? whole : filled
   }
 
-  /** Where the scroller is left out, a tall element shows that there is one by sticking out of its parent. */
+  /**
+   * Looks for a virtual list in an engine that leaves scrolling elements out of the tree. The sign of such a scroller
+   * is a tall element that sticks far out of its parent.
+   */
   private judgeAlone(
     at: Reference,
     box: Bounds | undefined,
@@ -170,7 +183,8 @@ export class Survey {
     if (count > 0 || (await calls.ask(at, Text.length))) return undefined
     const attributes = await Lookups.attributes(calls, at)
     if (native === "embedded" || /^(canvas|embed|object)$/.test(attributes.get("tag") ?? "")) return painted(box)
-    // These are reasons for an engine to keep an element that is empty.
+    // An engine keeps an empty element that has one of these attributes, so such an element need not be wrapping a
+    // canvas.
     const isKept = ["id", "explicit-name", "xml-roles", "live"].some((each) => attributes.has(each))
     const isWrapper = native === "section" && !isKept && !(await Lookups.states(calls, at))?.has("focusable")
     return this.engine.dropsEmptyElements && isWrapper ? wrapsPainted(box) : undefined

@@ -17,10 +17,16 @@ type Flow = "run" | "inline" | "atom" | "item" | "block"
 
 /** Flex items that are further apart than this are columns, and not the words of a sentence. */
 const widestSpacePx = 24
-/** A line can wrap here with no space. */
+/**
+ * Matches the two characters on either side of a line wrap that stands for no space: after a hyphen, a dash, a slash or
+ * an opening bracket, and within Chinese, Japanese or Thai.
+ */
 const wrapsBare = /[-\u2010-\u2014/([\u3000-\u9fff\uff00-\uffef\u0e00-\u0e7f].$|[\u3000-\u9fff\uff00-\uffef]$/u
 
-/** What a node shows, with one marker for a child's text where it has text of its own. */
+/**
+ * The text at one end of a node: its start for side 0, and its end for -1. If a child stands at that end, it is the
+ * child's text.
+ */
 const textOf = (node: Node, side: 0 | -1): string => {
   const own = node.role === "static_text" ? node.details.title : node.details.text
   const child = own === undefined || own.at(side) === embedded ? node.shownChildren.at(side) : undefined
@@ -36,7 +42,7 @@ export const isAmongWords = ({ role }: Node, before: string | undefined, after: 
 const isControl = ({ role }: Node) =>
   Roles.controls.includes(role) || Roles.fields.includes(role) || role === "combo_box"
 
-/** These are made inline so seldom that it is worth asking only of one that stands beside text. */
+/** These native roles are seldom inline, so their `display` is asked for only when they stand beside text. */
 const usuallyBlocks = /^(paragraph|heading|panel|list( item)?|table( row| cell)?|\w+ header|landmark|article|form)$/
 
 const flowOf = async (node: Node, isBesideText: boolean, calls: CallBatch): Promise<Flow> => {
@@ -79,7 +85,10 @@ const between = async (a: Piece, b: Piece, parent: Node, calls: CallBatch) => {
   return wrapsBare.test(end.slice(-1) + start.slice(0, 1)) ? "" : " "
 }
 
-/** Firefox gives its runs of text no boxes. An item is on their line if it takes up most of the parent's height. */
+/**
+ * What the reader sees between a run of the parent's own text and the item next to it. Firefox gives its runs no boxes,
+ * so the item is taken to be on the same line if it fills most of the parent's height.
+ */
 const besideRun = async (run: string, { flow, node }: Piece, parent: Node, calls: CallBatch) => {
   if (flow !== "item" || run === "" || run === " ") return ""
   const [own, room] = await Promise.all([Lookups.box(calls, node.at), Lookups.box(calls, parent.at)])

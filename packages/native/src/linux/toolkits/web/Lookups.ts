@@ -36,13 +36,13 @@ export const attributes = oncePerRead(
   async (calls, at): Promise<ReadonlyMap<string, string>> => (await calls.ask(at, Accessible.attributes)) ?? new Map(),
 )
 
-/** Within the window. Undefined for an object that takes up no room. */
+/** An object's box within its window. Undefined for an object that takes up no room. */
 export const box = oncePerRead(async (calls, at): Promise<Bounds | undefined> => {
   const found = await calls.ask(at, Component.inWindow)
   return found && found.width > 0 && found.height > 0 ? found : undefined
 })
 
-/** A tree that holds itself has no top. */
+/** The most ancestors that are climbed, since a faulty tree may have a cycle. */
 const deepest = 256
 
 /** An object's ancestors, nearest first, up to its app. */

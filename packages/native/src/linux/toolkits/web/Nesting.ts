@@ -1,18 +1,21 @@
-/** A search gives its finds as one flat list. This puts each back below the document that holds it. */
+/** A search gives its results as one flat list. This puts each back below the document that holds it. */
 import type { CallBatch } from "../../atspi/CallBatch.js"
 import type { Peer } from "../../atspi/Peer.js"
 import { rootPath } from "../../atspi/Protocol.js"
 import { isSame, type Node } from "../../node/Node.js"
 import * as Lookups from "./Lookups.js"
 
-/** Undefined if the object no longer leads to its app. */
+/** Whether `page` is among an object's ancestors. Undefined if its ancestors no longer lead to its app. */
 const climbsTo = async (page: Node, { at }: Node, calls: CallBatch) => {
   let top = at
   for await (top of Lookups.ancestors(calls, at)) if (isSame(top, page.at)) return true
   return top.path === rootPath ? false : undefined
 }
 
-/** An object stays in one document for life, and each step of a climb to find out which is a round trip. */
+/**
+ * Remembers whether a page holds an object. An object never moves to another document, and finding out takes a round
+ * trip for each ancestor.
+ */
 const known = new WeakMap<Peer, Map<string, boolean>>()
 const mostKnown = 1_024
 
@@ -22,11 +25,14 @@ const holds = async (page: Node, node: Node, calls: CallBatch) => {
   const key = `${Lookups.keyOf(page.at)} ${Lookups.keyOf(node.at)}`
   const answer = answers.get(key) ?? (await climbsTo(page, node, calls))
   if (answer !== undefined) known.set(calls.peer, answers.set(key, answer))
-  // One that has just died was most likely in the page, which is all that changes so fast.
+  // An object that has just died was most likely in the page, since the rest of a window does not change so fast.
   return answer ?? true
 }
 
-/** The finds are in reading order, so a page holds an unbroken run of those that follow it. This gives its length. */
+/**
+ * How many of the results that follow a page lie in it. Results are in reading order, so those form an unbroken run,
+ * whose end is found by bisection.
+ */
 const countHeld = async (page: Node, following: ReadonlyArray<Node>, calls: CallBatch) => {
   let [least, most] = [0, following.length]
   // As a rule the page holds all of them, so the last is tried first.

@@ -8,8 +8,9 @@ import * as Subframes from "./Subframes.js"
 const inBackground: Gap = { reason: "obscured", detail: "the page that held it is in a tab that is not in front" }
 
 /**
- * A page in a background tab is still the child of its view, or in Chromium of nothing. One that was left for another
- * page is kept for the Back button, and names as its parent a view that has a new child.
+ * Whether a page is in a background tab, as opposed to having been left for another page. A background page is still
+ * the child of its view, or in Chromium has no parent. A page that was left is kept for the Back button, and still
+ * names its view as its parent, but the view no longer lists it.
  */
 const isInBackground = async (calls: CallBatch, page: Reference) => {
   let below = page

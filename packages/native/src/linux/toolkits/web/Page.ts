@@ -16,11 +16,15 @@ import * as Subframes from "./Subframes.js"
 
 export const unlessReady = (isReady: boolean) => (isReady ? undefined : Audit.unbuilt)
 
-/** A search flattens a page, and what a browser's own menus show depends on their ancestors. */
+/**
+ * The roles that are never searched for. A search gives no ancestors, and whether an item of the browser's own menus is
+ * shown depends on them.
+ */
 const unsearchable: ReadonlyArray<Role.Role> = ["menu", "menu_item"]
 
-/** What is searched for besides: to tell where a find lies, and in a search that is to prove an absence, to find gaps. */
+/** The native roles that every search also asks for, because they tell which dialog or document a result lies in. */
 const locates = (native: string) => /^(dialog|alert|document \w+)$/.test(native)
+/** The native roles that can have gaps, which a search also asks for when it has to prove an absence. */
 const mayHide = (native: string) =>
   /^(menu|internal frame|canvas|embedded|article)$/.test(native) || Aria.mayHoldMore(native)
 
@@ -81,7 +85,7 @@ export const presence =
     }
     if (native === "menu" && parent.native === "combo box") return parent.states.has("expanded") ? "shown" : "closed"
     if (own === "hidden") return own
-    // The audit sees to a search's finds, once it knows which document each is in.
+    // A search's results are checked later, by the audit, once it knows which document each is in.
     if (parent.isSearched) return own
     if (node.isPage) return unless(isHiddenPage(node, parent, calls, engine))
     return unless(node.isInPage ? engine.collapsed?.test(node, parent, calls) : undefined)

@@ -10,12 +10,18 @@ const marked =
   /^(link|image|status bar|text|canvas|embedded|entry|password text|\w+ (button|box|bar)|slider|video|audio)$/
 const markedInline = /^(link|image|status bar|text)$/
 
-/** An inline flex box is set off by line breaks, and by the spaces of the sentence that it stands in. */
+/**
+ * WebKit puts line breaks round an inline flex box. They are removed where the spaces beside them show that the box
+ * stands in a sentence.
+ */
 const withoutFalseBreaks = (text: string) => text.replace(/ \n([^\n]+)\n(?= )/g, " $1")
 
 const ownTextOf = ({ details, role }: Node) => (role === "static_text" ? details.title : details.text)
 
-/** A parent must be rewritten before its children are. */
+/**
+ * Replaces each child's part of a node's text with one marker. A parent must be rewritten before its children, because
+ * their original text is what is looked for in its own.
+ */
 export const rewrite = (parent: Node) => {
   const { children, details } = parent
   if (details.text === undefined) return

@@ -9,7 +9,11 @@ const deepestEmbedding = 16
 /** The button that opens a date's picker, or that clears a drop-down, is no part of the value. */
 const isAccessory = async (at: Reference, { calls }: Visit) => (await Lookups.native(calls, at)) === "push button"
 
-/** Null for a child that only repeats its parent's text. NUL, which no text can hold, marks a block's edges. */
+/**
+ * The text that stands in place of a child's marker. It is null for a child that only repeats its parent's text, and
+ * undefined if the child did not answer. A block is wrapped in NULs, which no text can hold, and `read` turns those
+ * into line breaks.
+ */
 const embeddedText = async (holder: Holder, visit: Visit, depth: number, isMadeOfParts: boolean) => {
   const [attributes, interfaces] = await Promise.all([
     visit.calls.ask(holder.at, Accessible.attributes),
@@ -27,8 +31,8 @@ const embeddedText = async (holder: Holder, visit: Visit, depth: number, isMadeO
 }
 
 /**
- * With each child's text in its place, and a line for each paragraph. `isMadeOfParts` is for a control whose children
- * are its own workings, and not what the user has put in it.
+ * Reads an object's text, with each child's text in its place and a line for each paragraph. `isMadeOfParts` is for a
+ * control, such as a date field, whose children are its own parts rather than content that the user put in.
  */
 export const read = async (
   holder: Holder,

@@ -41,8 +41,9 @@ export const check = async (session: Session, peer: Peer, window: WindowFacts, d
   const times = freshAt.get(peer) ?? new Map<number, number>()
   freshAt.set(peer, times)
   const wasFrozen = times.get(id) === Number.POSITIVE_INFINITY
-  // A window that leaves the workspace stays as it was.
-  // GNOME does not tell a minimized window from one on another workspace, so on Wayland either may have stopped.
+  // On X11, a window that is moved off the current workspace stays frozen if it was, and live if it was not. GNOME does
+  // not tell a minimized window from one on another workspace, so on Wayland any window that is off the screen may be
+  // frozen.
   const isUnseen = isWayland(window)
     ? !isOnScreen || (await (await session.wayland())?.mayBeCovered(window, deadline))
     : (x?.value ?? (wasFrozen && !isOnScreen))

@@ -20,7 +20,7 @@ const noDocument = Unpublished.gap(
   "a frame has no document yet; it may load once it is scrolled to",
 )
 
-/** Pages keep frames this small for counting visits and passing messages. */
+/** A frame smaller than this is ignored. Pages use such frames only to count visits and to pass messages. */
 const smallestPx = 8
 /** How long the first update after a frame comes into view is given to arrive. */
 const catchUpMs = 500
@@ -30,7 +30,10 @@ export const addressOf = Lookups.oncePerRead(async (calls, page) =>
   (await calls.ask(page, documentAttributes))?.get("URI"),
 )
 
-/** A frame that is written inline may be sandboxed, and each local file is a site of its own. */
+/**
+ * Whether a frame is sure to be of the same site as its top page. A frame that is written inline is not, as it may be
+ * sandboxed, and each local file is a site of its own.
+ */
 const isOfSameSite = (address: string | undefined, top: string | undefined) => {
   if (address === "about:blank") return true
   const [own, others] = [address, top].map((each) => (each && URL.canParse(each) ? new URL(each).origin : "null"))
@@ -65,6 +68,6 @@ export const gapOf = async ({ at }: Node, calls: CallBatch, freezes: boolean) =>
   const [page, box] = await Promise.all([Lookups.childAt(calls, at, 0), Lookups.box(calls, at)])
   if (box === undefined || Math.min(box.width, box.height) < smallestPx) return undefined
   if (page !== undefined) return freezes && (await isFrozen(calls, page)) ? frozen : undefined
-  // One that has died meanwhile has no document either.
+  // A frame that has died meanwhile has no document either, and needs no gap.
   return (await calls.ask(at, Accessible.states))?.has("visible") ? noDocument : undefined
 }

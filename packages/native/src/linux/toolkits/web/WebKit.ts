@@ -17,10 +17,13 @@ import * as RepeatedText from "./RepeatedText.js"
 import * as WebKitBlanks from "./WebKitBlanks.js"
 import * as WebProcesses from "./WebProcesses.js"
 
-/** Other engines name these after their content. */
+/** Other engines name these roles after their content. WebKit does not, so their text is read as their title. */
 const namedByContent: ReadonlyArray<Role.Role> = ["cell", "column_header", "row_header", "tooltip", "static_text"]
 
-/** A <label> has text and no name, and a field inside one has its own value in its name. */
+/**
+ * Takes a field's title from the text of the <label> round it. The label has no name, and the field's own name has the
+ * field's value in it.
+ */
 const fieldTitle: Reader = async (node, visit) => {
   const { calls } = visit
   const labels = (await calls.ask(node.at, Accessible.relations))?.find(({ type }) => type === Relation.labelledBy)
@@ -47,7 +50,7 @@ const contentOf = async ({ at }: Node, { calls }: Visit) => {
   return text.replaceAll(embedded, () => names.shift() ?? "")
 }
 
-/** The text of a rich field has a blank line after each paragraph. */
+/** WebKit puts a blank line after each paragraph of a rich field, which is taken out here. */
 const fieldText = async (node: Node, visit: Visit) => {
   const text = await Fields.text(node, visit)
   if (!text?.includes("\n") || (await Lookups.attributes(visit.calls, node.at)).get("tag") === "textarea") return text
@@ -93,7 +96,7 @@ const arrangeText = (nodes: ReadonlyArray<Node>, visit: Visit) => {
 const shared = Page.rules({
   disguises: { ...AriaRoles.inEveryEngine, "combo box": ["button"], panel: ["list"], unknown: ["button", "group"] },
   inexpressible: ["column", "scroll_area", "scroll_bar", "canvas"],
-  // It makes up a box of this height for a container that has no size.
+  // WebKit makes up a box of this height for a container that has no size.
   collapsed: Collapsed.make({ isShowing: false, hasBox: (box) => box?.height === 10 }),
   isWindowSearchable: () => false,
   dropsEmptyElements: true,
@@ -117,7 +120,7 @@ export const webKit: Toolkit = {
     return isAroundPage(node) ? parent.presence : shared.presence(node, parent, visit)
   },
   readers: { ...shared.readers, title, bounds, value: Fields.reader(fieldText) },
-  // A field for a number is a plain one.
+  // WebKit publishes a number field as a plain text field.
   mayBe: ({ isInPage, role }) => (isInPage && role === "text_field" ? ["spin_button"] : undefined),
   listsAll: () => true,
   ownsText: ({ isInPage, native }) => isInPage && !/^(text|push button|combo box|image|table|list box)$/.test(native),

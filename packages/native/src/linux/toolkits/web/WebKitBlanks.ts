@@ -16,7 +16,10 @@ const unaccounted = (width: number, height: number) =>
     ["static_text"],
   )
 
-/** A stretch that is lower than this is a margin, and one that is higher than this is room left for scrolling. */
+/**
+ * The heights at which a blank stretch may hide text. A shorter one is a margin, which is larger above a section, and a
+ * taller one is room left for scrolling.
+ */
 const heightPx = { least: 34, leastAboveSection: 60, most: 700 }
 const startsSection = /^(heading|header|footer)$/
 

@@ -2,7 +2,7 @@
 import type { Peer } from "../../atspi/Peer.js"
 import * as Log from "../../io/Log.js"
 
-/** The end of a load may never be announced, if its frame is removed. */
+/** A load is taken to have ended after this long. Its end is never announced if its frame is removed. */
 const longestLoadMs = 30_000
 const mostRemembered = 64
 
@@ -26,7 +26,7 @@ class WebProcesses {
     this.followers.add(follower)
     signal.addEventListener("abort", () => {
       this.followers.delete(follower)
-      // Nobody would hear that a load has ended.
+      // With no follower left, the end of a load would go unheard, so the loads are forgotten.
       if (this.followers.size === 0) this.loadingSince.clear()
     })
     await Promise.all([...this.names].map(follower))

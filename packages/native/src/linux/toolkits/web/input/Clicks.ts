@@ -58,7 +58,10 @@ export const press: InputRules["press"] = async (node, attempt) => {
 const mayBeSelected = ({ parent, role, states }: Node) =>
   states.has("selectable") || /^(tab|tree_item)$/.test(role) || parent?.native === "list box"
 
-/** A list in which a click adds to the selection has no way to make one row the only one. */
+/**
+ * Reports when other rows are still selected beside this one. In a list where a click adds to the selection, there is
+ * no way to make one row the only one.
+ */
 const othersSelected = async (row: Node, attempt: Attempt): Promise<Outcome> => {
   const list = row.above(({ states }) => states.has("multiselectable"))
   const selected = list ? await Nearby.find(list, attempt, ({ states }) => states.has("selected")) : []

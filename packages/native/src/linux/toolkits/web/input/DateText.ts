@@ -1,6 +1,6 @@
 /** Works out what each part of a date or time field should get from a text. */
 
-/** A part's number, or for the half of the day, which one. */
+/** What one part of a field gets: a number, or AM or PM. */
 export type Entry = number | "am" | "pm"
 
 const iso = /^(?:(\d{4,6})-(\d\d)(?:-(\d\d))?)?[T ]?(?:(\d\d?):(\d\d)(?::(\d\d))?)?$/
@@ -33,8 +33,8 @@ export const asWritten = (text: string): Array<Entry> =>
   (text.toLowerCase().match(/\d+|[ap]m/g) ?? []).map((word) => (word === "am" || word === "pm" ? word : Number(word)))
 
 /**
- * The entries for parts that go up to these numbers, which tell them apart in any language and order. The half of the
- * day goes up to 2, and the hour is the part before the minute.
+ * Gives each part its entry. `highest` has each part's greatest value, which identifies the part in any language and
+ * order. The AM/PM part goes up to 2, and the hour is the part before the minute.
  */
 export const arrange = (moment: Moment, highest: ReadonlyArray<number>): Array<Entry> => {
   const minuteAt = highest.indexOf(59)

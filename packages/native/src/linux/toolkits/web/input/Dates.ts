@@ -13,14 +13,20 @@ interface Field {
   readonly parts: ReadonlyArray<Node>
 }
 
-/** Undefined for an ordinary field. Firefox makes the half of the day a text field. */
+/**
+ * A date or time field with its parts, or undefined for an ordinary field. The parts are spin buttons, except that
+ * Firefox makes AM/PM a text field.
+ */
 export const fieldOf = async (field: Node, attempt: Attempt): Promise<Field | undefined> => {
   const isPart = ({ role }: Node) => role === "spin_button" || role === "text_field"
   const parts = field.role === "text_field" ? await Nearby.find(field, attempt, isPart) : []
   return parts.some(({ role }) => role === "spin_button") ? { field, parts } : undefined
 }
 
-/** Chromium alone says how far a part goes. */
+/**
+ * A part's greatest value, if the engine states it, which only Chromium does. An AM/PM text field counts as going up to
+ * 2.
+ */
 const statedHighest = async (part: Node, { calls }: Attempt) => {
   const most = part.role === "spin_button" ? await calls.ask(part.at, Value.maximum) : 2
   return most !== undefined && most > 0 && most < 1e6 ? most : undefined
@@ -32,7 +38,10 @@ const numberIn = async (part: Node, attempt: Attempt) => {
   return Number.parseInt((await calls.ask(part.at, Accessible.attributes))?.get("valuetext") ?? "", 10)
 }
 
-/** Where it is not stated, the part is emptied and sent to its end, in Firefox by End and in WebKit by Down. */
+/**
+ * A part's greatest value. Where the engine does not state it, the part is emptied and then sent to that value by the
+ * key `toEnd`, which is End in Firefox and Down in WebKit.
+ */
 const highestOf = async (part: Node, attempt: Attempt, toEnd: string) => {
   const stated = await statedHighest(part, attempt)
   if (stated !== undefined) return stated
@@ -42,7 +51,7 @@ const highestOf = async (part: Node, attempt: Attempt, toEnd: string) => {
   await keys.press("backspace")
   await comesTo(false)
   await keys.press(toEnd)
-  // A year has no end in Firefox.
+  // In Firefox a year has no greatest value, so the part stays empty.
   return (await comesTo(true)) ? ((await numberIn(part, attempt)) ?? Number.NaN) : Number.POSITIVE_INFINITY
 }
 
@@ -53,7 +62,10 @@ const hasTime = async (field: Node, attempt: Attempt) => {
   return kind?.includes("time") ?? (await Nearby.read("value", field, attempt))?.includes(":") === true
 }
 
-/** Whether the text has an entry for each part. It may leave out the seconds, and a time of 24 hours has no half. */
+/**
+ * Whether the text has an entry for each part of the field. It may leave out the seconds, and needs no AM or PM, since
+ * its time is in 24 hours.
+ */
 const fits = async (moment: DateText.Moment, { field, parts }: Field, attempt: Attempt) => {
   const stated = await Promise.all(parts.map((part) => statedHighest(part, attempt)))
   const spare = stated.filter((most) => most !== 2).length - Object.values(moment).filter(Number.isFinite).length
@@ -79,7 +91,10 @@ const entriesFor = async (text: string, dated: Field, attempt: Attempt, toEnd: s
   throw failure("the field's parts could not be told apart; give the date or time as the field shows one")
 }
 
-/** Each step is awaited in the page, since a request to focus the next part would overtake keys that are on their way. */
+/**
+ * Enters one part, and waits for each key to show in the page. Otherwise the request to focus the next part would
+ * overtake keys that are still on their way.
+ */
 const enter = async (part: Node, entry: DateText.Entry | undefined, attempt: Attempt, field: Node) => {
   const { calls, devices } = attempt
   const keys = await Keyboard.on(part, attempt)
@@ -91,7 +106,7 @@ const enter = async (part: Node, entry: DateText.Entry | undefined, attempt: Att
   }
   if (!isEmpty(await shown())) await changes(() => keys.press("backspace"))
   if (entry === undefined) return isEmpty(await shown())
-  // From empty, the first step is to the morning, whatever the language calls it.
+  // In an empty part, Up gives AM and a second Up gives PM, whatever the language calls them.
   if (typeof entry === "string")
     return (await changes(() => keys.press("up"))) && (entry === "am" || changes(() => keys.press("up")))
   // A part passes the focus on once it is full, so only the field is sure to have it throughout.

@@ -45,7 +45,8 @@ export const lineAt = async (page: Node, point: Point, attempt: Attempt) => {
   if (onScreen === undefined || inWindow === undefined) return []
   const x = Math.round(inWindow.x + (point.x - onScreen.x) / scale)
   const y = Math.round(inWindow.y + (point.y - onScreen.y) / scale)
-  // Chromium answers at once with a guess from the boxes, and asks the page for the truth, which it gives next time.
+  // Chromium answers the first hit test with a guess from the boxes, and meanwhile asks the page. Only a repeated test
+  // gives the page's answer.
   await calls.ask(page.at, Component.childAt(x, y))
   await calls.deadline.pause(truthWithinMs)
   const line = [await innermostAt(page.at, { x, y }, attempt)]
@@ -56,11 +57,14 @@ export const lineAt = async (page: Node, point: Point, attempt: Attempt) => {
   return line
 }
 
-/** The first point of a node at which a click would reach it, by way of nothing whose native role `intercepts`. */
+/**
+ * The first point at which a click would reach a node. A point is passed over if it lies on a descendant whose native
+ * role matches `intercepts`.
+ */
 export const pointOn = async (node: Node, attempt: Attempt, intercepts?: RegExp) => {
   const [page, area] = [pageOf(node), await partInView(node, attempt)]
   if (page === undefined || area === undefined) return undefined
-  // A branch's box holds all that is below it, and its own label is the first line.
+  // A tree item's box includes all the items below it, so only its first line, which is its label, is aimed at.
   const height = node.role === "tree_item" ? Math.min(area.height, linePixels * attempt.scale) : area.height
   for (const point of Aim.pointsIn({ ...area, height })) {
     const line = await lineAt(page, point, attempt)

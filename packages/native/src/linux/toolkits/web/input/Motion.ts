@@ -5,7 +5,10 @@ import type { Attempt } from "../../../input/Attempt.js"
 const restMs = 600
 const longestMs = 4_000
 
-/** Reads places until they have been the same for so long that nothing is on its way, and gives the last of them. */
+/**
+ * Reads positions until they have been the same for so long that no update can still be on its way, and gives the last
+ * reading.
+ */
 export const atRest = async <A>(read: () => Promise<A>, { calls }: Attempt) => {
   let [places, since] = [await read(), performance.now()]
   await calls.until(async () => {

@@ -20,6 +20,10 @@ const stillForMs = 180
 /** Chromium keeps a value in single precision. */
 const rounded = (number: number) => Number(number.toPrecision(7))
 
+/**
+ * Presses the arrow keys until the value is `wanted`. The first press measures a step, and later ones are sent in
+ * batches.
+ */
 export const stepTo = async (node: Node, attempt: Attempt, wanted: number): Promise<Outcome> => {
   const { calls } = attempt
   const current = async () => rounded((await calls.ask(node.at, Value.current)) ?? Number.NaN)

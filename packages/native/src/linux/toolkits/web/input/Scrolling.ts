@@ -14,7 +14,10 @@ const takesWheel = /^(slider|spin button|combo box)$/
 
 const usualNotchPixels = 120
 
-/** Chromium cuts the box of what has left the view, and a virtual list drops it. Such a move can't be measured. */
+/**
+ * How far a box has moved. Undefined if that can't be measured, because Chromium has cut the box as it left the view,
+ * or a virtual list has dropped it.
+ */
 const shiftOf = (isVertical: boolean, from: Bounds | undefined, to: Bounds | undefined) =>
   from && to && Boxes.area(from) === Boxes.area(to)
     ? Math.abs(Boxes.along(isVertical, to).start - Boxes.along(isVertical, from).start)
@@ -32,7 +35,8 @@ export const scroll: InputRules["scroll"] = async (node, attempt, distance) => {
   const point = await aim()
   if (point === undefined) throw failure("the element moved from under the pointer, so nothing was scrolled")
 
-  // From the text under the pointer out to the page. In some engines a run of text is no element.
+  // The boxes to watch run from the text under the pointer out to the page. The text is measured by its first
+  // character, because in some engines a run of text is no element.
   const line = await Hits.lineAt(page, point, attempt)
   const boxes = () =>
     Promise.all([

@@ -24,8 +24,8 @@ const type =
     const dated = await Dates.fieldOf(node, attempt)
     if (dated !== undefined) return Dates.fill(dated, attempt, text, toEnd)
     const tag = await Clicks.tagOf(node, attempt)
-    // Chromium's fields can't be set; Firefox's say that they have been, and stay as they were.
-    // Return sends a form, or a message from a rich editor; only in a <textarea> is it sure to be a line break.
+    // A field always gets real keys: Chromium's can't be set, and Firefox's report success and stay as they were. Enter
+    // may send a form or a message, so line breaks are allowed only in a <textarea>.
     if (Type.isEditable(node)) return Type.byKeys(node, attempt, text, tag === "textarea")
     const number = node.isInPage ? await Type.numberFor(node, attempt, text) : undefined
     return number === undefined ? Type.type(node, attempt, text) : Numbers.stepTo(node, attempt, number)
@@ -74,7 +74,7 @@ export const chromium: Partial<InputRules> = {
   },
 }
 
-/** Firefox counts only the options that can be chosen, through all groups. */
+/** Chooses an option by its index. Firefox counts only the options that can be chosen, and counts on across groups. */
 const chooseByIndex = async (option: Node, list: Node, attempt: Attempt) => {
   const options = (await DropDowns.optionsOf(list, attempt)).filter(({ states }) => states.has("selectable"))
   const index = options.findIndex(({ at }) => isSame(at, option.at))
@@ -85,7 +85,7 @@ const chooseByIndex = async (option: Node, list: Node, attempt: Attempt) => {
 export const firefox: Partial<InputRules> = {
   ...page,
   type: type("end"),
-  // An option of a drop-down says that it has been pressed, and nothing happens.
+  // The action of a drop-down's option reports success and does nothing, so the option is chosen through its list.
   press: async (node, attempt) => {
     const list = node.above(({ parent }) => parent?.native === "combo box")
     const isOption = list !== undefined && (await Clicks.tagOf(node, attempt)) === "option"
