@@ -14,7 +14,10 @@ export const holds = (box: Bounds, { x, y }: Point) =>
 
 export const boxOf: InputRules["boxOf"] = (node, attempt) => Nearby.read("bounds", node, attempt)
 
-/** An item of a menu bar is a "menu" too in GTK 3, but only what is below it is on the popup. */
+/**
+ * The outermost ancestor, or the node itself, that lies on the same popup. The menu is not included, because in GTK 3
+ * the item in the menu bar has the role "menu" too, and only its children are on the popup.
+ */
 export const popupOf: InputRules["popupOf"] = async (node, { frame }) => {
   const menu = node.above(({ role }) => role === "menu" || role === "combo_box")
   const line = Nearby.lineOf(node)
@@ -28,7 +31,10 @@ export const lineOnSurface = async (node: Node, attempt: Attempt) => {
   return Nearby.lineOf(node).filter(({ depth }) => depth >= (popup?.depth ?? 0))
 }
 
-/** Whether it shows only what lies within its own box. GTK 3 puts the page of a notebook below its tab. */
+/**
+ * Whether a node shows only what lies within its own box. A menu does not, and nor does a tab, since GTK 3 makes a
+ * notebook's page the child of its tab.
+ */
 const clips = ({ role }: Node) => role !== "tab" && role !== "menu" && role !== "menu_item"
 
 /** The part of a node that is not scrolled out of view. */
@@ -38,7 +44,7 @@ export const visiblePart = async (node: Node, attempt: Attempt) => {
   return Box.clipped(own, frames)
 }
 
-/** A pointer passes through these where they hold nothing else. */
+/** The roles that take no click themselves, so that only their children can be in the pointer's way. */
 const layouts: ReadonlyArray<Role.Role> = ["group", "unknown", "separator"]
 
 /** The boxes of what would take the pointer in this node, as far as they touch `area`. */
@@ -52,7 +58,10 @@ const solidsIn = async (node: Node, attempt: Attempt, area: Bounds): Promise<Arr
   return (await Promise.all(children.map((child) => solidsIn(child, attempt, area)))).flat()
 }
 
-/** Of two siblings that overlap, the later one is drawn on top. The rows and cells of a view never overlap. */
+/**
+ * The boxes of what is drawn over a node within `area`. Of two siblings that overlap, the later one is on top. The rows
+ * and cells of a view never overlap, so they are not checked.
+ */
 const over = async (node: Node, attempt: Attempt, area: Bounds) => {
   const covers = (await lineOnSurface(node, attempt)).slice(0, -1).map(async ({ at, parent, role }) => {
     const siblings = parent && !Roles.ofRows.includes(role) ? await Nearby.children(parent, attempt) : []
@@ -110,7 +119,10 @@ export const pointsOn = async (node: Node, attempt: Attempt, avoid: ReadonlyArra
 
 export const pointOn = async (...where: Parameters<typeof pointsOn>) => (await pointsOn(...where)).at(0)
 
-/** A click on a row is not meant for a button in it. One on a control is meant for its parts. */
+/**
+ * The boxes to avoid when clicking a node. A click on a row is not meant for a button in it, but a click on a control
+ * may land on any of its parts.
+ */
 export const controlsIn = async (node: Node, attempt: Attempt) =>
   isControl(node) ? [] : boxesIn(node, attempt, isControl)
 

@@ -44,7 +44,7 @@ export const choose = async (item: Node, list: Node, attempt: Attempt, enterTake
     await orFail(devices.press("space", hasFocus))
     await calls.until(isTaken, Deliver.effectWithinMs)
   }
-  // GTK 4 gives a row that has left the view to another item.
+  // The label is checked too, because GTK 4 reuses a row that has left the view for another item.
   const isReached = async () =>
     (await hasFocus()) && (await isTaken()) && (await Nearby.labelOf(item, attempt)) === label
   if (!(await isReached())) throw failure("the arrow keys did not reach the item, so nothing was chosen")

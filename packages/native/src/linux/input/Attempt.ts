@@ -10,10 +10,13 @@ import type { InputRules } from "./Rules.js"
 export interface Attempt extends Visit {
   readonly session: Session
   readonly frame: Reference
-  /** The rules of whatever draws the element. One action reaches another through them, so that hooks apply there too. */
+  /**
+   * The rules of whatever draws the element. One action calls another through these, so that the toolkit's own versions
+   * apply there too.
+   */
   readonly rules: InputRules
   readonly devices: Devices
-  /** Throws if the element is no longer what was asked for. It is due after any delay, just before sending. */
+  /** Throws if the element is no longer what was asked for. Call it after any delay, just before sending. */
   readonly recheck: () => Promise<void>
 }
 
@@ -21,7 +24,10 @@ export interface Attempt extends Visit {
 export const failure = (problem: string) =>
   new DesktopError({ reason: "action_failed", message: `The action failed: ${problem}.` })
 
-/** A call that got no answer leads to all sorts of conclusions, so an app that fell silent is blamed instead. */
+/**
+ * The error for an action that sent nothing. If the app fell silent, that is given as the reason instead of `why`,
+ * which may only be a wrong conclusion from a missing answer.
+ */
 export const refusal = ({ calls }: Pick<Visit, "calls">, why: string) =>
   failure(`${calls.gap?.detail ?? why}, so nothing was sent`)
 

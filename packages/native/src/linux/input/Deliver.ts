@@ -44,7 +44,7 @@ export const offer = async (attempt: Attempt, at: Reference, method: Method<unkn
   }
 }
 
-/** As `offer`, where there is no other way to try. */
+/** As `offer`, but throws if the app refuses. It is for a call that has no fallback. */
 export const call = async (attempt: Attempt, at: Reference, method: Method<unknown>) => {
   const outcome = await offer(attempt, at, method)
   if (outcome === undefined) throw failure(`${attempt.calls.peer.label} refused it`)

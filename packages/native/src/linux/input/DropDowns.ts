@@ -23,7 +23,7 @@ const openListOf = async (dropDown: Node, attempt: Attempt) => {
   return list?.presence === "shown" ? list : undefined
 }
 
-/** Opens it unless it is open, and gives its list. */
+/** Opens a drop-down unless it is open, and gives its list. */
 export const open = async (dropDown: Node, attempt: Attempt) => {
   let list = await openListOf(dropDown, attempt)
   if (list !== undefined) return list
@@ -85,7 +85,10 @@ const noSuchOption = (labels: ReadonlyArray<string>) => {
   return `the drop-down has no such option (it has ${named.join(", ") || "none"}${more})`
 }
 
-/** A list that publishes only the options near its view is gone through with the arrow keys, down and then up. */
+/**
+ * Finds an option in an open list. The list may publish only the options near its view, so it is paged through with the
+ * arrow keys, down and then up.
+ */
 const search = async (dropDown: Node, list: Node, attempt: Attempt, text: string) => {
   const isOpen = async () => (await openListOf(dropDown, attempt)) !== undefined
   const seen = new Set<string>()

@@ -21,14 +21,14 @@ export const nodeAt = async (at: Reference | undefined, parent: Node | undefined
 /** The node as it is now. */
 export const again = (node: Node, visit: Visit) => nodeAt(node.at, node.parent, visit)
 
-/** All its children as they are now, or none if they are too many. */
+/** All of a node's children as they are now, or none if there are more than `most`. */
 export const allChildren = async (node: Node, visit: Visit, most = mostChildren) => {
   const now = await again(node, visit)
   const listed = (now && now.count <= most && (await Children.list(now, visit))) || []
   return (await Promise.all(listed.map((at) => nodeAt(at, now, visit)))).filter((child) => child !== undefined)
 }
 
-/** Those of them that are shown. */
+/** A node's shown children as they are now. */
 export const children = async (node: Node, visit: Visit) =>
   (await allChildren(node, visit)).filter(({ presence }) => presence === "shown")
 

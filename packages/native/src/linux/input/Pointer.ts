@@ -8,14 +8,14 @@ import * as Aim from "./Aim.js"
 import { type Attempt, failure, orFail, refusal } from "./Attempt.js"
 import type { Buttons, InputRules, Point } from "./Rules.js"
 
-/** How many times it follows an element that moves from under the pointer, as one does while a pane slides in. */
+/** How many times to aim at an element that moves from under the pointer, as one does while a pane slides in. */
 const mostAims = 6
 const aimAgainMs = 80
 
 export const once: Buttons = { button: "left", clicks: 1 }
 export const twice: Buttons = { button: "left", clicks: 2 }
 
-/** Real input is done once the app has shown that it read it. */
+/** The outcome of real input, which is confirmed only if the app has shown that it read it. */
 export const landed = ({ calls, devices }: Attempt): Outcome =>
   devices.hasLanded ? {} : { unconfirmed: `${calls.peer.label} did not show that it had read the input` }
 
@@ -60,7 +60,7 @@ export const at = async (node: Node, attempt: Attempt, gesture: Gesture, aim = a
   }
 }
 
-/** Scrolls to the node first, if none of it is in view. */
+/** As `at`, but first scrolls to the node if none of it is in view. */
 const reach = async (node: Node, attempt: Attempt, gesture: Gesture) => {
   const { rules } = attempt
   if (node.presence === "closed") throw refusal(attempt, "the element is in a menu that is closed")
@@ -70,7 +70,10 @@ const reach = async (node: Node, attempt: Attempt, gesture: Gesture) => {
   return at(node, attempt, gesture)
 }
 
-/** GTK and Qt take two clicks within 400 ms and a few pixels of each other for a double click. */
+/**
+ * GTK and Qt take two clicks within 400 ms and a few pixels of each other for a double click, so a separate click on
+ * the same spot is held back until that time has passed.
+ */
 const doubleClick = { ms: 450, pixels: 12 }
 const lastClicks = new WeakMap<Session, Point & { readonly at: number }>()
 

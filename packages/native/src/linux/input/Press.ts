@@ -11,13 +11,19 @@ import * as Pointer from "./Pointer.js"
 import * as Rows from "./Rows.js"
 import type { Buttons, InputRules } from "./Rules.js"
 
-/** In order of preference. GTK 4 also lists actions such as "window.close", so an unknown one is never picked. */
+/**
+ * The names of the actions that stand for a click, in order of preference. GTK 4 also lists actions such as
+ * "window.close", so an unknown one is never picked.
+ */
 export const presses = [
   ...["click", "press", "toggle", "jump", "check", "uncheck", "select", "switch", "open", "showmenu"],
   ...["activate", "dodefault"],
 ]
 
-/** A field's one action is Enter, which may send a form. A click only puts the caret there. */
+/**
+ * Whether a click on a node only puts the caret there. A field's own action must not be used for that, since it acts as
+ * Enter and may send a form.
+ */
 export const takesCaret = ({ role }: Node) => Roles.fields.includes(role) || role === "spin_button"
 
 /** A list box that has a selection may activate a row on one click or on two, and publishes no sign of which. */
@@ -32,7 +38,10 @@ const byPointer = async (row: Node, attempt: Attempt, buttons: Buttons): Promise
   return { unconfirmed: "its list does not say whether one click activates a row, or only a double click" }
 }
 
-/** For a row that no action activates. With no pointer to be had, it is selected at least. */
+/**
+ * Activates a row with the real pointer, because it has no action for that. If the desktop has no pointer, the row is
+ * only selected.
+ */
 export const rowByPointer = async (row: Node, attempt: Attempt, buttons: Buttons): Promise<Outcome> => {
   const lack = await attempt.devices.lacks("pointer")
   if (lack === undefined) return byPointer(row, attempt, buttons)

@@ -14,7 +14,7 @@ const mostMoves = 4
 const mostPagesSought = 200
 const farthest = 2 ** 30
 
-/** GTK 3 gives no place to what is out of view, and GTK 4.8 no size to such a row. */
+/** A node's box, if it has one. GTK 3 gives no position to what is out of view, and GTK 4.8 no size to such a row. */
 const placeOf = async (node: Node, attempt: Attempt) => {
   const box = await attempt.rules.boxOf(node, attempt)
   return box && Boxes.area(box) > 0 ? box : undefined
@@ -26,7 +26,10 @@ const distanceTo = (own: Boxes.Stretch, view: Boxes.Stretch) => {
   return sticksOut ? own.start - view.start - Math.max(0, view.size - own.size) / 2 : 0
 }
 
-/** A table has too many cells to list, but says which one is at a point. */
+/**
+ * Estimates how many pixels a cell lies below the middle of its table's view. A table has too many cells to list, so
+ * the cell's index is compared with that of the cell at the middle.
+ */
 const offsetInTable = async (cell: Node, table: Node, { calls, scale }: Attempt) => {
   const box = await calls.ask(table.at, Component.inWindow)
   const seen = box && (await calls.ask(table.at, Component.childAt(box.x + 4, box.y + (box.height >> 1))))
@@ -40,7 +43,10 @@ const offsetInTable = async (cell: Node, table: Node, { calls, scale }: Attempt)
   return row && ((own - other) / columns) * row.height * scale
 }
 
-/** A guess at how far down a child that has no place lies, from those of its siblings that have one. */
+/**
+ * Estimates how many pixels down a child with no box lies, from the siblings that have one. Outside a table, only the
+ * direction is known, so it gives one page up or down.
+ */
 const bearingOf = async (node: Node, parent: Node, attempt: Attempt, page: number) => {
   if (await Nearby.offers(parent, attempt, "Table")) return offsetInTable(node, parent, attempt)
   const siblings = await Nearby.allChildren(parent, attempt)
@@ -48,7 +54,10 @@ const bearingOf = async (node: Node, parent: Node, attempt: Attempt, page: numbe
   return seen < 0 ? undefined : Math.sign(siblings.findIndex(({ at }) => isSame(at, node.at)) - seen) * page
 }
 
-/** Looks for a node that has no place: towards it where its neighbours show the way, and otherwise from the start. */
+/**
+ * Scrolls until a node has a box. It moves towards the node where its siblings show the direction, and otherwise goes
+ * through the view page by page from the start.
+ */
 const seek = async (node: Node, attempt: Attempt, scroller: Scroller, isVertical: boolean) => {
   const page = Boxes.along(isVertical, scroller.view).size * pageShare
   let isSweeping = false

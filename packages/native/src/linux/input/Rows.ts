@@ -14,10 +14,13 @@ const parts: ReadonlyArray<Role.Role> = ["static_text", "image", "group"]
 
 export const isRow = ({ role }: Node) => rows.includes(role)
 
-/** A row often has no name, and is known only by a label in it. This gives the row or control that such a part is of. */
+/**
+ * The row or the control that a label, an image or a group is a part of, or else the node itself. A row often has no
+ * name, and can be named only by a label in it.
+ */
 export const ownerOf = (node: Node) => {
   const owner = Nearby.lineOf(node).find(({ role }) => !parts.includes(role))
-  // GTK 3 puts the page of a notebook below its tab.
+  // A tab does not count, because GTK 3 makes a notebook's whole page the child of its tab.
   const isOwned = owner && (isRow(owner) || (Aim.isControl(owner) && owner.role !== "tab"))
   return isOwned ? owner : node
 }

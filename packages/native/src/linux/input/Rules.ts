@@ -48,7 +48,7 @@ export interface InputRules {
   readonly scroll: Verb<[distance: Distance]>
   readonly reveal: Verb
   readonly hover: Verb
-  /** The window is in front already. It throws unless the element has the focus afterwards. */
+  /** Focuses an element whose window is already in front. It throws unless the element has the focus afterwards. */
   readonly focus: Verb
   readonly showMenu: Verb<[isShown: boolean]>
 
@@ -56,7 +56,7 @@ export interface InputRules {
   readonly hasFocus: Question<boolean>
   /** Where it is now, in the screen's pixels. Undefined if the toolkit does not say. */
   readonly boxOf: Question<Bounds | undefined>
-  /** The menu or list on a surface of its own that it lies in. */
+  /** The popup that the node lies in, if any. That is a menu or a list which is drawn on a surface of its own. */
   readonly popupOf: Question<Node | undefined>
   /** The way to scroll this very container, if it has one along that axis. */
   readonly scrollerOf: Question<Scroller | undefined, [isVertical: boolean]>

@@ -8,7 +8,7 @@ import * as Nearby from "./Nearby.js"
 import type { InputRules, Scroller } from "./Rules.js"
 
 export interface Bar {
-  /** What has the value. Up to GTK 4.14 that is a slider inside the bar. */
+  /** The node that has the Value interface. Up to GTK 4.14 that is a slider inside the bar. */
   readonly node: Node
   readonly least: number
   readonly most: number
@@ -44,14 +44,20 @@ export const of = async (container: Node, attempt: Attempt, isVertical: boolean)
 const positionOf = async ({ least, node }: Bar, { calls }: Attempt) =>
   (await calls.ask(node.at, Value.current)) ?? least
 
-/** Says how far it went. GTK 4 stops a page short of the greatest value that it states. */
+/**
+ * Moves a bar by some of its own units, and says how far it really went. That may be less, as GTK 4 stops a page short
+ * of the greatest value that it states.
+ */
 export const shift = async (bar: Bar, attempt: Attempt, units: number) => {
   const from = await positionOf(bar, attempt)
   await Deliver.call(attempt, bar.node.at, Value.set(Math.min(bar.most, Math.max(bar.least, from + units))))
   return (await positionOf(bar, attempt)) - from
 }
 
-/** A bar runs beside just the part that scrolls, which leaves out the headers of a table. */
+/**
+ * The box of the part of a container that scrolls. A vertical bar runs beside just that part, which leaves out the
+ * headers of a table.
+ */
 export const viewOf = async (container: Node, bar: Bar, attempt: Attempt, isVertical: boolean) => {
   const [box, track] = await Promise.all([container, bar.node].map((each) => attempt.rules.boxOf(each, attempt)))
   if (box === undefined || track === undefined) return box

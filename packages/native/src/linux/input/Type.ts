@@ -20,7 +20,7 @@ export const numberFor = async (node: Node, attempt: Attempt, text: string) => {
   return isNumber && (await Nearby.offers(node, attempt, "Value")) ? Number(text) : undefined
 }
 
-/** A number that is out of range would be taken as the nearest one that is not. */
+/** Refuses a number that is out of range, which the toolkit would silently replace with the nearest limit. */
 export const checkRange = async (node: Node, attempt: Attempt, number: number) => {
   const [least, most] = await Promise.all(
     [Value.minimum, Value.maximum].map((bound) => attempt.calls.ask(node.at, bound)),
@@ -35,11 +35,17 @@ export const setNumber = async (node: Node, attempt: Attempt, number: number) =>
   return Deliver.call(attempt, node.at, Value.set(number))
 }
 
-/** A spin button that shows a number shows any text that is put in it too, but only until it loses the focus. */
+/**
+ * Whether this is a text with no digits for a numeric spin button. The button would show the text, but drop it on
+ * losing the focus.
+ */
 const wouldDropWords = async (node: Node, attempt: Attempt, text: string) =>
   node.role === "spin_button" && /^\D+$/.test(text) && /\d/.test((await Nearby.read("value", node, attempt)) ?? "")
 
-/** Selects all that the field holds, and types over it. Tab would move the focus, and Enter may send a form. */
+/**
+ * Selects all that a field holds, and types over it with real keys. A tab is refused, since it would move the focus. So
+ * is a line break, unless `takesLines`, since Enter may send a form.
+ */
 export const byKeys = async (node: Node, attempt: Attempt, text: string, takesLines: boolean): Promise<Outcome> => {
   const { calls } = attempt
   if (/\p{Cc}/u.test(takesLines ? text.replaceAll("\n", "") : text)) {
@@ -56,7 +62,7 @@ export const byKeys = async (node: Node, attempt: Attempt, text: string, takesLi
     }
   }
   await (text === "" ? keys.press("Backspace") : keys.type(text))
-  // A browser has read its keys well before its page has, and nothing but the length shows when they are all there.
+  // A browser reads its keys well before its page does, and only the field's length shows when they have all arrived.
   const isHidden = node.role === "password_field"
   const isWhole = async () => {
     const length = (await calls.ask(node.at, Text.length)) ?? -1

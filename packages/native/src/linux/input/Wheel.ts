@@ -13,7 +13,7 @@ export interface View {
   readonly box: Bounds
   /** Something that moves with the content, by which each turn is measured. */
   readonly marker: () => Promise<Node | undefined>
-  /** It glides after each notch, and a notch that comes meanwhile goes less far. */
+  /** The content glides on after each notch, and a notch that comes meanwhile moves it less far. */
   readonly glides: boolean
 }
 
@@ -27,7 +27,7 @@ const takesWheel = ({ role }: Node) => /^(slider|spin_button|combo_box|tab_list|
 export const aim: InputRules["aim"] = async (node, attempt) =>
   Aim.pointOn(node, attempt, node.isManaged ? [] : await Aim.boxesIn(node, attempt, takesWheel))
 
-/** Gives how far the content then moved. */
+/** Turns the wheel, and gives how many pixels the content moved. */
 const turn = async (view: View, attempt: Attempt, isVertical: boolean, notches: number, aimAt: InputRules["aim"]) => {
   const { calls, devices, rules } = attempt
   const marker = await view.marker()

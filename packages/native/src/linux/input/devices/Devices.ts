@@ -17,7 +17,9 @@ export interface Target {
   readonly session: Session
   readonly window: WindowFacts
   readonly deadline: Deadline
-  /** How long the app may yet drop input. Nothing tells when it has stopped, so each action waits that long. */
+  /**
+   * For how long the app may still drop real input. Nothing shows when that time is over, so each action waits it out.
+   */
   readonly holdMs?: number | undefined
 }
 
@@ -42,7 +44,7 @@ export class Devices {
   hasLanded = true
   /** Whether any key or button has been pressed. */
   hasSent = false
-  /** It is opened when it is first needed, since most actions need no device. */
+  /** The seat is opened when it is first needed, since most actions need no device. */
   private seat: Promise<Seat | string> | undefined
   private readonly holdEndsAt: number
 
@@ -74,17 +76,20 @@ export class Devices {
     return this.withSeat(async (seat) => notSent(await seat.close()))
   }
 
-  /** A line break is Enter, and a tab is Tab. `hasFocus` is asked before each run of keys. */
+  /** Types a text, with Enter for a line break and Tab for a tab. `hasFocus` is asked before each run of keys. */
   async type(text: string, hasFocus?: FocusCheck): Promise<Problem> {
     return untypable(text) ?? this.send(Strokes.ofText(text), hasFocus)
   }
 
-  /** A string is for chords in our own source, such as "ctrl+a delete". */
+  /** Presses chords. The string form is for those written in this layer's own source, such as "ctrl+a delete". */
   press(chords: ReadonlyArray<Chord> | string, hasFocus?: FocusCheck): Promise<Problem> {
     return this.send(typeof chords === "string" ? Strokes.ofLiteral(chords) : chords.map(Strokes.ofChord), hasFocus)
   }
 
-  /** Types, and then presses. `hasFocus` is asked only until a key has gone that may rightly move the focus. */
+  /**
+   * Types the text, and then presses the chords. `hasFocus` is no longer asked after the first key that may rightly
+   * move the focus, such as Enter, Tab or a chord.
+   */
   async keys(text: string, chords: ReadonlyArray<Chord>, hasFocus?: FocusCheck): Promise<Problem> {
     const strokes = [...Strokes.ofText(text), ...chords.map(Strokes.ofChord)]
     const firstCommand = strokes.findIndex(({ character }) => character === undefined)

@@ -12,10 +12,16 @@ interface Limits {
 /** The most keys that can go astray before a move of the focus is seen. */
 const longestRun = 16
 const lookAhead = 512
-/** No app that was tried takes keys faster, so a text that would need more is refused before its first key. */
+/**
+ * No app that was tried takes keys faster than this. A text that could not be typed by the deadline at this rate is
+ * refused before its first key.
+ */
 const mostKeysPerMs = 2
 
-/** A command goes alone, so that an Enter never follows text whose field has not been checked again. */
+/**
+ * The next strokes to send together. A command, such as Enter, is a run by itself, so that the focus is always checked
+ * again just before it.
+ */
 const nextRun = (strokes: ReadonlyArray<Stroke>, from: number) => {
   const run = strokes.slice(from, from + longestRun)
   const command = run.findIndex(({ character }) => character === undefined)
@@ -24,7 +30,10 @@ const nextRun = (strokes: ReadonlyArray<Stroke>, from: number) => {
 
 export const send = async (seat: Seat, strokes: ReadonlyArray<Stroke>, { deadline, hasFocus }: Limits) => {
   let [sent, hasLanded] = [0, true]
-  /** Where the last run went is in doubt if the focus has moved, unless that run was a command, which may move it. */
+  /**
+   * The result when sending stops early. `strays` names where the last keys may have gone if the focus has moved. It is
+   * left out if the last run was a command, which may itself have moved the focus.
+   */
   const stop = (why: string, strays?: string) => {
     const doubt = strays && strokes[sent - 1]?.character ? `, and the last few of them may have reached ${strays}` : ""
     const count = sent === strokes.length ? `all ${sent}` : `only the first ${sent} of ${strokes.length}`

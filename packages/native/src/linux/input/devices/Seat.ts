@@ -18,7 +18,7 @@ export interface Run {
 }
 
 export interface Keyboard {
-  /** It checks the focus and sends a run in one step, so no key can fall to another window in between. */
+  /** The keyboard checks the focus and sends a run in one step, so no key can reach another window in between. */
   readonly isAtomic: boolean
   /** Gets ready for all of the strokes before the first is sent, or says why one of them can't be made here. */
   readonly ready?: (strokes: ReadonlyArray<Stroke>) => Promise<Obstacle>
@@ -26,9 +26,9 @@ export interface Keyboard {
   readonly prepare: (strokes: ReadonlyArray<Stroke>, later: ReadonlyArray<Stroke>) => Promise<Run>
 }
 
-/** Which of the window's parts must lie under the pointer. */
+/** A point on the screen at which the window must lie under the pointer. */
 export interface Spot extends Point {
-  /** A menu or a drop-down list of its app will do. */
+  /** A menu or a drop-down list of the window's app may lie there instead. */
   readonly inPopup: boolean
 }
 

@@ -19,7 +19,7 @@ const joinQueue = method("org.freedesktop.DBus", "RequestName", Types.uint, {
   write: (body) => body.string(name).int(0),
 })
 
-/** The bus queues all who ask for a name, and hands it on in order. */
+/** Takes the turn by requesting a name on the bus, which queues all who ask for the name and hands it on in order. */
 const onBus = async (address: string, held: AbortSignal) => {
   const connection = await Connection.toBus(address, held)
   await new Promise<void>((resolve, reject) => {
@@ -31,7 +31,10 @@ const onBus = async (address: string, held: AbortSignal) => {
   })
 }
 
-/** A display with no accessibility bus still takes keys. There the turn is a selection, for which there is no queue. */
+/**
+ * Takes the turn on a display that has no accessibility bus, and yet takes keys. There the turn is an X selection,
+ * which has no queue and so is polled for.
+ */
 const onDisplay = async (session: Session, held: AbortSignal) => {
   const client = await Client.open(session)
   if (held.aborted) return client.close()
@@ -47,7 +50,7 @@ const onDisplay = async (session: Session, held: AbortSignal) => {
 
 const wait = async (session: Session, deadline: Deadline, held: AbortSignal) => {
   const { problem, value: address } = await session.bus.use(deadline, async (bus) => bus.address)
-  // A bus that is only slow is where the others queue.
+  // If the bus is only slow, other processes still queue on it, so the X selection would not keep them out.
   if (problem !== undefined && session.bus.isOpen) throw new Error(problem)
   await (address === undefined ? onDisplay(session, held) : onBus(address, held))
 }

@@ -14,7 +14,7 @@ export interface Launcher {
   readonly id: string
   readonly names: ReadonlyArray<string>
   readonly words: ReadonlyArray<Word>
-  /** What it runs, past any `env`. */
+  /** The name of the program that it runs, leaving out any `env` in front. */
   readonly program: string
   readonly windowClass: string | undefined
   readonly folder: string | undefined
@@ -107,8 +107,9 @@ const commandFlag = /^(-[cex]|--(command|execute|exec|eval|run|script))(=|$)/
 const isProgramFile = ({ text }: Word) => /^[^-].*\/./.test(text)
 
 /**
- * Whether it has a place for a file that keeps the file data. Inside quotes a name could become part of a shell's
- * command, after a terminal's `-e` it would be the command, and after an interpreter with no script, the script.
+ * Whether a launcher can be given a file without the risk that the file is run. Inside quotes, the file's name could
+ * become part of a shell's command. After a terminal's `-e` it would be the command, and after an interpreter with no
+ * script it would be the script.
  */
 export const takesFile = ({ words }: Launcher) => {
   const at = words.findIndex(({ text }) => fileCode.test(text.replaceAll("%%", "")))

@@ -38,7 +38,7 @@ const clickAt = async (
   { button, clicks, point, window }: Action<"ClickAt">,
   deadline: Deadline,
 ): Promise<Result> => {
-  // Coming forward may have moved it.
+  // Raising the window may have moved it, so its bounds are read again.
   const { value } = await windows.list([apps.factsOf(window.pid)], deadline)
   const bounds = value.find(({ id }) => id === window.id)?.bounds
   if (bounds === undefined) return "the window has closed, so nothing was sent"
@@ -65,7 +65,10 @@ const quit = async (session: Session, { windows }: Action<"Quit">, deadline: Dea
   return { unconfirmed: `${problems.length} of its ${asked.length} windows were not asked to close` }
 }
 
-/** No toolkit drops input for longer, so an app that is slower to say what it is has been waited for enough. */
+/**
+ * How long to spend finding out an app's toolkit. No toolkit drops early input for longer, so after this long there is
+ * no more need to hold input back.
+ */
 const identifyWithinMs = 250
 
 const holdFor = async ({ frameFinder }: Context, window: WindowFacts, deadline: Deadline) => {

@@ -11,7 +11,10 @@ import { InputSources } from "./InputSources.js"
 import * as Settings from "./Settings.js"
 import * as Stage from "./Stage.js"
 
-/** X answers for an XWayland window, but for what lies over it. It is clicked only while it is the front one. */
+/**
+ * An XWayland window under GNOME. X tells everything about it except what lies over it, which the shell's tree does.
+ * That tree does not say which X window is which, so this one is clicked only while it has the focus.
+ */
 const throughXwayland = (shell: Peer, { deadline, session, window }: Target, x: Seat): Shown => ({
   ...x,
   peer: async () =>
@@ -44,7 +47,10 @@ export const of = (shell: Peer, target: Target, remote: () => Promise<Remote | s
     shown,
     mover,
     layouts: (portal: Remote) => (sources ??= new InputSources(shell, portal, target, () => shown.lacksFocus())),
-    /** Input crosses the portal's two halves and then the shell's input thread. A call follows it along that way. */
+    /**
+     * Waits until the input that was sent has passed through the portal and then the shell, by making calls that queue
+     * behind it in each.
+     */
     flush: async () => {
       const portal = await remote()
       if (typeof portal !== "string") await target.deadline.race(Settings.portalCaughtUp(portal.connection))

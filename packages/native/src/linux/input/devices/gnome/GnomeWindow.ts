@@ -1,4 +1,7 @@
-/** A native window under GNOME, which takes no requests about windows. It is moved by the shell's own shortcuts. */
+/**
+ * A native window under GNOME, which takes no requests about windows. It is raised and closed with the shell's keyboard
+ * shortcuts.
+ */
 import type { Bounds } from "deskwait/port"
 import { CallBatch } from "../../../atspi/CallBatch.js"
 import * as Frames from "../../../atspi/Frames.js"
@@ -13,7 +16,7 @@ import { keysymsOf, ofLiteral } from "../Strokes.js"
 import { closed, covered, holds, outside, type Shown, unfocused } from "../wayland/Shown.js"
 import * as Stage from "./Stage.js"
 
-/** It activates the window that was used longest ago, so pressing it again and again reaches each one. */
+/** Shift+Alt+Escape activates the window that was used longest ago, so pressing it again and again reaches each one. */
 const [nextWindow = [], closeWindow = []] = ofLiteral("alt+shift+escape alt+f4").map(keysymsOf)
 const switchWithinMs = 2_000
 const othersWithinMs = 1_000
@@ -54,7 +57,7 @@ export class GnomeWindow implements Shown {
     const order = async (calls: CallBatch) => `${(await Stage.read(calls))?.windows.map(({ at }) => at.path)}`
     return CallBatch.run(this.shell, deadline, async (calls) => {
       const stage = await Stage.read(calls)
-      // The Escape in the shortcut would cancel it.
+      // The Escape in the shortcut would close the shell's dialog or overview.
       if (await stage?.isShellModal()) return "GNOME Shell has a dialog or its overview open"
       const shown = stage?.windows.length ?? 0
       for (let turn = 0; turn < count + shown && deadline.leftMs > 0; turn++) {
@@ -72,7 +75,7 @@ export class GnomeWindow implements Shown {
     })
   }
 
-  /** GTK 4 has an action for it, which needs no consent. */
+  /** Uses GTK 4's action "window.close", which needs no consent, and otherwise presses Alt+F4. */
   async close(): Promise<Obstacle> {
     const own = await this.find()
     if (own === undefined) return closed
@@ -91,6 +94,11 @@ export class GnomeWindow implements Shown {
     return obstacle
   }
 
+  /**
+   * The shell's boxes have no titles, so the window's own is found by its size. Of several with that size, the front
+   * one is taken if the window is active. A box in front that fits no app's window is taken for one of this window's
+   * popups.
+   */
   async locate(spot: Spot) {
     const own = await this.find()
     if (own === undefined) return closed

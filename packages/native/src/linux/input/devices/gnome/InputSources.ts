@@ -66,7 +66,10 @@ export class InputSources implements Choice {
     if (switched) await CallBatch.run(this.shell, deadline, (calls) => this.switchTo(calls, switched.from))
   }
 
-  /** The shell orders its sources by their last use, so ever more presses of Space reach each of them in turn. */
+  /**
+   * Switches the input source with Super+Space. The shell orders its sources by their last use, so one press of Space,
+   * then two, then three and so on, reach each of them in turn.
+   */
   private async switchTo(calls: CallBatch, wanted: number) {
     const { remote, switched } = this
     if (switched === undefined) return false

@@ -22,7 +22,9 @@ export const inputSources = (connection: Connection) =>
 const remoteDesktop = "org.gnome.Mutter.RemoteDesktop"
 const sessionsPath = "/org/gnome/Mutter/RemoteDesktop/Session"
 
-/** Mutter publishes it on each remote session, such as the one that the portal has opened for us. */
+/**
+ * Mutter publishes the state of Caps Lock on each remote session, such as the one that the portal has opened for us.
+ */
 export const isCapsLocked = async (connection: Connection) => {
   const sessions = await connection.call(remoteDesktop, sessionsPath, Types.introspect)
   const state = Types.property(`${remoteDesktop}.Session`, "CapsLockState", Types.boolean)
@@ -63,7 +65,10 @@ export const screens = (connection: Connection) =>
     method(displayConfig, "GetCurrentState", pointerScales),
   )
 
-/** Returns once the portal's GNOME half has passed on all that it was given, since it answers in order. */
+/**
+ * Returns once the portal's GNOME backend has passed on all the input that it was given, since it answers calls in
+ * order.
+ */
 export const portalCaughtUp = (connection: Connection) =>
   connection.call(
     "org.freedesktop.impl.portal.desktop.gnome",

@@ -17,7 +17,7 @@ interface Actor {
 }
 
 const popupGroup = "Top window group"
-/** It holds what follows the pointer, such as a thing that is being dragged. */
+/** The layer that holds what follows the pointer, such as a thing that is being dragged. */
 const cursorGroup = "Feedback group"
 const deepest = 8
 
@@ -40,7 +40,10 @@ const layersOf = async (calls: CallBatch) => {
   return { screen: screen?.box, layers: (await actorsIn(calls, screen?.at)).filter(({ isShowing }) => isShowing) }
 }
 
-/** A container with no size of its own may still hold something, and a layer's box says nothing of what it holds. */
+/**
+ * Whether an actor, or one inside it, takes a click at a point. An actor's box rules out its children, unless the actor
+ * has no size or is a whole layer, whose box says nothing of what it holds.
+ */
 const takesClick = async (calls: CallBatch, actor: Actor, point: Point, depth = 0): Promise<boolean> => {
   const isInside = holds(actor.box, point)
   if (!actor.isShowing || (!isInside && actor.box.width > 0 && depth > 0) || depth === deepest) return false

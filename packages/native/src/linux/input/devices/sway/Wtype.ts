@@ -10,8 +10,9 @@ const modifierNames = { ctrl: "ctrl", alt: "alt", shift: "shift", meta: "logo" }
 const hungMs = 10_000
 
 /**
- * wtype numbers its keys from 1 as it meets them. Chromium goes by those numbers too, and takes 1 for Escape and 14 for
- * Backspace. So the first is spent on releasing a key that is not down, and a run has no more than the next twelve.
+ * wtype gives its keys codes from 1 up, in the order in which it meets them. Chromium goes by those codes too, and
+ * takes 1 for Escape and 14 for Backspace. So code 1 is used up by releasing a key that is not down, and a run has at
+ * most twelve different characters, which get the codes 2 to 13.
  */
 const skipEscape = ["-p", "VoidSymbol"]
 const mostDistinct = 12
@@ -26,7 +27,7 @@ const wtype = async (env: Env, args: ReadonlyArray<string>, input = "") => {
 
 const chordArguments = ({ keysym, modifiers }: Stroke) => {
   const names = modifiers.map((modifier) => modifierNames[modifier])
-  // Its keys have one level, so Shift alone would not make a letter a capital.
+  // wtype's keys have only one level, so Shift alone would not make a letter a capital.
   const isCapital = modifiers.includes("shift") && keysym >= 0x61 && keysym <= 0x7a
   const key = `0x${(isCapital ? keysym - 0x20 : keysym).toString(16)}`
   return [...names.flatMap((name) => ["-M", name]), "-k", key, ...names.flatMap((name) => ["-m", name])]

@@ -1,4 +1,7 @@
-/** The user's keyboard layouts. A compositor hands them over as a file, which Node can't take, but XWayland has a copy. */
+/**
+ * The user's keyboard layouts. A compositor hands them over as a file descriptor, which Node can't receive, but
+ * XWayland has a copy.
+ */
 import type { Session } from "../../../Session.js"
 import * as Reads from "../../../x11/Requests.js"
 import { Client } from "../x11/Client.js"
@@ -8,7 +11,7 @@ import type { Layout, Layouts } from "./PortalKeyboard.js"
 
 export const noXwayland = "the keyboard layout can't be read without XWayland; turn that on"
 
-/** In the order of the user's settings. Undefined if there is no XWayland. */
+/** Reads the layouts, in the order of the user's settings. Undefined if there is no XWayland. */
 export const read = async (session: Session): Promise<ReadonlyArray<Layout> | undefined> => {
   if (!session.env.DISPLAY) return undefined
   const client = await Client.open(session)

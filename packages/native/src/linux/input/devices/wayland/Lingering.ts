@@ -1,9 +1,15 @@
 import type { Session } from "../../../Session.js"
 
-/** Long enough for the next action of a job, and for what a hover opens to be read. */
+/**
+ * How long an unused device is kept. It is long enough for the next action in a series, and for reading what a hover
+ * has opened.
+ */
 const idleMs = 30_000
 
-/** If a pointer is the seat's first, apps have to hear of it and ask for its events before they get any. */
+/**
+ * How long to wait after plugging a pointer in. If the seat had none before, apps get no events until they have heard
+ * of it and asked for them.
+ */
 export const plugInMs = 300
 
 /** A virtual device that is slow to plug in, so it is kept for a while after the action that needed it. */
@@ -12,7 +18,10 @@ export class Lingering<A extends { readonly isOpen: boolean }> {
 
   constructor(private readonly connect: (session: Session, life: AbortSignal) => Promise<A | string>) {}
 
-  /** The device, or why there is none. `rest` must follow. An interruption gives up on one that is being plugged in. */
+  /**
+   * Gives the device, or why there is none. The caller must call `rest` when it is done. If `interrupted` aborts while
+   * the device is being plugged in, that is given up.
+   */
   async take(session: Session, interrupted: AbortSignal) {
     const kept = this.kept.get(session)
     clearTimeout(kept?.timer)
@@ -33,6 +42,7 @@ export class Lingering<A extends { readonly isOpen: boolean }> {
     }
   }
 
+  /** Starts the timer that unplugs the device, unless it is taken again first. */
   rest(session: Session) {
     const kept = this.kept.get(session)
     if (kept === undefined) return

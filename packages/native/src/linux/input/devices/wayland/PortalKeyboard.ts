@@ -34,7 +34,7 @@ interface Parts {
   readonly layouts: Layouts
   readonly takesCodePoints: boolean
   readonly lacksFocus: () => Promise<Obstacle>
-  /** Is told how many events went. */
+  /** Is called with the number of key events that were sent. */
   readonly count: (events: number) => void
 }
 
@@ -68,7 +68,7 @@ export const make = ({ count, lacksFocus, layouts, remote, takesCodePoints }: Pa
         const obstacle = await lacksFocus()
         if (obstacle !== undefined) return obstacle
         for (const chord of all) await remote.chord(chord)
-        // A capital takes Shift too.
+        // Each key is pressed and released, and a capital adds a press and a release of Shift.
         count(4 * all.flat().length)
         return undefined
       }

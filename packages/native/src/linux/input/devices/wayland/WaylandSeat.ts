@@ -102,7 +102,10 @@ export const open = async (target: Target): Promise<Seat | string> => {
     unread += events
   }
 
-  /** GTK handles one event in each turn of its loop, so it has read them all once it has answered as many calls. */
+  /**
+   * Waits until the app has read its input. GTK handles one event in each turn of its loop, so it has read them all
+   * once it has answered as many calls, one after another, as there were events.
+   */
   const landed = async () => {
     await gnome?.flush()
     await deadline.pause(crossingMs)

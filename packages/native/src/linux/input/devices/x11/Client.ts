@@ -23,7 +23,10 @@ export class Client {
     this.tell(Requests.createHelper(this.helper, x.root), Reads.selectEvents(this.helper, Reads.Events.property))
   }
 
-  /** It outlives an interruption, and the session too, since it may have to put things back. */
+  /**
+   * Opens a connection that is closed neither by an interruption nor by the end of the session, since it may still have
+   * to put the key map back.
+   */
   static async open(session: Session) {
     const life = new AbortController()
     const x = await Deadline.none(life.signal).race(session.connectX(life.signal))
@@ -57,7 +60,7 @@ export class Client {
     throw new Error("the X server does not answer")
   }
 
-  /** For a request that names nothing which could have gone. */
+  /** As `ask`, but throws on an X error. It is for a request that names nothing which could have gone. */
   async get<A>(request: Request<A>) {
     const answer = await this.ask(request)
     if (answer === undefined) throw new Error("the X server refused a request")
@@ -75,7 +78,7 @@ export class Client {
     return atom
   }
 
-  /** What `pick` makes of the first event that it has a use for. */
+  /** Waits for the first event for which `pick` returns a value, and gives that value. */
   next<A>(pick: (event: Buffer) => A | undefined) {
     return new Promise<A>((resolve) => {
       const listener = (event: Buffer) => {

@@ -21,7 +21,10 @@ export const createHelper = (id: number, root: number): Command => ({
 const alreadyGrabbed = 1
 const asynchronous = 0x0101
 
-/** Whether some client has grabbed a device. A grab for a window that is not shown always fails, and says why. */
+/**
+ * Whether some client has grabbed a device. This tries a grab for our helper window, which always fails because that
+ * window is not shown, and the status in the reply tells whether the device was already grabbed.
+ */
 export const isGrabbed = (device: "keyboard" | "pointer", helper: number): Request<boolean> => ({
   ...(device === "keyboard"
     ? { opcode: 31, words: [helper, 0, asynchronous] }
@@ -69,7 +72,10 @@ export const modifierKeys: Request<Array<Array<number>>> = {
 
 const clientMessage = 33
 
-/** A ClientMessage about `window`, for whoever listens for `events` on `to`, or with none for the maker of `to`. */
+/**
+ * Sends a ClientMessage about `window` to the clients that listen for `events` on the window `to`. If `events` is 0, it
+ * goes to the client that made `to`.
+ */
 export const message = (to: number, events: number, window: number, type: number, ...data: Array<number>): Command => ({
   opcode: 25,
   words: [to, events, clientMessage | (32 << 8), window, type, ...data, 0, 0, 0, 0, 0].slice(0, 10),

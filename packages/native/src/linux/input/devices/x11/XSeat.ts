@@ -1,4 +1,7 @@
-/** Keys and the pointer on X11, through XTEST. Each check and the input that it allows are one step for the server. */
+/**
+ * Keys and the pointer on X11, through XTEST. The server is held while input is checked and sent, so no other client
+ * can change anything in between.
+ */
 import { Deadline } from "../../../io/Deadline.js"
 import * as Log from "../../../io/Log.js"
 import * as Reads from "../../../x11/Requests.js"
@@ -53,16 +56,21 @@ class XTest {
     await client.sync()
   }
 
-  /** The keys for the first strokes, as far as the map has them once it has been made to have the very first. */
+  /**
+   * Finds the keys for as many of the first strokes as the key map has. If it lacks even the first, spare keys are lent
+   * to these strokes and the later ones.
+   */
   private async findKeys(strokes: ReadonlyArray<Stroke>, later: ReadonlyArray<Stroke>) {
     const { client, fake, xkb } = this
-    // The core keyboard takes on XTEST's map at its first event, even the release of a key that is not down.
+    // The core keyboard takes on XTEST's map at XTEST's first event. Releasing a key that is not down is a harmless way
+    // to bring that about before the map is read.
     client.tell(fake.keyUp(255))
     let [map, { layout }] = await Promise.all([client.get(xkb.map), client.get(xkb.state)])
     let known = Layout.placesIn(map, layout)
     const placeOf = ({ character, keysym }: Stroke) => {
       const place = known.get(keysym)
-      // A Shift that only picks one of a lent key's two meanings would make another chord of it.
+      // A command can't use the second meaning of a lent key, because the Shift that picks it would make it a different
+      // chord.
       return character === undefined && place?.isShifted && Layout.isLent(map.keys.get(place.keycode))
         ? undefined
         : place
@@ -89,7 +97,8 @@ class XTest {
     const { client, fake, xkb } = this
     this.hasTyped = true
     const { hasChanged, known, places } = await client.alone(() => this.findKeys(strokes, later))
-    // Otherwise a long text would leave the manager so far behind that the desktop hangs when it has been typed.
+    // The window manager reads the whole map again after each change. Without this wait, a long text would leave it so
+    // far behind that the desktop hangs once the text has been typed.
     if (hasChanged) await this.window.managerCaughtUp()
     const keys = places.map(({ isShifted, keycode }, index) => {
       const modifiers = new Set([...(strokes[index]?.modifiers ?? []), ...(isShifted ? (["shift"] as const) : [])])
@@ -125,7 +134,8 @@ class XTest {
     const { x, y } = await client.get(Requests.pointerPlace(client.x.root))
     const back = x === spot.x && y === spot.y ? [] : [fake.move(spot)]
     const obstacle = await this.send(() => this.isCovered(spot), [...back, ...clicks])
-    // A window manager holds up each press until it has seen it, and a ping would overtake those that wait.
+    // A window manager holds each press back until it has seen it. Wait for that, or the ping that `landed` sends would
+    // reach the app before the presses do.
     for (let press = 0; obstacle === undefined && press < meanings.length; press++) {
       if (!(await client.get(Requests.isGrabbed("pointer", client.helper)))) break
       await this.window.managerCaughtUp()

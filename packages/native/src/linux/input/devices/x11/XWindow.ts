@@ -48,7 +48,9 @@ export class XWindow {
     return "another window lies over that point"
   }
 
-  /** Without a window manager nobody would hear a request, and nobody objects to our doing it ourselves. */
+  /**
+   * Asks the window manager to activate the window. If there is no manager, it raises and focuses the window directly.
+   */
   async raise() {
     const { client, id } = this
     const { x } = client
@@ -64,7 +66,10 @@ export class XWindow {
     await client.sync()
   }
 
-  /** It speaks to the app itself, because a manager that is asked to close a window may kill its app. */
+  /**
+   * Sends the request to close straight to the app, because a window manager that is asked to close a window may kill
+   * its app.
+   */
   async close(): Promise<Obstacle> {
     if (!(await this.isOpen())) return "the window has closed"
     if (!(await this.send("WM_DELETE_WINDOW", await this.client.now())))
@@ -140,7 +145,10 @@ export class XWindow {
     return (await this.popups()).some(({ id }) => windows.includes(id))
   }
 
-  /** A grab takes input away from the focus. X does not say whose it is, so it is ours only if a menu of ours is open. */
+  /**
+   * Reports a grab, which takes input away from the focused window. X does not say whose a grab is, so it is taken for
+   * the app's own only if the window has a menu open.
+   */
   private async foreignGrab(device: "keyboard" | "pointer"): Promise<Obstacle> {
     const isGrabbed = await this.client.get(Requests.isGrabbed(device, this.client.helper))
     if (!isGrabbed || (await this.popups()).length > 0) return undefined

@@ -44,7 +44,7 @@ const readMap = (reply: Buffer): KeyMap => {
 }
 
 export const xkb = (opcode: number) => ({
-  /** It must come before any other. */
+  /** XkbUseExtension, which must be sent before any other request of the extension. */
   greet: { opcode, detail: 0, words: [1], read: (reply) => reply[1] === 1 } satisfies Request<boolean>,
 
   state: {
