@@ -63,7 +63,7 @@ const interpreter = /^(python|perl|ruby|gjs|node|lua|wish|java|mono)[\d.]*$/
 /** The text of one of a process's files in /proc, or "" if the process has ended or is another user's. */
 export const file = (pid: number, name: string) => attempt(() => readFileSync(`/proc/${pid}/${name}`, "utf8")) ?? ""
 
-export const executable = (pid: number) => attempt(() => readlinkSync(`/proc/${pid}/exe`))?.replace(/ \(deleted\)$/, "")
+const executable = (pid: number) => attempt(() => readlinkSync(`/proc/${pid}/exe`))?.replace(/ \(deleted\)$/, "")
 
 const commandLine = (pid: number) => file(pid, "cmdline")
 

@@ -98,7 +98,6 @@ export const Text = {
     Types.ints("iu", 0, 0),
   ),
   firstCharacterBox: method(named("Text"), "GetCharacterExtents", fourInts, Types.ints("iu", 0, 1)),
-  select: (end: number) => method(named("Text"), "SetSelection", Types.boolean, Types.ints("iii", 0, 0, end)),
   selected: method(
     named("Text"),
     "GetSelection",

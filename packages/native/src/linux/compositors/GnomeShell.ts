@@ -78,7 +78,7 @@ const margins = [
 const scales = [1, 2, 3]
 
 /** The surfaces that could be this frame's, each with the frame's own box on it. */
-export const candidates = ({ extents }: Frame, { surfaces }: Stage) =>
+export const candidates = ({ extents }: Frame, { surfaces }: Pick<Stage, "surfaces">) =>
   surfaces.flatMap((surface) =>
     scales.flatMap((scale) =>
       margins.flatMap(([left, top, wider, taller]) => {

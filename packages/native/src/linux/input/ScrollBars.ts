@@ -58,7 +58,7 @@ export const shift = async (bar: Bar, attempt: Attempt, units: number) => {
  * The box of the part of a container that scrolls. A vertical bar runs beside just that part, which leaves out the
  * headers of a table.
  */
-export const viewOf = async (container: Node, bar: Bar, attempt: Attempt, isVertical: boolean) => {
+const viewOf = async (container: Node, bar: Bar, attempt: Attempt, isVertical: boolean) => {
   const [box, track] = await Promise.all([container, bar.node].map((each) => attempt.rules.boxOf(each, attempt)))
   if (box === undefined || track === undefined) return box
   return isVertical && track.height > box.height / 2 ? { ...box, y: track.y, height: track.height } : box

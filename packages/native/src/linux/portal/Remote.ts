@@ -14,7 +14,7 @@ import * as RemoteDesktop from "./RemoteDesktop.js"
  */
 const startWithinMs = 15_000
 
-export const grantAdvice = "run `deskwait doctor --grant` once, and accept its prompt"
+const grantAdvice = "run `deskwait doctor --grant` once, and accept its prompt"
 
 export class Remote {
   constructor(

@@ -8,8 +8,6 @@ import { type Button, notSent, type Obstacle, type Point, type Pointer, type Sea
 import * as Strokes from "./Strokes.js"
 import * as XSeat from "./x11/XSeat.js"
 
-export type { Button, Point }
-
 /** What went wrong, as a clause that ends by saying what was sent. Undefined if nothing did. */
 export type Problem = string | undefined
 
@@ -42,8 +40,6 @@ const untypable = (text: string) =>
 export class Devices {
   /** False if the app never showed that it had read the last input. */
   hasLanded = true
-  /** Whether any key or button has been pressed. */
-  hasSent = false
   /** The seat is opened when it is first needed, since most actions need no device. */
   private seat: Promise<Seat | string> | undefined
   private readonly holdEndsAt: number
@@ -97,11 +93,11 @@ export class Devices {
   }
 
   /** Points are in the screen's pixels, as elements' bounds are. */
-  move(point: Point, aim: Aim = {}): Promise<Problem> {
+  move(point: Point, aim: Aim): Promise<Problem> {
     return this.point(point, aim)
   }
 
-  click(point: Point, { button = "left", clicks = 1, ...aim }: Aim & { button?: Button; clicks?: number } = {}) {
+  click(point: Point, { button, clicks, ...aim }: Aim & { button: Button; clicks: number }) {
     return this.point(point, aim, (pointer, spot) => pointer.click(spot, button, clicks))
   }
 
@@ -144,7 +140,6 @@ export class Devices {
       if (isThere && !(await isThere())) return notSent("the element is no longer under the pointer")
       const obstacle = deadline.leftMs === 0 ? "time ran out" : await press(pointer, spot)
       if (obstacle !== undefined) return notSent(obstacle)
-      this.hasSent = true
       this.hasLanded = await seat.landed()
       return undefined
     })
@@ -153,11 +148,10 @@ export class Devices {
   private async send(strokes: ReadonlyArray<Strokes.Stroke>, hasFocus?: FocusCheck, lastChecked = strokes.length) {
     if (strokes.length === 0) return undefined
     return this.withSeat(async (seat) => {
-      const { hasLanded, problem, sent } = await Runs.send(seat, strokes, {
+      const { hasLanded, problem } = await Runs.send(seat, strokes, {
         deadline: this.target.deadline,
         hasFocus: async (done) => hasFocus === undefined || done > lastChecked || hasFocus(),
       })
-      this.hasSent ||= sent > 0
       this.hasLanded = hasLanded
       return problem
     })

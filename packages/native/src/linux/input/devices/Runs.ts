@@ -37,7 +37,7 @@ export const send = async (seat: Seat, strokes: ReadonlyArray<Stroke>, { deadlin
   const stop = (why: string, strays?: string) => {
     const doubt = strays && strokes[sent - 1]?.character ? `, and the last few of them may have reached ${strays}` : ""
     const count = sent === strokes.length ? `all ${sent}` : `only the first ${sent} of ${strokes.length}`
-    return { sent, hasLanded, problem: sent === 0 ? notSent(why) : `${why}; ${count} keys were sent${doubt}` }
+    return { hasLanded, problem: sent === 0 ? notSent(why) : `${why}; ${count} keys were sent${doubt}` }
   }
 
   const keyboard = await seat.keyboard()
@@ -64,5 +64,5 @@ export const send = async (seat: Seat, strokes: ReadonlyArray<Stroke>, { deadlin
     const moved = hasLanded && !keyboard.isAtomic && strokes[sent - 1]?.character && (await seat.lacksFocus())
     if (moved) return stop(moved, "another window")
   }
-  return { sent, hasLanded, problem: undefined }
+  return { hasLanded, problem: undefined }
 }

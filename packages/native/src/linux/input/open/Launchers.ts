@@ -25,7 +25,7 @@ export interface Launcher {
 const escapes: Readonly<Record<string, string>> = { s: " ", n: "\n", t: "\t", r: "\r", "\\": "\\" }
 
 /** Splits an Exec line. The standard has only double quotes, but GLib takes single ones too, and so files have them. */
-export const wordsOf = (exec: string) => {
+const wordsOf = (exec: string) => {
   const line = exec.replace(/\\([sntr\\])/g, (_, letter: string) => escapes[letter] ?? letter)
   return (line.match(/(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'\\])+/gs) ?? []).map(
     (word): Word => ({

@@ -73,7 +73,7 @@ const isHiddenPage = async ({ at }: Node, parent: Node, calls: CallBatch, { free
 }
 
 /** What is scrolled out of view is visible but not showing. So may be the options of a closed drop-down. */
-export const presence =
+const presence =
   (engine: Engine) =>
   (node: Node, parent: Node, { calls }: Visit): Presence | Promise<Presence> => {
     const { native, states } = node

@@ -108,10 +108,10 @@ export class GnomeWindow implements Shown {
       if (stage === undefined || frame === undefined) return calls.gap?.detail ?? closed
       const { screen, windows } = stage
       if (own.peer === this.shell) return (await stage.isShellAt(spot)) ? { ...spot, screen } : covered
-      const [mine, ...twins] = windows.filter(({ box }) => placesOf(frame, box, screen).length > 0)
+      const [mine, ...twins] = windows.filter(({ box }) => placesOf(frame, box).length > 0)
       if (mine === undefined || (twins.length > 0 && !isActive)) return "GNOME does not tell where the window is"
       // The elements of a window with no bounds are placed from its own corner.
-      const corner = this.target.window.bounds ? undefined : placesOf(frame, mine.box, screen)[0]?.bounds
+      const corner = this.target.window.bounds ? undefined : placesOf(frame, mine.box)[0]?.bounds
       const point = { x: spot.x + (corner?.x ?? 0), y: spot.y + (corner?.y ?? 0) }
       const top = windows.slice(0, windows.indexOf(mine) + 1).find(({ box }) => holds(box, point))
       if (top === undefined || !holds(screen, point)) return outside
@@ -120,7 +120,7 @@ export class GnomeWindow implements Shown {
       const isPopup =
         isActive &&
         !(await this.frames()).some(
-          (other) => other.frame.native !== "window" && placesOf(other.frame, top.box, screen).length > 0,
+          (other) => other.frame.native !== "window" && placesOf(other.frame, top.box).length > 0,
         )
       if (!isPopup) return covered
       return spot.inPopup ? { ...point, screen } : "a menu of the app lies over that point"
@@ -131,7 +131,7 @@ export class GnomeWindow implements Shown {
   private async comesForward(calls: CallBatch) {
     const [own, stage] = await Promise.all([this.find(), Stage.read(calls)])
     const front = stage?.windows[0]
-    const mayBeOurs = own && front && placesOf(own.frame, front.box, stage.screen).length > 0
+    const mayBeOurs = own && front && placesOf(own.frame, front.box).length > 0
     return calls.until(async () => (await this.lacksFocus()) === undefined, mayBeOurs ? switchWithinMs : 100)
   }
 
@@ -156,5 +156,5 @@ export class GnomeWindow implements Shown {
 }
 
 /** Where the frame would lie if this box were its window's. */
-const placesOf = (frame: Frames.Frame, box: Bounds, screen: Bounds) =>
-  GnomeShell.candidates(frame, { surfaces: [{ box, isHidden: false }], screen, hidesOnlyMinimized: false })
+const placesOf = (frame: Frames.Frame, box: Bounds) =>
+  GnomeShell.candidates(frame, { surfaces: [{ box, isHidden: false }] })
