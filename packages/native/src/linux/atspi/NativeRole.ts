@@ -1,3 +1,6 @@
+import type { CallBatch } from "./CallBatch.js"
+import { Accessible, type Reference } from "./Protocol.js"
+
 /** AT-SPI's roles in the order of their numbers. Toolkits agree on the numbers, but not on the names that they give. */
 const names = `
   invalid, accelerator label, alert, animation, arrow, calendar, canvas, check box, check menu item, color chooser,
@@ -19,6 +22,9 @@ const names = `
   .split(", ")
 
 export const nameOf = (role: number) => names[role] ?? "unknown"
+
+/** Asks an object for its native role. One that does not answer is "invalid". */
+export const ask = async (calls: CallBatch, at: Reference) => nameOf((await calls.ask(at, Accessible.role)) ?? 0)
 
 export const numberOf = (name: string) => names.indexOf(name)
 

@@ -14,6 +14,9 @@ export interface Reference {
   readonly path: string
 }
 
+/** Whether a reference names an object. An app gives a null path, or an empty owner, where there is none. */
+export const isReal = (at: Reference | undefined): at is Reference => Boolean(at?.owner) && at?.path !== nullPath
+
 export const reference: Decoder<Reference> = {
   signature: "(so)",
   read: (body) => ({ owner: body.align(8).busName(), path: body.path() }),

@@ -11,7 +11,7 @@ const buttons = new WeakMap<Peer, Reference>()
 
 const buttonIn = async (calls: CallBatch, at: Reference, depth = 0): Promise<Reference | undefined> => {
   if (depth === buttonDepth) {
-    return NativeRole.nameOf((await calls.ask(at, Accessible.role)) ?? 0) === "toggle button" ? at : undefined
+    return (await NativeRole.ask(calls, at)) === "toggle button" ? at : undefined
   }
   const [first] = (await calls.ask(at, Accessible.children)) ?? []
   return first && buttonIn(calls, first, depth + 1)

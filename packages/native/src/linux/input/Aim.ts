@@ -7,10 +7,8 @@ import { isSame, type Node } from "../node/Node.js"
 import * as Roles from "../node/Roles.js"
 import type { Attempt } from "./Attempt.js"
 import * as Nearby from "./Nearby.js"
-import type { InputRules, Point } from "./Rules.js"
-
-export const holds = (box: Bounds, { x, y }: Point) =>
-  x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height
+import { holds, type Point } from "./Point.js"
+import type { InputRules } from "./Rules.js"
 
 export const boxOf: InputRules["boxOf"] = (node, attempt) => Nearby.read("bounds", node, attempt)
 

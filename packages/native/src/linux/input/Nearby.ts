@@ -1,5 +1,5 @@
 /** Reads what is in and around the element that is acted on. Nothing here is remembered, since actions change it. */
-import { Accessible, nullPath, type Reference } from "../atspi/Protocol.js"
+import { Accessible, type Reference } from "../atspi/Protocol.js"
 import type { States } from "../atspi/States.js"
 import * as Details from "../node/Details.js"
 import { basics, type Node } from "../node/Node.js"
@@ -9,8 +9,6 @@ import { place } from "../tree/Placing.js"
 
 /** More children than this are the rows of a view, which are reached by index and never listed. */
 const mostChildren = 256
-
-export const isReal = (at: Reference | undefined): at is Reference => Boolean(at?.owner) && at?.path !== nullPath
 
 /** The node for an object below `parent`. Undefined if there is none, or it is dead. */
 export const nodeAt = async (at: Reference | undefined, parent: Node | undefined, visit: Visit) => {

@@ -6,7 +6,8 @@ import { isWayland } from "../windows/WindowId.js"
 import * as Popups from "../x11/Popups.js"
 import * as Aim from "./Aim.js"
 import { type Attempt, failure, orFail, refusal } from "./Attempt.js"
-import type { Buttons, InputRules, Point } from "./Rules.js"
+import type { Point } from "./Point.js"
+import type { Buttons, InputRules } from "./Rules.js"
 
 /** How many times to aim at an element that moves from under the pointer, as one does while a pane slides in. */
 const mostAims = 6

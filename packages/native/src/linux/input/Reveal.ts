@@ -1,5 +1,5 @@
 /** Scrolls an element into view. */
-import { Accessible, Component, Table } from "../atspi/Protocol.js"
+import { Accessible, Component, isReal, Table } from "../atspi/Protocol.js"
 import * as Boxes from "../node/Boxes.js"
 import { isSame, type Node } from "../node/Node.js"
 import * as Aim from "./Aim.js"
@@ -33,7 +33,7 @@ const distanceTo = (own: Boxes.Stretch, view: Boxes.Stretch) => {
 const offsetInTable = async (cell: Node, table: Node, { calls, scale }: Attempt) => {
   const box = await calls.ask(table.at, Component.inWindow)
   const seen = box && (await calls.ask(table.at, Component.childAt(box.x + 4, box.y + (box.height >> 1))))
-  if (!Nearby.isReal(seen)) return undefined
+  if (!isReal(seen)) return undefined
   const [own = 0, other = 0, columns = 1, row] = await Promise.all([
     calls.ask(cell.at, Accessible.index),
     calls.ask(seen, Accessible.index),

@@ -1,6 +1,7 @@
 import type { Action, Bounds, Outcome } from "deskwait/port"
 import type { Node } from "../node/Node.js"
 import type { Attempt } from "./Attempt.js"
+import type { Point } from "./Point.js"
 
 /** Acts on a node that has just been traced from its window. It throws `failure` or `refusal` if it did not. */
 type Verb<Arguments extends Array<unknown> = []> = (
@@ -14,11 +15,6 @@ type Question<Answer, Arguments extends Array<unknown> = []> = (
   attempt: Attempt,
   ...rest: Arguments
 ) => Promise<Answer>
-
-export interface Point {
-  readonly x: number
-  readonly y: number
-}
 
 export type Buttons = Pick<Action<"Click">, "button" | "clicks">
 export type Distance = Pick<Action<"Scroll">, "direction" | "pages">

@@ -14,7 +14,7 @@ export interface Bar {
   readonly most: number
 }
 
-const isBar = ({ role }: Node) => role === "scroll_bar"
+export const isBar = ({ role }: Node) => role === "scroll_bar"
 
 /** Qt wraps each bar in a container of its own. */
 const barsAmong = async (children: ReadonlyArray<Node>, attempt: Attempt) => {
@@ -41,7 +41,7 @@ export const of = async (container: Node, attempt: Attempt, isVertical: boolean)
   return (await Promise.all(bars.map((bar) => describe(bar, attempt, isVertical)))).find(Boolean)
 }
 
-const positionOf = async ({ least, node }: Bar, { calls }: Attempt) =>
+export const positionOf = async ({ least, node }: Bar, { calls }: Attempt) =>
   (await calls.ask(node.at, Value.current)) ?? least
 
 /**

@@ -1,7 +1,7 @@
 import type { Element, ElementGap, Role } from "deskwait/port"
 import type { CallBatch } from "../atspi/CallBatch.js"
 import * as NativeRole from "../atspi/NativeRole.js"
-import { Accessible, nullPath, type Reference } from "../atspi/Protocol.js"
+import { Accessible, isReal, type Reference } from "../atspi/Protocol.js"
 import type { States } from "../atspi/States.js"
 import * as Roles from "./Roles.js"
 import type { Toolkit } from "./Toolkit.js"
@@ -40,7 +40,7 @@ const counted = /^(label|static|caption|document web)$/
  * children will not be read, so they are counted only where the count itself matters.
  */
 export const basics = async (calls: CallBatch, at: Reference, isAlone = false): Promise<Basics | undefined> => {
-  if (at.path === nullPath || at.owner === "") return undefined
+  if (!isReal(at)) return undefined
   const [role, states, early] = await Promise.all([
     calls.ask(at, Accessible.role),
     calls.ask(at, Accessible.states),

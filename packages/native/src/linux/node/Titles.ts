@@ -39,7 +39,7 @@ const labelInside = async ({ at, toolkit }: Holder, visit: Visit, depth = 3): Pr
   const { calls } = visit
   const children = (depth > 0 && (await calls.ask(at, Accessible.children))) || []
   const texts = children.slice(0, 8).map(async (child) => {
-    const isLabel = NativeRole.nameOf((await calls.ask(child, Accessible.role)) ?? 0) === "label"
+    const isLabel = (await NativeRole.ask(calls, child)) === "label"
     return isLabel ? visit.texts.short({ at: child, toolkit }) : labelInside({ at: child, toolkit }, visit, depth - 1)
   })
   return (await Promise.all(texts)).find(Boolean) ?? ""

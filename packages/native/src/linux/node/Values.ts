@@ -26,7 +26,7 @@ const choice = async (node: Node, visit: Visit) => {
   return (selected?.owner && (await calls.ask(selected, Accessible.name))) || null
 }
 
-type ReadText = (node: Node, visit: Visit) => Promise<string | undefined>
+export type ReadText = (node: Node, visit: Visit) => Promise<string | undefined>
 
 /** Gives null if the node has no value, and undefined if it did not answer. */
 const readValue = async (node: Node, visit: Visit, wholeText: ReadText): Promise<string | null | undefined> => {

@@ -1,6 +1,6 @@
 /** GTK 3, and whatever else speaks through ATK's bridge, such as LibreOffice. */
 import type { CallBatch } from "../atspi/CallBatch.js"
-import { Accessible, Action, Component, nullPath, Selection } from "../atspi/Protocol.js"
+import { Accessible, Action, Component, isReal, Selection } from "../atspi/Protocol.js"
 import * as Boxes from "../node/Boxes.js"
 import { keep } from "../node/Keep.js"
 import type { Node, Presence } from "../node/Node.js"
@@ -41,7 +41,7 @@ const title: Reader = async (node, visit) =>
 /** A drop-down is named after the first column of its model, which may be an id. Its chosen item has what is drawn. */
 const value: Reader = async (node, visit) => {
   const chosen = node.native === "combo box" ? await visit.calls.ask(node.at, Selection.first) : undefined
-  const drawn = chosen?.owner && chosen.path !== nullPath && (await visit.calls.ask(chosen, Accessible.name))
+  const drawn = isReal(chosen) && (await visit.calls.ask(chosen, Accessible.name))
   return drawn ? keep(node, "value", drawn, visit) : Values.read(node, visit)
 }
 

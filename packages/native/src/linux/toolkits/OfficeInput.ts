@@ -1,6 +1,6 @@
 /** Acting on LibreOffice's documents. Its dialogs are GTK's own widgets. */
 import type { Outcome } from "deskwait/port"
-import { Component, Value } from "../atspi/Protocol.js"
+import { Component } from "../atspi/Protocol.js"
 import { type Attempt, refusal } from "../input/Attempt.js"
 import * as Deliver from "../input/Deliver.js"
 import * as Focus from "../input/Focus.js"
@@ -42,17 +42,15 @@ export const type: InputRules["type"] = async (cell, attempt, text) => {
  * measure a page in its units. Undefined for a node that is in no document.
  */
 export const scroll = async (node: Node, attempt: Attempt, distance: Distance): Promise<Outcome | undefined> => {
-  const { calls } = attempt
   const pane = Nearby.lineOf(node).find(({ native }) =>
     /^document (spreadsheet|text|presentation)$/.test(native),
   )?.parent
   const bar = pane && (await ScrollBars.of(pane, attempt, Scroll.isVertical(distance)))
   if (bar === undefined) return undefined
-  const position = async () => (await calls.ask(bar.node.at, Value.current)) ?? bar.least
-  const from = await position()
+  const from = await ScrollBars.positionOf(bar, attempt)
   const block = Scroll.signOf(distance) > 0 ? "incrementblock" : "decrementblock"
   if ((await Deliver.action(bar.node, attempt, [block])) === undefined) return undefined
-  const page = (await position()) - from
+  const page = (await ScrollBars.positionOf(bar, attempt)) - from
   if (page === 0) return Scroll.atEnd(distance)
   if (distance.pages !== 1) await ScrollBars.shift(bar, attempt, Math.round(page * (distance.pages - 1)))
   return {}

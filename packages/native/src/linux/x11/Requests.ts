@@ -8,7 +8,8 @@ const wordsAt = (reply: Buffer, start: number, count: number) => {
   return words
 }
 
-const pair = (low: number, high: number) => (low & 0xffff) | (high << 16)
+/** Packs two 16-bit numbers into one word. */
+export const pair = (low: number, high: number) => (low & 0xffff) | (high << 16)
 
 export const atom = (name: string): Request<number> => ({
   opcode: 16,

@@ -13,7 +13,7 @@ export interface Window {
 }
 
 const iconic = 3
-const everyWorkspace = 0xffff_ffff
+export const everyWorkspace = 0xffff_ffff
 
 const grown = ({ x, y, width, height }: Bounds, margins: ReadonlyArray<number> | null | undefined, sign: 1 | -1) => {
   const [left = 0, right = 0, top = 0, bottom = 0] = (margins ?? []).map((margin) => margin * sign)

@@ -1,12 +1,17 @@
 /** What each kind of desktop supplies for real input to one window. Devices.ts has the rules that they share. */
-import type { Bounds } from "deskwait/port"
+
+import type { Point } from "../Point.js"
 import type { Stroke } from "./Strokes.js"
 
-export type Point = Pick<Bounds, "x" | "y">
 export type Button = "left" | "middle" | "right"
 
 /** Why input must not be sent now, as a clause, or undefined if it may be. */
 export type Obstacle = string | undefined
+
+export const closed = "the window has closed"
+export const unfocused = "the window does not have the focus"
+export const covered = "another window lies over that point"
+export const underMenu = "a menu of the app lies over that point"
 
 export const notSent = (obstacle: Obstacle) => obstacle && `${obstacle}, so nothing was sent`
 

@@ -56,7 +56,7 @@ const deepestLabel = 8
  * skipped.
  */
 const labelsIn = async ({ at, toolkit }: Holder, visit: Visit, depth = 0): Promise<Array<string>> => {
-  const native = depth === 0 ? "" : NativeRole.nameOf((await visit.calls.ask(at, Accessible.role)) ?? 0)
+  const native = depth === 0 ? "" : await NativeRole.ask(visit.calls, at)
   if (native === "label") return [(await visit.texts.short({ at, toolkit })) ?? ""]
   if (native === "scroll pane" || native === "menu" || depth === deepestLabel) return []
   const children = (await visit.calls.ask(at, Accessible.children)) ?? []

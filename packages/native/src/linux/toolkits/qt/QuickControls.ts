@@ -53,7 +53,7 @@ export const mayBe: NonNullable<Toolkit["mayBe"]> = (node, visit) => {
 const choice: Reader = async (node, visit) => {
   const { calls, texts } = visit
   const at = await calls.ask(node.at, Accessible.childAt(0))
-  const isField = at?.owner && NativeRole.nameOf((await calls.ask(at, Accessible.role)) ?? 0) === "text"
+  const isField = at?.owner && (await NativeRole.ask(calls, at)) === "text"
   return isField
     ? keep(node, "value", await texts.long({ at, toolkit: node.toolkit }), visit)
     : Values.read(node, visit)

@@ -8,8 +8,6 @@ import * as Lookups from "./Lookups.js"
 import { descendants } from "./Protocol.js"
 import * as RichText from "./RichText.js"
 
-type ReadText = (node: Node, visit: Visit) => Promise<string | undefined>
-
 const innerField = descendants(/^entry$/, 1)
 
 /** WebKit gives a date's field no text, and its one child all of it. */
@@ -18,7 +16,7 @@ const textInside = async ({ at, toolkit }: Node, visit: Visit) => {
   return child && RichText.read({ at: child, toolkit }, visit, true)
 }
 
-export const text: ReadText = async (node, visit) => {
+export const text: Values.ReadText = async (node, visit) => {
   const own = await RichText.read(node, visit, !node.states.has("editable") || node.native !== "entry")
   return own ?? textInside(node, visit)
 }
@@ -46,7 +44,7 @@ const shownNumber = async (node: Node, visit: Visit) => {
   return !shown || keep(node, "value", shown, visit)
 }
 
-export const reader = (readText: ReadText): Reader => {
+export const reader = (readText: Values.ReadText): Reader => {
   const plain = Values.reader(readText)
   return async (node, visit) => {
     if (!Values.takesValue(node)) return true

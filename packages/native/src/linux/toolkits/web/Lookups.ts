@@ -2,7 +2,7 @@
 import type { Bounds } from "deskwait/port"
 import type { CallBatch } from "../../atspi/CallBatch.js"
 import * as NativeRole from "../../atspi/NativeRole.js"
-import { Accessible, Component, nullPath, type Reference, rootPath } from "../../atspi/Protocol.js"
+import { Accessible, Component, isReal, type Reference, rootPath } from "../../atspi/Protocol.js"
 
 export const keyOf = ({ owner, path }: Reference) => owner + path
 
@@ -17,13 +17,13 @@ export const oncePerRead = <A>(ask: (calls: CallBatch, at: Reference) => Promise
   }
 }
 
-export const native = oncePerRead(async (calls, at) => NativeRole.nameOf((await calls.ask(at, Accessible.role)) ?? 0))
+export const native = oncePerRead(NativeRole.ask)
 
 export const states = oncePerRead((calls, at) => calls.ask(at, Accessible.states))
 
 export const count = oncePerRead(async (calls, at) => (await calls.ask(at, Accessible.childCount)) ?? 0)
 
-const existing = (at: Reference | undefined) => (at?.owner && at.path !== nullPath ? at : undefined)
+const existing = (at: Reference | undefined) => (isReal(at) ? at : undefined)
 
 export const parent = oncePerRead(async (calls, at) => existing(await calls.ask(at, Accessible.parent)))
 

@@ -10,10 +10,11 @@ import { Accessible, Action } from "../../../atspi/Protocol.js"
 import * as GnomeShell from "../../../compositors/GnomeShell.js"
 import type { Remote } from "../../../portal/Remote.js"
 import * as AppFrames from "../../../windows/AppFrames.js"
+import { holds } from "../../Point.js"
 import type { Target } from "../Devices.js"
-import type { Obstacle, Spot } from "../Seat.js"
+import { closed, covered, type Obstacle, type Spot, underMenu, unfocused } from "../Seat.js"
 import { keysymsOf, ofLiteral } from "../Strokes.js"
-import { closed, covered, holds, outside, type Shown, unfocused } from "../wayland/Shown.js"
+import { outside, type Shown } from "../wayland/Shown.js"
 import * as Stage from "./Stage.js"
 
 /** Shift+Alt+Escape activates the window that was used longest ago, so pressing it again and again reaches each one. */
@@ -123,7 +124,7 @@ export class GnomeWindow implements Shown {
           (other) => other.frame.native !== "window" && placesOf(other.frame, top.box).length > 0,
         )
       if (!isPopup) return covered
-      return spot.inPopup ? { ...point, screen } : "a menu of the app lies over that point"
+      return spot.inPopup ? { ...point, screen } : underMenu
     })
   }
 

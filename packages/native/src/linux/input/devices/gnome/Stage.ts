@@ -4,8 +4,7 @@ import type { CallBatch } from "../../../atspi/CallBatch.js"
 import * as NativeRole from "../../../atspi/NativeRole.js"
 import { Accessible, Component, type Reference } from "../../../atspi/Protocol.js"
 import { windowGroup } from "../../../toolkits/Shell.js"
-import type { Point } from "../Seat.js"
-import { holds } from "../wayland/Shown.js"
+import { holds, type Point } from "../../Point.js"
 
 interface Actor {
   readonly at: Reference

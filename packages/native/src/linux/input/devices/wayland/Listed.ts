@@ -1,8 +1,10 @@
 /** A window under KWin or sway, which list their windows and take requests about them. */
 import type { Compositor, Toplevel } from "../../../compositors/Compositor.js"
 import * as WindowId from "../../../windows/WindowId.js"
+import { holds } from "../../Point.js"
 import type { Target } from "../Devices.js"
-import { closed, covered, holds, outside, type Shown, unfocused } from "./Shown.js"
+import { closed, covered, unfocused } from "../Seat.js"
+import { outside, type Shown } from "./Shown.js"
 
 export const of = (compositor: Compositor, { deadline, session, window }: Target): Shown => {
   let key: string | undefined

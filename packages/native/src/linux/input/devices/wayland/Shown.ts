@@ -1,6 +1,7 @@
 import type { Bounds } from "deskwait/port"
 import type { Peer } from "../../../atspi/Peer.js"
-import type { Obstacle, Point, Seat, Spot } from "../Seat.js"
+import type { Point } from "../../Point.js"
+import type { Obstacle, Seat, Spot } from "../Seat.js"
 
 /** A spot that the window was found to lie under. */
 export interface Located extends Point {
@@ -23,10 +24,4 @@ export interface RawPointer {
   readonly wheel: (axis: "vertical" | "horizontal", notches: number) => Promise<void>
 }
 
-export const holds = ({ height, width, x, y }: Bounds, point: Point) =>
-  point.x >= x && point.y >= y && point.x < x + width && point.y < y + height
-
-export const closed = "the window has closed"
-export const unfocused = "the window does not have the focus"
-export const covered = "another window lies over that point"
 export const outside = "that point is outside the window, or off the screen"

@@ -1,10 +1,9 @@
 /** The X requests that input needs. Unlike those of a read, most of them change something. */
 import type { Request } from "../../../x11/Connection.js"
-import type { Point } from "../Seat.js"
+import { pair } from "../../../x11/Requests.js"
+import type { Point } from "../../Point.js"
 
 export type Command = Omit<Request<unknown>, "read">
-
-const pair = (low: number, high: number) => (low & 0xffff) | (high << 16)
 
 /** Until it is released, the server serves no other client. */
 export const holdServer: Command = { opcode: 36, words: [] }

@@ -2,7 +2,8 @@
 import type { Deadline } from "../../../io/Deadline.js"
 import * as Popups from "../../../x11/Popups.js"
 import * as Reads from "../../../x11/Requests.js"
-import type { Obstacle, Spot } from "../Seat.js"
+import { everyWorkspace } from "../../../x11/Window.js"
+import { closed, covered, type Obstacle, type Spot, underMenu, unfocused } from "../Seat.js"
 import type { Client } from "./Client.js"
 import * as Requests from "./Requests.js"
 
@@ -36,16 +37,16 @@ export class XWindow {
         ? await this.stackAt(await client.get(Requests.pointerPlace(client.x.root)))
         : await this.ancestry(focus)
     if (holders.includes(this.id) || (await this.isPopup(holders))) return grab
-    return (await this.isOpen()) ? "the window does not have the focus" : "the window has closed"
+    return (await this.isOpen()) ? unfocused : closed
   }
 
   /** Why a click at the spot would not reach it. */
   async isCovered(spot: Spot): Promise<Obstacle> {
     const [stack, grab] = await Promise.all([this.stackAt(spot), this.foreignGrab("pointer")])
     if (stack.includes(this.id)) return grab
-    if (await this.isPopup(stack)) return spot.inPopup ? undefined : "a menu of the app lies over that point"
+    if (await this.isPopup(stack)) return spot.inPopup ? undefined : underMenu
     if (stack.length === 0) return "the window is not on the screen at that point"
-    return "another window lies over that point"
+    return covered
   }
 
   /**
@@ -58,9 +59,9 @@ export class XWindow {
     const [time, workspace, current] = await client.inTime(
       Promise.all([client.now(), x.numbers(id, "_NET_WM_DESKTOP"), x.numbers(x.root, "_NET_CURRENT_DESKTOP")]),
     )
-    const [own = 0xffff_ffff] = workspace ?? []
+    const [own = everyWorkspace] = workspace ?? []
     // Some managers would fetch the window to this workspace, and others would only mark it.
-    if (own !== 0xffff_ffff && own !== current?.[0])
+    if (own !== everyWorkspace && own !== current?.[0])
       client.tell(Requests.message(x.root, toManager, x.root, x.atoms._NET_CURRENT_DESKTOP, own, time))
     client.tell(Requests.message(x.root, toManager, id, x.atoms._NET_ACTIVE_WINDOW, fromPager, time))
     await client.sync()
@@ -71,7 +72,7 @@ export class XWindow {
    * its app.
    */
   async close(): Promise<Obstacle> {
-    if (!(await this.isOpen())) return "the window has closed"
+    if (!(await this.isOpen())) return closed
     if (!(await this.send("WM_DELETE_WINDOW", await this.client.now())))
       return "the window can't be asked to close, only killed"
     await this.client.sync()

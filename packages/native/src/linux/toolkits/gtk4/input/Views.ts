@@ -1,7 +1,7 @@
 /** The rows of GTK 4's list, grid and column views, which no action selects or activates. */
 
 import { Box, type Outcome } from "deskwait/port"
-import { Component, Selection, Value } from "../../../atspi/Protocol.js"
+import { Component, isReal, Selection, Value } from "../../../atspi/Protocol.js"
 import * as Aim from "../../../input/Aim.js"
 import { type Attempt, orFail } from "../../../input/Attempt.js"
 import * as Deliver from "../../../input/Deliver.js"
@@ -45,7 +45,7 @@ export const hasStaleBox = async (node: Node, attempt: Attempt) => {
   const [middle] = part ? Aim.pointsIn(part) : []
   if (middle === undefined) return false
   const hit = await calls.ask(row.parent.at, Component.childAt(middle.x, middle.y))
-  return !Nearby.isReal(hit) || !(await Ancestors.trace(attempt, hit, attempt.frame))?.isWithin(row.at)
+  return !isReal(hit) || !(await Ancestors.trace(attempt, hit, attempt.frame))?.isWithin(row.at)
 }
 
 const isOnlySelected = async (row: Node, attempt: Attempt) =>

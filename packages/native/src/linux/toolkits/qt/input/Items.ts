@@ -1,13 +1,14 @@
 /** The items of Qt's views, whose boxes may be larger than the part that takes the pointer. */
 import type { Outcome } from "deskwait/port"
-import { Component, Selection } from "../../../atspi/Protocol.js"
+import { Component, isReal, Selection } from "../../../atspi/Protocol.js"
 import * as Aim from "../../../input/Aim.js"
 import type { Attempt } from "../../../input/Attempt.js"
 import * as Deliver from "../../../input/Deliver.js"
 import * as Nearby from "../../../input/Nearby.js"
+import type { Point } from "../../../input/Point.js"
 import * as Pointer from "../../../input/Pointer.js"
 import * as Press from "../../../input/Press.js"
-import type { InputRules, Point } from "../../../input/Rules.js"
+import type { InputRules } from "../../../input/Rules.js"
 import { isSame, type Node } from "../../../node/Node.js"
 
 /**
@@ -31,7 +32,7 @@ export const aim: InputRules["aim"] = async (node, attempt) => {
     const across = Math.round(own.x + ((x - box.x) * own.width) / box.width)
     const down = Math.round(own.y + ((y - box.y) * own.height) / box.height)
     const hit = await calls.ask(parent.at, Component.childAt(across, down))
-    return Nearby.isReal(hit) && isSame(hit, node.at)
+    return isReal(hit) && isSame(hit, node.at)
   }
   const points = await Aim.pointsOn(node, attempt, avoid, { ...Aim.fromMiddle, down: heights })
   for (const point of points) if (await isHit(point)) return point

@@ -3,7 +3,9 @@ import type { Bounds } from "deskwait/port"
 import * as Aim from "../../../input/Aim.js"
 import type { Attempt } from "../../../input/Attempt.js"
 import * as Nearby from "../../../input/Nearby.js"
+import { holds } from "../../../input/Point.js"
 import type { InputRules } from "../../../input/Rules.js"
+import { isBar } from "../../../input/ScrollBars.js"
 import * as Wheel from "../../../input/Wheel.js"
 import * as Boxes from "../../../node/Boxes.js"
 import type { Node } from "../../../node/Node.js"
@@ -12,8 +14,6 @@ const placed = async (nodes: ReadonlyArray<Node>, attempt: Attempt) => {
   const boxes = await Promise.all(nodes.map((each) => attempt.rules.boxOf(each, attempt)))
   return nodes.flatMap((node, index) => (boxes[index] ? [{ node, box: boxes[index] }] : []))
 }
-
-const isBar = ({ role }: Node) => role === "scroll_bar"
 
 /**
  * Works out the box of an unpublished view from the vertical scroll bar beside a row. The rows and the bar of such a
@@ -43,7 +43,7 @@ export const aim: InputRules["aim"] = async (node, attempt) => {
   const others = (await Nearby.children(node.parent, attempt)).filter(Aim.isControl)
   const avoid = [...(await Aim.controlsIn(node, attempt)), ...(await placed(others, attempt)).map(({ box }) => box)]
   const [point, view] = await Promise.all([Aim.pointOn(node, attempt, avoid), viewOf(node, attempt)])
-  return point && (view === undefined || Aim.holds(view, point)) ? point : undefined
+  return point && (view === undefined || holds(view, point)) ? point : undefined
 }
 
 /**

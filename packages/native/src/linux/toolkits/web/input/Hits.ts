@@ -1,11 +1,12 @@
 /** Aims the pointer in a page. Any element may be drawn over or outside any other, so the engine's hit test decides. */
 import { type Bounds, Box } from "deskwait/port"
-import { Component, type Reference } from "../../../atspi/Protocol.js"
+import { Component, isReal, type Reference } from "../../../atspi/Protocol.js"
 import * as Aim from "../../../input/Aim.js"
 import { type Attempt, failure, refusal } from "../../../input/Attempt.js"
 import * as Deliver from "../../../input/Deliver.js"
 import * as Nearby from "../../../input/Nearby.js"
-import type { InputRules, Point } from "../../../input/Rules.js"
+import type { Point } from "../../../input/Point.js"
+import type { InputRules } from "../../../input/Rules.js"
 import * as Boxes from "../../../node/Boxes.js"
 import { isSame, type Node } from "../../../node/Node.js"
 import * as Lookups from "../Lookups.js"
@@ -32,7 +33,7 @@ const innermostAt = async (from: Reference, { x, y }: Point, { calls }: Attempt)
   let found = from
   for (let depth = 0; depth < deepest; depth++) {
     const child = await calls.ask(found, Component.childAt(x, y))
-    if (!Nearby.isReal(child) || isSame(child, found)) break
+    if (!isReal(child) || isSame(child, found)) break
     found = child
   }
   return found

@@ -1,5 +1,5 @@
 /** How things are done to what a browser engine draws. */
-import { Accessible, Relation, Selection } from "../../../atspi/Protocol.js"
+import { Accessible, isReal, Relation, Selection } from "../../../atspi/Protocol.js"
 import * as Aim from "../../../input/Aim.js"
 import { type Attempt, refusal } from "../../../input/Attempt.js"
 import * as Deliver from "../../../input/Deliver.js"
@@ -37,7 +37,7 @@ const listOf: InputRules["listOf"] = async (dropDown, attempt) => {
   if (inside !== undefined) return inside
   const relations = await attempt.calls.ask(dropDown.at, Accessible.relations)
   const [named] = relations?.find((relation) => relation.type === Relation.controls)?.targets ?? []
-  const list = Nearby.isReal(named) ? await Ancestors.trace(attempt, named, attempt.frame) : undefined
+  const list = isReal(named) ? await Ancestors.trace(attempt, named, attempt.frame) : undefined
   return list?.presence === "shown" ? list : undefined
 }
 
