@@ -20,7 +20,7 @@ export class Bus {
   /** Our own connections, which need not be asked what they are. */
   readonly own = new Set<string>()
   private readonly peers = new Map<string, Promise<Peer | undefined>>()
-  private roll: { readonly askedAt: number; readonly answer: Promise<ReadonlyArray<string>> } | undefined
+  private registryQuery: { readonly askedAt: number; readonly answer: Promise<ReadonlyArray<string>> } | undefined
 
   private constructor(
     readonly address: string,
@@ -79,8 +79,9 @@ export class Bus {
     const until = <A>(work: Promise<A>, at: number) =>
       at > performance.now() ? deadline.race(work, at - performance.now()) : undefined
 
-    this.roll ??= { askedAt: performance.now(), answer: this.askRegistry() }
-    const registered = (await until(this.roll.answer, this.roll.askedAt + patienceMs.registered)) ?? []
+    this.registryQuery ??= { askedAt: performance.now(), answer: this.askRegistry() }
+    const registered =
+      (await until(this.registryQuery.answer, this.registryQuery.askedAt + patienceMs.registered)) ?? []
     await Promise.all(
       peers.map((peer) => {
         peer.isRegistered ||= registered.includes(peer.name)
@@ -95,7 +96,7 @@ export class Bus {
     const apps = await this.connection
       .call(registry, rootPath, Accessible.children)
       .catch((error) => Log.swallowed("asking the registry for its apps", error) ?? [])
-    this.roll = undefined
+    this.registryQuery = undefined
     return apps.map(({ owner }) => owner)
   }
 }

@@ -23,7 +23,7 @@ const isShownBy = async (popup: Popup, node: Node, visit: Visit) => {
   return Audit.fillsPopup(popup.bounds, stretched, visit.scale, !node.toolkit.hasNoScreenPositions)
 }
 
-const isCovered = async (popup: Popup, nodes: ReadonlyArray<Node>, visit: Visit) => {
+const isAccountedFor = async (popup: Popup, nodes: ReadonlyArray<Node>, visit: Visit) => {
   const anyOf = async (candidates: ReadonlyArray<Node>) =>
     (await Promise.all(candidates.slice(-mostChecked).map((node) => isShownBy(popup, node, visit)))).includes(true)
   const isFirstItem = (node: Node) =>
@@ -47,6 +47,6 @@ const standIn = (popup: Popup, { calls, query }: Visit) =>
 /** Makes a stand-in element with a gap for each popup that no node below the window's root accounts for. */
 export const uncovered = async (popups: ReadonlyArray<Popup>, root: Node, visit: Visit) => {
   const nodes = root.shownTree().slice(1)
-  const areCovered = await Promise.all(popups.map((popup) => isCovered(popup, nodes, visit)))
-  return popups.filter((_, index) => !areCovered[index]).map((popup) => standIn(popup, visit))
+  const areAccountedFor = await Promise.all(popups.map((popup) => isAccountedFor(popup, nodes, visit)))
+  return popups.filter((_, index) => !areAccountedFor[index]).map((popup) => standIn(popup, visit))
 }

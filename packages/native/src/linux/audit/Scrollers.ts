@@ -8,7 +8,7 @@ import * as ScrollBars from "./ScrollBars.js"
 /** The roles that need no check. They publish all their text, in view or not, or else another audit covers them. */
 const textual: Roles = ["text_area", "text_field", "document"]
 
-const isSettled = (node: Node): boolean =>
+const needsNoCheck = (node: Node): boolean =>
   textual.includes(node.role) ||
   node.gap !== undefined ||
   (node.toolkit.listsAll ?? node.toolkit.holdsOnlyRows)?.(node) === true
@@ -54,13 +54,13 @@ export const audit = (nodes: ReadonlyArray<Node>, visit: Visit) => {
     ),
   )
   const checks = [...scrollers].flatMap((scroller) => {
-    if (scroller === undefined || isSettled(scroller)) return []
+    if (scroller === undefined || needsNoCheck(scroller)) return []
     const { bars, contents } = ScrollBars.split(scroller)
     // A scroller is checked only if it holds one thing. If it is empty, the audit of blank areas covers it, and if it
     // holds several things, nothing tells which of them the bar moves.
     const [content, ...others] = contents.filter((node) => node.count > 0 || node.role !== "group")
     const wasSkipped = content?.children.length !== content?.listed?.length
-    const isJudged = content && others.length === 0 && !wasSkipped && !content.isPage && !isSettled(content)
+    const isJudged = content && others.length === 0 && !wasSkipped && !content.isPage && !needsNoCheck(content)
     return isJudged && bars.length > 0 ? [check(bars, content, visit)] : []
   })
   return Promise.all(checks)

@@ -69,11 +69,11 @@ const labelled = async (list: Node, attempt: Attempt) =>
     (await optionsOf(list, attempt)).map(async (node) => ({ node, label: await Nearby.labelOf(node, attempt) })),
   )
 
-const plain = (text: string) => text.normalize().trim()
+const normalized = (text: string) => text.normalize().trim()
 
 /** The text may be a password that was typed into the wrong element, so no message repeats it. */
 const pick = (options: Awaited<ReturnType<typeof labelled>>, text: string) => {
-  const [found, ...others] = options.filter(({ label }) => plain(label) === plain(text))
+  const [found, ...others] = options.filter(({ label }) => normalized(label) === normalized(text))
   if (others.length > 0) throw failure(`${others.length + 1} options have that label, so nothing was chosen`)
   if (found && !found.node.isEnabled) throw failure("that option is disabled, so nothing was chosen")
   return found?.node

@@ -134,8 +134,8 @@ export class Devices {
     return this.withSeat(async (seat) => {
       const pointer = await seat.pointer()
       if (typeof pointer === "string") return notSent(pointer)
-      const covered = deadline.leftMs === 0 ? "time ran out" : await pointer.move(spot)
-      if (covered !== undefined) return notSent(covered)
+      const blocked = deadline.leftMs === 0 ? "time ran out" : await pointer.move(spot)
+      if (blocked !== undefined) return notSent(blocked)
       this.hasLanded = await seat.landed()
       if (press === undefined) return undefined
       if (isThere && !(await isThere())) return notSent("the element is no longer under the pointer")

@@ -24,7 +24,7 @@ const shared = Page.rules({
   disguises: AriaRoles.inEveryEngine,
   inexpressible: ["column", "scroll_area", "scroll_bar", "canvas"],
   // A container with no size takes the box of its content, and counts as showing.
-  collapsed: Collapsed.make({ isShowing: true, hasBox: () => true }),
+  collapsed: Collapsed.make({ isShowing: true, matchesBox: () => true }),
   // The address bar says that it is showing even while its toolbar is hidden, so a search for text fields would find it
   // wrongly.
   isWindowSearchable: (roles) => !roles.includes("text_field"),

@@ -13,7 +13,8 @@ import * as Lookups from "./Lookups.js"
 /** How an engine describes a container that has no size. */
 export interface Sizeless {
   readonly isShowing: boolean
-  readonly hasBox: (box: Bounds | undefined) => boolean
+  /** Whether this is the box that the engine gives to such a container. */
+  readonly matchesBox: (box: Bounds | undefined) => boolean
 }
 
 const containers =
@@ -73,7 +74,7 @@ const isInView = async (calls: CallBatch, box: Bounds, at: Reference, sizeless: 
   // WebKit gives a document the box of the whole page, and its parent the box of the view.
   const around = [...line, (await Lookups.parent(calls, page)) ?? page]
   const boxes = await Promise.all(around.map((each) => Lookups.box(calls, each)))
-  const clips = boxes.filter((each) => sizeless.isShowing || !sizeless.hasBox(each))
+  const clips = boxes.filter((each) => sizeless.isShowing || !sizeless.matchesBox(each))
   return (
     clips.reduce<Bounds | undefined>((left, clip) => (left && clip ? Boxes.common(left, clip) : left), box) !==
     undefined
@@ -86,7 +87,7 @@ const isInView = async (calls: CallBatch, box: Bounds, at: Reference, sizeless: 
  */
 export const make = (sizeless: Sizeless) => {
   const isCollapsed = Lookups.oncePerRead(async (calls, at) => {
-    if (!sizeless.isShowing && !sizeless.hasBox(await Lookups.box(calls, at))) return false
+    if (!sizeless.isShowing && !sizeless.matchesBox(await Lookups.box(calls, at))) return false
     const first = await firstDrawn(calls, at)
     const witness = first ?? (!sizeless.isShowing && (await holdsOnlyText(calls, at)) ? at : undefined)
     if (witness === undefined) return false

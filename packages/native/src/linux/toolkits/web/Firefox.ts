@@ -49,7 +49,7 @@ const shared = Page.rules({
     unknown: ["group"],
   },
   inexpressible: ["column", "scroll_area", "scroll_bar"],
-  collapsed: Collapsed.make({ isShowing: false, hasBox: (box) => box === undefined }),
+  collapsed: Collapsed.make({ isShowing: false, matchesBox: (box) => box === undefined }),
   isWindowSearchable: () => false,
   arrangeText: Lines.arrangeAll,
 })

@@ -69,10 +69,10 @@ const boundsOf = (socket: Node, visit: Visit) => {
 const bounds: Reader = async (node, visit) => {
   const { calls, scale } = visit
   const socket = node.above(({ toolkit }) => toolkit !== webKit)
-  const isInView = socket?.toolkit.hasNoScreenPositions === true
+  const isRelativeToView = socket?.toolkit.hasNoScreenPositions === true
   const [box, view] = await Promise.all([
-    calls.ask(node.at, isInView ? Component.inWindow : Component.onScreen),
-    isInView ? boundsOf(socket, visit) : { x: 0, y: 0 },
+    calls.ask(node.at, isRelativeToView ? Component.inWindow : Component.onScreen),
+    isRelativeToView ? boundsOf(socket, visit) : { x: 0, y: 0 },
   ])
   if (box === undefined || view === undefined) return true
   const { height, width, x, y } = box
@@ -97,7 +97,7 @@ const shared = Page.rules({
   disguises: { ...AriaRoles.inEveryEngine, "combo box": ["button"], panel: ["list"], unknown: ["button", "group"] },
   inexpressible: ["column", "scroll_area", "scroll_bar", "canvas"],
   // WebKit makes up a box of this height for a container that has no size.
-  collapsed: Collapsed.make({ isShowing: false, hasBox: (box) => box?.height === 10 }),
+  collapsed: Collapsed.make({ isShowing: false, matchesBox: (box) => box?.height === 10 }),
   isWindowSearchable: () => false,
   dropsEmptyElements: true,
   dropsScrollers: true,

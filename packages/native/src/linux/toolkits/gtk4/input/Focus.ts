@@ -49,7 +49,7 @@ export const focus: InputRules["focus"] = async (node, attempt) => {
       await Pointer.click(node, attempt, Pointer.once)
       return Focus.arrival(node, attempt)
     }
-    if (!isInPopup && (await Views.isInView(target, attempt)) && (await Views.clickToSelect(target, attempt))) {
+    if (!isInPopup && (await Views.isRowOfView(target, attempt)) && (await Views.clickToSelect(target, attempt))) {
       return Focus.arrival(target, attempt)
     }
   }

@@ -29,7 +29,7 @@ export const rowOf = async (node: Node, attempt: Attempt): Promise<Node | undefi
   return parent && Rows.isRow(parent) && (await isExpander(node, attempt)) ? rowOf(parent, attempt) : undefined
 }
 
-export const isInView = async (row: Node, { calls }: Attempt) =>
+export const isRowOfView = async (row: Node, { calls }: Attempt) =>
   Rows.isRow(row) && row.parent !== undefined && reusesRows(row.parent, calls)
 
 /**
@@ -39,7 +39,7 @@ export const isInView = async (row: Node, { calls }: Attempt) =>
 export const hasStaleBox = async (node: Node, attempt: Attempt) => {
   const { calls } = attempt
   const row = Nearby.lineOf(node).findLast(Rows.isRow)
-  if (!row?.parent || !(await isInView(row, attempt))) return false
+  if (!row?.parent || !(await isRowOfView(row, attempt))) return false
   const [own, view] = await Promise.all([row, row.parent].map(({ at }) => calls.ask(at, Component.inWindow)))
   const part = Box.clipped(own, [view])
   const [middle] = part ? Aim.pointsIn(part) : []

@@ -76,7 +76,7 @@ const pressRow = async (row: Node, attempt: Attempt) => {
   if (dropDown && row.parent)
     return popover ? Arrows.choose(row, row.parent, attempt, "selected") : attempt.rules.press(dropDown, attempt)
   // A list in a popover is a kind of menu, and so takes one click, as a list box does.
-  if (popover === undefined && (await Views.isInView(row, attempt))) return Views.activate(row, attempt)
+  if (popover === undefined && (await Views.isRowOfView(row, attempt))) return Views.activate(row, attempt)
   if (popover === undefined && (await isFilled(row, attempt))) return byEnter(row, attempt)
   return Press.rowByPointer(row, attempt, Pointer.once)
 }
@@ -101,7 +101,7 @@ const press: InputRules["press"] = async (node, attempt) => {
 
 const select: InputRules["select"] = async (node, attempt) => {
   const row = await Views.rowOf(Rows.ownerOf(node), attempt)
-  const isOfView = row !== undefined && !DropDowns.around(row) && (await Views.isInView(row, attempt))
+  const isOfView = row !== undefined && !DropDowns.around(row) && (await Views.isRowOfView(row, attempt))
   return isOfView ? Views.select(row, attempt) : Rows.select(node, attempt)
 }
 
