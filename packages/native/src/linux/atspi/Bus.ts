@@ -7,7 +7,10 @@ import * as Log from "../io/Log.js"
 import { Peer } from "./Peer.js"
 import { Accessible, registry, rootPath } from "./Protocol.js"
 
-/** How long a list waits, once, for a newcomer to say what it is. Some clients of the bus never answer. */
+/**
+ * How long a new connection has to say whether it is an app before `list` goes on without the answer. The time counts
+ * from when it was asked, so a client that never answers delays `list` only once.
+ */
 const patienceMs = { registered: 150, unregistered: 15 }
 
 const names = Types.array(Types.string)
@@ -17,7 +20,7 @@ export class Bus {
   /** Our own connections, which need not be asked what they are. */
   readonly own = new Set<string>()
   private readonly peers = new Map<string, Promise<Peer | undefined>>()
-  private roll: { readonly askedAt: number; readonly answer: Promise<ReadonlyArray<string>> } | undefined
+  private registryQuery: { readonly askedAt: number; readonly answer: Promise<ReadonlyArray<string>> } | undefined
 
   private constructor(
     readonly address: string,
@@ -33,8 +36,8 @@ export class Bus {
   }
 
   /**
-   * The apps, and the connections that have yet to say whether they are apps. It goes by the bus's own list, because a
-   * restarted registry has forgotten GTK 4 and Qt apps.
+   * Lists the apps, and the connections that have yet to say whether they are apps. It asks the bus rather than the
+   * AT-SPI registry, because a registry that was restarted has forgotten GTK 4 and Qt apps.
    */
   async list(deadline: Deadline) {
     const all = await this.connection.askBus("ListNames", names)
@@ -68,12 +71,17 @@ export class Bus {
     return pid === undefined ? undefined : new Peer(this.connection, name, appBehind(pid), this.life)
   }
 
+  /**
+   * Waits briefly for these connections to say what they are. One that the registry lists as an app is given longer,
+   * and is asked again if it refused before.
+   */
   private async decide(peers: ReadonlyArray<Peer>, deadline: Deadline) {
     const until = <A>(work: Promise<A>, at: number) =>
       at > performance.now() ? deadline.race(work, at - performance.now()) : undefined
 
-    this.roll ??= { askedAt: performance.now(), answer: this.askRegistry() }
-    const registered = (await until(this.roll.answer, this.roll.askedAt + patienceMs.registered)) ?? []
+    this.registryQuery ??= { askedAt: performance.now(), answer: this.askRegistry() }
+    const registered =
+      (await until(this.registryQuery.answer, this.registryQuery.askedAt + patienceMs.registered)) ?? []
     await Promise.all(
       peers.map((peer) => {
         peer.isRegistered ||= registered.includes(peer.name)
@@ -88,7 +96,7 @@ export class Bus {
     const apps = await this.connection
       .call(registry, rootPath, Accessible.children)
       .catch((error) => Log.swallowed("asking the registry for its apps", error) ?? [])
-    this.roll = undefined
+    this.registryQuery = undefined
     return apps.map(({ owner }) => owner)
   }
 }

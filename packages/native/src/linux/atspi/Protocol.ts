@@ -14,6 +14,9 @@ export interface Reference {
   readonly path: string
 }
 
+/** Whether a reference names an object. An app gives a null path, or an empty owner, where there is none. */
+export const isReal = (at: Reference | undefined): at is Reference => Boolean(at?.owner) && at?.path !== nullPath
+
 export const reference: Decoder<Reference> = {
   signature: "(so)",
   read: (body) => ({ owner: body.align(8).busName(), path: body.path() }),
@@ -72,7 +75,7 @@ export const Application = {
   address: method(named("Application"), "GetApplicationBusAddress", Types.string),
 }
 
-/** The ways to scroll to an object. This one moves it no further than it has to. */
+/** AT-SPI's scroll type ANYWHERE, which scrolls no further than it takes to bring the object into view. */
 const anywhereInView = 6
 
 export const Component = {
@@ -98,7 +101,6 @@ export const Text = {
     Types.ints("iu", 0, 0),
   ),
   firstCharacterBox: method(named("Text"), "GetCharacterExtents", fourInts, Types.ints("iu", 0, 1)),
-  select: (end: number) => method(named("Text"), "SetSelection", Types.boolean, Types.ints("iii", 0, 0, end)),
   selected: method(
     named("Text"),
     "GetSelection",
@@ -163,6 +165,6 @@ export const Collection = {
 
 export const Registry = {
   path: "/org/a11y/atspi/registry",
-  /** In its oldest form, which every registry takes. */
+  /** This is the oldest form of the call, which every version of the registry accepts. */
   register: (event: string) => method(registry, "RegisterEvent", Types.nothing, Types.strings(event)),
 }

@@ -64,9 +64,9 @@ export const read = (shell: Peer, deadline: Deadline) =>
   })
 
 /**
- * What a toolkit draws round its frame, as left, top, added width and added height. The first is a maximized window,
- * or GTK 3, whose frame includes its shadow. The others were measured on libadwaita 1.7, plain GTK 4.18 and Qt 6.8. A
- * window with any other margin matches no surface, and has no bounds.
+ * The margins that toolkits draw round a frame, each as left, top, added width and added height. The first, no margin,
+ * fits a maximized window, and GTK 3, whose frame includes its shadow. The others were measured on libadwaita 1.7,
+ * plain GTK 4.18 and Qt 6.8. A window with any other margin matches no surface, and so has no bounds.
  */
 const margins = [
   [0, 0, 0, 0],
@@ -78,7 +78,7 @@ const margins = [
 const scales = [1, 2, 3]
 
 /** The surfaces that could be this frame's, each with the frame's own box on it. */
-export const candidates = ({ extents }: Frame, { surfaces }: Stage) =>
+export const candidates = ({ extents }: Frame, { surfaces }: Pick<Stage, "surfaces">) =>
   surfaces.flatMap((surface) =>
     scales.flatMap((scale) =>
       margins.flatMap(([left, top, wider, taller]) => {

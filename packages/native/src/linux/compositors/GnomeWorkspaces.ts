@@ -11,7 +11,7 @@ const buttons = new WeakMap<Peer, Reference>()
 
 const buttonIn = async (calls: CallBatch, at: Reference, depth = 0): Promise<Reference | undefined> => {
   if (depth === buttonDepth) {
-    return NativeRole.nameOf((await calls.ask(at, Accessible.role)) ?? 0) === "toggle button" ? at : undefined
+    return (await NativeRole.ask(calls, at)) === "toggle button" ? at : undefined
   }
   const [first] = (await calls.ask(at, Accessible.children)) ?? []
   return first && buttonIn(calls, first, depth + 1)
@@ -22,7 +22,10 @@ const findButton = async (calls: CallBatch, screen: Reference) => {
   return (await Promise.all(layers.map((layer) => buttonIn(calls, layer)))).find(Boolean)
 }
 
-/** Whether every window is on the active workspace. By default the shell keeps one more, which is empty, at the end. */
+/**
+ * Whether every window is on the active workspace. By default the shell keeps an empty workspace at the end, so that is
+ * the case if there is one dot, or there are two and the first is the active one.
+ */
 export const isOnlyOneInUse = async (calls: CallBatch, screen: Reference) => {
   const button = buttons.get(calls.peer) ?? (await findButton(calls, screen))
   if (button === undefined) return false

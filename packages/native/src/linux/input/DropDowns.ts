@@ -23,7 +23,7 @@ const openListOf = async (dropDown: Node, attempt: Attempt) => {
   return list?.presence === "shown" ? list : undefined
 }
 
-/** Opens it unless it is open, and gives its list. */
+/** Opens a drop-down unless it is open, and gives its list. */
 export const open = async (dropDown: Node, attempt: Attempt) => {
   let list = await openListOf(dropDown, attempt)
   if (list !== undefined) return list
@@ -69,11 +69,11 @@ const labelled = async (list: Node, attempt: Attempt) =>
     (await optionsOf(list, attempt)).map(async (node) => ({ node, label: await Nearby.labelOf(node, attempt) })),
   )
 
-const plain = (text: string) => text.normalize().trim()
+const normalized = (text: string) => text.normalize().trim()
 
 /** The text may be a password that was typed into the wrong element, so no message repeats it. */
 const pick = (options: Awaited<ReturnType<typeof labelled>>, text: string) => {
-  const [found, ...others] = options.filter(({ label }) => plain(label) === plain(text))
+  const [found, ...others] = options.filter(({ label }) => normalized(label) === normalized(text))
   if (others.length > 0) throw failure(`${others.length + 1} options have that label, so nothing was chosen`)
   if (found && !found.node.isEnabled) throw failure("that option is disabled, so nothing was chosen")
   return found?.node
@@ -85,7 +85,10 @@ const noSuchOption = (labels: ReadonlyArray<string>) => {
   return `the drop-down has no such option (it has ${named.join(", ") || "none"}${more})`
 }
 
-/** A list that publishes only the options near its view is gone through with the arrow keys, down and then up. */
+/**
+ * Finds an option in an open list. The list may publish only the options near its view, so it is paged through with the
+ * arrow keys, down and then up.
+ */
 const search = async (dropDown: Node, list: Node, attempt: Attempt, text: string) => {
   const isOpen = async () => (await openListOf(dropDown, attempt)) !== undefined
   const seen = new Set<string>()

@@ -1,5 +1,5 @@
 /** Reads what is in and around the element that is acted on. Nothing here is remembered, since actions change it. */
-import { Accessible, nullPath, type Reference } from "../atspi/Protocol.js"
+import { Accessible, type Reference } from "../atspi/Protocol.js"
 import type { States } from "../atspi/States.js"
 import * as Details from "../node/Details.js"
 import { basics, type Node } from "../node/Node.js"
@@ -10,8 +10,6 @@ import { place } from "../tree/Placing.js"
 /** More children than this are the rows of a view, which are reached by index and never listed. */
 const mostChildren = 256
 
-export const isReal = (at: Reference | undefined): at is Reference => Boolean(at?.owner) && at?.path !== nullPath
-
 /** The node for an object below `parent`. Undefined if there is none, or it is dead. */
 export const nodeAt = async (at: Reference | undefined, parent: Node | undefined, visit: Visit) => {
   const found = at && (await basics(visit.calls, at))
@@ -21,14 +19,14 @@ export const nodeAt = async (at: Reference | undefined, parent: Node | undefined
 /** The node as it is now. */
 export const again = (node: Node, visit: Visit) => nodeAt(node.at, node.parent, visit)
 
-/** All its children as they are now, or none if they are too many. */
+/** All of a node's children as they are now, or none if there are more than `most`. */
 export const allChildren = async (node: Node, visit: Visit, most = mostChildren) => {
   const now = await again(node, visit)
   const listed = (now && now.count <= most && (await Children.list(now, visit))) || []
   return (await Promise.all(listed.map((at) => nodeAt(at, now, visit)))).filter((child) => child !== undefined)
 }
 
-/** Those of them that are shown. */
+/** A node's shown children as they are now. */
 export const children = async (node: Node, visit: Visit) =>
   (await allChildren(node, visit)).filter(({ presence }) => presence === "shown")
 

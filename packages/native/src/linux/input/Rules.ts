@@ -1,6 +1,7 @@
 import type { Action, Bounds, Outcome } from "deskwait/port"
 import type { Node } from "../node/Node.js"
 import type { Attempt } from "./Attempt.js"
+import type { Point } from "./Point.js"
 
 /** Acts on a node that has just been traced from its window. It throws `failure` or `refusal` if it did not. */
 type Verb<Arguments extends Array<unknown> = []> = (
@@ -14,11 +15,6 @@ type Question<Answer, Arguments extends Array<unknown> = []> = (
   attempt: Attempt,
   ...rest: Arguments
 ) => Promise<Answer>
-
-export interface Point {
-  readonly x: number
-  readonly y: number
-}
 
 export type Buttons = Pick<Action<"Click">, "button" | "clicks">
 export type Distance = Pick<Action<"Scroll">, "direction" | "pages">
@@ -48,7 +44,7 @@ export interface InputRules {
   readonly scroll: Verb<[distance: Distance]>
   readonly reveal: Verb
   readonly hover: Verb
-  /** The window is in front already. It throws unless the element has the focus afterwards. */
+  /** Focuses an element whose window is already in front. It throws unless the element has the focus afterwards. */
   readonly focus: Verb
   readonly showMenu: Verb<[isShown: boolean]>
 
@@ -56,7 +52,7 @@ export interface InputRules {
   readonly hasFocus: Question<boolean>
   /** Where it is now, in the screen's pixels. Undefined if the toolkit does not say. */
   readonly boxOf: Question<Bounds | undefined>
-  /** The menu or list on a surface of its own that it lies in. */
+  /** The popup that the node lies in, if any. That is a menu or a list which is drawn on a surface of its own. */
   readonly popupOf: Question<Node | undefined>
   /** The way to scroll this very container, if it has one along that axis. */
   readonly scrollerOf: Question<Scroller | undefined, [isVertical: boolean]>

@@ -8,13 +8,13 @@ import * as Nearby from "./Nearby.js"
 import type { InputRules, Scroller } from "./Rules.js"
 
 export interface Bar {
-  /** What has the value. Up to GTK 4.14 that is a slider inside the bar. */
+  /** The node that has the Value interface. Up to GTK 4.14 that is a slider inside the bar. */
   readonly node: Node
   readonly least: number
   readonly most: number
 }
 
-const isBar = ({ role }: Node) => role === "scroll_bar"
+export const isBar = ({ role }: Node) => role === "scroll_bar"
 
 /** Qt wraps each bar in a container of its own. */
 const barsAmong = async (children: ReadonlyArray<Node>, attempt: Attempt) => {
@@ -41,18 +41,24 @@ export const of = async (container: Node, attempt: Attempt, isVertical: boolean)
   return (await Promise.all(bars.map((bar) => describe(bar, attempt, isVertical)))).find(Boolean)
 }
 
-const positionOf = async ({ least, node }: Bar, { calls }: Attempt) =>
+export const positionOf = async ({ least, node }: Bar, { calls }: Attempt) =>
   (await calls.ask(node.at, Value.current)) ?? least
 
-/** Says how far it went. GTK 4 stops a page short of the greatest value that it states. */
+/**
+ * Moves a bar by some of its own units, and says how far it really went. That may be less, as GTK 4 stops a page short
+ * of the greatest value that it states.
+ */
 export const shift = async (bar: Bar, attempt: Attempt, units: number) => {
   const from = await positionOf(bar, attempt)
   await Deliver.call(attempt, bar.node.at, Value.set(Math.min(bar.most, Math.max(bar.least, from + units))))
   return (await positionOf(bar, attempt)) - from
 }
 
-/** A bar runs beside just the part that scrolls, which leaves out the headers of a table. */
-export const viewOf = async (container: Node, bar: Bar, attempt: Attempt, isVertical: boolean) => {
+/**
+ * The box of the part of a container that scrolls. A vertical bar runs beside just that part, which leaves out the
+ * headers of a table.
+ */
+const viewOf = async (container: Node, bar: Bar, attempt: Attempt, isVertical: boolean) => {
   const [box, track] = await Promise.all([container, bar.node].map((each) => attempt.rules.boxOf(each, attempt)))
   if (box === undefined || track === undefined) return box
   return isVertical && track.height > box.height / 2 ? { ...box, y: track.y, height: track.height } : box

@@ -8,7 +8,8 @@ const wordsAt = (reply: Buffer, start: number, count: number) => {
   return words
 }
 
-const pair = (low: number, high: number) => (low & 0xffff) | (high << 16)
+/** Packs two 16-bit numbers into one word. */
+export const pair = (low: number, high: number) => (low & 0xffff) | (high << 16)
 
 export const atom = (name: string): Request<number> => ({
   opcode: 16,
@@ -56,7 +57,7 @@ export const attributes = (window: number) => ({
   }),
 })
 
-/** Within its parent. */
+/** A window's size, and its position within its parent. */
 export const geometry = (window: number): Request<Bounds> => ({
   opcode: 14,
   words: [window],
@@ -74,7 +75,7 @@ export const origin = (window: number, root: number): Request<Pick<Bounds, "x" |
   read: (reply) => ({ x: reply.readInt16LE(12), y: reply.readInt16LE(14) }),
 })
 
-/** From the bottom of the stack to the top. */
+/** A window's children, from the bottom of the stack to the top. */
 export const children = (window: number): Request<Array<number>> => ({
   opcode: 15,
   words: [window],

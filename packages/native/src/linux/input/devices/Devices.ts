@@ -3,12 +3,11 @@ import type { Chord, WindowFacts } from "deskwait/port"
 import type { Deadline } from "../../io/Deadline.js"
 import * as Faults from "../../io/Faults.js"
 import type { Session } from "../../Session.js"
+import type { Point } from "../Point.js"
 import * as Runs from "./Runs.js"
-import { type Button, notSent, type Obstacle, type Point, type Pointer, type Seat, type Spot } from "./Seat.js"
+import { type Button, notSent, type Obstacle, type Pointer, type Seat, type Spot } from "./Seat.js"
 import * as Strokes from "./Strokes.js"
 import * as XSeat from "./x11/XSeat.js"
-
-export type { Button, Point }
 
 /** What went wrong, as a clause that ends by saying what was sent. Undefined if nothing did. */
 export type Problem = string | undefined
@@ -17,7 +16,9 @@ export interface Target {
   readonly session: Session
   readonly window: WindowFacts
   readonly deadline: Deadline
-  /** How long the app may yet drop input. Nothing tells when it has stopped, so each action waits that long. */
+  /**
+   * For how long the app may still drop real input. Nothing shows when that time is over, so each action waits it out.
+   */
   readonly holdMs?: number | undefined
 }
 
@@ -40,9 +41,7 @@ const untypable = (text: string) =>
 export class Devices {
   /** False if the app never showed that it had read the last input. */
   hasLanded = true
-  /** Whether any key or button has been pressed. */
-  hasSent = false
-  /** It is opened when it is first needed, since most actions need no device. */
+  /** The seat is opened when it is first needed, since most actions need no device. */
   private seat: Promise<Seat | string> | undefined
   private readonly holdEndsAt: number
 
@@ -74,17 +73,20 @@ export class Devices {
     return this.withSeat(async (seat) => notSent(await seat.close()))
   }
 
-  /** A line break is Enter, and a tab is Tab. `hasFocus` is asked before each run of keys. */
+  /** Types a text, with Enter for a line break and Tab for a tab. `hasFocus` is asked before each run of keys. */
   async type(text: string, hasFocus?: FocusCheck): Promise<Problem> {
     return untypable(text) ?? this.send(Strokes.ofText(text), hasFocus)
   }
 
-  /** A string is for chords in our own source, such as "ctrl+a delete". */
+  /** Presses chords. The string form is for those written in this layer's own source, such as "ctrl+a delete". */
   press(chords: ReadonlyArray<Chord> | string, hasFocus?: FocusCheck): Promise<Problem> {
     return this.send(typeof chords === "string" ? Strokes.ofLiteral(chords) : chords.map(Strokes.ofChord), hasFocus)
   }
 
-  /** Types, and then presses. `hasFocus` is asked only until a key has gone that may rightly move the focus. */
+  /**
+   * Types the text, and then presses the chords. `hasFocus` is no longer asked after the first key that may rightly
+   * move the focus, such as Enter, Tab or a chord.
+   */
   async keys(text: string, chords: ReadonlyArray<Chord>, hasFocus?: FocusCheck): Promise<Problem> {
     const strokes = [...Strokes.ofText(text), ...chords.map(Strokes.ofChord)]
     const firstCommand = strokes.findIndex(({ character }) => character === undefined)
@@ -92,11 +94,11 @@ export class Devices {
   }
 
   /** Points are in the screen's pixels, as elements' bounds are. */
-  move(point: Point, aim: Aim = {}): Promise<Problem> {
+  move(point: Point, aim: Aim): Promise<Problem> {
     return this.point(point, aim)
   }
 
-  click(point: Point, { button = "left", clicks = 1, ...aim }: Aim & { button?: Button; clicks?: number } = {}) {
+  click(point: Point, { button, clicks, ...aim }: Aim & { button: Button; clicks: number }) {
     return this.point(point, aim, (pointer, spot) => pointer.click(spot, button, clicks))
   }
 
@@ -132,14 +134,13 @@ export class Devices {
     return this.withSeat(async (seat) => {
       const pointer = await seat.pointer()
       if (typeof pointer === "string") return notSent(pointer)
-      const covered = deadline.leftMs === 0 ? "time ran out" : await pointer.move(spot)
-      if (covered !== undefined) return notSent(covered)
+      const blocked = deadline.leftMs === 0 ? "time ran out" : await pointer.move(spot)
+      if (blocked !== undefined) return notSent(blocked)
       this.hasLanded = await seat.landed()
       if (press === undefined) return undefined
       if (isThere && !(await isThere())) return notSent("the element is no longer under the pointer")
       const obstacle = deadline.leftMs === 0 ? "time ran out" : await press(pointer, spot)
       if (obstacle !== undefined) return notSent(obstacle)
-      this.hasSent = true
       this.hasLanded = await seat.landed()
       return undefined
     })
@@ -148,11 +149,10 @@ export class Devices {
   private async send(strokes: ReadonlyArray<Strokes.Stroke>, hasFocus?: FocusCheck, lastChecked = strokes.length) {
     if (strokes.length === 0) return undefined
     return this.withSeat(async (seat) => {
-      const { hasLanded, problem, sent } = await Runs.send(seat, strokes, {
+      const { hasLanded, problem } = await Runs.send(seat, strokes, {
         deadline: this.target.deadline,
         hasFocus: async (done) => hasFocus === undefined || done > lastChecked || hasFocus(),
       })
-      this.hasSent ||= sent > 0
       this.hasLanded = hasLanded
       return problem
     })

@@ -1,12 +1,17 @@
 /** What each kind of desktop supplies for real input to one window. Devices.ts has the rules that they share. */
-import type { Bounds } from "deskwait/port"
+
+import type { Point } from "../Point.js"
 import type { Stroke } from "./Strokes.js"
 
-export type Point = Pick<Bounds, "x" | "y">
 export type Button = "left" | "middle" | "right"
 
 /** Why input must not be sent now, as a clause, or undefined if it may be. */
 export type Obstacle = string | undefined
+
+export const closed = "the window has closed"
+export const unfocused = "the window does not have the focus"
+export const covered = "another window lies over that point"
+export const underMenu = "a menu of the app lies over that point"
 
 export const notSent = (obstacle: Obstacle) => obstacle && `${obstacle}, so nothing was sent`
 
@@ -18,7 +23,7 @@ export interface Run {
 }
 
 export interface Keyboard {
-  /** It checks the focus and sends a run in one step, so no key can fall to another window in between. */
+  /** The keyboard checks the focus and sends a run in one step, so no key can reach another window in between. */
   readonly isAtomic: boolean
   /** Gets ready for all of the strokes before the first is sent, or says why one of them can't be made here. */
   readonly ready?: (strokes: ReadonlyArray<Stroke>) => Promise<Obstacle>
@@ -26,9 +31,9 @@ export interface Keyboard {
   readonly prepare: (strokes: ReadonlyArray<Stroke>, later: ReadonlyArray<Stroke>) => Promise<Run>
 }
 
-/** Which of the window's parts must lie under the pointer. */
+/** A point on the screen at which the window must lie under the pointer. */
 export interface Spot extends Point {
-  /** A menu or a drop-down list of its app will do. */
+  /** A menu or a drop-down list of the window's app may lie there instead. */
   readonly inPopup: boolean
 }
 

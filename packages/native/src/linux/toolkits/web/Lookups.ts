@@ -2,7 +2,7 @@
 import type { Bounds } from "deskwait/port"
 import type { CallBatch } from "../../atspi/CallBatch.js"
 import * as NativeRole from "../../atspi/NativeRole.js"
-import { Accessible, Component, nullPath, type Reference, rootPath } from "../../atspi/Protocol.js"
+import { Accessible, Component, isReal, type Reference, rootPath } from "../../atspi/Protocol.js"
 
 export const keyOf = ({ owner, path }: Reference) => owner + path
 
@@ -17,13 +17,13 @@ export const oncePerRead = <A>(ask: (calls: CallBatch, at: Reference) => Promise
   }
 }
 
-export const native = oncePerRead(async (calls, at) => NativeRole.nameOf((await calls.ask(at, Accessible.role)) ?? 0))
+export const native = oncePerRead(NativeRole.ask)
 
 export const states = oncePerRead((calls, at) => calls.ask(at, Accessible.states))
 
 export const count = oncePerRead(async (calls, at) => (await calls.ask(at, Accessible.childCount)) ?? 0)
 
-const existing = (at: Reference | undefined) => (at?.owner && at.path !== nullPath ? at : undefined)
+const existing = (at: Reference | undefined) => (isReal(at) ? at : undefined)
 
 export const parent = oncePerRead(async (calls, at) => existing(await calls.ask(at, Accessible.parent)))
 
@@ -36,13 +36,13 @@ export const attributes = oncePerRead(
   async (calls, at): Promise<ReadonlyMap<string, string>> => (await calls.ask(at, Accessible.attributes)) ?? new Map(),
 )
 
-/** Within the window. Undefined for an object that takes up no room. */
+/** An object's box within its window. Undefined for an object that takes up no room. */
 export const box = oncePerRead(async (calls, at): Promise<Bounds | undefined> => {
   const found = await calls.ask(at, Component.inWindow)
   return found && found.width > 0 && found.height > 0 ? found : undefined
 })
 
-/** A tree that holds itself has no top. */
+/** The most ancestors that are climbed, since a faulty tree may have a cycle. */
 const deepest = 256
 
 /** An object's ancestors, nearest first, up to its app. */

@@ -1,4 +1,7 @@
-/** A native window under GNOME, which takes no requests about windows. It is moved by the shell's own shortcuts. */
+/**
+ * A native window under GNOME, which takes no requests about windows. It is raised and closed with the shell's keyboard
+ * shortcuts.
+ */
 import type { Bounds } from "deskwait/port"
 import { CallBatch } from "../../../atspi/CallBatch.js"
 import * as Frames from "../../../atspi/Frames.js"
@@ -7,13 +10,14 @@ import { Accessible, Action } from "../../../atspi/Protocol.js"
 import * as GnomeShell from "../../../compositors/GnomeShell.js"
 import type { Remote } from "../../../portal/Remote.js"
 import * as AppFrames from "../../../windows/AppFrames.js"
+import { holds } from "../../Point.js"
 import type { Target } from "../Devices.js"
-import type { Obstacle, Spot } from "../Seat.js"
+import { closed, covered, type Obstacle, type Spot, underMenu, unfocused } from "../Seat.js"
 import { keysymsOf, ofLiteral } from "../Strokes.js"
-import { closed, covered, holds, outside, type Shown, unfocused } from "../wayland/Shown.js"
+import { outside, type Shown } from "../wayland/Shown.js"
 import * as Stage from "./Stage.js"
 
-/** It activates the window that was used longest ago, so pressing it again and again reaches each one. */
+/** Shift+Alt+Escape activates the window that was used longest ago, so pressing it again and again reaches each one. */
 const [nextWindow = [], closeWindow = []] = ofLiteral("alt+shift+escape alt+f4").map(keysymsOf)
 const switchWithinMs = 2_000
 const othersWithinMs = 1_000
@@ -54,7 +58,7 @@ export class GnomeWindow implements Shown {
     const order = async (calls: CallBatch) => `${(await Stage.read(calls))?.windows.map(({ at }) => at.path)}`
     return CallBatch.run(this.shell, deadline, async (calls) => {
       const stage = await Stage.read(calls)
-      // The Escape in the shortcut would cancel it.
+      // The Escape in the shortcut would close the shell's dialog or overview.
       if (await stage?.isShellModal()) return "GNOME Shell has a dialog or its overview open"
       const shown = stage?.windows.length ?? 0
       for (let turn = 0; turn < count + shown && deadline.leftMs > 0; turn++) {
@@ -72,7 +76,7 @@ export class GnomeWindow implements Shown {
     })
   }
 
-  /** GTK 4 has an action for it, which needs no consent. */
+  /** Uses GTK 4's action "window.close", which needs no consent, and otherwise presses Alt+F4. */
   async close(): Promise<Obstacle> {
     const own = await this.find()
     if (own === undefined) return closed
@@ -91,6 +95,11 @@ export class GnomeWindow implements Shown {
     return obstacle
   }
 
+  /**
+   * The shell's boxes have no titles, so the window's own is found by its size. Of several with that size, the front
+   * one is taken if the window is active. A box in front that fits no app's window is taken for one of this window's
+   * popups.
+   */
   async locate(spot: Spot) {
     const own = await this.find()
     if (own === undefined) return closed
@@ -100,10 +109,10 @@ export class GnomeWindow implements Shown {
       if (stage === undefined || frame === undefined) return calls.gap?.detail ?? closed
       const { screen, windows } = stage
       if (own.peer === this.shell) return (await stage.isShellAt(spot)) ? { ...spot, screen } : covered
-      const [mine, ...twins] = windows.filter(({ box }) => placesOf(frame, box, screen).length > 0)
+      const [mine, ...twins] = windows.filter(({ box }) => placesOf(frame, box).length > 0)
       if (mine === undefined || (twins.length > 0 && !isActive)) return "GNOME does not tell where the window is"
       // The elements of a window with no bounds are placed from its own corner.
-      const corner = this.target.window.bounds ? undefined : placesOf(frame, mine.box, screen)[0]?.bounds
+      const corner = this.target.window.bounds ? undefined : placesOf(frame, mine.box)[0]?.bounds
       const point = { x: spot.x + (corner?.x ?? 0), y: spot.y + (corner?.y ?? 0) }
       const top = windows.slice(0, windows.indexOf(mine) + 1).find(({ box }) => holds(box, point))
       if (top === undefined || !holds(screen, point)) return outside
@@ -112,10 +121,10 @@ export class GnomeWindow implements Shown {
       const isPopup =
         isActive &&
         !(await this.frames()).some(
-          (other) => other.frame.native !== "window" && placesOf(other.frame, top.box, screen).length > 0,
+          (other) => other.frame.native !== "window" && placesOf(other.frame, top.box).length > 0,
         )
       if (!isPopup) return covered
-      return spot.inPopup ? { ...point, screen } : "a menu of the app lies over that point"
+      return spot.inPopup ? { ...point, screen } : underMenu
     })
   }
 
@@ -123,7 +132,7 @@ export class GnomeWindow implements Shown {
   private async comesForward(calls: CallBatch) {
     const [own, stage] = await Promise.all([this.find(), Stage.read(calls)])
     const front = stage?.windows[0]
-    const mayBeOurs = own && front && placesOf(own.frame, front.box, stage.screen).length > 0
+    const mayBeOurs = own && front && placesOf(own.frame, front.box).length > 0
     return calls.until(async () => (await this.lacksFocus()) === undefined, mayBeOurs ? switchWithinMs : 100)
   }
 
@@ -148,5 +157,5 @@ export class GnomeWindow implements Shown {
 }
 
 /** Where the frame would lie if this box were its window's. */
-const placesOf = (frame: Frames.Frame, box: Bounds, screen: Bounds) =>
-  GnomeShell.candidates(frame, { surfaces: [{ box, isHidden: false }], screen, hidesOnlyMinimized: false })
+const placesOf = (frame: Frames.Frame, box: Bounds) =>
+  GnomeShell.candidates(frame, { surfaces: [{ box, isHidden: false }] })

@@ -2,7 +2,8 @@
 import type { Deadline } from "../../../io/Deadline.js"
 import * as Popups from "../../../x11/Popups.js"
 import * as Reads from "../../../x11/Requests.js"
-import type { Obstacle, Spot } from "../Seat.js"
+import { everyWorkspace } from "../../../x11/Window.js"
+import { closed, covered, type Obstacle, type Spot, underMenu, unfocused } from "../Seat.js"
 import type { Client } from "./Client.js"
 import * as Requests from "./Requests.js"
 
@@ -36,19 +37,21 @@ export class XWindow {
         ? await this.stackAt(await client.get(Requests.pointerPlace(client.x.root)))
         : await this.ancestry(focus)
     if (holders.includes(this.id) || (await this.isPopup(holders))) return grab
-    return (await this.isOpen()) ? "the window does not have the focus" : "the window has closed"
+    return (await this.isOpen()) ? unfocused : closed
   }
 
   /** Why a click at the spot would not reach it. */
   async isCovered(spot: Spot): Promise<Obstacle> {
     const [stack, grab] = await Promise.all([this.stackAt(spot), this.foreignGrab("pointer")])
     if (stack.includes(this.id)) return grab
-    if (await this.isPopup(stack)) return spot.inPopup ? undefined : "a menu of the app lies over that point"
+    if (await this.isPopup(stack)) return spot.inPopup ? undefined : underMenu
     if (stack.length === 0) return "the window is not on the screen at that point"
-    return "another window lies over that point"
+    return covered
   }
 
-  /** Without a window manager nobody would hear a request, and nobody objects to our doing it ourselves. */
+  /**
+   * Asks the window manager to activate the window. If there is no manager, it raises and focuses the window directly.
+   */
   async raise() {
     const { client, id } = this
     const { x } = client
@@ -56,17 +59,20 @@ export class XWindow {
     const [time, workspace, current] = await client.inTime(
       Promise.all([client.now(), x.numbers(id, "_NET_WM_DESKTOP"), x.numbers(x.root, "_NET_CURRENT_DESKTOP")]),
     )
-    const [own = 0xffff_ffff] = workspace ?? []
+    const [own = everyWorkspace] = workspace ?? []
     // Some managers would fetch the window to this workspace, and others would only mark it.
-    if (own !== 0xffff_ffff && own !== current?.[0])
+    if (own !== everyWorkspace && own !== current?.[0])
       client.tell(Requests.message(x.root, toManager, x.root, x.atoms._NET_CURRENT_DESKTOP, own, time))
     client.tell(Requests.message(x.root, toManager, id, x.atoms._NET_ACTIVE_WINDOW, fromPager, time))
     await client.sync()
   }
 
-  /** It speaks to the app itself, because a manager that is asked to close a window may kill its app. */
+  /**
+   * Sends the request to close straight to the app, because a window manager that is asked to close a window may kill
+   * its app.
+   */
   async close(): Promise<Obstacle> {
-    if (!(await this.isOpen())) return "the window has closed"
+    if (!(await this.isOpen())) return closed
     if (!(await this.send("WM_DELETE_WINDOW", await this.client.now())))
       return "the window can't be asked to close, only killed"
     await this.client.sync()
@@ -140,7 +146,10 @@ export class XWindow {
     return (await this.popups()).some(({ id }) => windows.includes(id))
   }
 
-  /** A grab takes input away from the focus. X does not say whose it is, so it is ours only if a menu of ours is open. */
+  /**
+   * Reports a grab, which takes input away from the focused window. X does not say whose a grab is, so it is taken for
+   * the app's own only if the window has a menu open.
+   */
   private async foreignGrab(device: "keyboard" | "pointer"): Promise<Obstacle> {
     const isGrabbed = await this.client.get(Requests.isGrabbed(device, this.client.helper))
     if (!isGrabbed || (await this.popups()).length > 0) return undefined

@@ -12,7 +12,10 @@ import * as Views from "./Views.js"
 
 const mostTabs = 100
 
-/** Tab is typed into a text view, and Ctrl+Tab leaves it. A terminal keeps both. */
+/**
+ * Presses Tab, or Shift+Tab, until the node has the focus. A text view takes Tab as text, so it is left with Ctrl+Tab.
+ * A terminal takes both, so the focus can't be moved past one.
+ */
 const byTab = async (node: Node, attempt: Attempt) => {
   const { devices, rules } = attempt
   await Keyboard.prepare(attempt)
@@ -46,7 +49,7 @@ export const focus: InputRules["focus"] = async (node, attempt) => {
       await Pointer.click(node, attempt, Pointer.once)
       return Focus.arrival(node, attempt)
     }
-    if (!isInPopup && (await Views.isInView(target, attempt)) && (await Views.clickToSelect(target, attempt))) {
+    if (!isInPopup && (await Views.isRowOfView(target, attempt)) && (await Views.clickToSelect(target, attempt))) {
       return Focus.arrival(target, attempt)
     }
   }

@@ -1,5 +1,5 @@
 /** How things are done to what a browser engine draws. */
-import { Accessible, Relation, Selection } from "../../../atspi/Protocol.js"
+import { Accessible, isReal, Relation, Selection } from "../../../atspi/Protocol.js"
 import * as Aim from "../../../input/Aim.js"
 import { type Attempt, refusal } from "../../../input/Attempt.js"
 import * as Deliver from "../../../input/Deliver.js"
@@ -24,8 +24,8 @@ const type =
     const dated = await Dates.fieldOf(node, attempt)
     if (dated !== undefined) return Dates.fill(dated, attempt, text, toEnd)
     const tag = await Clicks.tagOf(node, attempt)
-    // Chromium's fields can't be set; Firefox's say that they have been, and stay as they were.
-    // Return sends a form, or a message from a rich editor; only in a <textarea> is it sure to be a line break.
+    // A field always gets real keys: Chromium's can't be set, and Firefox's report success and stay as they were. Enter
+    // may send a form or a message, so line breaks are allowed only in a <textarea>.
     if (Type.isEditable(node)) return Type.byKeys(node, attempt, text, tag === "textarea")
     const number = node.isInPage ? await Type.numberFor(node, attempt, text) : undefined
     return number === undefined ? Type.type(node, attempt, text) : Numbers.stepTo(node, attempt, number)
@@ -37,7 +37,7 @@ const listOf: InputRules["listOf"] = async (dropDown, attempt) => {
   if (inside !== undefined) return inside
   const relations = await attempt.calls.ask(dropDown.at, Accessible.relations)
   const [named] = relations?.find((relation) => relation.type === Relation.controls)?.targets ?? []
-  const list = Nearby.isReal(named) ? await Ancestors.trace(attempt, named, attempt.frame) : undefined
+  const list = isReal(named) ? await Ancestors.trace(attempt, named, attempt.frame) : undefined
   return list?.presence === "shown" ? list : undefined
 }
 
@@ -74,7 +74,7 @@ export const chromium: Partial<InputRules> = {
   },
 }
 
-/** Firefox counts only the options that can be chosen, through all groups. */
+/** Chooses an option by its index. Firefox counts only the options that can be chosen, and counts on across groups. */
 const chooseByIndex = async (option: Node, list: Node, attempt: Attempt) => {
   const options = (await DropDowns.optionsOf(list, attempt)).filter(({ states }) => states.has("selectable"))
   const index = options.findIndex(({ at }) => isSame(at, option.at))
@@ -85,7 +85,7 @@ const chooseByIndex = async (option: Node, list: Node, attempt: Attempt) => {
 export const firefox: Partial<InputRules> = {
   ...page,
   type: type("end"),
-  // An option of a drop-down says that it has been pressed, and nothing happens.
+  // The action of a drop-down's option reports success and does nothing, so the option is chosen through its list.
   press: async (node, attempt) => {
     const list = node.above(({ parent }) => parent?.native === "combo box")
     const isOption = list !== undefined && (await Clicks.tagOf(node, attempt)) === "option"
