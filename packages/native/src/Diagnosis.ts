@@ -10,7 +10,7 @@ export interface Check {
 /** Keeps what a backend hears from the desktop, for tests to replay. */
 export interface Recorder {
   readonly during: <A, E, R>(self: Effect.Effect<A, E, R>) => Effect.Effect<A, E, R>
-  /** What was heard about this process, as JSON, with nothing of any other. */
+  /** Gives what was recorded about the process with this pid, as JSON. Nothing about any other process is included. */
   readonly about: (pid: number | undefined) => object
 }
 

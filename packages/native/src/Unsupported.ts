@@ -3,7 +3,10 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
 
-/** The layer builds, so that a server still lists its tools; each call then says what is wrong. */
+/**
+ * A backend whose every call fails with `message`. Its layer still builds, so that an MCP server can start and list its
+ * tools.
+ */
 export const refusing = (message: string) => {
   const refusal = Effect.failSync(() => new DesktopError({ reason: "unsupported_platform", message }))
   const refuse = () => refusal

@@ -1,4 +1,4 @@
-/** The helper's flat list of nodes, as a tree. */
+/** Turns the helper's flat list of nodes into a tree. */
 import type { Bounds, ElementGap, Role } from "deskwait/port"
 import { boxIn, type Node, type Tree } from "./Protocol.js"
 import * as Roles from "./Roles.js"
@@ -9,7 +9,7 @@ export interface Branch {
   readonly role: Role.Role
   readonly box: Bounds | undefined
   readonly shownChildren: Array<Branch>
-  /** What the audit found. */
+  /** The gaps that the audit found in this element. */
   readonly shortfalls: Array<ElementGap>
 }
 
@@ -22,7 +22,10 @@ const make = (node: Node, parent: Branch | undefined, role = Roles.of(node, pare
   shortfalls: [],
 })
 
-/** Only the list of windows knows whether a window is a dialog, so `windowRole` says. */
+/**
+ * Builds the tree, and gives its root. Only the list of windows can tell whether a window is a dialog, so the caller
+ * passes the window's role in.
+ */
 export const nest = ([first, ...rest]: Tree["nodes"], windowRole: Role.Role) => {
   const root = make(first, undefined, first.role === "AXWindow" ? windowRole : undefined)
   const path = [root]

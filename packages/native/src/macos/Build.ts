@@ -23,7 +23,10 @@ const unavailable = (message: string) => new DesktopError({ reason: "desktop_una
 
 export const prebuilt = (options: Options) => options.helperPath ?? (process.env.DESKWAIT_MACOS_HELPER || undefined)
 
-/** This module's depth in the package differs between the sources and each bundle. */
+/**
+ * Searches upwards for the Swift sources, because this module lies at a different depth in each bundle and in the
+ * source tree.
+ */
 const findSources = Effect.gen(function* () {
   const fs = yield* FileSystem
   for (let at = fileURLToPath(import.meta.url); at !== dirname(at); at = dirname(at)) {
@@ -81,7 +84,7 @@ const compile = (sources: ReadonlyArray<string>, binary: string) =>
     Effect.withSpan("deskwait.macos.compile"),
   )
 
-/** The helper's path. */
+/** Gives the helper's path, and first compiles the helper if the cache has no build of these sources. */
 export const helper = (options: Options) =>
   Effect.gen(function* () {
     const given = prebuilt(options)

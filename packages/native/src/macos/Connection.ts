@@ -1,4 +1,4 @@
-/** One run of the helper: its requests, its hints, and the watch that is kept on it. */
+/** One run of the helper process: its requests, its hints, and a watchdog that ends the run if it hangs. */
 import * as Command from "@effect/platform/Command"
 import { DesktopError, type Topic } from "deskwait/port"
 import * as Context from "effect/Context"
@@ -17,7 +17,7 @@ import { Fault } from "./Protocol.js"
 const ignoring = (doing: string) => (self: Effect.Effect<unknown, { readonly _tag: string }>) =>
   Effect.catchAll(self, ({ _tag }) => Effect.logDebug(`Ignored an error while ${doing}: ${_tag}`))
 
-/** A request with its raw reply. It has neither `ok` nor `fault` if it was given up. */
+/** A request with its raw reply. If the caller gave up before the reply came, neither `ok` nor `fault` is set. */
 export interface Exchange {
   readonly request: Protocol.Request<unknown>["body"] & { readonly pids?: ReadonlyArray<number> }
   ok?: object | undefined
@@ -29,7 +29,10 @@ export class Tape extends Context.Reference<Tape>()("deskwait/macos/Tape", {
   defaultValue: (): Array<Exchange> | undefined => undefined,
 }) {}
 
-/** Input is noted when it is sent and a read when it is answered, so that no effect comes before its cause. */
+/**
+ * Records a request, if a recording is being made. Input is recorded when it is sent, and a read when it is answered,
+ * so a read that shows the result of some input always comes after that input.
+ */
 const taped = (request: Exchange["request"]) => (self: Effect.Effect<object, Fault>) =>
   Effect.flatMap(Tape, (tape) => {
     if (tape === undefined) return self
@@ -48,11 +51,16 @@ const taped = (request: Exchange["request"]) => (self: Effect.Effect<object, Fau
   })
 
 export interface Connection {
-  /** The helper stops working on it after `withinMs`, or when this is interrupted. The caller bounds the wait. */
+  /**
+   * Sends a request and awaits its reply. The helper stops working on the request after `withinMs`, or when this effect
+   * is interrupted. There is no timeout here, so the caller must add one.
+   */
   readonly ask: <A>(request: Protocol.Request<A>, withinMs: number) => Effect.Effect<A, Fault>
   /** Sends a request whose reply does not matter. */
   readonly tell: (request: Protocol.Request<object>) => Effect.Effect<void>
-  /** Emits once when it is live, and ends when the helper does. */
+  /**
+   * The hints about a topic. The stream emits once as soon as the subscription is live, and ends when the helper does.
+   */
   readonly hints: (topic: Topic) => Stream.Stream<void>
   readonly isOpen: () => boolean
   readonly close: Effect.Effect<void>
@@ -62,7 +70,7 @@ export interface Connection {
 const greetingTimeout = "20 seconds"
 const pulseInterval = "1 second"
 const pulseTimeout = "3 seconds"
-/** No call has a timeout above 2 s. */
+/** No Accessibility call is given more than 2 s, so one that lasts this long has ignored its timeout. */
 const stuckCallMs = 5_000
 
 const keyOf = ({ kind, pid }: { readonly kind: string; readonly pid?: number | undefined }) => `${kind} ${pid}`
@@ -83,7 +91,10 @@ export const open = (path: string) =>
     const greeting = yield* Deferred.make<number>()
     const ended = yield* Deferred.make<void>()
     const isOwed = yield* Effect.makeLatch()
-    /** An entry stays until its reply comes, even if nobody waits for it, so that the watchdog knows of it. */
+    /**
+     * The requests that have no reply yet, by id. A cancelled request stays here until its reply comes, so that the
+     * watchdog keeps checking a helper that is still busy with it.
+     */
     const owed = new Map<number, (reply: Effect.Effect<object, Fault>) => void>()
     const listeners = new Map<string, Set<() => void>>()
     let lastId = 0
@@ -153,13 +164,15 @@ export const open = (path: string) =>
         { bufferSize: 1, strategy: "sliding" },
       )
 
-    // A line that is no message ends the run, since the reply that it was meant to be will never come.
+    // A line that can't be decoded ends the run, because it may have been a reply that a caller would wait for in vain.
     const reader = child.stdout.pipe(
       Stream.decodeText(),
       Stream.splitLines,
       Stream.runForEach((line) => Effect.map(Schema.decodeEither(Protocol.Message)(line), receive)),
     )
     const writer = Stream.run(Stream.fromQueue(outbox), child.stdin)
+    // While any reply is owed, checks once a second that the helper still answers and that none of its calls is stuck.
+    // If the check fails, the connection is closed.
     const watchdog = ask(Protocol.pulse, 0).pipe(
       Effect.timeout(pulseTimeout),
       Effect.filterOrFail(({ longestCallMs }) => longestCallMs < stuckCallMs),

@@ -1,4 +1,7 @@
-/** A window's picture is taken whatever lies over it, but an app stops drawing a window that can't be seen at all. */
+/**
+ * Finds out whether a window is wholly hidden. A screenshot shows a window's own pixels even under other windows, but
+ * an app may stop drawing a window that can't be seen at all, so the picture would be out of date.
+ */
 import { Box, type Gap, type WindowFacts } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as Gaps from "./Gaps.js"

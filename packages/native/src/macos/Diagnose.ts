@@ -22,7 +22,7 @@ const ofStatus = ({ canCapture, hasPrivateCalls, isTrusted, session }: Protocol.
       : `none. ${Helper.sessionAdvice}`,
   ),
   check("accessibility", isTrusted, "allowed", `denied. ${Helper.permissionAdvice}`),
-  // Waits need no screenshot, so its lack is no failure.
+  // Waits work without screenshots, so this check passes even when the permission is off.
   {
     name: "screen recording",
     ok: true,
@@ -39,7 +39,9 @@ const ofStatus = ({ canCapture, hasPrivateCalls, isTrusted, session }: Protocol.
 const failing = (name: string) => (error: { readonly message: string }) =>
   Effect.succeed([{ name, ok: false, detail: error.message || "it does not answer. Run this again." }])
 
-/** The prompts return at once, so whatever the user then allows shows only in a later run. */
+/**
+ * Has macOS ask for the permissions. The calls return before the user answers, so the answer shows only in a later run.
+ */
 const grant = (options: Build.Options) =>
   Effect.gen(function* () {
     const helper = yield* Helper.make(options)

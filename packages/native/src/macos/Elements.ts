@@ -1,4 +1,4 @@
-/** One node of the helper's, as an element. */
+/** Converts one of the helper's nodes into an element of the port. */
 import {
   type Element,
   type ElementGap,
@@ -25,7 +25,7 @@ const number = ({ values }: Node, name: string) => {
   return typeof value === "number" ? value : undefined
 }
 
-/** In order of preference. */
+/** The attributes that a node's title can come from, in order of preference. */
 const titleAttributes = ({ role }: Node) => {
   if (role === "AXWindow") return ["AXTitle"]
   return Role.fromNative(role) === "static_text" ? ["AXValue", ...Attributes.ofField.title] : Attributes.ofField.title
@@ -45,7 +45,8 @@ const shownValue = (node: Node, role: Role.Role) => {
   const [value, least = 0, most = 1] = ["AXValue", "AXMinValue", "AXMaxValue"].map((name) => number(node, name))
   if (value === undefined || most <= least) return undefined
   const share = Math.min(1, Math.max(0, (value - least) / (most - least)))
-  // Rounded down, so that "100" means done; but 0.29 is a shade under 29% in binary.
+  // The percentage is rounded down, so that "100" means done. The small addition keeps 0.29, which is slightly less
+  // than that as a binary fraction, from becoming 28.
   return String(Math.floor(share * 100 + 1e-4))
 }
 
@@ -73,7 +74,8 @@ const statesOf = (node: Node, role: Role.Role, { defaults, window }: Context): R
   const { values } = node
   const isOn = values.AXValue === 1
   const states: Record<State, boolean> = {
-    // An app that is behind disables its documents' commands. A press brings it forward, and finds out.
+    // An app in the background disables the menu items for its documents. They count as enabled here, because a press
+    // brings the app forward and checks again.
     enabled: values.AXEnabled !== 0 || (node.isInClosedMenu && !window.isKey),
     focused: values.AXFocused === 1,
     checked: Attributes.checkable.includes(role) ? isOn : Boolean(values.AXMenuItemMarkChar),
@@ -94,8 +96,9 @@ const iconic: ReadonlyArray<Role.Role> = ["button", "toggle_button", "check_box"
 const textual: ReadonlyArray<Role.Role> = ["static_text", ...Attributes.editable, "combo_box", "progress_bar"]
 
 /**
- * Healthy elements answer `failure` for attributes that they lack, as TextEdit's text area does for AXDescription. So
- * it is taken for "absent", unless the attribute has had a value, or is one that such an element would be expected to.
+ * Whether an attribute's error only means that the element lacks the attribute. Healthy elements answer `failure` in
+ * that case, as TextEdit's text area does for AXDescription. The error counts as a failed read only if the attribute
+ * has had a value before, or if an element of this role is expected to have one.
  */
 const isRoutine = (node: Node, role: Role.Role, name: string) => {
   if (node.errors?.[name] !== AXError.failure || node.lost?.includes(name)) return false
@@ -119,11 +122,12 @@ const cuts: Record<NonNullable<Node["cut"]>, (what: string) => Gap> = {
 const gapsOf = (node: Node, role: Role.Role, titleFrom: string | undefined): ReadonlyArray<ElementGap> => {
   const what = `an ${node.role}`
   const titles = titleAttributes(node)
+  /** The parts of the element that are unknown when the attribute with this name could not be read. */
   const hiddenBy = (name: string): ReadonlyArray<ElementGap["hides"]> => {
     const isState = name === "AXValue" && [...Attributes.checkable, "tab"].includes(role)
     const sources: Record<Exclude<ElementGap["hides"], "role">, ReadonlyArray<string>> = {
       ...Attributes.ofField,
-      // What comes after the attribute that gave the title could not have changed it.
+      // A failed attribute hides the title only if it would have been preferred to the one that gave the title.
       title: titleFrom === undefined ? titles : titles.slice(0, titles.indexOf(titleFrom) + 1),
       value: Attributes.valued.includes(role) ? ["AXValue", "AXMinValue", "AXMaxValue"] : [],
       states: [...Attributes.ofStates, "AXModal", "AXDisclosing", "AXMenuItemMarkChar", ...(isState ? [name] : [])],
@@ -150,7 +154,7 @@ export const make = (branch: Branch, children: ReadonlyArray<Element>, context: 
   const { node, role } = branch
   const { fields, roles = [] } = context.query
   const titleFrom = titleAttribute(node)
-  // The audit asks for boxes whether or not the query does.
+  // Bounds are also read for the audit. A failure to read them is a gap only if the query asked for them.
   const isAsked = ({ hides }: ElementGap) => hides !== "bounds" || fields.includes("bounds")
   const gaps = [...gapsOf(node, role, titleFrom).filter(isAsked), ...branch.shortfalls, ...Roles.doubts(branch, roles)]
   const hasValue = fields.includes("value") && Attributes.valued.includes(role)

@@ -1,4 +1,4 @@
-/** The helper's faults, as gaps. */
+/** Converts the helper's faults into gaps. */
 import type { Gap } from "deskwait/port"
 import type { Fault } from "./Protocol.js"
 
@@ -6,7 +6,7 @@ export const locked: Gap = { reason: "locked", detail: "the screen is locked" }
 
 export const errorName = (code: number | undefined) => (code === undefined ? "" : ` (error ${code})`)
 
-/** `app` is who was asked, and `what` is what could not be read. */
+/** `app` names the process that was asked, and `what` names the thing that could not be read. */
 export const ofFault = ({ code, reason }: Fault, app: string, what: string): Gap => {
   switch (reason) {
     case "locked":

@@ -1,4 +1,7 @@
-/** The helper across its runs: started when it is needed, and again after a crash, a hang or a denial. */
+/**
+ * Manages the helper process. It is started when first needed, and started again after a crash, a hang or a denial of
+ * permission.
+ */
 import type { CommandExecutor } from "@effect/platform/CommandExecutor"
 import type { FileSystem } from "@effect/platform/FileSystem"
 import { DesktopError, type ElementRef, type Hint, type Topic } from "deskwait/port"
@@ -13,7 +16,10 @@ import * as Connection from "./Connection.js"
 import * as Protocol from "./Protocol.js"
 import { Fault } from "./Protocol.js"
 
-/** Some MCP clients, such as Claude Desktop, disown what they start, and the permission is then Node's own. */
+/**
+ * macOS usually gives the permission to the app that started deskwait. Some MCP clients, such as Claude Desktop, disown
+ * what they start, and the permission then belongs to the Node binary.
+ */
 export const whoIsAllowed = `the terminal or app that starts deskwait, or if that is not enough ${process.execPath},`
 export const permissionAdvice = `Turn on ${whoIsAllowed} in System Settings > Privacy & Security > Accessibility, then restart it. \`deskwait doctor --grant\` has macOS ask for that.`
 export const sessionAdvice = "Run deskwait as the user who is logged in at the screen, and not over SSH or as a daemon."
@@ -23,14 +29,14 @@ const denied = () =>
 const sessionless = () =>
   new DesktopError({ reason: "desktop_unavailable", message: `There is no desktop session. ${sessionAdvice}` })
 
-/** A new process can be denied for a moment. */
+/** A process that has just started can be denied Accessibility for a moment, so a denied request is tried again. */
 const whileDenied = Schedule.intersect(Schedule.spaced("250 millis"), Schedule.recurs(6))
-/** Less than this is too short a time to blame an app for. */
+/** An app is not called unresponsive for missing a deadline that was shorter than this. */
 const patienceMs = 500
 
 export const millis = Effect.map(Clock.currentTimeNanos, (nanos) => Number(nanos / 1_000n) / 1_000)
 
-/** A clock for several requests in a row: it gives how much of `withinMs` is left. */
+/** Starts a deadline for several requests in a row. The resulting effect gives how much of `withinMs` is left. */
 export const countdown = (withinMs: number) =>
   Effect.map(millis, (start) => Effect.map(millis, (now) => Math.max(0, start + withinMs - now)))
 
@@ -62,7 +68,7 @@ export const make = (options: Build.Options) =>
         Effect.provide(platform),
       )
 
-    // The start belongs to the layer, so a caller who gives up does not cancel a compilation.
+    // The helper is started in the layer's scope, so a caller who gives up does not cancel a compilation.
     const connected = Effect.uninterruptibleMask((restore) =>
       Effect.fiberIdWith((id): Effect.Effect<Connection.Connection, DesktopError> => {
         if (latest?.isOpen()) return Effect.succeed(latest)
@@ -72,7 +78,10 @@ export const make = (options: Build.Options) =>
       }),
     )
 
-    /** Ends by `withinMs`. `again` says how often to repeat a request that the helper ended under. */
+    /**
+     * Sends a request, and ends within `withinMs`. If the helper ends before it replies, the request is repeated on the
+     * schedule `again`.
+     */
     const send = <A>(request: Protocol.Request<A>, withinMs: number, again: Schedule.Schedule<unknown, unknown>) =>
       Effect.gen(function* () {
         const left = yield* countdown(withinMs)
@@ -89,7 +98,7 @@ export const make = (options: Build.Options) =>
         }).pipe(Effect.retry({ while: is("lost"), schedule: again }))
         return yield* attempt.pipe(
           Effect.retry({ while: is("denied"), schedule: whileDenied }),
-          // A denial can stick to a process.
+          // A denial can last for the life of a process, so the last attempt is made with a new helper.
           Effect.catchIf(is("denied"), () => Effect.zipRight(denier?.close ?? Effect.void, attempt)),
           Effect.timeoutFail({
             duration: withinMs,
@@ -100,7 +109,10 @@ export const make = (options: Build.Options) =>
         )
       })
 
-    /** Running out of time is the app's doing if it had long enough, or was silent already. */
+    /**
+     * Decides whether a timeout means that the app is unresponsive. It does if the app was given at least `patienceMs`
+     * and no reply came, or if the app's previous request went unanswered too.
+     */
     const blame = (pid: number | undefined, withinMs: number, fault: Fault) => {
       const isOut = fault.reason === "late" || fault.reason === "deadline"
       if (pid === undefined) return fault
@@ -112,13 +124,14 @@ export const make = (options: Build.Options) =>
     return {
       ready: Effect.asVoid(connected),
 
-      /** A request that changes nothing, and so is made again if the helper ends under it. */
+      /** Sends a request that changes nothing, so it is safe to repeat if the helper ends before it replies. */
       read: <A>(request: Protocol.Request<A>, withinMs: number): Effect.Effect<A, Fault | DesktopError> =>
         send(request, withinMs, Schedule.once).pipe(
           Effect.tap(() => silent.delete(request.body.pid)),
           Effect.catchTag("Fault", (fault) => blame(request.body.pid, withinMs, fault)),
         ),
 
+      /** Sends input. It is not repeated if the helper ends, because it may already have been delivered. */
       act: <A>(request: Protocol.Request<A>, withinMs: number): Effect.Effect<A, Fault | DesktopError> =>
         send(request, withinMs, Schedule.stop),
 
@@ -129,7 +142,10 @@ export const make = (options: Build.Options) =>
           Stream.as({}),
         ),
 
-      /** A ref starts with its app's pid, and dies with the run that issued it. */
+      /**
+       * Keeps these refs valid until the scope closes. A ref starts with its app's pid, and is known only to the run of
+       * the helper that issued it, so the release goes to the same run.
+       */
       retain: (all: ReadonlyArray<ElementRef>) =>
         Effect.suspend(() => {
           const connection = latest

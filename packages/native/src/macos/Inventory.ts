@@ -1,4 +1,7 @@
-/** Which of an app's surfaces are windows. The window server's list has too many, and Accessibility's too few. */
+/**
+ * Decides which of an app's surfaces are windows. The window server also lists surfaces that are not windows, and
+ * Accessibility leaves some windows out, so the two lists are compared.
+ */
 import { type AppFacts, Audit, type Gap, type Reading, type WindowFacts } from "deskwait/port"
 import { isFilePanel } from "./Attributes.js"
 import { AXError, boundsOf, type Listing, type Surface, type Window } from "./Protocol.js"
@@ -9,7 +12,7 @@ export interface Evidence {
   readonly surfaces: ReadonlyArray<Surface>
   readonly listing: Listing
   readonly hasStageManager: boolean
-  /** The surfaces whose element has died. */
+  /** The ids of the surfaces whose accessible element has died, which shows that their windows were closed. */
   readonly closed: ReadonlySet<number>
 }
 
@@ -17,10 +20,16 @@ export interface Evidence {
 const dockLayer = 20
 export const menuLayer = 101
 
-/** A surface that is off screen on the Space in view has been closed or put away, though it keeps that Space. */
+/**
+ * Whether a surface is on the screen or on another Space. One that is off screen on the current Space has been closed,
+ * minimized or hidden, although it is still assigned to that Space.
+ */
 export const isShown = ({ isOnScreen, space }: Surface) => isOnScreen || space === "other"
 
-/** Smaller ones are badges, such as the Caps Lock indicator, and strips, such as a full-screen window's toolbar. */
+/**
+ * Whether a surface is large enough to be a window. Smaller ones are badges, such as the Caps Lock indicator, or
+ * strips, such as a full-screen window's toolbar.
+ */
 const isSizable = (width: number, height: number) => Math.min(width, height) >= 64 && Math.max(width, height) >= 100
 
 const isAtWindowLevel = ({ isTransparent, layer }: Surface) => !isTransparent && layer >= 0 && layer < dockLayer
@@ -28,9 +37,10 @@ const isAtWindowLevel = ({ isTransparent, layer }: Surface) => !isTransparent &&
 export const looksLikeWindow = (surface: Surface) =>
   isAtWindowLevel(surface) && isSizable(surface.frame[2], surface.frame[3])
 
+/** Whether Accessibility should have a window for this surface. */
 export const isExpected = (surface: Surface) => isShown(surface) && looksLikeWindow(surface)
 
-/** AppKit keeps one surface of 500×500 on no Space, for its own use. */
+/** A window in a background tab is on no Space. So is one surface of 500×500 that AppKit keeps for its own use. */
 export const mayBeTab = (surface: Surface) =>
   surface.space === "unassigned" && looksLikeWindow(surface) && String(surface.frame.slice(2)) !== "500,500"
 
@@ -41,8 +51,9 @@ const sizeOf = ({ size }: Window, surface: Surface | undefined) =>
   size ?? ([surface?.frame[2] ?? 0, surface?.frame[3] ?? 0] as const)
 
 /**
- * Many prompts are standard windows, which only their cancel button gives away. A default button does not, as Mail's
- * main window has one. AXDialog also marks popups and badges, and windows that are minimized or hidden.
+ * Many prompts are standard windows, and can be recognized only by their cancel button. A default button is not enough,
+ * since Mail's main window has one. The subrole AXDialog is not enough either, since popups, badges, and windows that
+ * are minimized or hidden also have it.
  */
 const isDialog = (window: Window, surface: Surface | undefined, { isHidden }: Listing) => {
   const { hasButtons, hasCancelButton, identifier, isMinimized, isModal, role, subrole } = window
@@ -51,11 +62,17 @@ const isDialog = (window: Window, surface: Surface | undefined, { isHidden }: Li
   return isCalledOne && hasButtons && !isMinimized && !isHidden && isSizable(...sizeOf(window, surface))
 }
 
-/** Other errors are how healthy windows say that they lack an attribute. */
+/**
+ * Whether the app failed to answer for an attribute that could mark a dialog. Only `cannotComplete` counts, because
+ * healthy windows give other errors for attributes that they lack.
+ */
 const mayBeDialog = ({ errors }: Window) =>
   ["AXSubrole", "AXIdentifier", "AXModal", "AXCancelButton"].some((name) => errors?.[name] === AXError.cannotComplete)
 
-/** Electron's hidden windows and Outlook's dismissed reminders stay in AXWindows, off screen or transparent. */
+/**
+ * Whether an accessible window is one that the user has open. Being in AXWindows is not enough: Electron's hidden
+ * windows and Outlook's dismissed reminders stay there, off screen or transparent.
+ */
 const counts = (window: Window, surface: Surface | undefined, { hasStageManager, listing }: Evidence) => {
   if (window.isMinimized) return true
   if (surface === undefined || surface.isTransparent) return false
@@ -64,13 +81,17 @@ const counts = (window: Window, surface: Surface | undefined, { hasStageManager,
   return isOrdinary || (isSizable(...sizeOf(window, surface)) && (isAtWindowLevel(surface) || Boolean(window.title)))
 }
 
-/** Frames say nothing of two surfaces that are on different Spaces. */
+/**
+ * Whether two surfaces are on the same Spaces. If they are not, it means nothing that one lies inside the other's
+ * bounds.
+ */
 const areTogether = (one: Surface, other: Surface) =>
   one.isOnScreen === other.isOnScreen && String(one.spaceIds) === String(other.spaceIds)
 
 /**
- * A sheet that another process draws has no id of its own, so it is known by its frame. A file panel's accessory view is
- * a surface inside it, which Accessibility does not list.
+ * Whether a surface is a part of some window, such as its sheet. A sheet that another process draws has no id of its
+ * own, so it is recognized by its bounds. So is a file panel's accessory view, a surface inside the panel that
+ * Accessibility does not list.
  */
 const isPartOfAnother = (surface: Surface, { listing, surfaces }: Evidence) => {
   const isPanel = ({ id }: Surface) => listing.windows.some((each) => each.id === id && isFilePanel(each.identifier))
@@ -85,7 +106,11 @@ const isPartOfAnother = (surface: Surface, { listing, surfaces }: Evidence) => {
   return listing.attachments.some(({ id }) => id === surface.id) || holders.some(isInside)
 }
 
-/** A window in a background tab is on no Space, and has the size of the one in front, whose tab bar names it. */
+/**
+ * Picks the surfaces that are windows in background tabs. Such a window is on no Space, has the size of the window in
+ * front, and is named in that window's tab bar. Surfaces are matched by title, and by size if some tabs are still
+ * unmatched.
+ */
 const backgroundTabs = (
   candidates: ReadonlyArray<Surface>,
   front: ReadonlyArray<Window>,
@@ -100,7 +125,8 @@ const backgroundTabs = (
     (surface) => !named.includes(surface) && sizes.includes(String(surface.frame.slice(2))),
   )
   const tabs = named.length >= titles.length ? named : [...named, ...alike]
-  // Tabs that were closed leave such surfaces too. A full-screen window shows Accessibility no tab bar at all.
+  // A tab that was closed leaves such a surface too, so with more surfaces than tabs, none can be trusted. A
+  // full-screen window does not show its tab bar to Accessibility, so its tabs can't be counted.
   const areTooMany = tabs.length > titles.length
   const mayBeUntold = front.some(({ isFullScreen }) => isFullScreen) && tabs.length < candidates.length
   return { tabs: areTooMany ? [] : tabs, isUncertain: areTooMany || mayBeUntold }
@@ -118,6 +144,10 @@ export const factsOf = (app: AppFacts, id: number, surface: Surface | undefined,
 
 export const nameOf = ({ name, pid }: AppFacts) => `${name} (pid ${pid})`
 
+/**
+ * Lists an app's windows: those that Accessibility reached, and the surfaces that must be windows although it did not
+ * reach them. It adds a gap for each reason to think that the list is incomplete.
+ */
 export const take = (evidence: Evidence): Reading<ReadonlyArray<WindowFacts>> => {
   const { app, closed, hasStageManager, listing, surfaces } = evidence
   const surfaceOf = (window: Window) => surfaces.find(({ id }) => id === window.id)
@@ -128,7 +158,8 @@ export const take = (evidence: Evidence): Reading<ReadonlyArray<WindowFacts>> =>
   const unreached = open.filter((surface) => isExpected(surface) && windowOf(surface) === undefined)
   const { isUncertain, tabs } = backgroundTabs(rest.filter(mayBeTab), reached, evidence)
 
-  // An app that is off stage may list no window at all.
+  // An app that Stage Manager holds off stage may list no window at all, so any surface that could be a tile raises a
+  // doubt.
   const mayBeOffStage = (surface: Surface) =>
     mayBeTile(surface) &&
     ![...unreached, ...tabs].includes(surface) &&
@@ -136,12 +167,13 @@ export const take = (evidence: Evidence): Reading<ReadonlyArray<WindowFacts>> =>
     (surface.space !== "unassigned" || windowOf(surface) !== undefined || (reached.length === 0 && !app.isActive))
   const isUnplaced = (surface: Surface) =>
     !surface.isOnScreen && surface.space === undefined && looksLikeWindow(surface)
-  // A menu is read with a window of its app, and an app that lives in the menu bar may have none.
+  // An open menu is read as part of one of its app's windows, and an app that lives in the menu bar may have none.
   const hasLoneMenu = reached.length === 0 && rest.some(({ isOnScreen, layer }) => isOnScreen && layer === menuLayer)
   const mayBeHidden = listing.isHidden
     ? !listing.windows.some(({ isListed }) => isListed)
     : listing.errors?.AXHidden !== undefined
-  // Off screen, only its own state or its app's tells a window that is put away from one that is closed.
+  // A window that is off screen looks closed unless it says that it is minimized, or its app says that it is hidden. If
+  // that could not be read, the window may still be open.
   const mayBePutAway = (surface: Surface) =>
     !isShown(surface) &&
     looksLikeWindow(surface) &&

@@ -5,7 +5,10 @@ import * as Stream from "effect/Stream"
 
 const keptCharacters = 4_000
 
-/** Closing the scope kills it. The platform's own SIGTERM would wait for ever on one that is stopped. */
+/**
+ * Starts a program, and kills it with SIGKILL when the scope closes. The platform's own finalizer sends SIGTERM, and
+ * would wait for ever for a process that is stopped.
+ */
 export const start = (command: Command.Command) =>
   Effect.acquireRelease(Command.start(command), (child) =>
     Effect.ignore(Effect.whenEffect(child.kill("SIGKILL"), child.isRunning)),

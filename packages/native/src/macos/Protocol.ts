@@ -1,4 +1,7 @@
-/** The helper's JSON lines. `swift/Sources/DeskwaitHelper/Protocol.swift` is the other side. */
+/**
+ * The messages to and from the helper, one JSON object a line. `swift/Sources/DeskwaitHelper/Protocol.swift` is the
+ * other side.
+ */
 import { type Bounds, readLimits, type Topic } from "deskwait/port"
 import * as Data from "effect/Data"
 import * as Schema from "effect/Schema"
@@ -33,8 +36,9 @@ const Reason = Schema.Literal(
 )
 
 /**
- * Why a request has no answer. The helper's own reasons mean that it sent no input. Ours promise nothing: it ended
- * (`lost`), did not reply in time (`late`), or replied with something else (`garbled`).
+ * Why a request has no answer. A reason that the helper gave means that it sent no input. The three that this client
+ * adds leave that open: the helper ended (`lost`), did not reply in time (`late`), or sent a reply that could not be
+ * decoded (`garbled`).
  */
 export class Fault extends Data.TaggedError("Fault")<{
   readonly reason: typeof Reason.Type | "lost" | "late" | "garbled"
@@ -49,7 +53,7 @@ const Frame = Schema.Tuple(Schema.Finite, Schema.Finite, Schema.Finite, Schema.F
 
 export const boundsOf = ([x, y, width, height]: typeof Frame.Type): Bounds => ({ x, y, width, height })
 
-/** An element's attributes. One that is another element is its ref. */
+/** An element's attributes, by name. An attribute whose value is another element is given as that element's ref. */
 const Values = Schema.Record({
   key: Schema.String,
   value: Schema.Union(Schema.String, Schema.Finite, Pair, Schema.Struct({ refs: Names })),
@@ -91,7 +95,10 @@ const Processes = Schema.Array(
   }),
 )
 
-/** A window as the window server has it: on any Space, but also a sheet, a strip, or one that was closed. */
+/**
+ * An entry in the window server's list. It may be a window on any Space, but also a sheet, a toolbar strip, or a window
+ * that was closed.
+ */
 const Surface = Schema.Struct({
   id: Schema.Int,
   pid: Schema.Int,
@@ -100,7 +107,7 @@ const Surface = Schema.Struct({
   isTransparent: Schema.Boolean,
   frame: Frame,
   title: maybe(Schema.String),
-  /** Only for one that is off screen: whether its Space is in view. */
+  /** Whether the surface's Space is the one in view. It is given only for a surface that is off screen. */
   space: maybe(Schema.Literal("current", "other", "unassigned")),
   spaceIds: maybe(Schema.Array(Schema.Number)),
 })
@@ -159,7 +166,10 @@ const Node = Schema.Struct({
 })
 export type Node = typeof Node.Type
 
-/** One root, and then each node straight after its parent or an earlier relative. */
+/**
+ * Whether the nodes are one tree in depth-first order: a single root, and no node more than one level below the one
+ * before it.
+ */
 const isOneTree = (nodes: ReadonlyArray<Node>) =>
   nodes.every(({ depth }, index) => {
     const before = nodes[index - 1]
@@ -187,13 +197,15 @@ export interface TreeQuery {
   readonly rootOnly: boolean
   readonly closedMenus: boolean
   readonly menuBar: boolean
-  /** The surfaces that are windows, and so no popups. */
+  /** The ids of the app's windows, which must not be taken for popups. */
   readonly listed: ReadonlyArray<number>
   readonly enableWeb: boolean
   readonly limits: Readonly<Record<keyof typeof readLimits, number>>
 }
 
-/** Without a code, the app did not return from the call. */
+/**
+ * The reply to input that was sent. `code` is the raw AXError, and is missing if the app did not return from the call.
+ */
 const Receipt = Schema.Struct({ code: maybe(Schema.Int) })
 export type Receipt = typeof Receipt.Type
 
@@ -214,9 +226,9 @@ export interface Gesture {
   readonly x: number
   readonly y: number
   readonly button: "left" | "right" | "middle"
-  /** With none, the pointer only moves. */
+  /** With zero clicks, the pointer only moves. */
   readonly clicks: number
-  /** In points. Positive is up and left. */
+  /** How far the wheel turns, in points. Positive is up and left. */
   readonly wheelX: number
   readonly wheelY: number
 }
@@ -237,7 +249,7 @@ const op =
 
 type Pid = { readonly pid: number }
 type Ids = ReadonlyArray<number>
-/** The element with this ref, or else this window, or else the app. */
+/** What a request is about: the element with this ref, or without a ref this window, or without either the app. */
 type On = Pid & { readonly window?: number; readonly ref?: string | undefined }
 
 export const status = op("status")(Status)({})
@@ -274,13 +286,15 @@ export const retain = op<Pid & { refs: ReadonlyArray<string> }>("retain")(Schema
 export const release = op<Pid & { refs: ReadonlyArray<string> }>("release")(Schema.Object)
 export const watch = op<{ topic: Topic }>("watch")(Schema.Object)
 export const unwatch = op<{ topic: Topic }>("unwatch")(Schema.Object)
-/** It has no reply of its own: the request that it names ends early. */
+/** Ends the request with the id `target` early. The cancellation itself gets no reply. */
 export const cancel = op<{ target: number }>("cancel")(Schema.Never)
 
 /** The requests that change something on the desktop. */
 export const inputs: ReadonlyArray<string> = ["perform", "write", "keys", "pointer", "quit", "launch"]
 
-/** Swift refuses half a surrogate pair, which a round trip through UTF-8 replaces. */
+/**
+ * Swift refuses JSON that holds half of a surrogate pair. A round trip through UTF-8 replaces such a half with U+FFFD.
+ */
 const wellFormed = (_key: string, value: unknown) => (typeof value === "string" ? Buffer.from(value).toString() : value)
 
 export const encode = (id: number, body: object, withinMs: number) =>

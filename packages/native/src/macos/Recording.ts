@@ -4,13 +4,13 @@ import type { Recorder } from "../Diagnosis.js"
 import { type Exchange, Tape } from "./Connection.js"
 import { type Node, type Surfaces, type Tree, type Values, version } from "./Protocol.js"
 
-/** These say nothing of any app. */
+/** The replies to these requests say nothing about any app, so they are always kept. */
 const general = ["status", "layout", "turn"]
 const ofApps = ["apps", "process", "processes"]
 
 const isOf = (pid: number | undefined) => (item: { readonly pid: number }) => item.pid === pid
 
-/** The exchange with all that concerns other apps taken out, if anything is left. */
+/** Removes from an exchange all that concerns other apps. Gives an empty list if nothing is left. */
 const narrow = (exchange: Exchange, pid: number | undefined): ReadonlyArray<Exchange> => {
   const { ok, request } = exchange
   if (general.includes(request.op)) return [exchange]
@@ -27,28 +27,34 @@ const narrow = (exchange: Exchange, pid: number | undefined): ReadonlyArray<Exch
 
 const nodesOf = ({ ok, request }: Exchange) => (request.op === "tree" && ok ? (ok as Tree).nodes : [])
 
-/** A file panel shows the user's folders and files in these. */
+/** A file panel shows the user's folders and files in elements with these roles. */
 const listing = ["AXOutline", "AXTable", "AXList", "AXGrid", "AXBrowser", "AXRow", "AXCell", "AXPopUpButton"]
 
 const isFileMenu = (title: Node | undefined) => title?.role === "AXMenuBarItem" && title.values.AXTitle === "File"
 
 /**
- * Menus name the user's recent documents, devices and account, and a submenu repeats the title of its item. Only the
- * File menu's own items are needed. `line` runs from the window down to the element.
+ * Whether an element may show something personal. Menus name the user's recent documents, devices and account, and a
+ * submenu repeats the title of its item, so only the File menu's own items, which a replay needs, are kept. `lineage`
+ * runs from the window down to the element.
  */
-const isPersonal = (line: ReadonlyArray<Node>) =>
-  line.some(({ role }, depth) => listing.includes(role) || (role === "AXMenuItem" && !isFileMenu(line[depth - 2])))
+const isPersonal = (lineage: ReadonlyArray<Node>) =>
+  lineage.some(
+    ({ role }, depth) => listing.includes(role) || (role === "AXMenuItem" && !isFileMenu(lineage[depth - 2])),
+  )
 
-/** The elements that some tree shows to be in no personal place. A read that starts at one can't show where it is. */
+/**
+ * The refs of the elements that are known to show nothing personal. Only a tree of a whole window or sheet counts,
+ * because a tree that starts lower down does not show what its root lies in.
+ */
 const harmlessRefs = (exchanges: ReadonlyArray<Exchange>) => {
   const refs = new Set<string>()
   for (const nodes of exchanges
     .map(nodesOf)
     .filter(([root]) => root?.role === "AXWindow" || root?.role === "AXSheet")) {
-    const line: Array<Node> = []
+    const lineage: Array<Node> = []
     for (const node of nodes) {
-      line.splice(node.depth, line.length, node)
-      if (!isPersonal(line)) refs.add(node.ref)
+      lineage.splice(node.depth, lineage.length, node)
+      if (!isPersonal(lineage)) refs.add(node.ref)
     }
   }
   return refs

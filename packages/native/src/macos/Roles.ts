@@ -1,4 +1,7 @@
-/** Portable roles from Accessibility's, which say less: a page's headers are cells, and its options are texts. */
+/**
+ * Maps Accessibility's roles to portable ones. Accessibility makes fewer distinctions: a web page's table headers are
+ * cells, and its options are texts.
+ */
 import { type ElementGap, Role } from "deskwait/port"
 import type { Branch } from "./Branch.js"
 import { type Node, refsIn } from "./Protocol.js"
@@ -19,7 +22,7 @@ export const of = ({ isInWeb, role, subrole }: Node, parent: Node | undefined): 
   )
 }
 
-/** The native roles and subroles that a role is read from, besides its own. */
+/** For each portable role, the native roles and subroles that can stand for it besides those that core lists. */
 const borrowed: Partial<Record<Role.Role, ReadonlyArray<string>>> = {
   group: [lazyGroup],
   list_item: ["AXGroup", "AXStaticText", "AXMenuItem"],
@@ -39,13 +42,16 @@ const headerRoles = ["column_header", "row_header"] as const
 const tableOf = ({ parent }: Branch): Node | undefined =>
   parent === undefined || parent.role === "table" ? parent?.node : tableOf(parent)
 
-/** Undefined if the cell's table does not say which of its cells are such headers. */
+/** Whether a cell is this kind of header. Gives undefined if its table does not list its headers of that kind. */
 const isHeader = (cell: Branch, role: (typeof headerRoles)[number]) =>
   refsIn(tableOf(cell)?.values[headerLists[role]])?.includes(cell.node.ref)
 
 const isWebCell = ({ node }: Branch) => node.isInWeb && node.role === "AXCell"
 
-/** The other roles that find it. An element always answers to its own AX role, whatever its subrole makes of it. */
+/**
+ * The other roles by which a search finds this element. They include the one for its AX role, when its subrole gave it
+ * a different one.
+ */
 export const also = (branch: Branch) => {
   const { node, parent, role } = branch
   const others: ReadonlyArray<Role.Role | false | undefined> = [
@@ -54,7 +60,7 @@ export const also = (branch: Branch) => {
     node.isInWeb && node.role === "AXPopUpButton" && "button",
     node.role === "AXProgressIndicator" && node.values.AXValue === undefined && !node.errors?.AXValue && "spinner",
     node.subrole === "AXDocument" && "document",
-    // A request for the role "application" is read as one for "unknown".
+    // Core maps the role name "application" to "unknown", so this lets that name find a web application.
     node.subrole === "AXWebApplication" && "unknown",
     ...headerRoles.map((header) => isWebCell(branch) && isHeader(branch, header) === true && header),
   ]
@@ -62,7 +68,7 @@ export const also = (branch: Branch) => {
   return found.length === 0 ? undefined : found
 }
 
-/** Gaps for the sought roles that this element may have, though Accessibility can't say so. */
+/** Gives a gap if this element may have one of the sought roles, and Accessibility does not say whether it has. */
 export const doubts = (branch: Branch, sought: ReadonlyArray<Role.Role>): ReadonlyArray<ElementGap> => {
   const { node } = branch
   const untold = isWebCell(branch) ? headerRoles.filter((role) => isHeader(branch, role) === undefined) : []

@@ -1,4 +1,4 @@
-/** Adds a gap wherever a tree does not account for its window: core's audit, and what is particular to a Mac. */
+/** Adds a gap wherever a tree does not account for its window, by core's audit and by rules that only a Mac needs. */
 import { Audit, type ElementGap, type Gap, type Role, type TreeQuery } from "deskwait/port"
 import { above, type Branch, below } from "./Branch.js"
 import * as Elements from "./Elements.js"
@@ -16,13 +16,14 @@ const nameOf = (branch: Branch) => {
 
 const wasReadWhole = ({ node }: Branch) => node.cut === undefined && node.errors?.AXChildren === undefined
 
-/** A ruler has no portable role, but its own says what it draws. */
+/** A ruler has no portable role, but its native role says what it draws, so it does not count as a blank area. */
 const { hasContent, isLayer, mayBePainted } = Audit.blankAreas<Branch>(({ node }) => node.role === "AXRuler")
 
+/** Adds a gap to an element that may draw something that it does not publish: a large image, or an empty area. */
 const checkBlank = async (branch: Branch) => {
   const { box, node, parent, role, shownChildren } = branch
   if (box === undefined || parent === undefined) return
-  // A page's canvas is an image to Accessibility, and seldom has a name.
+  // Accessibility reports a web page's canvas as an image, and a canvas seldom has a name.
   const mayBeCanvas = node.isInWeb && !Elements.titleOf(node)
   if (role === "image" && Audit.isPicture(box) && (mayBeCanvas || !node.isInWeb)) {
     branch.shortfalls.push({ ...Audit.painted(nameOf(branch)), ...(!mayBeCanvas && { only: [] }) })
@@ -42,8 +43,10 @@ const itemsOf = (list: Branch): ReadonlyArray<Branch> =>
 const listRoles: ReadonlyArray<Role.Role> = ["list", "table", "tree"]
 
 /**
- * AppKit's tables publish every row, and its collections and SwiftUI's lazy stacks only those near the view. A scroll
- * bar gives no length, so one of the latter is whole only if it plainly fits.
+ * Whether a native list may have rows that it does not publish. AppKit's tables publish every row, but its collections
+ * and SwiftUI's lazy stacks publish only those near the view. A scroll bar does not give the content's length, so a
+ * lazy list counts as complete only if it fits without scrolling. Any other list that is taller than its view must have
+ * rows over its whole height.
  */
 const lacksRows = (list: Branch) => {
   const scroller = above(list).find(({ role }) => role === "scroll_area")
@@ -67,7 +70,9 @@ const lacksRows = (list: Branch) => {
 const holdsOnlyDialogs = ({ role, shownChildren }: Branch): boolean =>
   role === "dialog" || (shownChildren.length > 0 && shownChildren.every(holdsOnlyDialogs))
 
-/** A browser may not say that a dialog is modal, but it then leaves nothing else on the page. */
+/**
+ * A browser may not mark a dialog as modal. It then publishes nothing else on the page, so that counts as modal too.
+ */
 const showsModal = (page: Branch) => holdsOnlyDialogs(page) || below(page).some(({ node }) => node.values.AXModal === 1)
 
 const isWebArea = ({ node }: Branch) => node.role === "AXWebArea"
@@ -86,7 +91,7 @@ const ofRowCount = (table: Branch) => {
   const count = table.node.values.AXARIARowCount
   if (typeof count !== "number" || count === 0) return undefined
   const rows = below(table).filter(({ node }) => node.role === "AXRow").length
-  // A page gives -1 for "more than these".
+  // A page gives a count of -1 when it has more rows and does not know how many.
   return count < 0 || count > rows ? inChildren("virtualized", `a table exposes only ${rows} of its rows`) : undefined
 }
 
@@ -117,14 +122,20 @@ const isFrame = ({ box, node }: Branch, window: Branch) => {
   )
 }
 
-/** A window that once had more was emptied, and then still has its title bar. */
+/**
+ * Whether a window publishes nothing but its title bar. A window that had more children in an earlier read does publish
+ * its content, and has only been emptied, so it does not count.
+ */
 const isBare = (window: Branch) => {
   const wasEmptied = window.node.wasFuller === true && window.shownChildren.length > 0
   const showsSomething = window.shownChildren.some((part) => !isFrame(part, window) && hasContent(part))
   return !showsSomething && !wasEmptied && [window, ...below(window)].every(({ node }) => node.cut === undefined)
 }
 
-/** `mayHaveLazyWeb` is for an engine that builds no web tree until it is told to. */
+/**
+ * Adds the gaps that concern a whole window. `mayHaveLazyWeb` says that the app has a web engine that builds no tree
+ * until it is told to.
+ */
 export const ofWindow = (root: Branch, query: TreeQuery, mayHaveLazyWeb: boolean) => {
   if (mayHaveLazyWeb && !below(root).some((page) => isWebArea(page) && page.shownChildren.length > 0)) {
     const advice = query.enableWeb ? "it takes about 2 s" : "pass web_accessibility: true (CLI: --web-accessibility)"
@@ -134,7 +145,7 @@ export const ofWindow = (root: Branch, query: TreeQuery, mayHaveLazyWeb: boolean
 
 const popupRoles = ["AXMenu", "AXHelpTag", "AXPopover", "AXWindow", "AXList", "AXScrollArea"]
 
-/** An element that holds a gap, for each popup that nothing below the root accounts for. */
+/** Makes a stand-in element, which holds a gap, for each open popup that no element of the tree accounts for. */
 export const uncoveredPopups = (root: Branch, popups: ReadonlyArray<Surface>, { fields }: TreeQuery) => {
   const boxes =
     popups.length === 0

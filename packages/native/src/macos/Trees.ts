@@ -1,4 +1,4 @@
-/** A window's tree, from the helper's nodes. */
+/** Reads a window's tree from the helper, audits it, and converts it into elements. */
 import type { DesktopError, Element, Gap, Tree, TreeQuery, WindowFacts } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as Attributes from "./Attributes.js"
@@ -37,7 +37,7 @@ const unreached = ({ id, isOnScreen }: WindowFacts): Gap =>
         detail: `window ${id} is on another Space or in a background tab, and can be read once it has been in view`,
       }
 
-/** `listed` are the ids of its app's windows. */
+/** `listed` has the ids of all the windows of the app, so that the helper does not take one of them for a popup. */
 export const read = (
   helper: Helper,
   window: WindowFacts,

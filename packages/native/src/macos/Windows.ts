@@ -1,4 +1,4 @@
-/** Lists apps' windows, and looks again wherever one look could mislead. */
+/** Lists apps' windows, and reads the window server's list a second time wherever one reading could mislead. */
 import type { AppFacts, DesktopError, Reading, WindowFacts } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as Gaps from "./Gaps.js"
@@ -9,22 +9,28 @@ import * as Protocol from "./Protocol.js"
 
 type Found = Reading<ReadonlyArray<WindowFacts>>
 
-/** What the latest list of an app's windows knew. */
+/** What the latest listing of an app's windows found out, for the next one to use. */
 interface Memory {
   readonly at: number
-  /** Surfaces that two looks found off screen on the Space in view. */
+  /** The surfaces that were off screen on the current Space in two readings, and so need no second reading again. */
   readonly putAway: ReadonlySet<number>
   readonly closed: ReadonlySet<number>
 }
 
-/** A closed window can be opened again under its old id, so what was learnt holds only while the lists keep coming. */
+/**
+ * A closed window can be opened again under its old id, so a memory is dropped if no listing renews it within this
+ * time.
+ */
 const memoryMs = 5_000
-/** While Spaces change, a window is off screen for a moment before its Space has stopped being the one in view. */
+/**
+ * The pause before the second reading. While the user switches Spaces, a window is off screen for a moment although its
+ * Space still counts as the current one, and so looks closed.
+ */
 const secondLookMs = 150
 
 const idOf = ({ id }: { readonly id: number }) => id
 
-/** Listed by its app but not shown, a window may have opened between the two lists. */
+/** The windows that the app lists and the window server did not show. They may have opened between the two readings. */
 const latecomers = (surfaces: ReadonlyArray<Surface>, { windows }: Listing) =>
   windows
     .filter(({ id, isListed, isMinimized }) => {
@@ -47,7 +53,7 @@ export const make = (helper: Helper) => {
   const ofApp = (app: AppFacts, first: Protocol.Surfaces, left: Effect.Effect<number>) => {
     const { pid } = app
     const own = first.surfaces.filter((surface) => surface.pid === pid)
-    // Every window has a surface, and some processes that have none never answer.
+    // An app with no surface has no window. It is not asked, because some such processes never answer Accessibility.
     if (own.length === 0) return Effect.succeed<Found>({ value: [], gaps: [] })
     const expected = own.filter(Inventory.isExpected)
     const seeksTabs = own.some(Inventory.mayBeTab)
@@ -66,6 +72,8 @@ export const make = (helper: Helper) => {
       const isRead = ({ id }: Surface) => again.includes(id)
       const surfaces = [...second.surfaces.filter(isRead), ...own.filter((each) => !isRead(each))]
 
+      // A surface counts as closed if its element died and the app has no new one for it. If it was already closed in
+      // the last listing and is on screen now, it has been opened again.
       const isClosed = ({ id, isOnScreen }: Surface) =>
         dead.includes(id) &&
         !listing.windows.some((window) => window.id === id) &&
@@ -104,7 +112,7 @@ export const make = (helper: Helper) => {
 
   return {
     list,
-    /** The ids of the windows that its app had when this one was listed. */
+    /** The ids of all the windows that a window's app had when that window was listed. */
     listedWith: (window: WindowFacts) => listedIds.get(window) ?? [window.id],
   }
 }

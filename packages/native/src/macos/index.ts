@@ -27,7 +27,7 @@ const listApps = (helper: Helper.Helper, request: typeof Protocol.apps, withinMs
     ),
   )
 
-/** It starts nothing until it is first used. */
+/** The macOS desktop and its actions. The helper is not started until the first call. */
 export const layer = (options: Options = {}): Layer.Layer<Desktop | Actions, never, CommandExecutor | FileSystem> =>
   Layer.scopedContext(
     Effect.gen(function* () {

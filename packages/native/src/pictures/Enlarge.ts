@@ -1,7 +1,12 @@
-/** Print is far larger than a screen's text, so a picture is enlarged before it is read. */
+/**
+ * Enlarges a picture for Tesseract, which expects scanned print, with far more pixels to a letter than a screen has.
+ */
 import type { Ink } from "./Ink.js"
 
-/** Stretches each row to `length` by linear interpolation, and writes it as a column, so that twice enlarges both ways. */
+/**
+ * Stretches each row to `length` by linear interpolation, and writes it as a column. Doing this twice enlarges a
+ * picture in both directions and turns it upright again.
+ */
 const stretchAndTurn = ({ height, shades, width }: Ink, length: number): Ink => {
   const turned = new Uint8ClampedArray(length * height)
   for (let x = 0, to = 0; x < length; x++) {
@@ -15,7 +20,7 @@ const stretchAndTurn = ({ height, shades, width }: Ink, length: number): Ink => 
   return { width: height, height: length, shades: turned }
 }
 
-/** A PGM file, `factor` times as wide and as high. */
+/** Encodes a picture as a PGM file, `factor` times as wide and as high. */
 export const asPgm = (ink: Ink, factor: number) => {
   const [width, height] = [Math.round(ink.width * factor), Math.round(ink.height * factor)]
   const { shades } = stretchAndTurn(stretchAndTurn(ink, width), height)

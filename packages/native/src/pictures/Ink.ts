@@ -1,23 +1,31 @@
 /**
- * Turns a picture into what Tesseract is trained on: dark print on white. Plain grey will not do. One threshold serves a
- * whole picture, so red text on black, or a dark side bar beside a light page, would be lost.
+ * Turns a picture into what Tesseract is trained on: dark print on white. Converting to grey is not enough, because
+ * Tesseract uses one threshold for the whole picture, and would lose red text on black, or a dark side bar beside a
+ * light page. So each pixel is compared with the background nearest to it.
  */
 import type { Picture } from "deskwait/port"
 
 const white = 0xff_ffff
 
+/** A connected area of one colour. */
 interface Patch {
   readonly width: number
   readonly height: number
-  /** The share of its box that it fills. */
+  /** The share of its bounding box that the patch fills. */
   readonly fill: number
 }
 
-/** Whether a patch of one colour is a pane, a button or a highlight, which no letter resembles, however large it is. */
+/**
+ * Whether a patch is a background, such as a pane, a button or a highlight. The limits are meant to exclude letters,
+ * even large ones.
+ */
 const isBackground = ({ fill, height, width }: Patch) =>
   width >= 24 && (fill >= 0.85 || (width >= 2 * height && fill >= 0.55) || height >= 200 || width >= 400)
 
-/** Visits the pixels in `queue` from `start` up to `end`, and adds each neighbour that `admits`. Gives the new end. */
+/**
+ * A flood fill. It visits the pixels in `queue` from `start` up to `end`, and appends each neighbour that `admits`
+ * accepts, to be visited in turn. Gives the new end of the queue.
+ */
 const spread = (
   { pixels, width }: Picture,
   queue: Int32Array,
@@ -53,7 +61,8 @@ const backgroundsOf = (picture: Picture) => {
   const { pixels } = picture
   const backgrounds = new Int32Array(pixels.length).fill(-1)
   const isVisited = new Uint8Array(pixels.length)
-  // The pixels of backgrounds gather at its front, and each patch is tried out behind them.
+  // The first `gathered` entries of the queue are the background pixels found so far. Each new patch is filled in after
+  // them, and is overwritten by the next unless it is a background too.
   const queue = new Int32Array(pixels.length)
   let gathered = 0
 
@@ -87,7 +96,10 @@ const contrast = (a: number, b: number) =>
     Math.abs((a & 255) - (b & 255)),
   )
 
-/** Shades of grey, each as dark as its pixel stands out. A white margin keeps text at the edge from being cut. */
+/**
+ * Makes a grey picture in which a pixel is darker the more it differs from its background. A white margin keeps text at
+ * the edge from being cut.
+ */
 export const of = (picture: Picture, margin: number) => {
   const backgrounds = backgroundsOf(picture)
   const [width, height] = [picture.width + 2 * margin, picture.height + 2 * margin]

@@ -4,7 +4,7 @@ import { type Bounds, Box, type Picture } from "deskwait/port"
 
 const channelsOf: Readonly<Record<number, number>> = { 2: 3, 6: 4 }
 
-/** Undefined for any other kind of file. */
+/** Reads a PNG's size and number of channels. Gives undefined for a file that this module can't decode. */
 export const header = (png: Buffer) => {
   const isPlain = png.length > 33 && png.toString("latin1", 12, 16) === "IHDR" && png[24] === 8 && png[28] === 0
   const channels = isPlain ? channelsOf[png[25] ?? 0] : undefined
@@ -25,7 +25,10 @@ const paeth = (left: number, above: number, corner: number) => {
   return a <= b && a <= c ? left : b <= c ? above : corner
 }
 
-/** By filter type: what was taken from each byte, going by its neighbours. */
+/**
+ * PNG stores each byte as its difference from a prediction made from its neighbours. These are the predictions, by
+ * filter type.
+ */
 const predictors: ReadonlyArray<typeof paeth> = [
   () => 0,
   (left) => left,
@@ -45,7 +48,7 @@ export const decode = async (
   const { inflate } = await import("node:zlib")
   const filtered = await promisify(inflate)(compressedPixels(png), { chunkSize: 2 ** 20 })
   const pixels = new Uint32Array(box.width * box.height)
-  // A byte depends only on those above it and to its left, so the rest of the picture is left as it is.
+  // A byte depends only on those above it and to its left, so nothing below or to the right of the box is decoded.
   const needed = (box.x + box.width) * channels
   let above: Uint8Array = new Uint8Array(needed)
   for (let y = 0, to = 0; y < box.y + box.height; y++) {

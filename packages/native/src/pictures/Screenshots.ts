@@ -1,10 +1,13 @@
-/** A camera for a system that gives a PNG of a window's own pixels, whatever lies over it, and tells of no drawing. */
+/**
+ * A camera that takes a whole screenshot each time. It is for a system that gives a PNG of a window's own pixels, even
+ * under other windows, and does not announce when a window is redrawn.
+ */
 import type { Camera, DesktopService, Gap, WindowFacts } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as PngDecoder from "./PngDecoder.js"
 import * as Unseen from "./Unseen.js"
 
-/** Why a window that is on the screen can't be seen all the same, if it can't. */
+/** Gives a gap if a window that is on the screen still can't be seen, as when others cover all of it. */
 export type HiddenBy = (window: WindowFacts, withinMs: number) => Effect.Effect<Gap | undefined>
 
 const unreadable = Unseen.none("incomplete_read", "the screenshot is a kind of PNG that can't be read")

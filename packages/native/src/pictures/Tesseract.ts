@@ -12,7 +12,10 @@ import * as Words from "./Words.js"
 export type Env = Readonly<Record<string, string | undefined>>
 
 const enlargement = 2.5
-/** Tesseract's time grows with the area, and a screen that is larger than this has large text already. */
+/**
+ * A picture is not enlarged beyond this. Tesseract's time grows with the area, and a screen with so many pixels has
+ * large text already.
+ */
 const mostPixels = 16_000_000
 const margin = 8
 const checkWithinMs = 5_000
@@ -29,19 +32,20 @@ const languagesOf = (env: Env) => env.DESKWAIT_OCR_LANGUAGES || process.env.DESK
 const pathOf = (env: Env) =>
   [env.PATH ?? process.env.PATH, ...(isMac ? ["/opt/homebrew/bin", "/usr/local/bin"] : [])].join(delimiter)
 
-/** It is killed when its time is up, and when the caller is interrupted. */
+/** Runs Tesseract, and kills it when its time is up or the caller is interrupted. */
 const run = (env: Env, args: ReadonlyArray<string>, withinMs: number, input?: Buffer) =>
   Effect.tryPromise({
     try: async (signal) => {
       const running = promisify(execFile)("tesseract", args, {
-        // Its threads cost more than they save, and starve the app that is being watched.
+        // Tesseract's threads cost more time than they save, and starve the app that is being watched.
         env: { ...process.env, PATH: pathOf(env), OMP_THREAD_LIMIT: "1" },
         timeout: Math.ceil(withinMs),
         killSignal: "SIGKILL",
         maxBuffer: 2 ** 26,
       })
       signal.addEventListener("abort", () => running.child.kill("SIGKILL"))
-      // If it ends before it has read the picture, its exit tells why.
+      // The write fails if Tesseract ends before it has read the picture. That error is ignored, because the exit says
+      // why.
       running.child.stdin?.on("error", () => {}).end(input)
       return (await running).stdout
     },
@@ -70,7 +74,7 @@ export const recognize =
       })
     })
 
-/** For `doctor`. */
+/** Tells `doctor` whether Tesseract is installed, with the languages that are wanted. */
 export const check = (env: Env) =>
   Effect.match(run(env, ["--list-langs"], checkWithinMs), {
     onFailure: (error) => ({ ok: false, detail: whyNot(env, error).gaps[0]?.detail ?? "" }),

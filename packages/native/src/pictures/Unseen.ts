@@ -10,7 +10,7 @@ export const covered = none("obscured", "other windows cover the window")
 export const away = ({ isMinimized }: WindowFacts) =>
   isMinimized ? none("obscured", "the window is minimized") : offScreen
 
-/** The parts of a window that lie under these others or beyond the screen's edge, measured from its corner. */
+/** The parts of a window that lie under `covers` or beyond the screen's edge, measured from the window's corner. */
 export const hiddenParts = (window: Bounds, screen: Bounds, covers: ReadonlyArray<Bounds>): Array<HiddenPart> => {
   const part = (detail: string) => (box: Bounds) =>
     ({ reason: "obscured", detail, box: Box.relativeTo(window, box) }) as const
@@ -28,14 +28,17 @@ export const gapsOf = (parts: ReadonlyArray<HiddenPart>): ReadonlyArray<Gap> =>
 /** How long an app is given to draw what has come into view, and a desktop to end its animations. */
 const repaintMs = 1_000
 
-/** Until a window has been drawn again, it shows a blank or what covered it, and that would pass for a change. */
+/**
+ * Treats a window as hidden for a moment after it has come into view. Until it has been drawn again, it shows a blank
+ * or whatever covered it, and that would be mistaken for a change.
+ */
 export const afterExposure = () => {
   let exposedAt = Number.NEGATIVE_INFINITY
   return {
     expose: () => {
       exposedAt = performance.now()
     },
-    /** All of a picture of this size, if the window was exposed just now. */
+    /** Gives the whole picture as one hidden part if the window has only just come into view, and otherwise nothing. */
     hiddenParts: (size: Pick<Bounds, "height" | "width">): Array<HiddenPart> =>
       performance.now() - exposedAt < repaintMs
         ? [{ reason: "obscured", detail: "the window has only just come into view", box: Box.ofSize(size) }]

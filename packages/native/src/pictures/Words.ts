@@ -1,6 +1,6 @@
 /** Makes lines of text from Tesseract's table, which has a row for each word. */
 
-/** Of 100. Below it, a "word" is most often an icon or a border. */
+/** Tesseract's confidence runs from 0 to 100. Below this value, a "word" is most often an icon or a border. */
 const leastConfidence = 50
 const doubtful = "\ufffd"
 
@@ -31,7 +31,8 @@ export const asText = (table: string) => {
   const words = wordsIn(table)
   const usualHeight = words.map(heightOf).sort((a, b) => a - b)[words.length >> 1] ?? 0
   const oddness = (word: Word) => Math.abs(heightOf(word) - usualHeight)
-  // Words of the usual height begin the lines, so that neither a dash nor a tall icon decides where one lies.
+  // Words are placed in order of how usual their height is. The first word of a line sets its extent, and that should
+  // be neither a dash nor a tall icon.
   const lines: Array<{ readonly first: Word; readonly words: Array<Word> }> = []
   for (const word of words.sort((a, b) => oddness(a) - oddness(b))) {
     const line = lines.find(({ first }) => first.top <= middleOf(word) && middleOf(word) <= first.bottom)

@@ -21,19 +21,21 @@ const refusals: Partial<Record<Fault["reason"], string>> = {
 /** Why a request that changed nothing failed, as a clause. */
 export const explain = (fault: Fault) => refusals[fault.reason] ?? Gaps.ofFault(fault, "the app", "the element").detail
 
-/** For a request that sends input. The helper's own faults mean that it sent none. */
+/** The error for a failed request that sends input. A fault that the helper itself reported means that it sent none. */
 export const ofFault = (fault: Fault) => {
   if (fault.reason === "late") return maybeSent("there was no answer in time")
   if (fault.reason === "lost" || fault.reason === "garbled") return maybeSent("the macOS helper failed")
   return notSent(explain(fault))
 }
 
+/** The AXErrors that leave it open whether an action was carried out. */
 const inconclusive: ReadonlyArray<number> = [
   // AppKit often gives these for an action that it has carried out.
   AXError.failure,
   AXError.attributeUnsupported,
   AXError.actionUnsupported,
-  // The element answered a moment before, so the action itself may have ended it or its app, as Quit does.
+  // The helper checked just before that the element answers, so the action itself may have ended the element or its
+  // app, as Quit does.
   AXError.invalidUIElement,
   AXError.cannotComplete,
 ]

@@ -7,10 +7,13 @@ import { countdown, type Helper } from "../Helper.js"
 import * as Protocol from "../Protocol.js"
 import * as Failures from "./Failures.js"
 
-/** A call has this long to come back, so that a hung app does not use up a long action's time. */
+/** The longest that one request may take, so that a hung app does not use up all the time of a long action. */
 const longestCallMs = 4_000
 
-/** None if the element does not offer the step, in which case nothing was sent and another way can be tried. */
+/**
+ * One way to do a step. It gives None if the element does not offer that way. Nothing was sent then, so another way can
+ * be tried.
+ */
 export type Attempt = Effect.Effect<Option.Option<Outcome>, DesktopError>
 
 /** Takes the first of these ways that the element offers, and `orElse` if it offers none. */
@@ -20,7 +23,10 @@ export const firstOf = (attempts: ReadonlyArray<Attempt>, orElse: Effect.Effect<
     orElse,
   )
 
-/** An app takes a moment to show what it was asked for. This gives whether it has, within about a second and a half. */
+/**
+ * Repeats a check for about a second and a half, and says whether it came true. An app takes a moment to show what it
+ * was asked for.
+ */
 export const comesTrue = <E>(check: Effect.Effect<boolean, E>) =>
   Effect.repeat(check, {
     until: (isTrue) => isTrue,
@@ -31,7 +37,7 @@ export const make = (helper: Helper, window: WindowFacts, { recheck, withinMs }:
   Effect.map(countdown(withinMs), (left) => {
     const { pid } = window
     const share = Effect.map(left, (ms) => Math.min(ms, longestCallMs))
-    /** With no ref, a step is for the window itself. */
+    /** Addresses a request to an element, or with no ref to the window itself. */
     const on = (ref: ElementRef | undefined) => ({ pid, window: window.id, ref })
 
     const ask = <A>(request: Protocol.Request<A>) =>
@@ -60,7 +66,10 @@ export const make = (helper: Helper, window: WindowFacts, { recheck, withinMs }:
     const isInFront = Effect.map(ask(Protocol.front(on(undefined))), ({ isInFront }) => isInFront)
     const yes = { flag: true }
 
-    /** Brings the window forward, and gives whether it came. That takes time, so the element is then checked again. */
+    /**
+     * Brings the window forward, and says whether it came. That takes time, so afterwards `recheck` makes sure that the
+     * element is still the one that was asked for.
+     */
     const tryForward = Effect.gen(function* () {
       if (!window.isMinimized && (yield* isInFront)) return true
       const steps = [

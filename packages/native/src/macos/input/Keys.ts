@@ -25,7 +25,10 @@ const modifierKeys: Record<Modifier, typeof command> = {
 /** One character or one chord. */
 interface Press {
   readonly strokes: ReadonlyArray<Protocol.Stroke>
-  /** It may move the focus or open a dialog, so nothing follows it without another check. */
+  /**
+   * True for a chord, Tab or Enter. These may move the focus or open a dialog, so the focus is checked again before the
+   * next press.
+   */
   readonly isCommand: boolean
 }
 
@@ -43,7 +46,8 @@ const ofChord = ({ key, modifiers }: Chord, layout: Protocol.Layout) => {
   if ("name" in key) return Effect.succeed(held(modifiers, codes[key.name]))
   const typing = (layer: "plain" | "shifted" | "withCommand") => layout.find((each) => each[layer] === key.character)
   const hasCommand = modifiers.some((modifier) => modifierKeys[modifier] === command)
-  // Under Control, too, a layout of another script goes by its Latin letters.
+  // In a layout of another script, shortcuts go by the Latin letters that the keys type under Command. This holds for
+  // shortcuts with Control too.
   const latin = modifiers.some((modifier) => modifier !== "shift") ? typing("withCommand") : undefined
   const unshifted = hasCommand ? (latin ?? typing("plain")) : (typing("plain") ?? latin)
   const found = unshifted ?? typing("shifted")
@@ -52,7 +56,10 @@ const ofChord = ({ key, modifiers }: Chord, layout: Protocol.Layout) => {
     : Effect.succeed(held(unshifted ? modifiers : [...modifiers, "shift"], found.code))
 }
 
-/** An event carries at most 20 UTF-16 units, which only a very long grapheme exceeds. */
+/**
+ * Splits text into graphemes, one for each key press. An event carries at most 20 UTF-16 units, so a longer grapheme is
+ * split into its code points.
+ */
 const pieces = (text: string) =>
   Array.from(new Intl.Segmenter().segment(text)).flatMap(({ segment }) =>
     segment.length > 20 ? [...segment] : segment,
@@ -63,9 +70,12 @@ const ofPiece = (piece: string): Press => {
   return /^[\r\n]/.test(piece) ? held([], codes.enter) : { strokes: tap(0, 0, piece), isCommand: false }
 }
 
-/** The focus is checked before each run, so no more than this many characters can go astray. */
+/**
+ * Keys are sent in runs, and the focus is checked before each, so at most this many characters can go to the wrong
+ * place.
+ */
 const longestRun = 8
-/** A character's two events, and its share of the checks around a run. */
+/** An estimate of the time for one character: its two events, and its share of the checks around a run. */
 const msPerPress = 15
 
 const inRuns = (presses: ReadonlyArray<Press>) => {
@@ -91,7 +101,7 @@ export const compose = (hand: Hand, parts: ReadonlyArray<string | Chord>) =>
     return presses.flat()
   })
 
-/** Gives whether the element has the focus. */
+/** Puts the focus on the element, and says whether the element has it. */
 export const focus = (hand: Hand, ref: ElementRef) => {
   const isFocused = Effect.map(hand.describe(ref, "AXFocused"), ({ values }) => values.AXFocused === 1)
   return Effect.gen(function* () {
@@ -100,7 +110,10 @@ export const focus = (hand: Hand, ref: ElementRef) => {
   })
 }
 
-/** Sends them to the window. With `ref`, that element must have the focus until a command may have moved it. */
+/**
+ * Sends the presses to the window. With `ref`, that element must have the focus up to the first command, which may move
+ * it. With `mustStay`, it must have the focus throughout.
+ */
 export const send = (
   hand: Hand,
   presses: ReadonlyArray<Press>,

@@ -1,4 +1,6 @@
-/** Starting apps. Anybody may have chosen the app and the file, so neither may be a way to run a command. */
+/**
+ * Starts apps. The app and the file may come from an untrusted caller, so neither must offer a way to run a command.
+ */
 import { spawn } from "node:child_process"
 import { once } from "node:events"
 import { basename, extname, resolve } from "node:path"
@@ -12,7 +14,7 @@ import * as Failures from "./Failures.js"
 /** Programs, scripts, installers, and files that only point at something else. */
 const runnable =
   /^\.(app|action|command|fileloc|inetloc|jar|jnlp|mobileconfig|m?pkg|prefpane|saver|scptd?|shortcut|(ba|z|c)?sh|term(inal)?|tool|url|webloc|workflow)$/i
-/** Apps that run what they are given. Finder does, when that is an alias. */
+/** Apps that run the file that they are given. Finder does so when the file is an alias. */
 const runners =
   /^(Terminal|iTerm2?|Ghostty|kitty|Alacritty|WezTerm|Warp|Hyper|Installer|Python Launcher|JavaLauncher|Jar Launcher|Automator( Installer| Application Stub)?|Shortcuts|Finder)$/i
 
@@ -60,7 +62,10 @@ export const open = (
     return { started: { pid: pid > 0 ? pid : undefined, names: bundleId ? [bundleId, name] : [name] } }
   }).pipe(Effect.catchTag("Fault", Failures.ofFault))
 
-/** In a session of its own and with none of our streams, so that it outlives us and can't write to an MCP client. */
+/**
+ * Starts a program in a session of its own and with none of our streams, so that it outlives us and can't write to an
+ * MCP client.
+ */
 export const run = ({ command: [program, ...args] }: Action<"Run">): Effect.Effect<Outcome, DesktopError> =>
   Effect.tryPromise({
     try: async () => {

@@ -1,4 +1,4 @@
-/** What takes the real pointer. */
+/** The actions that need the real pointer. */
 import { type Action, Audit, type Bounds, type ElementRef } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as Protocol from "../Protocol.js"
@@ -13,7 +13,7 @@ const send = (hand: Hand, ref: ElementRef | undefined, { x, y }: Pick<Bounds, "x
   return Effect.catchTag(hand.send(Protocol.pointer({ ...hand.on(ref), gesture })), "Fault", Failures.ofFault)
 }
 
-/** Gives the part of the element that is then in view. */
+/** Scrolls the element into view, and gives the part of it that can then be seen. */
 const show = (hand: Hand, ref: ElementRef) =>
   Effect.gen(function* () {
     const seen = Effect.map(Scrolling.placeOf(hand, ref), Scrolling.inView)
@@ -27,7 +27,7 @@ export const reveal = (hand: Hand, { element }: Action<"Reveal">) =>
     seen ? {} : { unconfirmed: "the element does not seem to be in view" },
   )
 
-/** Goes to the middle of what can be seen of the element. */
+/** Makes a gesture at the middle of the element's visible part. */
 export const at = (hand: Hand, ref: ElementRef, gesture: Gesture) =>
   Effect.gen(function* () {
     yield* hand.forward
@@ -46,7 +46,10 @@ export const atPoint = (hand: Hand, { button, clicks, point }: Action<"ClickAt">
     return yield* send(hand, undefined, { x: frame.x + point.x, y: frame.y + point.y }, { button, clicks })
   })
 
-/** A page's own scrolling parts are no scroll areas to Accessibility, so only the wheel finds the nearest of them. */
+/**
+ * Scrolls by a scroll bar where there is one, and otherwise by the wheel. Accessibility does not report the scrolling
+ * parts of a web page as scroll areas, so in a page only the wheel reaches the nearest one.
+ */
 export const scroll = (hand: Hand, { direction, element, pages }: Action<"Scroll">) =>
   Effect.gen(function* () {
     const place = yield* Scrolling.placeOf(hand, element.ref)

@@ -1,4 +1,4 @@
-/** What Accessibility has actions for: presses, selections, menus, and a window's close button. */
+/** The actions that Accessibility itself offers: presses, selections, menus, and a window's close button. */
 import type { Action, DesktopError, Element, ElementRef, Outcome, Role } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as Protocol from "../Protocol.js"
@@ -21,7 +21,10 @@ const wouldPressAnother = (hand: Hand, { ref, role }: Element) =>
     return root !== undefined && holdsControl(root)
   })
 
-/** An app disables its documents' commands while it is behind, and enables them a moment after it has come forward. */
+/**
+ * An app in the background disables the menu items for its documents, and enables them a moment after it has come
+ * forward.
+ */
 const pressInClosedMenu = (hand: Hand, ref: ElementRef): Done =>
   Effect.gen(function* () {
     const isEnabled = Effect.map(hand.describe(ref, "AXEnabled"), ({ values }) => values.AXEnabled !== 0)
@@ -37,7 +40,8 @@ export const click = (hand: Hand, { button, clicks, element }: Action<"Click">):
     if (button === "right") return yield* firstOf([hand.perform(ref, "AXShowMenu")], byPointer)
     if (states.includes("in_closed_menu")) return yield* pressInClosedMenu(hand, ref)
     if (yield* wouldPressAnother(hand, element)) return yield* byPointer
-    // Core has selected the row. On a Mac it is a double click that then activates it.
+    // Core has already selected a row, so it remains to activate it. On a Mac that takes a double click, if no action
+    // does it.
     return yield* isSelectable
       ? firstOf([hand.perform(ref, "AXPress"), hand.perform(ref, "AXOpen")], Pointing.at(hand, ref, { clicks: 2 }))
       : firstOf([hand.perform(ref, "AXPress")], byPointer)
@@ -51,7 +55,8 @@ const selectIn = (hand: Hand, ref: ElementRef): Done =>
       const { AXRole: holderRole } = (yield* hand.describe(holder)).values
       if (holderRole === "AXRow" || holderRole === "AXCell") return yield* selectHolder(hand, holder)
     }
-    // The holder's list replaces the selection, where the element's own flag may add to it.
+    // Writing the parent's list of selected children comes first, because it replaces the selection. Setting the
+    // element's own flag may add to the selection.
     const list = role === "AXRow" ? "AXSelectedRows" : "AXSelectedChildren"
     const ways = [
       ...(holder ? [hand.write(holder, list, { refs: [ref] })] : []),
@@ -60,7 +65,10 @@ const selectIn = (hand: Hand, ref: ElementRef): Done =>
     return yield* firstOf(ways, Failures.notSent("the app does not let the element be selected; click it instead"))
   })
 
-/** A row's texts and cells may not show as selected when it is, so core could not confirm it by reading them. */
+/**
+ * Selects the row or cell that holds an element, and verifies that here. Core could not do so by reading the element,
+ * because the texts and cells of a selected row may not show as selected.
+ */
 const selectHolder = (hand: Hand, holder: ElementRef): Done =>
   Effect.gen(function* () {
     const outcome = yield* selectIn(hand, holder)
@@ -70,7 +78,7 @@ const selectHolder = (hand: Hand, holder: ElementRef): Done =>
     return (yield* Effect.orElseSucceed(comesTrue(isSelected), () => false)) ? { isVerified: true } : outcome
   })
 
-/** A tab and a drop-down's option have no selection apart from their press. */
+/** A tab or a drop-down's option can be selected only by pressing it. */
 export const select = (hand: Hand, action: Action<"Select">): Done =>
   ["AXRadioButton", "AXMenuItem"].includes(action.element.nativeRole)
     ? click(hand, { ...action, _tag: "Click", button: "left", clicks: 1 })

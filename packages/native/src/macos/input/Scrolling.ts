@@ -11,7 +11,7 @@ const barNames = { vertical: "AXVerticalScrollBar", horizontal: "AXHorizontalScr
 export interface Place {
   readonly box: Bounds | undefined
   readonly isInWeb: boolean
-  /** The scroll areas that it is or lies in, innermost first. */
+  /** The scroll areas around the element, innermost first. If the element is one itself, it comes first. */
   readonly areas: ReadonlyArray<Values>
 }
 
@@ -21,7 +21,7 @@ export const placeOf = (hand: Hand, ref: ElementRef): Effect.Effect<Place, Deskt
     const own = yield* hand.describe(ref, ...names)
     const line = [own.values]
     for (let last = own.values; typeof last.AXParent === "string" && line.length < readLimits.depth; line.push(last)) {
-      // A menu floats over whatever it belongs to.
+      // A menu floats over the element that it belongs to, so the scroll areas above it do not clip it.
       if (last.AXRole === "AXWindow" || last.AXRole === "AXMenu") break
       last = (yield* hand.describe(last.AXParent, ...names)).values
     }
@@ -32,10 +32,13 @@ export const placeOf = (hand: Hand, ref: ElementRef): Effect.Effect<Place, Deskt
     }
   })
 
-/** What its scroll areas leave of it, if anything. */
+/** The part of an element that its scroll areas show, if any. */
 export const inView = ({ areas, box }: Place) => Box.clipped(box, areas.map(boxIn))
 
-/** Moves a scroll area's content by so many points. A bar's value runs from 0 to 1 over what lies beyond the view. */
+/**
+ * Moves a scroll area's content by a number of points. A scroll bar's value runs from 0 to 1, over the length by which
+ * the content exceeds the view.
+ */
 export const byBar = (hand: Hand, area: Values, isVertical: boolean, points: number): Attempt =>
   Effect.gen(function* () {
     const [bar, view, content] = [

@@ -1,4 +1,7 @@
-/** Putting text into an app. A value that is only written reads back, though its app may never take it. */
+/**
+ * Puts text into an app. Real keys are preferred, because a value that is set through Accessibility reads back even if
+ * the app never takes it.
+ */
 import type { Action, Chord, Element, Outcome } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as Failures from "./Failures.js"
@@ -11,8 +14,8 @@ const erase: Chord = { modifiers: [], key: { name: "backspace" } }
 const singleLine = ["AXTextField", "AXSecureTextField", "AXComboBox"]
 
 /**
- * A line break would submit a form, and a tab leave the field. AppKit's text views correct spelling and quotes as keys
- * come, so they would hold another text.
+ * Whether the text can be typed with real keys. A line break would submit a form, and a tab would leave the field.
+ * AppKit's text views correct spelling and quotes during typing, so they would end up with a different text.
  */
 const suitsKeys = ({ nativeRole }: Element, text: string, isInWeb: boolean) =>
   !/\p{Cc}/u.test(text) && (singleLine.includes(nativeRole) || (isInWeb && nativeRole === "AXTextArea"))
@@ -27,6 +30,7 @@ const write = (hand: Hand, { ref, role }: Element, text: string) => {
   })
 }
 
+/** A password can't be read back, so this reports the field's length for core to compare with what was typed. */
 const countOf = (hand: Hand, { ref }: Element, text: string): Effect.Effect<Outcome> => {
   const count = Effect.map(hand.describe(ref, "AXNumberOfCharacters"), ({ values }) => values.AXNumberOfCharacters)
   return comesTrue(Effect.map(count, (units) => units === undefined || units === text.length)).pipe(

@@ -50,7 +50,8 @@ export const make = (helper: Helper) =>
         Failures.notSent("the lock that keeps two programs from acting at once could not be taken"),
       )
     return {
-      // The release comes first, since an interruption may fall between the taking of the lock and the reply.
+      // The release is registered before the lock is requested, because an interruption may come after the helper has
+      // taken the lock and before its reply arrives.
       turn: Effect.addFinalizer(() => Effect.ignoreLogged(lock(false))).pipe(
         Effect.andThen(
           Effect.repeat(lock(true), { until: ({ isHeld }) => isHeld, schedule: Schedule.spaced("50 millis") }),
