@@ -25,14 +25,15 @@ struct Accessible: Hashable {
     hasher.combine(CFHash(raw))
   }
 
-  /// For how many seconds the oldest call has been blocked. One that ignores its timeout shows here.
+  /// How many seconds the oldest running call has taken so far. The client's watchdog uses this to notice a call that
+  /// ignores its timeout.
   static var longestCall: Double {
     callStarts.with { $0.min() }.map { monotonicTime() - $0 } ?? 0
   }
 
-  /// Nil if the call timed out.
+  /// Makes one call with this timeout, and gives its result, or nil if it timed out.
   func send(timeout: Double, _ body: () -> AXError) -> AXError? {
-    // On the system-wide element this sets the default, which is harmless, as every call sets its own.
+    // On the system-wide element this changes the default timeout. That is harmless, because every call sets its own.
     _ = AXUIElementSetMessagingTimeout(raw, Float(timeout))
     let start = monotonicTime()
     Accessible.callStarts.with { $0.append(start) }
@@ -40,14 +41,16 @@ struct Accessible: Hashable {
     Accessible.callStarts.with { (starts: inout [Double]) -> Void in
       if let index = starts.firstIndex(of: start) { starts.remove(at: index) }
     }
-    // This error also comes at once, from an app that is starting or an element whose own process has gone.
+    // `cannotComplete` means a timeout only if it took a while. It also comes at once, from an app that is starting or
+    // from an element whose own process has gone.
     return error == .cannotComplete && monotonicTime() - start > timeout / 2 ? nil : error
   }
 
-  /// Makes one call. It throws what concerns the element or the app as a whole, and returns any other error.
+  /// Makes one call within the budget. It throws if time runs out, the element is dead or access is denied, and returns
+  /// any other error.
   func call(_ budget: Budget, _ body: () -> AXError) throws -> AXError {
     let timeout = min(budget.remaining, Accessible.patience)
-    // A timeout of zero would mean the default.
+    // A timeout of zero would select the default timeout.
     guard timeout > 0.001 else { throw Fault(.deadline) }
     guard let error = send(timeout: timeout, body) else { throw Fault(timeout < 0.5 ? .deadline : .unresponsive) }
     if error == .invalidUIElement { throw Fault(.dead) }
@@ -63,7 +66,7 @@ struct Accessible: Hashable {
     return Slot(object)
   }
 
-  /// Reads them in one call, where the app can.
+  /// Reads several attributes in one call, or one by one if the app does not support that.
   func read(_ names: [String], _ budget: Budget) throws -> Slots {
     var values: CFArray?
     let error = try call(budget) {
@@ -83,12 +86,12 @@ struct Accessible: Hashable {
     return slots
   }
 
-  /// At most `limit` children. Asking a long table for all of them makes the app build every row.
+  /// Reads at most `limit` children. Asking a long table for all of its children makes the app build every row.
   func children(upTo limit: Int, _ budget: Budget) throws -> Slot {
     var count: CFIndex = 0
     let counted = try call(budget) { AXUIElementGetAttributeValueCount(raw, "AXChildren" as CFString, &count) }
     guard counted == .success else { return Slot(code: counted.rawValue) }
-    // A range that starts at the end is an illegal argument.
+    // Asking for a range of an empty list is an illegal argument.
     guard count > 0 else { return .elements([]) }
     var values: CFArray?
     let wanted = min(count, limit)

@@ -2,7 +2,8 @@ import AppKit
 import ApplicationServices
 import Foundation
 
-/// Input through Accessibility. A thrown fault means that nothing was sent; a receipt, that it was sent once.
+/// Input through Accessibility. A thrown fault means that nothing was sent. A receipt means that the input was sent
+/// exactly once.
 enum Actions {
   struct Receipt: Encodable {
     /// The raw AXError. Nil if the app did not return from the call, as when a button runs a modal dialog.
@@ -32,7 +33,8 @@ enum Actions {
     if slots["AXRole"].text == "AXMenuItem", case .number(let isEnabled) = slots["AXEnabled"], isEnabled == 0 {
       throw Fault(.disabled)
     }
-    // Apps answer "unsupported" to actions that they have carried out, so only their list tells the two apart.
+    // Apps may answer "unsupported" even to an action that they have carried out, so the list of actions is checked
+    // first to find out whether this one is offered.
     var names: CFArray?
     let listing = try target.call(budget) { AXUIElementCopyActionNames(target.raw, &names) }
     if listing == .success, let listed = names as? [String], !listed.contains(action) { throw Fault(.unsupported) }
@@ -48,7 +50,8 @@ enum Actions {
     return try send(to: target, budget) { target.write(name, object) }
   }
 
-  /// A few attributes of one element, for the client to choose how to act. An element is given as its ref.
+  /// Reads a few attributes of one element, from which the client chooses how to act. An attribute whose value is an
+  /// element is given as its ref.
   static func describe(_ handle: Handle, _ names: [String], _ app: App, _ budget: Budget) throws -> Description {
     let kind = try handle.knownKind(budget)
     let safe = names.filter { !kind.mayBeSecure || $0 != "AXValue" }
@@ -60,7 +63,7 @@ enum Actions {
     return description
   }
 
-  /// Asks, as the Dock's Quit does. Call it on the main queue.
+  /// Asks an app to quit, as the Dock's Quit does. Call this on the main queue.
   static func quit(pid: Int32) throws -> Receipt {
     guard let app = NSRunningApplication(processIdentifier: pid), app.terminate() else { throw Fault(.unsupported) }
     return Receipt(code: AXError.success.rawValue)
@@ -80,7 +83,8 @@ enum Actions {
     return NSArray(array: elements)
   }
 
-  /// An action sent to a hung app would be carried out whenever it woke, so it must answer first.
+  /// Checks that the element answers, and gives its role and whether it is enabled. An action sent to a hung app would
+  /// be carried out whenever the app woke.
   private static func answering(_ target: Accessible, _ budget: Budget) throws -> Slots {
     let slots = try Session.reading { try target.read(["AXRole", "AXEnabled"], budget) }
     if let code = slots["AXRole"].errorCode { throw Fault(.failed, code: code) }

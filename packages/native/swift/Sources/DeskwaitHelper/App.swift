@@ -2,7 +2,8 @@ import AppKit
 import ApplicationServices
 import Foundation
 
-/// One process, with a queue of its own so that it holds up no other when it hangs. Only that queue touches its parts.
+/// One process. It has its own queue, so that when it hangs it holds up no other app. Its handles, windows and watcher
+/// may be used only on that queue.
 final class App: @unchecked Sendable {
   let pid: Int32
   let accessible: Accessible
@@ -32,7 +33,7 @@ final class App: @unchecked Sendable {
     known.with { Array($0.values) }
   }
 
-  /// A reused pid gets a new App, which knows none of the old refs.
+  /// Gives the App for a pid. A pid that a new process has reused gets a new App, which knows none of the old refs.
   static func with(pid: Int32) throws -> App {
     guard let entry = try Kernel.entry(pid: pid) else { throw Fault(.dead) }
     if let app = known.with({ $0[pid] }), app.startedAt == entry.startedAt { return app }
@@ -53,7 +54,8 @@ final class App: @unchecked Sendable {
     }
   }
 
-  /// The timer stops once there is nothing to sweep, so an idle helper never wakes.
+  /// Schedules a sweep of the unused handles. The timer stops once there is nothing to sweep, so an idle helper never
+  /// wakes.
   private func sweepLater() {
     guard !isSweepDue else { return }
     isSweepDue = true

@@ -5,7 +5,7 @@ func monotonicTime() -> Double {
   Double(DispatchTime.now().uptimeNanoseconds) / 1e9
 }
 
-/// The time that one request has. Cancelling it spends it.
+/// The time that one request has. A cancelled budget has no time left.
 final class Budget: @unchecked Sendable {
   let deadline: Double
   private let isCancelled = Guarded(false)

@@ -11,7 +11,8 @@ enum Devices {
   private static let secondsToArrive = 0.03
   private static let lockFile = Guarded(Int32?.none)
 
-  /// Once the first event has gone they all do, so that no key or button stays down.
+  /// Posts the events. The budget is checked only before the first, because stopping halfway could leave a key or a
+  /// button down.
   static func post(_ events: [CGEvent], pausing pause: Double, to app: App, _ budget: Budget) throws -> Actions.Receipt
   {
     guard budget.remaining > 0 else { throw Fault(.deadline) }
@@ -25,11 +26,12 @@ enum Devices {
     let answer = app.accessible.send(timeout: 1) {
       AXUIElementCopyAttributeValue(app.accessible.raw, "AXRole" as CFString, &role)
     }
-    // Any prompt answer will do, since the input may have made the app quit.
+    // Any answer that comes in time counts as success, even an error, because the input may have made the app quit.
     return Actions.Receipt(code: answer == nil ? nil : AXError.success.rawValue)
   }
 
-  /// Tries once to take the user's lock on input, or gives it up. The system frees it if this process ends.
+  /// Tries once to take the lock that keeps this user's programs from sending input at the same time, or releases it.
+  /// The system releases it if this process ends.
   static func turn(isWanted: Bool) throws -> Turn {
     let path = NSTemporaryDirectory() + "/deskwait-input.lock"
     let descriptor = lockFile.with { (held: inout Int32?) -> Int32 in

@@ -30,11 +30,12 @@ final class Handle {
   let accessible: Accessible
   var kind: Kind?
   var isInWeb = false
-  /// Attributes that have had a value. A failure of one of these is not routine.
+  /// The attributes that have had a value. If one of these fails later, that is a failed read and not a sign that the
+  /// element lacks it.
   var answered = Set<String>()
-  /// Nil until they have been listed.
+  /// The children as last listed, or nil if they never were.
   var children: [Accessible]?
-  /// What it lay in when it was last walked.
+  /// The element's parent in the last walk that reached it.
   var parent: Handle?
   var mostChildren = 0
   fileprivate var lastUse = 0.0
@@ -54,11 +55,11 @@ final class Handle {
   }
 }
 
-/// One app's refs.
+/// Issues the refs of one app's elements, and forgets each that is neither held nor used for `lifetime` seconds.
 final class Handles {
   static let lifetime = 15.0
 
-  /// Random, so that no ref of another app or of an earlier helper can name one of these elements.
+  /// The prefix is random, so that no ref of another app or of an earlier helper can name one of these elements.
   private let prefix = String(UInt64.random(in: 0...UInt64.max), radix: 36)
   private let pid: Int32
   private var issued = 0
@@ -81,7 +82,7 @@ final class Handles {
     return handle
   }
 
-  /// The slot as it is sent, with a ref for each element.
+  /// Converts a slot into the form that is sent to the client, with a ref for each element.
   func datum(of slot: Slot) -> Datum? {
     switch slot {
     case .element(let element): return .text(handle(for: element).ref)
@@ -98,7 +99,7 @@ final class Handles {
     if byRef.removeValue(forKey: handle.ref) != nil { byElement[handle.accessible] = nil }
   }
 
-  /// Forgets what is old and not held. True if any are left that will need another sweep.
+  /// Forgets the handles that are old and not held. Returns true if any are left that will need another sweep.
   func sweep(at time: Double) -> Bool {
     let loose = byRef.values.filter { $0.holds == 0 }
     let old = loose.filter { time - $0.lastUse > Handles.lifetime }

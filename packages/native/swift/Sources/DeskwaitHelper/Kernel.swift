@@ -21,7 +21,7 @@ enum Kernel {
     var selector: [Int32] = [CTL_KERN, KERN_PROC, KERN_PROC_ALL, 0]
     var size = 0
     guard sysctl(&selector, 4, nil, &size, nil, 0) == 0 else { throw Fault(.failed, code: errno) }
-    // Processes may start between the two calls.
+    // The spare capacity is for processes that start between the two calls.
     return try entries(selector, capacity: size / MemoryLayout<kinfo_proc>.stride + 64)
   }
 

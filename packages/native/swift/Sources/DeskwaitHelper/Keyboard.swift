@@ -2,7 +2,7 @@ import AppKit
 import ApplicationServices
 import Foundation
 
-/// Real keys. They go to whatever has the focus, so each run of them is sent only after a look at what that is.
+/// Real key events. They go to whatever has the focus, so the focus is checked before each run of them.
 enum Keyboard {
   struct Stroke: Decodable {
     let code: UInt16
@@ -18,7 +18,7 @@ enum Keyboard {
     let code: UInt16
     let plain: String?
     let shifted: String?
-    /// A layout of another script has Latin letters here, and these are what shortcuts go by.
+    /// What the key types under Command. A layout of another script has Latin letters here, and shortcuts go by these.
     let withCommand: String?
   }
 
@@ -27,7 +27,7 @@ enum Keyboard {
   /// The start of "com.apple.appkit.xpc.openAndSavePanelService", which draws other apps' file panels.
   private static let panelService = "com.apple.appkit"
 
-  /// Call it on the main queue, which is the only one that may use the layout.
+  /// Lists what each key types. Call this on the main queue, which is the only one that may use the keyboard layout.
   static func layout() -> [Key] {
     (0...lastCharacterKey).compactMap { (code: UInt16) -> Key? in
       guard let raw = CGEvent(keyboardEventSource: nil, virtualKey: code, keyDown: true),
@@ -68,7 +68,8 @@ enum Keyboard {
     if let element = element, try !element.read("AXFocused", budget).isTrue { throw Fault(.unfocused) }
   }
 
-  /// A panel such as Spotlight's takes the keyboard and leaves the front app in front.
+  /// Whether another process has the keyboard. A panel such as Spotlight's takes it while the app in front stays in
+  /// front.
   private static func isKeyboardTaken(from app: App, _ budget: Budget) throws -> Bool {
     guard let holder = try Accessible.systemWide.read("AXFocusedApplication", budget).element else { return false }
     var pid: pid_t = 0

@@ -13,7 +13,7 @@ enum Launcher {
     let bundleId: String?
   }
 
-  /// The app with this bundle id or name, or with no name the one that opens the file.
+  /// Finds the app with this bundle id or name. Without a name, it finds the app that opens the file.
   static func find(name: String?, file: String?) throws -> Installed {
     let workspace = NSWorkspace.shared
     guard let name = name else {

@@ -1,12 +1,14 @@
 import ApplicationServices
 import Foundation
 
-/// Reads one element in one call. A new element takes a second if its kind turns out to need more.
+/// Reads one element, usually in one call. An element seen for the first time takes a second call if its kind turns out
+/// to need more attributes.
 final class NodeReader {
   struct Reading {
     let node: Node
     let wantsChildren: Bool
-    /// Nil where they must be counted before they are fetched.
+    /// Nil if the children were not fetched with the other attributes, as for a long list, whose children are counted
+    /// first.
     let children: Slot?
   }
 
@@ -40,7 +42,8 @@ final class NodeReader {
       guard try Kind(more) == kind else { throw Fault(.failed) }
       for name in rest { slots.byName[name] = more[name] }
     }
-    // A window has its title already, so the client gets the ref of the text that shows it.
+    // For most elements, AXTitleUIElement is replaced by the text of that label. A window has a title of its own, so
+    // the client gets the label's ref, to recognize it as part of the title bar.
     if kind.role != "AXWindow", needed.contains("AXTitleUIElement"), let label = slots["AXTitleUIElement"].element {
       let hasName = !(slots["AXTitle"].text ?? "").isEmpty
       slots.byName["AXTitleUIElement"] = hasName ? Slot.absent : try text(ofLabel: label)
@@ -64,7 +67,8 @@ final class NodeReader {
     if handle.answered.contains(name) { node.lost = (node.lost ?? []) + [name] }
   }
 
-  /// What is safe to ask of an element of any kind. A long table lives in a scroll area.
+  /// The attributes to request from an element whose kind is not known yet. AXValue is left out in case it is a
+  /// password. AXChildren is left out in a scroll area or a browser, where the element may be a long table.
   private func guess(for handle: Handle, below parent: Node?) -> [String] {
     let mayBeLong = parent?.role == "AXScrollArea" || parent?.role == "AXBrowser"
     var names = Set(query.attributes + (handle.isInWeb ? [] : query.outsidePages))
@@ -73,6 +77,7 @@ final class NodeReader {
     return names.sorted()
   }
 
+  /// The attributes to request from an element of a known kind.
   private func batch(for kind: Kind, _ handle: Handle, isRoot: Bool) -> [String] {
     let isSought = isRoot || !(query.sought?.isDisjoint(with: kind.names) ?? false)
     var names = Set(isSought ? query.attributes : [])
@@ -85,7 +90,7 @@ final class NodeReader {
     return names.sorted()
   }
 
-  /// A column's cells are its rows' too.
+  /// A column's children are skipped, because the same cells are read under the rows.
   private func wantsChildren(_ kind: Kind, _ handle: Handle) -> Bool {
     let isSkipped = kind.role == "AXColumn" || (!handle.isInWeb && query.skipBelow.contains(kind.role))
     return !isSkipped && !kind.mayBeSecure && !query.rootOnly
@@ -116,7 +121,7 @@ final class NodeReader {
       record(code, of: name, handle, on: &node)
       return
     case .element, .elements:
-      // A value that is an element, such as a tab group's, is no text.
+      // An AXValue that is an element, such as a tab group's, is left out so that its ref is not mistaken for text.
       if name != "AXValue" { node.values[name] = handles.datum(of: slot) }
     case .text(let text) where text.utf8.count > textBytesLeft:
       node.values[name] = .text(String(decoding: text.utf8.prefix(textBytesLeft), as: UTF8.self))

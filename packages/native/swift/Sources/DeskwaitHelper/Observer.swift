@@ -1,7 +1,7 @@
 import ApplicationServices
 import Foundation
 
-/// An app's notifications, turned into hints for as long as this lives.
+/// Turns an app's notifications into hints, for as long as this object lives.
 final class Observer {
   private let raw: AXObserver
   private let app: Accessible
@@ -9,7 +9,7 @@ final class Observer {
 
   /// Nil if the app can't be observed yet, as while it starts.
   init?(_ app: App, _ wanted: [String], for topic: Topic, _ budget: Budget) {
-    // A C callback can capture nothing, so the topic's pid travels in place of a pointer.
+    // A C callback can capture nothing, so the topic's pid is passed as the context pointer. Zero means the desktop.
     let callback: AXObserverCallback = { _, _, _, context in
       let pid = Int32(truncatingIfNeeded: Int(bitPattern: context))
       Watches.announce(pid == 0 ? Topic.desktop : Topic(kind: .elements, pid: pid))
@@ -40,7 +40,7 @@ final class Observer {
     for name in names {
       _ = try? target.call(budget) { AXObserverRemoveNotification(observer, target.raw, name as CFString) }
     }
-    // The main thread may be inside the callback, so it lets go last.
+    // The main thread may be inside the callback just now, so the last reference to the observer is released there.
     DispatchQueue.main.async { withExtendedLifetime(observer) {} }
   }
 }

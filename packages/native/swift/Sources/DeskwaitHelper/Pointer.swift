@@ -2,7 +2,7 @@ import ApplicationServices
 import CoreGraphics
 import Foundation
 
-/// The real pointer. It acts on whatever lies under it, so nothing is sent unless that is what was meant.
+/// The real pointer. It acts on whatever lies under it, so nothing is sent unless a hit test finds the target there.
 enum Pointer {
   struct Gesture: Decodable {
     enum Button: String, Decodable {
@@ -12,7 +12,7 @@ enum Pointer {
     let x: Double
     let y: Double
     let button: Button
-    /// With none, the pointer only moves.
+    /// With zero clicks, the pointer only moves.
     let clicks: Int
     /// Turns the wheel by so many points. Positive is up and left.
     let wheelX: Int32

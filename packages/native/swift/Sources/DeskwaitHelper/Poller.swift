@@ -1,7 +1,8 @@
 import AppKit
 import Foundation
 
-/// Repeats a check for changes that nobody announces. It rests twenty times as long as the check took.
+/// Repeats a check for changes that nobody announces. Between checks it rests for `interval`, or for twenty times as
+/// long as the check took if that is longer.
 final class Poller: @unchecked Sendable {
   private let queue: DispatchQueue
   private let interval: Double

@@ -39,7 +39,8 @@ enum Processes {
     var found: [Facts] = []
     for entry in try Kernel.entries() {
       let app = apps[entry.pid]
-      // The kernel keeps only the start of a long name, so such a process may well be the one.
+      // The kernel keeps only the start of a long name. A process whose name is that start may be the one that is
+      // sought, so it is reported under the full name.
       let isNamesake = entry.name.lowercased() == clipped
       let named = Kernel.Entry(pid: entry.pid, startedAt: entry.startedAt, name: clipped == sought ? entry.name : name)
       let process = facts(isNamesake ? named : entry, app, front: front)

@@ -1,6 +1,6 @@
 import Foundation
 
-/// One JSON object a line, each way. `src/macos/Protocol.ts` is the other side.
+/// The client and the helper exchange JSON objects, one a line. `src/macos/Protocol.ts` is the other side.
 let protocolVersion = 2
 
 struct Request: Decodable {
@@ -16,7 +16,7 @@ struct Request: Decodable {
   /// For `windows`: whether some surface may be a window in a background tab.
   let seeksTabs: Bool?
   let query: TreeQuery?
-  /// What is acted on: the element with this ref, or else this window, or else the app.
+  /// What is acted on: the element with this ref, or without a ref this window, or without either the app.
   let ref: String?
   let window: UInt32?
   let refs: [String]?
@@ -47,7 +47,8 @@ struct TreeQuery: Decodable, Hashable {
   let attributes: [String]
   /// More attributes, for every element that is not in a web page.
   let outsidePages: [String]
-  /// More attributes, by role or subrole, sought or not. AXValue belongs here, so that no password is asked for.
+  /// More attributes, by role or subrole, whether or not that role is sought. AXValue belongs here, so that it is
+  /// requested only once an element is known not to hold a password.
   let extras: [String: [String]]
   /// Roles whose children are not wanted, outside web content.
   let skipBelow: Set<String>
@@ -55,7 +56,7 @@ struct TreeQuery: Decodable, Hashable {
   let closedMenus: Bool
   /// Adds the app's menu bar, which is otherwise read only for closed menus or while a menu is open.
   let menuBar: Bool
-  /// The app's surfaces that the client lists as windows, and so are no popups.
+  /// The surfaces that the client lists as the app's windows, which must not be taken for popups.
   let listed: [UInt32]
   let enableWeb: Bool
   let limits: Limits

@@ -9,7 +9,7 @@ enum Session: String, Encodable {
   static var current: Session {
     guard let facts = CGSessionCopyCurrentDictionary() as? [String: Any] else { return .missing }
     let isLocked = (facts["CGSSessionScreenIsLocked"] as? NSNumber)?.boolValue ?? false
-    // Off the console, another user has the screen.
+    // A session that is not on the console has given the screen to another user.
     let isOnConsole = (facts["kCGSSessionOnConsoleKey"] as? NSNumber)?.boolValue ?? true
     return isLocked || !isOnConsole ? .locked : .open
   }
@@ -22,7 +22,7 @@ enum Session: String, Encodable {
     }
   }
 
-  /// Trusts an outcome, even a fault, only if the session was open both before and after it.
+  /// Runs a read, and passes on its result or its fault only if the session was open both before and after it.
   static func reading<Body>(_ read: () throws -> Body) throws -> Body {
     try requireOpen()
     guard AXIsProcessTrusted() else { throw Fault(.denied) }

@@ -1,7 +1,7 @@
 import ApplicationServices
 import Foundation
 
-/// An NSString can hold half a surrogate pair, which JSON can't.
+/// Replaces any half of a surrogate pair, which an NSString can hold and JSON can't.
 func wellFormed(_ text: String) -> String {
   String(decoding: Array(text.utf8), as: UTF8.self)
 }
@@ -21,7 +21,8 @@ enum Slot {
     self = isAbsent ? .absent : .failed(code)
   }
 
-  // `as?` to a CF type does not compile, as it would always succeed: so the type id, and then `as!`.
+  // `as?` to a CF type does not compile, because it would always succeed. So this checks the type id, and then uses
+  // `as!`.
   init(_ object: AnyObject) {
     let type = CFGetTypeID(object)
     if type == AXUIElementGetTypeID() {
@@ -46,7 +47,7 @@ enum Slot {
   private static func unpack(_ value: AXValue) -> Slot {
     switch AXValueGetType(value) {
     case .axError:
-      // An AXError is four bytes in C, which a Swift enum need not be.
+      // The value is read into an Int32, because an AXError is four bytes in C and a Swift enum need not be.
       var code: Int32 = AXError.failure.rawValue
       _ = AXValueGetValue(value, .axError, &code)
       return Slot(code: code)
@@ -90,7 +91,7 @@ enum Slot {
     return nil
   }
 
-  /// The slot as it is sent, if it holds plain data.
+  /// The slot in the form that is sent to the client, if it holds plain data.
   var datum: Datum? {
     switch self {
     case .text(let text): return .text(text)

@@ -1,7 +1,8 @@
 import CoreGraphics
 import Foundation
 
-/// A window as the window server has it: on any Space, but also sheets, strips and windows that were closed.
+/// An entry in the window server's list. It may be a window on any Space, but also a sheet, a toolbar strip, or a
+/// window that was closed.
 struct Surface: Encodable, Hashable {
   enum Space: String, Encodable {
     case current, other, unassigned
@@ -16,9 +17,9 @@ struct Surface: Encodable, Hashable {
   let frame: [Double]
   /// Given only with the Screen Recording permission.
   let title: String?
-  /// Asked only of those that are not on screen. Nil when it can't be known.
+  /// Whether the surface's Space is the one in view. Nil for a surface that is on screen, and when it can't be known.
   var space: Space?
-  /// The ids of the Spaces that it is on, which tell one other Space from the next.
+  /// The ids of the Spaces that the surface is on, which show whether two surfaces that are out of view share a Space.
   var spaceIds: [UInt64]?
 }
 
@@ -29,7 +30,7 @@ enum Surfaces {
     let hasStageManager: Bool
   }
 
-  /// What decides how much of a window can be seen. Each is x, y, width and height.
+  /// What decides how much of a window can be seen. Each rectangle is x, y, width and height.
   struct Cover: Encodable {
     /// The ordinary windows in front of it, of any app.
     let above: [[Double]]
@@ -37,7 +38,7 @@ enum Surfaces {
   }
 
   static let menuLayer = 101
-  /// From menus up to tooltips. Status items lie below, and screen savers and overlays above.
+  /// The layers from menus up to tooltips. Status items lie below them, and screen savers and overlays above.
   private static let popupLayers = menuLayer...200
 
   static func of(_ pids: Set<Int32>) throws -> Listing {

@@ -40,7 +40,8 @@ struct Tree: Encodable, Hashable {
     var found = try first.run()
     var stop = first.stop
     popups = first.ownsPopups ? open : []
-    // What left a part that the walk had yet to reach may have moved to one that it had passed.
+    // An element can move from a part that the walk has yet to reach to a part that it has passed, and so be missed. If
+    // there is any sign of that, the tree is walked a second time.
     if stop == nil, try first.missedAChild || first.hasChangedSince() {
       let second = Walk(app, query, popups: open, budget)
       let confirmed = try second.run()

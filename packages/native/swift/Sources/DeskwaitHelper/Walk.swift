@@ -1,9 +1,9 @@
 import ApplicationServices
 import Foundation
 
-/// One bounded pass over a tree, depth first. Wherever it leaves something out, the parent says why.
+/// One bounded pass over a tree, depth first. Wherever it leaves children out, their parent's `cut` says why.
 final class Walk {
-  /// Set once nothing more may be read.
+  /// Why the walk had to stop early, if it did. Once this is set, nothing more is read.
   private(set) var stop: Node.Cut?
   /// Whether some element has lost a child since the walk before.
   private(set) var missedAChild = false
@@ -51,7 +51,8 @@ final class Walk {
     }
   }
 
-  /// Lists each new container again. If time runs out first, `stop` says so.
+  /// Lists the children of each new container again, and says whether any list has changed. If time runs out first, it
+  /// sets `stop`.
   func hasChangedSince() throws -> Bool {
     let mayBeWebView = { (handle: Handle) in
       !handle.isInWeb && handle.children == [] && ["AXGroup", "AXWebArea"].contains(handle.kind?.role ?? "")
@@ -77,7 +78,8 @@ final class Walk {
     return Array(slot.elements.prefix(limit))
   }
 
-  /// The page of a background tab lives on, but the views that held it no longer lead to it from the window.
+  /// Whether the web page that holds `root` is in the tab in front. A background tab's page lives on, but the views
+  /// that held it no longer lead to it from the window.
   private func isPageShown(around root: Handle) throws -> Bool {
     let line = sequence(first: root) { $0.parent }.prefix(query.limits.depth)
     for handle in line.drop(while: { $0.isInWeb }) where root.isInWeb || root.kind?.role == "AXWebArea" {
@@ -112,7 +114,7 @@ final class Walk {
   private func partsOfApp(shownWith window: Accessible) throws -> [Accessible] {
     let slots = try app.accessible.read(["AXMenuBar", "AXMainWindow", "AXChildren"], budget)
     if let code = slots["AXMenuBar"].errorCode { throw Fault(.failed, code: code) }
-    // Menu commands act on the main window, so under another one they would act on the wrong document.
+    // Menu commands act on the main window. Listed under any other window, they would act on the wrong document.
     guard (slots["AXMainWindow"].element ?? window) == window else { return [] }
     ownsPopups = true
     let isMenuOpen = popups.contains { $0.layer == Surfaces.menuLayer }
@@ -126,7 +128,7 @@ final class Walk {
     return parts
   }
 
-  /// The element and all below it. It throws only if the element itself can't be read.
+  /// Reads the element and everything below it. It throws only if the element itself can't be read.
   private func visit(_ handle: Handle, below parent: Node?) throws -> [Node] {
     let mark = trail.count
     do {
@@ -155,7 +157,8 @@ final class Walk {
     return [node] + below
   }
 
-  /// A child that dies before it is read may have been rebuilt, so the list is then read again for the newcomers.
+  /// Reads each child's subtree. A child that dies before it is read may have been rebuilt, so the children are then
+  /// listed again, up to `relistings` times, and the new ones are read.
   private func visitChildren(of handle: Handle, _ node: inout Node, listed: Slot?) throws -> [Node] {
     var subtrees: [Accessible: [Node]] = [:]
     var children: [Accessible] = []
@@ -194,7 +197,7 @@ final class Walk {
       reader.record(code, of: "AXChildren", handle, on: &node)
       return nil
     }
-    // The first menu of every app is the system's, with "Restart…" and "Log Out".
+    // The first menu of every app is skipped, because it is the system's, with "Restart…" and "Log Out".
     let children = Array(slot.elements.dropFirst(node.role == "AXMenuBar" && !node.isInWeb ? 1 : 0).prefix(limit))
     if let before = handle.children {
       if children != before && !Set(before).isSubset(of: Set(children)) { missedAChild = true }

@@ -1,6 +1,7 @@
 import Foundation
 
-/// Hints about one app. AppKit announces neither a new control nor an enabled one, so cheap reads are also repeated.
+/// Makes the hints about one app. AppKit announces neither a new control nor an enabled one, so besides listening for
+/// notifications, this repeats the client's cheap reads and compares their results.
 final class Watcher {
   private struct Recent {
     var digest: Int
@@ -19,7 +20,7 @@ final class Watcher {
     ]
   /// A read that takes longer than this many seconds is not repeated.
   private static let cheap = 0.1
-  /// Nor is one that no look has made for this long.
+  /// A read is no longer repeated once the client has not asked for it for this many seconds.
   private static let memory = 3.0
 
   private unowned let app: App
@@ -36,14 +37,15 @@ final class Watcher {
     Topic(kind: .elements, pid: app.pid)
   }
 
-  /// The desktop topic names no app, so it follows those whose windows are asked for.
+  /// Observes this app's windows if the desktop is being watched. The desktop topic names no app, so it covers each app
+  /// whose windows the client asks for.
   func followWindows(_ budget: Budget) {
     guard windowObserver == nil, Watches.isOn(Topic.desktop) else { return }
     let share = Budget(seconds: min(0.25, budget.remaining / 4))
     windowObserver = Observer(app, Watcher.windowNotifications, for: Topic.desktop, share)
   }
 
-  /// Starts or stops, to agree with what is being watched.
+  /// Starts or stops the observers and the poller, to match the topics that are being watched.
   func update(_ budget: Budget) {
     if !Watches.isOn(Topic.desktop) { windowObserver = nil }
     guard Watches.isOn(topic) else {

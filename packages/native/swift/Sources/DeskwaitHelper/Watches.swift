@@ -11,7 +11,7 @@ enum Watches {
     topics.with { $0.contains(topic) }
   }
 
-  /// A burst becomes one hint.
+  /// Sends a hint after a short delay, so that a burst of changes becomes one hint.
   static func announce(_ topic: Topic) {
     guard isOn(topic), announced.with({ $0.insert(topic).inserted }) else { return }
     DispatchQueue.main.asyncAfter(deadline: .now() + 0.005) {
@@ -63,7 +63,7 @@ enum Watches {
     let tokens = names.map { name in
       center.addObserver(forName: name, object: nil, queue: nil) { _ in Watches.announce(Topic.desktop) }
     }
-    // The workspace announces no window, no lock and no menu-bar app.
+    // The workspace does not announce a new window, a locked screen or a menu-bar app, so these are polled.
     let watch = poller(Topic.desktop, every: 0.1) { () -> Int in
       var hasher = Hasher()
       hasher.combine(Session.current)

@@ -21,7 +21,8 @@ final class WebEngine {
     return isChromium || FileManager.default.fileExists(atPath: bundle + "/Contents/MacOS/XUL")
   }()
 
-  /// Reading the app's role starts a basic tree. The write starts all of it, but puts some apps in screen-reader mode.
+  /// Asks the engine to build its tree. Reading the app's role starts a basic tree. Writing an attribute starts the
+  /// full one, but puts some apps in screen-reader mode, so that needs `mayWrite`.
   func wake(mayWrite: Bool, _ budget: Budget) throws {
     guard isLazy else { return }
     if !wasWoken {

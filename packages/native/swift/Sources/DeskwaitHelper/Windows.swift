@@ -10,18 +10,20 @@ final class Windows {
     /// Nil if it could not be read.
     let title: String?
     let identifier: String?
-    /// Whether AXWindows has it now. One that is only kept may be on another Space, or closed.
+    /// Whether AXWindows lists the window now. One that is only remembered from earlier may be on another Space, or
+    /// closed.
     let isListed: Bool
     let isMinimized: Bool
     let isModal: Bool
     let isFocused: Bool
-    /// Whether it has buttons besides those of the title bar. Looked into only for a would-be dialog.
+    /// Whether the window has buttons besides those of the title bar. Its children are searched only if its subrole
+    /// calls it a dialog.
     let hasButtons: Bool
     let hasCancelButton: Bool
     let isFullScreen: Bool
-    /// Stage Manager shrinks a window's surface to a tile, and leaves this as it was.
+    /// The size that Accessibility gives. It stays the same when Stage Manager shrinks the window's surface to a tile.
     let size: Datum?
-    /// The titles of the tabs that are not in front. Looked into only when the client asks.
+    /// The titles of the tabs that are not in front. They are read only when the client asks for them.
     let backgroundTabs: [String]
     /// Raw AXErrors by attribute. A flag that could not be read is given as false.
     let errors: [String: Int32]?
@@ -77,7 +79,7 @@ final class Windows {
     listing.isHidden = slots["AXHidden"].isTrue
     listing.errors = slots.errorCodes
     listing.unidentified = try keep(listed, budget)
-    // Under a sheet, the sheet has the focus.
+    // While a sheet is open, AXFocusedWindow is the sheet, so the main window is the second choice.
     let candidates = [slots["AXFocusedWindow"].element, slots["AXMainWindow"].element].compactMap { $0 }
     let focused = candidates.first { listed.contains($0) }
     for (id, window) in kept.sorted(by: { $0.key < $1.key }) {
@@ -97,7 +99,8 @@ final class Windows {
     return listing
   }
 
-  /// With `afresh`, the kept element has proved dead: an app may build a new one for a live window.
+  /// Gives the element of a window. Pass `afresh` when the kept element has proved dead, because an app may build a new
+  /// element for a window that is still open.
   func window(_ id: UInt32, afresh: Bool, _ budget: Budget) throws -> Accessible {
     if afresh { kept[id] = nil }
     if kept[id] == nil { _ = try keep(app.read("AXWindows", budget).elements, budget) }
@@ -116,7 +119,7 @@ final class Windows {
     return focused == window
   }
 
-  /// Returns how many of them gave no id.
+  /// Keeps each of these windows under its id, and returns how many gave no id.
   private func keep(_ listed: [Accessible], _ budget: Budget) throws -> Int {
     var unidentified = 0
     for window in listed where !kept.values.contains(window) {
@@ -190,7 +193,8 @@ final class Windows {
     return found
   }
 
-  /// What is lost here leaves a surface unexplained, which the client reports as a window that it can't reach.
+  /// Gives nil if the element has died or the read fails. That is safe, because it leaves a surface unexplained, which
+  /// the client reports as a window that it can't reach.
   private func unlessLost<Body>(_ read: () throws -> Body?) throws -> Body? {
     do {
       return try read()

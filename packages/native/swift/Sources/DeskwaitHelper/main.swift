@@ -1,7 +1,7 @@
 import ApplicationServices
 import Foundation
 
-// Each call sets its own timeout. This one replaces the default of 6 s for any that can't.
+// Each call sets its own timeout. This replaces the default of 6 s, for any call that can't.
 _ = AXUIElementSetMessagingTimeout(AXUIElementCreateSystemWide(), Float(Accessible.patience))
 
 Output.send(Greeting(version: protocolVersion))
@@ -14,6 +14,7 @@ Thread.detachNewThread {
   _exit(0)
 }
 
-// NSWorkspace is current only while the main run loop runs, and a run loop with nothing in it returns.
+// NSWorkspace stays up to date only while the main run loop runs. The timer is there because a run loop with nothing in
+// it returns at once.
 RunLoop.main.add(Timer(timeInterval: 86_400, repeats: true) { _ in }, forMode: .default)
 RunLoop.main.run()

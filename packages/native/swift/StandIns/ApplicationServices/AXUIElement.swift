@@ -19,7 +19,7 @@ public final class SimulatedElement: NSObject, TypedObject {
     (other as? SimulatedElement).map { $0.pid == pid && $0.token == token } ?? false
   }
 
-  /// One message to the app. `take` gets the answer if it is a success.
+  /// Sends one message to the simulated app, and passes the answer to `take` if it is a success.
   func ask(_ call: String, _ arguments: [String: Any] = [:], take: (AnyObject) -> Void = { _ in }) -> AXError {
     let message = arguments.merging(["pid": Int(pid), "token": token]) { $1 }
     let seconds = Double(timeout > 0 ? timeout : SimulatedElement.globalTimeout)

@@ -18,7 +18,8 @@ private let copyDisplays: @convention(c) (UInt32) -> UnsafeMutableRawPointer? = 
   return Simulator.ask("displays")?["displays"].map { Unmanaged.passRetained(bridged($0)).toOpaque() }
 }
 
-/// Taking a String makes it a closer fit than the C library's. A test can thus take the private calls away.
+/// Shadows the C library's `dlsym`: the compiler prefers this one, because it takes a String. This lets a test take the
+/// private calls away.
 public func dlsym(_ handle: UnsafeMutableRawPointer!, _ name: String) -> UnsafeMutableRawPointer! {
   guard Simulator.ask("symbol", ["name": name])?["exists"] as? Bool == true else { return nil }
   switch name {

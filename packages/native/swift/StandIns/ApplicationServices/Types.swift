@@ -1,7 +1,8 @@
 @_exported import CoreGraphics
 
-// The helper runs on Swift classes. With CF_TYPES it is type-checked once more on real CF types from a C header, for
-// which the compiler has a Mac's rules: no `as?`, no capturing callback, not Sendable.
+// Off a Mac, the helper runs with Swift classes in place of the CF types. With CF_TYPES it is type-checked once more
+// against real CF types from a C header, to which the compiler applies a Mac's rules: they allow no `as?` and no
+// capturing callback, and are not Sendable.
 #if CF_TYPES
   @_exported import CFTypes
 
@@ -14,7 +15,8 @@
   public typealias AXObserverCallback = (AXObserver, AXUIElement, CFString, UnsafeMutableRawPointer?) -> Void
 #endif
 
-/// Between a public type and the class behind it, which are the same in a build that runs.
+/// Converts between a public type and the class behind it. The two differ only with CF_TYPES, and that build is never
+/// run.
 func cast<From, To>(_ object: From) -> To {
   unsafeBitCast(object, to: To.self)
 }

@@ -1,6 +1,6 @@
 @_exported import Foundation
 
-// What a Mac's Foundation brings along, and Linux's does not.
+// The parts of Core Foundation that come with Foundation on a Mac, and not on Linux.
 
 public typealias CFTypeRef = AnyObject
 public typealias CFTypeID = UInt

@@ -1,7 +1,8 @@
 import Foundation
 
-/// The line to the simulated desktop, which a test serves on the socket in DESKWAIT_SIMULATOR (`test/macos/support`).
-/// The stand-ins keep no state of the desktop's, so it outlives the helper as a real one does.
+/// The connection to the simulated desktop, which a test serves on the socket in DESKWAIT_SIMULATOR
+/// (`test/macos/support`). The stand-ins keep none of the desktop's state, so the simulated desktop outlives the
+/// helper, as a real one does.
 public enum Simulator {
   private static let lock = NSLock()
   private static var idle: [Int32] = []
@@ -68,7 +69,7 @@ public enum Simulator {
   }
 }
 
-/// Foundation objects, as a CF container would hold them.
+/// Converts JSON into Foundation objects, as a CF container would hold them.
 public func bridged(_ json: Any) -> AnyObject {
   switch json {
   case let fields as [String: Any]:
