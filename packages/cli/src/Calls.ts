@@ -1,4 +1,7 @@
-/** Each command that is one call to core: what it sends, how its result reads, and its exit code. */
+/**
+ * The commands that are one call to core. For each: the request that it makes, how its result is shown, and its exit
+ * code.
+ */
 import type { Actions, Desktop, DesktopError } from "deskwait/port"
 import type * as Results from "deskwait/tools"
 import { ReadOnlyTools } from "deskwait/tools"
@@ -49,7 +52,8 @@ const inspection = (invocation: Invocation) => ({
 
 const wait: Call<Results.Answer<Results.WaitResult>> = (invocation) => {
   const { given, operand: until = "", program } = invocation
-  // Core inspects after element_appears unless told not to, and no other condition takes the argument.
+  // Core inspects the window after element_appears unless told not to, and here that is needed only for a screenshot.
+  // No other condition takes the argument.
   const inspect = /^element.appears$/i.test(until.trim()) ? given.screenshot !== undefined : undefined
   const args = { until, ...inspection(invocation), inspect }
   return program.length === 0

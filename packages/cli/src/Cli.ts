@@ -87,7 +87,8 @@ export const run = (argv: ReadonlyArray<string>, backend: Effect.Effect<Backend<
   const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv
   const isJson = own.includes("--json") || own.includes("--json=true")
   const secrets = Secrets.make()
-  // A workflow file is written in the arguments' own names.
+  // Core's messages name arguments, which are reworded as flags. Those of `run` are not, because a workflow file uses
+  // the arguments' own names.
   const refuse = ({ message, path, reason }: DesktopError) =>
     Effect.as(
       first === "run"

@@ -28,7 +28,7 @@ interface Outcome {
   readonly expect?: Outcome | undefined
 }
 
-/** For a wait or a step. An action that expected nothing has no outcome, and has succeeded. */
+/** The exit code for the outcome of a wait or a step. An action without `expect` has no outcome, and has succeeded. */
 export const ofOutcome = (outcome: Outcome | undefined): ExitCode => {
   if (outcome === undefined || outcome.status === "matched") return 0
   const gaps = [...outcome.gaps, ...(outcome.expect?.gaps ?? [])]

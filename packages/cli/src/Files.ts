@@ -7,7 +7,10 @@ import { type Invocation, invalid } from "./Invocation.js"
 /** Node's "ENOENT: no such file or directory, open 'x'", without the code and the call. */
 const why = (error: unknown) => String((error as Error).message).replace(/^\w+: |, \w+( '.*')?$/gs, "")
 
-/** Stops just past the limit, which is enough for core to refuse the file, however long or endless it is. */
+/**
+ * Reads a workflow file, or stdin for "-". Reading stops just past the size limit, which is enough for core to refuse
+ * the file, so an endless input does no harm.
+ */
 export const readWorkflow = (path: string) =>
   Effect.tryPromise({
     try: async () => {
@@ -33,7 +36,10 @@ export const save = (flag: Flag, path: string, content: Uint8Array | string) =>
 
 export const saveScreenshot = (path: string, image: Uint8Array) => save("--screenshot", path, image)
 
-/** A file that is written at the end is checked at the start, so that nothing is done whose evidence would be lost. */
+/**
+ * Checks at the start that a file can be written at the end, so that no action is taken whose trace or screenshot would
+ * be lost.
+ */
 export const refuseUnwritable = (flag: Flag, path: string, { command, operand = "" }: Invocation) =>
   writing(flag, path, () => {
     const [file, workflow] = [path, command === "run" ? operand : ""].map((each) =>

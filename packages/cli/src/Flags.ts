@@ -109,8 +109,9 @@ const flagFor = (argument: string) => {
 }
 
 /**
- * Core marks an argument's name with backticks; a person at the command line typed flags. An app's text is always in
- * quotes, and stays as it is. So do the names in a mistake whose `path` leads into the JSON of --expect.
+ * Rewrites the argument names in one of core's messages, which are in backticks, as the flags that the user typed. An
+ * app's text is always in quotes, and stays as it is. Names inside the JSON of --expect stay too, when the error's
+ * `path` leads there.
  */
 export const inFlags = (message: string, path: ReadonlyArray<string | number> = []) =>
   message.replace(/"(?:[^"\\]|\\.)*"|`([\w.]+)`/g, (whole, argument?: string) => {

@@ -104,7 +104,8 @@ export const parse = ([command = "", ...args]: ReadonlyArray<string>): Either.Ei
         operands.push(token.value)
         continue
       }
-      // Only as a flag: `--text -h` must not print help and exit with 0.
+      // Help is recognized only where a flag stands. In `--text -h` it is a value, and must not print help and exit
+      // with 0.
       if (token.name === "help" || token.name === "h")
         return { command, operand: undefined, given: { help: "true" }, variables, program }
       const [flag, value] = yield* readFlag(command, token)
@@ -116,7 +117,7 @@ export const parse = ([command = "", ...args]: ReadonlyArray<string>): Either.Ei
     const { operand } = commands[command]
     const stray = operands[operand === undefined ? 0 : 1]
     if (stray !== undefined) {
-      // The word is not repeated: it may be the rest of a password.
+      // The message does not quote the word, because it may be the rest of a password.
       const place = `Word ${args.lastIndexOf(stray) + 1} after ${command}`
       return yield* refuse(`${place} belongs to no flag. Name an app with --app, and quote a value that has spaces.`)
     }

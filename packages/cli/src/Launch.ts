@@ -34,13 +34,15 @@ export const start = (
     }),
   )
 
-/** Gives `wait` the effect that starts the command, and ends the wait if the command fails first. */
+/**
+ * Runs a wait with a command. `wait` gets the effect that starts the command, and is ended early if the command fails.
+ */
 export const during = <A, E, R>(
   command: ReadonlyArray<string>,
   wait: (after: Effect.Effect<unknown, DesktopError>) => Effect.Effect<A, E, R>,
 ) =>
   Effect.flatMap(Deferred.make<never, DesktopError>(), (failure) => {
-    // Ending well is no failure: many launchers hand over to an app that is already running.
+    // An exit with code 0 does not end the wait, because many launchers hand over to an app that is already running.
     const onExit: OnExit = (code, signal) => {
       if (code === 0) return
       const how = signal === null ? `exited with code ${code}` : `was ended by ${signal}`

@@ -8,13 +8,16 @@ const spinner = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 const frameMs = 100
 const erase = "\r\x1b[2K"
 
-/** Wrapping is off while it is drawn, so that wide characters can't spill onto a line that `erase` would miss. */
+/**
+ * Draws the live line with the terminal's wrapping off, so that wide characters can't spill onto a line that `erase`
+ * would miss.
+ */
 const draw = (line: string) => {
   const width = (process.stderr.columns || 80) - 1
   process.stderr.write(`${erase}\x1b[?7l${[...Terminal.oneLine(line)].slice(0, width).join("")}\x1b[?7h`)
 }
 
-/** Prints a line on stderr. The live line gives way to it, and is drawn again at its next frame. */
+/** Prints a line on stderr. The live line is erased first, and is drawn again at its next frame. */
 export const printAbove = (line: string) =>
   void Effect.runFork(Terminal.printError([`${Terminal.isInteractive(process.stderr) ? erase : ""}${line}`]))
 

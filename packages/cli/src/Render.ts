@@ -91,7 +91,10 @@ export const reading = (lines: ReadonlyArray<string>, result: Remarks) => ({
   remarks: lines.length === 0 && result.gaps.length === 0 ? ["None.", ...remarks(result)] : remarks(result),
 })
 
-/** A line has room for only the start of a long text, so two that start alike are quoted from just before they differ. */
+/**
+ * Shows a match's text, and its earlier text if it changed. A line has room for only the start of a long text, so two
+ * texts that start alike are quoted from just before they differ.
+ */
 const texts = ({ before, text: now }: Results.Match) => {
   if (now === undefined) return before === undefined ? [] : [`was ${quote(before, 200)}`]
   if (before === undefined) return [quote(now, 200)]

@@ -1,4 +1,7 @@
-/** A workflow's steps as lines for people. A file is written in the arguments' own names, so notes keep them. */
+/**
+ * A workflow's steps as lines for people. A workflow file uses the arguments' own names, so notes are not reworded as
+ * flags.
+ */
 import { Plan, type ProgressEvent, type StepResult, type WorkflowResult } from "deskwait/tools"
 import * as Render from "./Render.js"
 import { duration, oneLine, paint } from "./Terminal.js"

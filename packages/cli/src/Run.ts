@@ -18,19 +18,22 @@ type Place = Pick<Evidence.Wanted, "lookedIn" | "target">
 
 const variableOf = (assignment: string) => {
   const at = assignment.indexOf("=")
-  // The word is not repeated: it may be a value that has lost its name.
+  // The message does not quote the word, because it may be a secret value whose name was left out.
   return at < 1
     ? Either.left(invalid("--var takes NAME=VALUE, with an equals sign."))
     : Either.right([assignment.slice(0, at), assignment.slice(at + 1)] as const)
 }
 
-/** What a field held after it was typed into: in the result, or quoted in what went wrong. */
+/**
+ * The texts that a field may have held after it was typed into: the values in the step's result, and whatever its error
+ * or note quotes.
+ */
 const readBack = ({ after, element, error, note }: StepResult) => [
   ...[after, element].flatMap((each) => each?.value ?? []),
   ...Array.from(`${error?.message} ${note}`.matchAll(/"((?:[^"\\]|\\.)*)"/g), ([, quoted = ""]) => quoted),
 ]
 
-/** The run's result stands whatever becomes of its picture, so a problem is only told. */
+/** Saves the picture for --screenshot. A problem with it is only printed, and does not change the run's result. */
 const saveScreenshot = (path: string, place: Place) =>
   Effect.gen(function* () {
     const secrets = yield* Secrets
@@ -61,7 +64,7 @@ export const run = (invocation: Invocation): Effect.Effect<Report, DesktopError,
         if (value) secrets.add(value)
         return value
       },
-      // A cap that was asked for holds, whatever the file says.
+      // A workflow file may go past the default cap on timeouts, but not past one that --max-timeout set.
       mayPassCap: given["max-timeout"] === undefined,
     })
     secrets.declarePublic(file.source)

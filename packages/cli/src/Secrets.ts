@@ -1,7 +1,7 @@
 /**
  * Keeps secrets out of all that a command prints or saves. A secret can come back changed: an app may wrap it, space it
- * or change its case, and a message may escape it or cut it short. So texts are compared without any of that, and a piece
- * of a secret is masked as the whole is.
+ * or change its case, and a message may escape it or cut it short. So texts are compared without their spaces,
+ * backslashes, accents and case, and a piece of a secret is masked just as the whole is.
  */
 import * as Context from "effect/Context"
 import * as Predicate from "effect/Predicate"
@@ -16,7 +16,9 @@ const ignored = /[\s\\\p{Cc}\p{Default_Ignorable_Code_Point}\p{M}]/u
 const cutMark = /^[\s\\]*"…/
 const wordCharacter = /[\p{L}\p{N}_]/u
 
-/** A text as it is compared, with the place in the text of each character that is left. */
+/**
+ * Reduces a text to the lower-case characters that are compared. `places` has the index of each in the original text.
+ */
 const skeletonOf = (text: string) => {
   let letters = ""
   const places: Array<number> = []
@@ -29,7 +31,9 @@ const skeletonOf = (text: string) => {
   return { letters, places }
 }
 
-/** As it is, in a quotation, and in an address. */
+/**
+ * The skeletons of the ways in which a secret may be written: as it is, escaped as in JSON, and encoded as in a URL.
+ */
 const spellingsOf = (secret: string) => {
   const inForm = new URLSearchParams({ secret }).toString().slice("secret=".length)
   const spellings = [secret, JSON.stringify(secret).slice(1, -1), inForm, inForm.replaceAll("+", "%20")]
@@ -44,7 +48,9 @@ const sharedLength = (letters: string, at: number, secret: string, from: number)
 
 type Span = readonly [start: number, end: number]
 
-/** Where a text shows a secret, or a piece of it that is no mere part of some other word. */
+/**
+ * Finds where a text shows a secret or a piece of one. A piece does not count if it is only a part of some other word.
+ */
 const spansOf = (text: string, secrets: Iterable<string>, isPublic: (piece: string) => boolean) => {
   const { letters, places } = skeletonOf(text)
   const spans: Array<Span> = []
@@ -52,7 +58,12 @@ const spansOf = (text: string, secrets: Iterable<string>, isPublic: (piece: stri
   const startsWord = (at: number) => !wordCharacter.test(text.charAt(spanOf(at, 1)[0] - 1))
   const endsWord = (at: number, length: number) => !wordCharacter.test(text.charAt(spanOf(at, length)[1]))
 
-  /** How much of the text at `at` is masked for matching the secret at `from`. */
+  /**
+   * Compares the text from `at` with the secret from `from`, and gives how many characters to mask. A whole secret is
+   * always masked, and so is a start of one that ends where a quotation was cut short. Any other piece must be long
+   * enough, must not be public, and must lie at a word boundary wherever it stops short of the secret's own start or
+   * end.
+   */
   const pieceAt = (at: number, secret: string, from: number) => {
     let length = sharedLength(letters, at, secret, from)
     if (length === secret.length) return length
@@ -81,7 +92,10 @@ const spansOf = (text: string, secrets: Iterable<string>, isPublic: (piece: stri
 const isAmong = (some: string, all: string) =>
   all.split("").reduce((found, character) => found + Number(character === some[found]), 0) === some.length
 
-/** Fields that hold one of deskwait's own words. Programs switch on them, and a mask there would give the secret away. */
+/**
+ * These fields hold deskwait's own fixed words, and are never masked. Programs switch on them, and a reader could guess
+ * the masked word, which would give the secret away.
+ */
 const keywords = new Set(["status", "until", "do", "branch", "reason", "code", "role", "native_role", "verdict"])
 
 export const make = () => {
@@ -99,7 +113,10 @@ export const make = () => {
     return masked + text.slice(from)
   }
 
-  /** A pattern's groups can take a secret apart into pieces of any size. */
+  /**
+   * A pattern's groups can split a secret into pieces too short for `mask`. So if the matched text holds a secret,
+   * every group that is a piece of one is masked.
+   */
   const maskGroups = (groups: object, matched: unknown) => {
     const isOfSecret = typeof matched === "string" && mask(matched) !== matched
     const isPiece = (group: string) => [...spellings].some((secret) => secret.includes(skeletonOf(group).letters))
@@ -129,7 +146,10 @@ export const make = () => {
     for (const spelling of spellingsOf(secret)) spellings.add(spelling)
   }
 
-  /** A field may drop some characters of a secret that is typed into it, or put its own between them. */
+  /**
+   * Makes a text a secret too if it looks like an altered one. A field may drop some characters of a secret that is
+   * typed into it, or put its own punctuation between them, as for a phone number.
+   */
   const addIfMangled = (text: string) => {
     const { letters } = skeletonOf(text)
     const isMangled = (secret: string) => isAmong(letters.replace(/[^\p{L}\p{N}]/gu, ""), secret)
@@ -140,7 +160,10 @@ export const make = () => {
   return {
     add,
     addIfMangled,
-    /** What the workflow itself says is no secret: the label "Password" stays, though the password is Password1. */
+    /**
+     * Takes the workflow's source. A piece of a secret that also occurs there is not masked, so the label "Password"
+     * stays readable when the password is Password1.
+     */
     declarePublic: (text: string) => {
       publicText = skeletonOf(text).letters
     },

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 
 const controls = /[^\P{Cc}\t\n]|[\p{Bidi_Control}\u2028\u2029]/gu
 
-/** Text that cannot move the cursor, change colours or reorder a line. Lines and tabs stay. */
+/** Removes from a text whatever could move the cursor, change colours or reorder a line. Line breaks and tabs stay. */
 export const inert = (text: string) => text.replace(/\r\n?|[\u2028\u2029]/g, "\n").replace(controls, "")
 
 export const oneLine = (text: string) => inert(text).replace(/[\t\n]+/g, " ")
@@ -35,7 +35,7 @@ export const wrap = (text: string, margin: number): ReadonlyArray<string> => {
 
 const colours = { green: 32, red: 31, yellow: 33, dim: 2 }
 
-/** For stdout, and only where it is a terminal. */
+/** Colours a text for stdout, if that is a terminal and NO_COLOR is not set. */
 export const paint = (colour: keyof typeof colours, text: string) =>
   isInteractive(process.stdout) && !process.env.NO_COLOR ? `\x1b[${colours[colour]}m${text}\x1b[0m` : text
 
@@ -50,7 +50,10 @@ let hasReaderLeft = false
 /** False once a write has shown that nobody reads stdout any more. */
 export const hasReader = () => !hasReaderLeft
 
-/** A reader that has gone away (`| head`) is no failure. Any other lost output, as on a full disk, is one. */
+/**
+ * Writes to a stream. It is not a failure when the reader of stdout has gone, as with `| head`. Any other error on
+ * stdout, such as a full disk, is a defect.
+ */
 const write = (stream: NodeJS.WriteStream, text: string) =>
   Effect.async<void>((resume) => {
     if (stream.listenerCount("error") === 0) stream.on("error", () => {})

@@ -7,14 +7,17 @@ import { type Invocation, request } from "./Invocation.js"
 import * as Render from "./Render.js"
 import * as Terminal from "./Terminal.js"
 
-/** Remarks go to stderr, so that a pipe gets only the changes. */
+/** What is printed for one element of a watch. Remarks go to stderr, so that a pipe gets only the changes. */
 interface News {
   readonly value: object
   readonly lines: ReadonlyArray<string>
   readonly remarks: ReadonlyArray<string>
 }
 
-/** The first element lists all that is there, which for a person is no news. Nor is a remark that was just made. */
+/**
+ * A watch's first element lists everything that is there, so a person is shown only the count. A remark about gaps is
+ * not repeated while their reasons stay the same.
+ */
 const ofChanges = (args: object) =>
   Stream.mapAccum(watchChanges(args), undefined as string | undefined, (said, changes): [string, News] => {
     const isFirst = said === undefined

@@ -6,7 +6,8 @@ import * as Layer from "effect/Layer"
 import * as Scope from "effect/Scope"
 import * as Cli from "./Cli.js"
 
-// The Linux layer holds only sockets, which exiting closes sooner than it can. On macOS there is a subprocess to stop.
+// The Linux layer is never closed, because it holds only sockets, and exiting closes those faster. The macOS layer has
+// a subprocess to stop.
 const backend = Effect.zipWith(System.load(), Scope.make(), (backend, neverClosed) =>
   process.platform === "linux"
     ? { ...backend, layer: Layer.effectContext(Layer.buildWithScope(backend.layer, neverClosed)) }
@@ -17,7 +18,7 @@ const fiber = Effect.runFork(Cli.run(process.argv.slice(2), backend))
 
 let stoppedBy: NodeJS.Signals | undefined
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-  // Once only, so that a second Ctrl-C does not wait for the clean-up.
+  // Each signal is handled only once, so a second Ctrl-C ends the process without waiting for the clean-up.
   process.once(signal, () => {
     stoppedBy = signal
     fiber.unsafeInterruptAsFork(fiber.id())
@@ -25,7 +26,8 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
 }
 
 fiber.addObserver((exit) => {
-  // Dying of the signal, and not with a code, is what stops a shell script around us too.
+  // After a signal, the process raises it again instead of exiting with a code. That makes a calling shell script stop
+  // too.
   if (stoppedBy !== undefined) process.kill(process.pid, stoppedBy)
   else process.exit(Exit.getOrElse(exit, () => 70))
 })

@@ -1,7 +1,7 @@
 import { join } from "node:path"
 import type { PrivateDesktop } from "./PrivateDesktop.js"
 
-/** Calls a method with dbus-send, whose syntax the arguments have, and gives the reply as text. */
+/** Calls a method with dbus-send, and gives the reply as text. `message` is in the syntax of dbus-send. */
 export const call = async (desktop: PrivateDesktop, bus: string, name: string, ...message: ReadonlyArray<string>) =>
   (await desktop.run(["dbus-send", `--bus=${bus}`, "--print-reply=literal", `--dest=${name}`, ...message])).trim()
 
@@ -24,7 +24,10 @@ export const start = async (desktop: PrivateDesktop, daemon: ReadonlyArray<strin
   return { session, accessibility }
 }
 
-/** Some toolkits, such as AccessKit, go by this switch and by no variable. */
+/**
+ * Turns on the bus's IsEnabled property. Some toolkits, such as AccessKit, go by that and ignore the environment
+ * variables.
+ */
 export const turnAccessibilityOn = (desktop: PrivateDesktop, session: string) => {
   const set = ["org.freedesktop.DBus.Properties.Set", "string:org.a11y.Status", "string:IsEnabled"]
   return call(desktop, session, "org.a11y.Bus", "/org/a11y/bus", ...set, "variant:boolean:true")

@@ -14,7 +14,10 @@ import * as X11 from "./X11.js"
 
 /** How long an interrupted command has to finish, which may include writing its trace. */
 const commandGrace = "10 seconds"
-/** How long the apps that it left have to quit. One that is killed may offer to restore itself at its next start. */
+/**
+ * How long the apps that the command left running have to quit. An app that is killed may offer to restore itself at
+ * its next start.
+ */
 const appsGraceMs = 2_000
 
 const unavailable = (message: string) => new DesktopError({ reason: "desktop_unavailable", message })

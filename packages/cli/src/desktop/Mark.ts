@@ -11,7 +11,7 @@ export type Mark = string
 
 export const make = (): Mark => String(randomInt(2 ** 40, 2 ** 48))
 
-/** For a process that must outlive the desktop that it was started on. */
+/** No mark, for a process that must outlive the desktop that it was started on. */
 export const none: Mark = "unlimited"
 
 /** The program and arguments that run a command with this mark. The command takes over the process, and its pid. */
@@ -29,7 +29,10 @@ const procFile = (pid: string, name: string) => {
   }
 }
 
-/** The running processes that bear a mark. One that has ended, and only waits for its parent, does not count. */
+/**
+ * The pids of the running processes that have this mark. A zombie, which has ended and only waits for its parent, does
+ * not count.
+ */
 export const bearers = (mark: Mark) =>
   readdirSync("/proc")
     .filter((pid) => /^\d+$/.test(pid) && /^Max file locks +(\S+)/m.exec(procFile(pid, "limits"))?.[1] === mark)

@@ -33,9 +33,9 @@ const announcement = (name: string, child: ChildProcess, pattern: RegExp) =>
 
 export class PrivateDesktop {
   readonly folder = mkdtempSync(join(tmpdir(), "deskwait-"))
-  /** What its programs are started with. Each server adds the variables that lead to it. */
+  /** The environment that the desktop's programs start with. Each server adds the variables that clients find it by. */
   readonly env: NodeJS.ProcessEnv = { XDG_RUNTIME_DIR: this.makeFolder("run") }
-  /** Its servers, by their jobs. */
+  /** The pids of the desktop's servers, by job, such as "xServer". */
   readonly pids: Record<string, number | undefined> = {}
   private readonly mark = Mark.make()
   private readonly keeper
@@ -59,7 +59,7 @@ export class PrivateDesktop {
     return path
   }
 
-  /** For a file that has to be outside the desktop's folder. */
+  /** Has a file removed when the desktop ends. This is for a file that has to be outside the desktop's folder. */
   removeAtEnd(file: string) {
     this.keeper.stdin.write(`${file}\n`)
   }
@@ -69,7 +69,8 @@ export class PrivateDesktop {
     if (this.keeper.stdin.writableEnded) throw new Error(`Cannot start ${command[0]}: the desktop has stopped`)
     return spawn(...Mark.applied(this.mark, command), {
       stdio: "ignore",
-      // Ctrl-C must not take the servers away from a program that is still cleaning up.
+      // A process group of its own keeps Ctrl-C from ending a server while a program that is cleaning up still needs
+      // it.
       detached: true,
       ...options,
       env: { ...this.env, ...options.env },

@@ -22,7 +22,7 @@ const ofUsersDesktop = [
   /^(NO_AT_BRIDGE|GTK_A11Y)$/,
 ]
 
-/** These would lead it back to the user's own files, from another home. */
+/** These would lead a program back to the user's own files, although it was given another home folder. */
 const ofUsersHome = /^XDG_(CONFIG|DATA|STATE|CACHE)_HOME$/
 
 /** The caller's variables, as a command on a private desktop gets them. With `home`, that is its home folder. */

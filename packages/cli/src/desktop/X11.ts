@@ -21,7 +21,8 @@ export const requireCookie = (desktop: PrivateDesktop) => {
 export const defaultSize = "1280x1024"
 
 export const startServer = async (desktop: PrivateDesktop, size = defaultSize, attempts = 5): Promise<void> => {
-  // Not the lowest free number: a client that outlives a killed server would reconnect to the next desktop's.
+  // The display number is random. With the lowest free one, a client that outlives a killed server would reconnect to
+  // the next desktop's.
   const number = randomInt(100, 30_000)
   const { XAUTHORITY } = desktop.env
   const command = [

@@ -11,7 +11,10 @@ const [folder = "", mark = "", graceMs = "0"] = process.argv.slice(2)
 
 const killWithinMs = 5_000
 
-/** Once its server has gone, a display's socket may be made anew by a stranger. */
+/**
+ * Tells a file from a later one with the same path. Once an X server has gone, another program may make a new socket
+ * for the same display, which must not be removed.
+ */
 const identityOf = (path: string) => {
   const stat = statSync(path, { throwIfNoEntry: false })
   return stat && `${stat.ino} ${stat.birthtimeMs}`

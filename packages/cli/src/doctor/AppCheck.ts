@@ -7,7 +7,7 @@ import * as Effect from "effect/Effect"
 
 const mostWindows = 5
 const timeout_ms = 2_000
-/** No window shows this, so a window that can prove absence proves that it is absent. */
+/** No window shows this text, so a wait for it to be gone matches exactly when absence can be proved in that window. */
 const nonsense = "deskwait-doctor-zqxj"
 
 const remedies: Partial<Record<GapReason, string>> = {
@@ -25,13 +25,16 @@ const details = (gaps: ReadonlyArray<Gap>) => [...new Set(gaps.map(({ detail }) 
 
 const labelOf = ({ name, pid }: Results.App) => `${name} (pid ${pid})`
 
-/** A window of nothing but containers has published no content, whatever it says of itself. */
+/**
+ * Inspects a window, and counts its elements. Groups with no title or value are not counted, because a window that has
+ * only those has published no content.
+ */
 const read = (target: object, screenshot: boolean) =>
   Effect.map(Tools.desktop_inspect.call({ ...target, screenshot }), ({ image, result: { elements, gaps, note } }) => {
     const count = elements
       .slice(1)
       .filter(({ role, title, value }) => title || value !== null || role !== "group").length
-    // An inspection lists only so many elements, which is no limit of the app's.
+    // An inspection lists a limited number of elements. The gap for that says nothing about the app, so it is left out.
     return { count, gaps: gaps.filter(({ reason }) => reason !== "truncated_count"), image, note }
   })
 

@@ -15,7 +15,10 @@ import * as Scratch from "./Scratch.js"
 
 const system = `${process.platform} ${release()} ${process.arch}`
 
-/** Absolute paths, because a client starts its servers with a PATH of its own. */
+/**
+ * The configuration for an MCP client. It has absolute paths, because a client starts its servers with a PATH of its
+ * own.
+ */
 const clientConfiguration = (env: Diagnosis["env"]) => ({
   mcpServers: {
     deskwait: {
@@ -26,7 +29,7 @@ const clientConfiguration = (env: Diagnosis["env"]) => ({
   },
 })
 
-/** A detail may start with its check's name, which the line already has. */
+/** Gives "name: detail". If the detail starts with the check's name, the name is not repeated. */
 const said = ({ detail, name }: Check) => {
   const subject = [`${name} `, `the ${name} `].find((words) => detail.startsWith(words)) ?? ""
   return `${name}: ${detail.slice(subject.length)}`
@@ -36,7 +39,7 @@ const marked = (lack: () => string) => (check: Check) =>
   `  ${check.ok ? Terminal.marks.yes() : lack()} ${Terminal.oneLine(said(check))}`
 
 const line = marked(Terminal.marks.no)
-/** For a limit that leaves waits unknown, and is no fault. */
+/** Shows a failed check with a question mark. This is for a limit that can leave waits unknown, but is not a fault. */
 const limitLine = marked(Terminal.marks.unknown)
 
 type Show = (...lines: ReadonlyArray<string>) => Effect.Effect<void>
@@ -48,7 +51,10 @@ interface Findings {
 
 const isOk = ({ ok }: Check) => ok
 
-/** An app that can't be read is reported, but is no fault of the desktop: it leaves the exit code alone. */
+/**
+ * Plain `doctor`. An app that can't be read is reported, but is not a fault of the desktop, so it does not change the
+ * exit code.
+ */
 const survey = (
   { apps: running, gaps }: { apps: ReadonlyArray<Results.App>; gaps: ReadonlyArray<Gap> },
   { checks, env }: Diagnosis,
@@ -63,7 +69,7 @@ const survey = (
     return { code: checks.every(isOk) ? 0 : 1, details: { apps, mcp } } satisfies Findings
   })
 
-/** This report is for a bug tracker, so it says nothing of the user's own apps. */
+/** `doctor --live`. Its report is meant for a bug tracker, so it says nothing about the user's own apps. */
 const rehearse = (diagnosis: Diagnosis, file: string | undefined, show: Show) =>
   Effect.gen(function* () {
     const { checks, session } = diagnosis

@@ -44,7 +44,8 @@ const script = (scratch: Scratch, step: Step, onStart: (pid: number) => void) =>
     const { editor, name: title_contains } = scratch
     const open = Effect.gen(function* () {
       const before = (yield* Tools.desktop_apps.call({})).result.apps.map(({ pid }) => pid)
-      // A recording is worth most when the window was never found.
+      // A recording keeps only what concerns the editor's pid, and is most useful when the window was never found. So
+      // in that case the pid is taken from the list of apps.
       const noteNewcomer = Effect.map(Tools.desktop_apps.call({}), ({ result }) => {
         const [one, other] = result.apps.filter((app) => app.bundle_id === editor.app && !before.includes(app.pid))
         if (one !== undefined && other === undefined) onStart(one.pid)

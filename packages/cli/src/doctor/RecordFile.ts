@@ -24,7 +24,10 @@ const attempt = (file: string, write: () => void) =>
     },
   })
 
-/** The file is made first, so that a bad name is known before the checks have run, and no earlier recording is lost. */
+/**
+ * Runs the checks, and records them in `file`. The file is created first and must be new, so that a bad name is refused
+ * before the checks run and no earlier recording is overwritten.
+ */
 export const into = <R>(
   file: string,
   { recorder }: Diagnosis,
@@ -35,7 +38,8 @@ export const into = <R>(
     return invalid("--record keeps the replies of the macOS helper, so it works only on a Mac. Leave it out.")
   }
   const keep = ({ checks, document, pid }: LiveCheck.Run) => {
-    // A failure's detail may quote what the recorder withholds, and a replay says it again.
+    // The details are left out, because a failure's may quote text that the recorder withholds. A replay produces them
+    // again.
     const outcomes = checks.map(({ name, ok }) => ({ name, ok }))
     const recording = { ...about, document, checks: outcomes, ...recorder.about(pid) }
     return attempt(file, () => writeFileSync(file, `${JSON.stringify(recording)}\n`))

@@ -13,9 +13,12 @@ export interface Scratch {
   /** Part of the title of the document's window. */
   readonly name: string
   readonly launch: Effect.Effect<unknown, DesktopError>
-  /** The editor has proved to be this process, and a new one, so it may be ended if the checks stop early. */
+  /**
+   * Call this once the editor is known to be a new process with this pid, which may then be killed if the checks stop
+   * early.
+   */
   readonly own: (pid: number) => void
-  /** The editor has quit, and its pid may be reused. */
+  /** Call this once the editor has quit. Its pid may be reused, so it must no longer be killed. */
   readonly disown: () => void
 }
 

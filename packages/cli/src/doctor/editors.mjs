@@ -3,7 +3,7 @@ import { existsSync } from "node:fs"
 import { delimiter, join } from "node:path"
 
 /**
- * A plain editor, as an instance of its own that holds none of the user's documents and speaks English.
+ * How to start and drive a plain editor. It runs as a separate instance, in English, with none of the user's documents.
  *
  * @typedef {object} Editor
  * @property {string} app What `app` finds it by. On Linux, its program too.
@@ -53,7 +53,8 @@ const kwrite = {
 /** @type {Editor} */
 export const textEdit = {
   app: "com.apple.TextEdit",
-  // -n starts another instance. `open -F` would also keep it from restoring the user's windows, but by discarding them.
+  // -n starts another instance, and ApplePersistenceIgnoreState keeps it from restoring the user's windows. `open -F`
+  // would do that too, but it discards the saved windows.
   command: (file) => [
     ...["open", "-n", "-a", "TextEdit", file],
     ...["--args", "-ApplePersistenceIgnoreState", "YES", "-AppleLanguages", "(en)"],

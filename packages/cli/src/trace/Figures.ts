@@ -28,7 +28,10 @@ const sketchOf = (elements: ReadonlyArray<ListedElement>, origin: Bounds) =>
     }</svg>`
   })
 
-/** A picture that was cut at the screen's edge no longer says where its elements are. */
+/**
+ * Whether a picture has the shape of its window. One that was cut at the screen's edge does not, so elements can't be
+ * outlined on it.
+ */
 const isToScale = (picture: { readonly width: number; readonly height: number }, bounds: Bounds) =>
   Math.abs((picture.height * bounds.width) / picture.width - bounds.height) < 2
 

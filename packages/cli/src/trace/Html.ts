@@ -1,6 +1,6 @@
 import { inert } from "../Terminal.js"
 
-/** Markup that this module's `html` made. Any other text can only become text in a page. */
+/** Markup that `html` made. Anything else is escaped when it is put into a page. */
 class Markup {
   constructor(readonly source: string) {}
 }

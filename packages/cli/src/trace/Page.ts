@@ -31,7 +31,7 @@ interface Shown {
 
 const percent = (part: number, whole: number) => `${((100 * part) / Math.max(whole, 1)).toFixed(2)}%`
 
-/** A round distance between the ruler's marks, of which there are at most ten. */
+/** The time between two marks of the ruler: a round number that gives at most ten marks. */
 const rulerStep = (ms: number) => {
   const power = 10 ** Math.floor(Math.log10(Math.max(ms, 10) / 10))
   return power * ([1, 2, 5].find((each) => ms / (each * power) <= 10) ?? 10)
@@ -40,7 +40,7 @@ const rulerStep = (ms: number) => {
 const timeline = (shown: ReadonlyArray<Shown>, elapsedMs: number) => {
   const step = rulerStep(elapsedMs)
   const marks = Array.from({ length: Math.ceil((0.96 * elapsedMs) / step) }, (_, index) => index * step)
-  // A repeat's time is that of its steps.
+  // A repeat gets no bar of its own, because the bars of its steps already cover its time.
   const bars = shown
     .filter(({ entry }) => entry.stage === "ran" && entry.result?.rounds === undefined)
     .map(({ entry, id, summary }) => {

@@ -8,13 +8,16 @@ import * as Effect from "effect/Effect"
 export interface Printed {
   readonly program: string
   readonly text: string
-  /** Its start is left out. */
+  /** Whether the output was too long, so that `text` is only its end. */
   readonly isCut: boolean
 }
 
 const mostBytes = 64_000
 
-/** The file loses its name at once, so that nothing is left behind, and nobody else can read a secret in it. */
+/**
+ * Opens a temporary file and removes it at once, so that nothing is left behind and nobody else can open it to read a
+ * secret.
+ */
 const nameless = () => {
   const folder = mkdtempSync(join(tmpdir(), "deskwait-"))
   try {
@@ -29,7 +32,8 @@ const endOf = (descriptor: number) => {
   const bytes = Buffer.alloc(Math.min(size, mostBytes))
   readSync(descriptor, bytes, 0, bytes.length, size - bytes.length)
   const text = stripVTControlCharacters(bytes.toString())
-  // A line that was cut could start with the last few characters of a secret, too few to be known for that.
+  // A first line that was cut is dropped. It could start with the last few characters of a secret, too few to be
+  // recognized and masked.
   return size > mostBytes ? { text: text.slice(text.indexOf("\n") + 1), isCut: true } : { text, isCut: false }
 }
 

@@ -13,7 +13,7 @@ import {
 
 type Verdict = Looked["verdict"]["_tag"]
 
-/** Looks in a row that saw the same. */
+/** Consecutive looks that saw the same thing. */
 export interface LookRun {
   readonly verdict: Verdict
   readonly line: string
@@ -34,7 +34,7 @@ export interface Heading {
 export type Request = Readonly<Record<string, unknown>>
 
 export interface Entry extends Heading {
-  /** A step that has no result was interrupted, or met an error that is the whole command's. */
+  /** A step that ran and has no `result` was interrupted, or met an error that ended the whole command. */
   readonly stage: "ran" | "skipped" | "not reached"
   readonly requests: ReadonlyArray<Request>
   readonly beganAt: number
@@ -52,7 +52,10 @@ export interface Entry extends Heading {
 
 const mostRuns = 60
 const mostTicks = 300
-/** A repeat can run for thousands of steps. It is the last ones that explain a failure. */
+/**
+ * Only this many of the latest steps keep their windows. A repeat can run for thousands of steps, and the last ones
+ * explain a failure.
+ */
 const mostWithEvidence = 100
 
 const nearMissesIn = ({ branches = {}, near_misses = [] }: Observation): ReadonlyArray<NearMiss> => [
@@ -135,7 +138,8 @@ export const make = () => {
     const [at, last] = [now(), runs.at(-1)]
     if (last?.line === line && last.verdict === verdict) last.count++
     else runs.push({ verdict, line, at, count: 1 })
-    // The first shows how things began.
+    // When there are too many runs, the second is dropped, because the first shows how things began. Ticks are dropped
+    // at a moving index, which thins them out over the whole step.
     if (runs.length > mostRuns) runs.splice(1, 1)
     if (ticks.push({ verdict, at }) > mostTicks) ticks.splice(1 + (current.lookCount % (mostTicks - 2)), 1)
     current.lookCount++

@@ -17,7 +17,10 @@ const ofElement = (element: Request) => {
     .join(" ")
 }
 
-/** It is empty for a step with several requests or none. The text that an action types is never its subject. */
+/**
+ * Gives the subject of a step, or "" if the step has several requests or none. The text that an action types is never
+ * used.
+ */
 export const of = ([request, ...others]: ReadonlyArray<Request>) => {
   if (request === undefined || others.length > 0) return ""
   const { app, element, pattern, text, title, title_contains, until } = request

@@ -27,7 +27,7 @@ const isPassword = (element: unknown) => /password/i.test(String((element as { r
 const typedPassword = ({ requests: [request], result }: Recording.Entry) =>
   request?.do !== undefined && [request.element, result?.element].some(isPassword) ? request.text : undefined
 
-/** The arguments that say where a step looked. The command line's are still text. */
+/** The target that a step looked in. Arguments from the command line are still strings, so ids are converted here. */
 const targetOf = ({ requests: [request = {}], result }: Recording.Entry): Evidence.Wanted["target"] => {
   const text = (name: string) => (request[name] ? String(request[name]) : undefined)
   const id = (name: string) => Number(request[name]) || undefined
@@ -64,7 +64,10 @@ const endingOf = (exit: Exit.Exit<Report, DesktopError>, { command }: Invocation
   return { _tag: "Failed", message }
 }
 
-/** Keys can go to a password's field unseen, so an action's text is shown only where it is known to have gone elsewhere. */
+/**
+ * Hides the text of an action, unless the action is known to have gone to an element that is not a password field. Keys
+ * that are sent to a window could have gone to one.
+ */
 const withoutTyping = ({ requests, result }: Recording.Entry) =>
   requests.map((request) => {
     const isShown =
@@ -137,7 +140,8 @@ export const recording =
           if (ending._tag === "Interrupted") yield* Effect.ignore(write(ending, elapsedMs))
           if (last?.evidence === undefined) {
             const withinMs = ending._tag === "Interrupted" ? afterInterruptionMs : evidenceMs
-            // This runs as a finalizer, where nothing can be cut off, so the reading has a fiber of its own.
+            // This code runs as a finalizer, which can't be interrupted. The read is forked so that its timeouts still
+            // work.
             yield* Effect.flatMap(Effect.forkDaemon(Effect.interruptible(gather(last, secrets, withinMs))), Fiber.await)
           }
           yield* write(ending, elapsedMs)

@@ -55,7 +55,8 @@ export const tookOf = ({ beganAt, endedAt, stage }: Entry, elapsedMs: number) =>
 /** The step that the page opens at: the first that went wrong, or else the last that ran. */
 export const focusOf = (entries: ReadonlyArray<Entry>, ending: Ending) => {
   const wentWrong = (entry: Entry) => ["bad", "unsure"].includes(ofEntry(entry, ending).tone)
-  // A step inside an optional repeat can time out and yet not be what ended the run.
+  // A step inside an optional repeat can time out without ending the run, so the search starts after the last such
+  // repeat.
   const lastPassedOver = entries.findLastIndex(({ result }) => result?.optional && result.rounds !== undefined)
   return entries.slice(lastPassedOver + 1).find(wentWrong) ?? entries.findLast(({ stage }) => stage === "ran")
 }
