@@ -11,7 +11,10 @@ import { Actions, millis } from "./Services.js"
 /** An action, which gives the element that it acted on. */
 export type Act<A = Plain.Acted> = Effect.Effect<A, DesktopError, Actions>
 
-/** An element that was found, one of a snapshot, or the one enabled element that a matcher finds within `timeout`. */
+/**
+ * The element to act on: one that was found earlier, one in a snapshot, or the one enabled element that a matcher finds
+ * within `timeout`.
+ */
 export type ElementChoice =
   | Plain.FoundElement
   | { readonly snapshot: string; readonly element_id: number }
@@ -48,7 +51,7 @@ const at = <A>(
   )
 }
 
-/** A snapshot's element is plain data, so it goes to the tool. */
+/** Acts on an element of a snapshot. `at` can't name one, so the request goes to the `act` tool. */
 const byId = (request: Request): Act =>
   Effect.map(call("act", request), (result) => ({
     ...(result.element as Plain.FoundElement),
@@ -68,7 +71,8 @@ const onEither = (verb: "focus" | "key", subject: ElementChoice | Plain.Target, 
     : at(verb, subject, (acts, chosen) => acts[verb]({ ...options, ...chosen }))
 
 /**
- * Presses it once, or clicks it as the options say. It may also be an item of a closed menu or drop-down.
+ * Presses an element once, or clicks it as the options say. The element may also be an item of a closed menu or
+ * drop-down.
  *
  * @example
  * ```ts
@@ -93,7 +97,7 @@ export const clickAt = (window: Plain.Target, point: Options<"clickAt">): Act<Pl
   at("click", window, (acts, { signal }) => acts.clickAt({ ...point, signal }))
 
 /**
- * Replaces its value and reads it back.
+ * Replaces an element's value and reads it back.
  *
  * @example
  * ```ts
@@ -158,7 +162,7 @@ export const select: (choice: ElementChoice, options?: Options<"select">) => Act
 export const scroll: (choice: ElementChoice, options?: Options<"scroll">) => Act = onElement("scroll")
 
 /**
- * Moves the pointer onto it, and leaves it there.
+ * Moves the pointer onto an element, and leaves it there.
  *
  * @example
  * ```ts

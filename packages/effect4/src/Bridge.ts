@@ -1,4 +1,7 @@
-/** Both ways across the Promise API: its calls as effects, and the caller's effects as its callbacks. */
+/**
+ * Converts in both directions: the Promise API's calls into effects, and the caller's effects into callbacks for that
+ * API.
+ */
 import * as Plain from "deskwait/promise"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
@@ -9,21 +12,21 @@ import * as Stream from "effect/Stream"
 import * as Struct from "effect/Struct"
 import { DesktopError, WaitTimeout } from "./Errors.js"
 
-/** Carries the whole cause of a caller's effect through the promises, and out again. */
+/** Thrown when a caller's effect fails, to carry its whole cause through the Promise API and back into an effect. */
 export class Failed {
   constructor(readonly cause: Cause.Cause<unknown>) {}
 }
 
 const fieldsOf = <E extends Error>(error: E) => Struct.omit({ ...error, message: error.message }, ["name"])
 
-/** Which errors are possible is for each caller to say, since a promise does not. */
+/** Converts a rejection into a cause. A promise has no type for its errors, so each caller states `E` itself. */
 const causeOf = <E>(error: unknown) => {
   if (error instanceof Failed) return error.cause as Cause.Cause<E>
   if (error instanceof Plain.DesktopError) return Cause.fail(new DesktopError(fieldsOf(error)) as E)
   return error instanceof Plain.WaitTimeout ? Cause.fail(new WaitTimeout(fieldsOf(error)) as E) : Cause.die(error)
 }
 
-/** An interruption aborts the call, and waits until it has ended. */
+/** Runs a call of the Promise API as an effect. An interruption aborts the call, and waits until it has ended. */
 export const attempt = <A, E = DesktopError>(call: (signal: AbortSignal) => Promise<A>): Effect.Effect<A, E> =>
   Effect.callback<A, E>((resume, signal) => {
     const ended = call(signal).then(
@@ -33,7 +36,10 @@ export const attempt = <A, E = DesktopError>(call: (signal: AbortSignal) => Prom
     return Effect.promise(() => ended)
   })
 
-/** Effect does not await an iterator that it leaves in the middle of a `next`, since most would hang. Ours ends at once. */
+/**
+ * Turns a watch's iterator into a stream. Effect does not await an iterator's `return` while a `next` is pending, since
+ * most iterators would hang. Ours end at once, so it is awaited here.
+ */
 export const streamOf = <A, E = DesktopError>(elements: AsyncIterableIterator<A>): Stream.Stream<A, E> =>
   Stream.fromAsyncIterable(elements, causeOf<E>).pipe(
     Stream.catch((cause) => Stream.failCause(cause)),

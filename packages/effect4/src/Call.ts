@@ -5,8 +5,8 @@ import type { DesktopError } from "./Errors.js"
 import { Actions, Desktop, readOnly } from "./Services.js"
 
 /**
- * Any tool, by the name of its method in `deskwait/promise`, with the tool's own request and result. One that can act
- * needs `Actions`.
+ * Calls any tool, by the name of its method in `deskwait/promise`, with the tool's own request and result. A tool that
+ * can act needs `Actions`.
  *
  * @example
  * ```ts

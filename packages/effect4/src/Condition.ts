@@ -205,7 +205,8 @@ export const changed =
     condition((run) => self.build(run).changed<B>({ ...options, from: options.from as B | undefined }))
 
 /**
- * Holds once the condition has held for `duration` without a break, and `by` its value has stayed equal.
+ * Holds once the condition has held for `duration` without a break. With `by`, what that function gives for the value
+ * must also stay equal throughout.
  *
  * @example
  * ```ts

@@ -6,7 +6,7 @@ import { call } from "./Call.js"
 import type { DesktopError } from "./Errors.js"
 import { Desktop } from "./Services.js"
 
-/** A read, which gives what the tool of this name does. */
+/** A read, which gives the result of the tool with this name. */
 export type Read<Name extends Plain.ToolName> = Effect.Effect<Plain.Answer<Name>, DesktopError, Desktop>
 
 const argumentsOf = (target: Plain.Target) => ("target" in target ? target.target : target)
@@ -51,7 +51,8 @@ export const windows = (target: Plain.Target = {}): Read<"desktop_windows"> => c
 export const dialogs = (target: Plain.Target): Read<"desktop_dialog"> => call("dialog", argumentsOf(target))
 
 /**
- * The text of a window, a scope or a found element. With `ocr`, the lines that only its picture has follow.
+ * The text of a window, a scope or a found element. With `ocr`, lines that are found only in the window's picture are
+ * added at the end.
  *
  * @example
  * ```ts
@@ -81,8 +82,9 @@ export const inspect = (
 ): Read<"desktop_inspect"> => read("inspect", target, (reads, signal) => reads.inspect({ ...options, signal }))
 
 /**
- * The window as indented text. With `settleMs`, once it has been quiet that long, or after 5 s regardless. With `since`,
- * an earlier `snapshot_id`, only what has changed. With `pixels`, its picture must be quiet too.
+ * The window as indented text. With `settleMs`, it first waits until the window has been quiet for that long, but for
+ * 5 s at most. With `pixels`, the window's picture must be quiet too. With `since`, an earlier `snapshot_id`, it gives
+ * only what has changed.
  *
  * @example
  * ```ts

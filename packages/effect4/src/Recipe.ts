@@ -9,10 +9,11 @@ declare const types: unique symbol
 export interface Condition<out A, out E = never, out R = never> extends Pipeable.Pipeable {
   /** A clause: `button "Save" is shown`. */
   readonly description: string
-  /** Never set. It carries the types. */
+  /** This property is never set. It exists only to carry the three type parameters. */
   readonly [types]: readonly [A, E, R]
   /**
-   * The caller's checks and Schemas need services that are known only when a wait runs, so each wait builds its own.
+   * Builds the condition of the Promise API. Each wait does this anew, because the caller's checks and Schemas need
+   * services that are known only when a wait runs.
    *
    * @internal
    */

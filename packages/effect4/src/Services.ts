@@ -9,7 +9,9 @@ import * as Struct from "effect/Struct"
 import { attempt } from "./Bridge.js"
 import type { DesktopError } from "./Errors.js"
 
-/** Any other method counts as an action, so a new tool is never taken to be harmless by default. */
+/**
+ * The methods that only read. Any other counts as an action, so a new tool is never taken to be harmless by default.
+ */
 export const readOnly = [
   "until",
   "watch",

@@ -7,9 +7,9 @@ export interface Entry {
   readonly title: string
   readonly description: string
   readonly annotations: ToolAnnotations
-  /** It can last until a timeout, so it counts towards the limit on waits. */
+  /** A call can last until a timeout, so it counts towards the limit on concurrent waits. */
   readonly waits?: true
-  /** Its result can come with a picture. */
+  /** The tool's result can come with a picture. */
   readonly pictures?: true
 }
 

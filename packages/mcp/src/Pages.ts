@@ -6,10 +6,16 @@ import * as Predicate from "effect/Predicate"
 
 const mostCharacters = 32_000
 
-/** Leaves room for `more`, for its gap and for `scale`. */
+/**
+ * This is less than the limit, to leave room for what is added after the cut: `more`, the gap about the cut, and
+ * `scale`.
+ */
 const pageCharacters = mostCharacters - 1_500
 const mostKept = 32
-/** A workflow's last step says how it ended, so steps are thinned down to about this length before any is dropped. */
+/**
+ * A workflow's last step says how it ended, so long steps are shortened to about this length before any step is dropped
+ * from the end.
+ */
 const thinStep = 1_000
 
 type Result = Readonly<Record<string, unknown>>
@@ -21,7 +27,10 @@ const longestKey = (holder: object) =>
     .map(([key, value]) => ({ key, length: lengthOf(value) }))
     .reduce((longest, each) => (each.length > longest.length ? each : longest))
 
-/** How much of a text's start takes no more than `room` as JSON. It ends after a line where it can. */
+/**
+ * The length of the longest start of a text that takes at most `room` characters as JSON. It ends after a whole line
+ * where it can.
+ */
 const fittingText = (text: string, room: number) => {
   let [end, used] = [0, 2]
   for (const character of text) {
@@ -33,7 +42,7 @@ const fittingText = (text: string, room: number) => {
   return end > 0 && afterLine > end / 2 ? afterLine : end
 }
 
-/** At least one, so that reading on always gets further. */
+/** How many items fit in `room` as JSON. It is at least one, so that each call to `desktop_more` makes progress. */
 const fittingItems = (items: ReadonlyArray<unknown>, room: number) => {
   let used = 1
   const overflowing = items.findIndex((item) => {
@@ -63,7 +72,10 @@ const cut = (value: unknown, excess: number, path: ReadonlyArray<string>): Cut =
   return { ...inner, kept: isList ? value.with(Number(key), inner.kept) : { ...holder, [key]: inner.kept } }
 }
 
-/** The page, and what was taken off it, by the dotted path of the field that each piece continues. */
+/**
+ * Cuts a result until it fits. `rest` has the pieces that were taken off, each under the dotted path of the field that
+ * it continues.
+ */
 const onePage = (result: Result) => {
   let page = result
   const rest: Record<string, Cut["rest"]> = {}
@@ -88,7 +100,7 @@ const expired = new DesktopError({
 export const make = () => {
   const kept = new Map<string, Result>()
 
-  /** The result with its gaps first, cut if it must be. */
+  /** Gives the first page of a result, with its gaps at the start, and keeps whatever had to be cut. */
   const first = ({ gaps, ...others }: Result): Result => {
     const { page, rest } = onePage({ ...(gaps !== undefined && { gaps }), ...others })
     const cutFields = Object.keys(rest)
@@ -100,13 +112,14 @@ export const make = () => {
     const note = `This result was cut to fit. Call desktop_more with the cursor "${cursor}" for the rest.`
     const isText = Object.values(rest).every(Predicate.isString)
     const gap: Gap = { reason: isText ? "truncated_text" : "truncated_count", detail: note }
-    // In a read, a gap keeps what was cut from passing for absent. In a wait it would say that the verdict is in doubt.
+    // A read gets a gap for the cut, so that what was cut is not taken to be absent. A result with a `status` gets
+    // none, because there a gap would mean that the verdict is in doubt.
     const ahead = Array.isArray(page.gaps) && { gaps: "status" in page ? page.gaps : [...page.gaps, gap] }
     const { gaps: _, ...body } = page
     return { ...ahead, more: { cursor, cut: cutFields, note }, ...body }
   }
 
-  /** What a page left out, which may itself have to be cut. */
+  /** Gives what was cut from the page with this cursor, which may have to be cut again. */
   const rest = (args: unknown) =>
     Either.fromNullable(kept.get(Predicate.hasProperty(args, "cursor") ? String(args.cursor) : ""), () => expired)
 

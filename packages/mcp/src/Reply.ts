@@ -10,13 +10,16 @@ const asText = (value: unknown) => ({ type: "text", text: JSON.stringify(value) 
 const asImage = (png: Uint8Array) =>
   ({ type: "image", mimeType: "image/png", data: Buffer.from(png).toString("base64") }) as const
 
-/** The result twice, because some clients show a model only the text. */
+/** Gives the result both as structured content and as text, because some clients show a model only the text. */
 export const ofAnswer = ({ image, result }: Results.Answer<object>): CallToolResult => ({
   structuredContent: { ...result },
   content: image === undefined ? [asText(result)] : [asText(result), asImage(image)],
 })
 
-/** Some clients drop the picture of a result that has structured content, so a tool that can give one has none. */
+/**
+ * Gives a result cut to fit. Some clients drop the picture of a result that has structured content, so a tool that can
+ * give a picture gives no structured content.
+ */
 export const compact = async (
   { image, result }: Results.Answer<object>,
   pages: Pages,
@@ -28,7 +31,7 @@ export const compact = async (
   return pictures ? { content: reply.content } : reply
 }
 
-/** No structured content: clients check that against the output schema, even on an error. */
+/** An error has no structured content, because clients would check that against the tool's output schema. */
 export const ofError = ({ message, reason }: DesktopError): CallToolResult => ({
   isError: true,
   content: [asText({ error: { code: reason, message } })],

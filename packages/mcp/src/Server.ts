@@ -39,7 +39,7 @@ const busy = new DesktopError({
   message: `${mostWaits} waits are already running. Let one end, or cancel one, and try again.`,
 })
 
-/** Waits past the limit are refused, not queued: a queued wait would overstay. */
+/** Waits past the limit are refused and not queued, because a queued wait would outlast its timeout. */
 const limiter = () => {
   let running = 0
   return <A, R>(self: Effect.Effect<A, DesktopError, R>) =>
@@ -101,11 +101,12 @@ const listen = ({ allowActions = false, compact = false, maxTimeout, stdin, stdo
     }
 
     yield* Effect.async<void>((resume) => {
-      // The SDK adds listeners for each message that a slow client has yet to take.
+      // The SDK adds listeners for each message that a slow client has yet to take, and Node would warn of a leak.
       const output = (stdout ?? process.stdout).setMaxListeners(0)
       const transport = new StdioServerTransport(stdin, output)
       const connection = serveStdio(makeServer, { transport })
-      // The SDK has just set its own, and offers no other word that the client has gone.
+      // `onclose` is the only sign that the client has gone. The SDK has just set its own handler, so that one is
+      // called too.
       const { onclose } = transport
       transport.onclose = () => {
         onclose?.()

@@ -27,7 +27,10 @@ interface Pruning {
   readonly describe: (path: ReadonlyArray<string>, description: string | undefined) => string | undefined | false
 }
 
-/** Keeps only portable keywords. What it drops makes a schema wider, never wrong. */
+/**
+ * Keeps only the keywords that every client accepts. Dropping the others makes a schema accept more, but never refuse a
+ * valid call.
+ */
 const prune = (node: Node, pruning: Pruning, path: ReadonlyArray<string> = []): Node => {
   const fields = Record.filterMap(path.length < pruning.depth ? (node.properties ?? {}) : {}, (field, name) => {
     const description = pruning.describe([...path, name], field.description)
@@ -60,16 +63,25 @@ const argumentsOf = (tool: ToolName) => toJsonSchema(Tools[tool].input.ast).prop
 
 const [ofWait, ofClick, ofAct] = [argumentsOf("desktop_wait"), argumentsOf("desktop_click"), argumentsOf("desktop_act")]
 
-/** The tools whose explanations a model has already met when it comes to this one. */
+/**
+ * The arguments of the earlier tools in the list, whose descriptions a model has already read when it comes to this
+ * tool.
+ */
 const metBefore = (tool: ToolName) => {
   if (tool === "desktop_workflow") return [ofWait, ofClick, ofAct]
   return tool === "desktop_type" || tool === "desktop_act" ? [ofWait, ofClick] : [ofWait]
 }
 
-/** These state rules that a name can't, and some clients show a model one tool at a time. */
+/**
+ * These arguments are described in every tool. Their rules can't be guessed from their names, and some clients show a
+ * model one tool at a time.
+ */
 const worthRepeating = ["app", "scope", "element"]
 
-/** An argument is explained where a model first meets it. */
+/**
+ * Whether an argument keeps its description in this tool. To save context, each is described only where a model first
+ * meets it.
+ */
 const isExplained = (tool: ToolName, path: ReadonlyArray<string>, description: string | undefined) => {
   const [outer = "", inner] = path
   const isNew = metBefore(tool).every((known) => description !== known[inner ?? outer]?.description)
@@ -83,8 +95,8 @@ const furtherTraits = ["value", "value_contains", "identifier", "contains_text"]
 const states = ["enabled", "focused", "checked", "selected", "expanded"]
 
 /**
- * A matcher occurs some thirty times in the list, so only `element` itself lists every trait. The schemas are open, and
- * a trait that is left out is still taken.
+ * A matcher occurs some thirty times in the list of tools, so only a tool's own `element` lists every trait. The
+ * schemas allow other properties, so a trait that is left out is still accepted.
  */
 const isListedTrait = (tool: ToolName, path: ReadonlyArray<string>) => {
   const [matcher, trait = ""] = [path.at(-2), path.at(-1)]
@@ -101,7 +113,7 @@ const isOffered = (path: ReadonlyArray<string>, allowActions: boolean) => {
   return !isRepeated && !path.includes("command") && (allowActions || !isOfActions)
 }
 
-/** A branch is a wait, whose fields its step has just listed. */
+/** The branches of a step's `all` are waits, whose fields the step itself already lists, so most are left out there. */
 const isBranchField = ([outer, inner, field]: ReadonlyArray<string>) =>
   outer === "steps" && inner === "all" && field !== undefined && field !== "until" && field !== "name"
 

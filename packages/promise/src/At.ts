@@ -4,16 +4,24 @@ import type { Answer } from "./Desktop.js"
 import { DesktopError } from "./Errors.js"
 import { type ActOptions, type CallOptions, refuseIfWrong } from "./Options.js"
 
-/** Reads of one target. A request is plain data and can't name an element that was found, but a target can be one. */
+/**
+ * Reads of one target. Unlike a tool's request, which is plain data, a target can be an element that was found earlier.
+ */
 export interface Reads {
-  /** Its text in reading order. A field's text is its value. With `ocr`, the lines that only its picture has follow. */
+  /**
+   * The target's text in reading order. A field's text is its value. With `ocr`, lines that are found only in the
+   * window's picture are added at the end.
+   */
   readonly text: (options?: CallOptions & { readonly ocr?: boolean | undefined }) => Promise<Answer<"desktop_read">>
-  /** Its elements, with ids to act on, and a picture. */
+  /** The target's elements, with ids to act on, and a picture. */
   readonly inspect: (
     options?: CallOptions & { readonly screenshot?: boolean | undefined },
   ) => Promise<Answer<"desktop_inspect">>
-  /** Its elements as indented text. With `settleMs`, once it has been quiet that long, or after 5 s regardless.
-   * With `since`, an earlier `snapshot_id`, only what has changed. With `pixels`, its picture must be quiet too. */
+  /**
+   * The target's elements as indented text. With `settleMs`, it first waits until the window has been quiet for that
+   * long, but for 5 s at most. With `pixels`, the window's picture must be quiet too. With `since`, an earlier
+   * `snapshot_id`, it gives only what has changed.
+   */
   readonly state: (
     options?: CallOptions & {
       readonly screenshot?: boolean | undefined
@@ -32,7 +40,7 @@ export interface Acts {
   readonly click: (options?: ActOptions & Core.Act.ClickOptions) => Promise<Acted>
   /** Clicks at a point, which counts from the window's top left corner. */
   readonly clickAt: (point: CallOptions & Parameters<typeof Core.Act.clickAt>[1]) => Promise<Core.ActResult>
-  /** Replaces its value. */
+  /** Replaces the element's value. */
   readonly type: (text: string, options?: ActOptions) => Promise<Acted>
   /** Brings the window forward, focuses the element if there is one, types `text`, and then presses `keys`. */
   readonly key: (options: ActOptions & Core.Act.KeyOptions) => Promise<Core.ActResult>
@@ -61,7 +69,7 @@ const anElement = (subject: Core.Act.ElementChoice | Core.Target) => {
 }
 
 const acts = (run: Connection["run"], target: Core.Target): Acts => {
-  /** Core checks the options that are left once those of the call itself are taken out. */
+  /** Makes the method for an action. The options of the call itself are checked here, and core checks the rest. */
   const on =
     <Options extends object, A>(
       act: (subject: Core.Act.ElementChoice | Core.Target, options: Options) => Core.Act.Act<A>,

@@ -113,7 +113,10 @@ export class Condition<out A> {
     return new Condition(this.core.pipe(Core.Condition.changed(options)))
   }
 
-  /** Holds once the condition has held this long without a break, and `by` its value has stayed equal. */
+  /**
+   * Holds once the condition has held for this long without a break. With `by`, what that function gives for the value
+   * must also stay equal throughout.
+   */
   stableFor(ms: number, options?: { readonly by?: (value: A) => unknown }): Condition<A> {
     return new Condition(this.core.pipe(Core.Condition.stableFor(ms, options)))
   }

@@ -26,7 +26,7 @@ const unwrap = <A>(exit: Exit.Exit<A, unknown>) => {
   return exit.value
 }
 
-/** For an effect that needs no connection. */
+/** Runs an effect that needs no connection. */
 export const runAlone = async <A>(effect: Effect.Effect<A, unknown>) => unwrap(await Effect.runPromiseExit(effect))
 
 const closed = () =>
@@ -52,7 +52,8 @@ export const open = async <R>(
   const run: Connection<R>["run"] = async (effect, signal) => {
     signal?.throwIfAborted()
     if (closing !== undefined) throw closed()
-    // Effect would log a fiber's failure, whose message may quote an app. It is the caller's to deal with.
+    // The fiber itself never fails, because Effect would log the failure, whose message may quote an app's text. The
+    // caller gets the error instead.
     const fiber = fork(Effect.exit(effect))
     const interrupt = () => fiber.unsafeInterruptAsFork(FiberId.none)
     // The effect has already begun, and may itself have aborted the signal.
@@ -102,5 +103,8 @@ export const open = async <R>(
   return { run, iterate, close: () => (closing ??= runAlone(Scope.close(scope, Exit.void))) }
 }
 
-/** To print an object in a failed assertion, Chai and Vitest would otherwise call its `inspect`, which is a tool. */
+/**
+ * Gives an object a fixed name in failed assertions. Chai and Vitest would otherwise print it by calling its `inspect`
+ * method, which here reads the desktop.
+ */
 export const printedAs = (name: string) => ({ [Symbol.for("chai/inspect")]: () => name })

@@ -37,11 +37,14 @@ export interface Desktop extends ToolMethods, AsyncDisposable {
   /** Waits for a condition and gives its value. Unlike `wait`, it rejects with `WaitTimeout` when time runs out. */
   readonly until: <A>(condition: Condition<A>, options?: UntilOptions) => Promise<A>
   /**
-   * What is added, removed and changed in an element, a scope, a window, or all of an app's windows, until you leave the loop. The
-   * first element lists all that is there as `added`. Whatever lies in a gap is never listed as removed.
+   * What is added, removed and changed in an element, a scope, a window, or all of an app's windows, until you leave
+   * the loop. The first element lists all that is there as `added`. Whatever lies in a gap is never listed as removed.
    */
   readonly watch: (target: Core.Target, options?: CallOptions) => AsyncIterableIterator<Changes>
-  /** A condition's value when it first holds, and again whenever that is new, until you leave the loop. */
+  /**
+   * A condition's value when it first holds, and again whenever the value changes or the condition holds anew, until
+   * you leave the loop.
+   */
   readonly values: <A>(condition: Condition<A>, options?: ValuesOptions<A>) => AsyncIterableIterator<A>
   /** Reads and actions on whatever deskwait gave back: an app, a window, a dialog, or an element itself. */
   readonly at: (target: Core.Target) => Reads & Acts

@@ -62,7 +62,8 @@ export class WaitTimeout extends Error {
   }
 }
 
-// Core has classes of the same names, so the bundler numbers these, and Node would print "WaitTimeout2".
+// Core has classes of the same names, so the bundler renames these. Their names are restored, or Node would print
+// "WaitTimeout2".
 for (const [value, each] of Object.entries({ DesktopError, WaitTimeout }))
   Object.defineProperty(each, "name", { value })
 

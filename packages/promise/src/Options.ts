@@ -14,7 +14,7 @@ export interface ConnectionOptions {
   readonly maxTimeoutMs?: number | undefined
   /** Also logs each look, hint and ignored error. By default, whether `DESKWAIT_LOG` is `debug`. */
   readonly verbose?: boolean | undefined
-  /** Takes the log, which otherwise goes to stderr. */
+  /** Receives each entry of the log, which otherwise goes to stderr. */
   readonly log?: ((entry: LogEntry) => void) | undefined
 }
 

@@ -72,7 +72,10 @@ const withEffects = <Spec extends Handlers>(
   }
 }
 
-/** These need no connection, so a handler that is still running when the test ends does no harm. */
+/**
+ * An app's commands run without the connection, so a handler that is still running after the test has closed it does no
+ * harm.
+ */
 const commandsOf = (app: Testing.TestApp): ScriptedApp => ({
   pid: app.pid,
   target: app.target,
