@@ -39,6 +39,7 @@ const earlier = (ask("apps").apps ?? []).map(({ pid }) => pid)
 const ownEditor = () =>
   ask("windows", "--app", editor.app, "--title-contains", name).windows?.find(({ pid }) => !earlier.includes(pid))?.pid
 
+// The editor's pid. It is undefined until the editor has been found, and null once it has been ended.
 let pid
 process.on("exit", () => {
   try {

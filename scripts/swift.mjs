@@ -24,7 +24,7 @@ const fail = (message) => {
 const has = (program) =>
   [...(process.env.PATH ?? "").split(delimiter), "/usr/sbin"].some((folder) => existsSync(join(folder, program)))
 
-/** Its output goes to stderr, which leaves stdout to `build`. */
+/** Runs a command, and exits if it fails. Its output goes to stderr, because `build` prints its result on stdout. */
 const run = ([program, ...args]) => {
   const { status, error } = spawnSync(program, args, { cwd: sources, stdio: ["ignore", 2, 2] })
   if (status !== 0) fail(`${[program, ...args].join(" ")} failed${error ? `: ${error.message}` : ""}`)
@@ -40,7 +40,10 @@ const install = () => {
 
 const onPath = has("swift")
 
-/** A command of the toolchain, run in the package's folder. Debian's runs in its own root, as any user. */
+/**
+ * Wraps a command of the toolchain. Debian 13's toolchain runs under bubblewrap in its own root folder, which any user
+ * may do.
+ */
 const tool = (...command) => {
   if (onPath) return command
   const mounts = ["--ro-bind", debian13, "/", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/root"]
@@ -59,7 +62,7 @@ const swiftFiles = (folder) =>
 const helperFiles = swiftFiles("Sources")
 const binary = join(sources, ".build/debug/DeskwaitHelper")
 
-/** Tests start side by side: one builds, and the others find it done. */
+/** Builds the helper unless it is up to date. Tests call this at the same time, so the build runs under a lock. */
 const build = () => {
   const stamp = join(sources, ".build/stamp")
   const hash = createHash("sha256").update(String(onPath))
@@ -74,7 +77,7 @@ const build = () => {
   writeFileSync(stamp, digest)
 }
 
-/** What Debian's toolchain builds needs that root's loader and libraries. */
+/** The command that starts the helper. A binary from Debian 13's toolchain needs that system's loader and libraries. */
 const launcher = () => {
   if (onPath) return [binary]
   const triple = readdirSync(join(debian13, "usr/lib")).find((name) => name.endsWith("-linux-gnu"))
@@ -84,10 +87,16 @@ const launcher = () => {
   return [join(libraries, loader), "--library-path", path, binary]
 }
 
-/** Forms that the stand-ins would let through, or that would hide code from them. */
+/**
+ * Swift that the helper must not use, because the stand-ins would accept it where a Mac might not, or it would hide
+ * code from the checks.
+ */
 const forbidden = /#if\b|@objc\b|#selector|@_silgen_name|\bkAX[A-Z]\w*|\bas\? (?:CF|AX)[A-Z]\w*|\bis (?:CF|AX)[A-Z]\w*/
 
-/** Type-checks on real CF types, and proves on each sample of a Mac-only error that this would catch it. */
+/**
+ * Type-checks the helper against real CF types. It then compiles each sample of an error that only a Mac would report,
+ * to prove that this check catches it.
+ */
 const checkMacRules = () => {
   for (const file of helperFiles) {
     const [form] = forbidden.exec(readFileSync(join(sources, file), "utf8")) ?? []
@@ -102,7 +111,8 @@ const checkMacRules = () => {
     const declarationsOnly = ["-wmo", "-Xfrontend", "-experimental-skip-all-function-bodies", "-D", "CF_TYPES"]
     run(tool(...swiftc, ...emit, ...declarationsOnly, ...swiftFiles(`StandIns/${name}`)))
   }
-  // A capturing C callback is noticed only once the code is lowered.
+  // The compiler reports a C callback that captures context only when it lowers the code to SIL, so type-checking alone
+  // is not enough.
   const lower = [...swiftc, "-O", "-wmo", "-emit-sil", "-o", "/dev/null", "-module-name", "DeskwaitHelper"]
   run(tool(...lower, "-warnings-as-errors", ...helperFiles))
   for (const file of swiftFiles("Tests/MacErrors")) {

@@ -13,7 +13,7 @@ const isLinux = process.platform === "linux"
 
 const isFast = process.argv[2] === "--fast"
 
-/** No test needs these to have run, so they use the time that the other steps spend on one core or asleep. */
+/** No test depends on these checks, so they run in the background while the other steps use one core or sleep. */
 const checksAlongside = {
   lint: ["npm", "run", "--silent", "lint"],
   types: ["npm", "run", "--silent", "check"],
@@ -52,7 +52,8 @@ const failuresIn = (file) => {
 const runVitest = (args) => {
   const folder = mkdtempSync(join(tmpdir(), "deskwait-report-"))
   const reportFile = join(folder, "report.json")
-  // Most workers keep a desktop and its apps busy besides themselves. The fast ones often sleep, in TestClock.
+  // A worker usually keeps a desktop and its apps busy too, so the full run uses half of the cores. The fast tests
+  // often sleep, in TestClock, so they get more workers than cores.
   const cores = availableParallelism()
   const workers = isFast ? cores + 1 : Math.min(cores, Math.max(2, Math.floor(cores / 2)))
   const succeeded = passes("tests", [
@@ -60,7 +61,8 @@ const runVitest = (args) => {
     "node_modules/vitest/vitest.mjs",
     "run",
     ...(args.some((arg) => /^--max-?workers/i.test(arg)) ? [] : [`--maxWorkers=${workers}`]),
-    // A pool that may shrink can end an idle worker just as it hands it a file, when workers are used again.
+    // The fast mode reuses workers. A pool that may shrink can then end an idle worker just as it hands it a file, so
+    // the pool's size is fixed.
     ...(isFast ? ["--mode=fast", `--minWorkers=${workers}`] : []),
     ...(isLinux || isFast ? [] : ["--project=core"]),
     "--reporter=default",

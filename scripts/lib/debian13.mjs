@@ -27,8 +27,8 @@ const mirror = () =>
     .stdout?.split("\n")
     .find((uri) => /^https?:/.test(uri)) ?? ""
 
-// It runs under a lock, so whoever waited finds the work done, and in a private mount table, which takes the mounts
-// away afterwards. Nothing here is ever booted, so no service is started and no manual is unpacked.
+// This script runs under a lock, so a second process waits and then finds the work done. It has a private mount table,
+// so its mounts go away when it ends. The system is never booted, so no service is started and no manual is unpacked.
 const install = `
   set -e; root=$1 mirror=$2; shift 2; umask 022
   if [ ! -e "$root/.installed" ]; then
@@ -58,7 +58,7 @@ export const ensureDebian13 = (...groups) => {
   setUp([...prefix, "flock", debian13, "unshare", "-m", "sh", "-c", install, "sh", debian13, mirror(), ...missing])
 }
 
-/** Where the checkout is seen from inside. */
+/** Where the checkout is mounted inside Debian 13. */
 export const checkoutInside = "/mnt"
 
 const enter = `

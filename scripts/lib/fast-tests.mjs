@@ -4,16 +4,25 @@ import { join } from "node:path"
 import { build } from "esbuild"
 import { root } from "./commands.mjs"
 
-/** A private Linux desktop, the command that starts one, or the Swift helper on its simulated Mac. */
+/**
+ * Matches code that starts a desktop: a private Linux desktop, the test of the `desktop` command, or the Swift helper
+ * on its simulated Mac.
+ */
 const startsDesktop = /\bstartPrivateDesktop\b|test\/e2e\/desktop\.test|scripts\/swift\.mjs/
 
-/** No test gets a desktop by way of the product's source, and bundling that for each file would take seconds. */
+/**
+ * Leaves the product's source out of the bundles. No test starts a desktop through it, and bundling it for each file
+ * would take seconds.
+ */
 const withoutProduct = {
   name: "without-product",
   setup: ({ onResolve }) => onResolve({ filter: /\/src\// }, () => ({ external: true })),
 }
 
-/** The test files that start no desktop: those whose code, once the unused is shaken out, has no way to start one. */
+/**
+ * The test files that start no desktop. Each file is bundled, which drops unused code, and the bundle is searched for a
+ * way to start one.
+ */
 export const fastTests = async () => {
   const listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "*.test.ts"]
   const files = execFileSync("git", listing, { cwd: root, encoding: "utf8" })

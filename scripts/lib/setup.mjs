@@ -16,14 +16,17 @@ export const ensureNpmPackages = () => {
   setUp(["npm", "ci", "--include=dev", "--no-audit", "--no-fund"])
 }
 
-/** Debian's packages, each with a program that shows it is there on a system without dpkg, if it has one. */
+/**
+ * Debian's packages, by what needs them. Each maps to one of its programs, if it has any, which shows that it is
+ * installed on a system without dpkg.
+ */
 export const systemPackages = {
   desktop: { xvfb: "Xvfb", openbox: "openbox" },
   editor: {
     mousepad: "mousepad",
     dbus: "dbus-daemon",
     "at-spi2-core": undefined,
-    // Only recommended by the apps, which draw no text, or abort at their first icon, without them.
+    // The apps only recommend these packages, but without them they draw no text, or abort at their first icon.
     "fonts-dejavu-core": undefined,
     "adwaita-icon-theme": undefined,
     "librsvg2-common": undefined,

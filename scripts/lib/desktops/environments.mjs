@@ -89,10 +89,14 @@ idle-delay=uint32 0
 enable-animations=false
 `
 
-/** Its keyboard comes from an interface of Mutter that asks for no consent, which only a test may use. */
+/**
+ * Starts GNOME Shell. Its keyboard comes from an interface of Mutter that asks for no consent, which only a test may
+ * use.
+ */
 export const startGnome = async (desktop) => {
   write(join(desktop.home, ".config/glib-2.0/settings/keyfile"), gnomeSettings)
-  // Without this file the shell warns that it can't lock the screen, in a banner that holds up every other.
+  // Without this file the shell warns that it can't lock the screen, in a banner that holds up every other
+  // notification.
   write(join(desktop.home, ".local/share/gnome-shell/lock-warning-shown"), "")
   await prepare(desktop, { XDG_CURRENT_DESKTOP: "GNOME", GSETTINGS_BACKEND: "keyfile" })
   const shell = ["gnome-shell", "--headless", "--wayland", "--virtual-monitor", `${width}x${height}`]
@@ -112,7 +116,7 @@ export const startGnome = async (desktop) => {
 export const startKwin = async (desktop) => {
   const plasma = { XDG_CURRENT_DESKTOP: "KDE", KDE_FULL_SESSION: "true", KDE_SESSION_VERSION: "6" }
   await prepare(desktop, plasma)
-  // Debian's file has a capability that a container may not grant, and a copy has none.
+  // Debian's kwin_wayland has a file capability that a container may not grant, so a copy is run, which has none.
   const program = join(desktop.own.folder, "kwin_wayland")
   copyFileSync(join(debian13, "usr/bin/kwin_wayland"), program)
   const args = ["--virtual", `--width=${width}`, `--height=${height}`, "--xwayland", "--no-lockscreen"]
