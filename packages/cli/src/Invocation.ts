@@ -23,9 +23,9 @@ export const invalid = (message: string) => new DesktopError({ reason: "invalid_
 const refuse = (message: string) => Either.left(invalid(message))
 
 const suggestion = (typed: string, names: ReadonlyArray<string>) => {
-  const apart = (name: string) => distance(typed.slice(0, 40).toLowerCase(), name)
-  const [nearest] = names.toSorted((a, b) => apart(a) - apart(b))
-  return nearest !== undefined && apart(nearest) <= Math.ceil(typed.length / 3) ? nearest : undefined
+  const distanceTo = (name: string) => distance(typed.slice(0, 40).toLowerCase(), name)
+  const [nearest] = names.toSorted((a, b) => distanceTo(a) - distanceTo(b))
+  return nearest !== undefined && distanceTo(nearest) <= Math.ceil(typed.length / 3) ? nearest : undefined
 }
 
 const unknownCommand = (typed: string) => {

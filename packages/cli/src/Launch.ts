@@ -6,7 +6,7 @@ import * as Effect from "effect/Effect"
 
 type OnExit = (code: number | null, signal: string | null) => void
 
-const excuses: Readonly<Record<string, string>> = { ENOENT: "it was not found", EACCES: "it is not executable" }
+const explanations: Readonly<Record<string, string>> = { ENOENT: "it was not found", EACCES: "it is not executable" }
 
 const failed = (message: string) => new DesktopError({ reason: "action_failed", message })
 
@@ -29,7 +29,7 @@ export const start = (
       },
       catch: (error) => {
         const { code = "", message } = error as NodeJS.ErrnoException
-        return failed(`Could not start ${quote(program, 80)}: ${excuses[code] ?? message}.`)
+        return failed(`Could not start ${quote(program, 80)}: ${explanations[code] ?? message}.`)
       },
     }),
   )

@@ -177,4 +177,4 @@ export const make = () => {
 /** The secrets of one command. */
 export class Secrets extends Context.Reference<Secrets>()("deskwait/cli/Secrets", { defaultValue: make }) {}
 
-export type Keeper = ReturnType<typeof make>
+export type Masker = ReturnType<typeof make>

@@ -65,7 +65,11 @@ export const open = async <R>(
     return unwrap(exit)
   }
 
-  async function* pullAll<A>(stream: Stream.Stream<A, unknown, R>, left: Effect.Effect<void>, signal?: AbortSignal) {
+  async function* pullAll<A>(
+    stream: Stream.Stream<A, unknown, R>,
+    consumerLeft: Effect.Effect<void>,
+    signal?: AbortSignal,
+  ) {
     const own = await run(Scope.fork(scope, ExecutionStrategy.sequential), signal)
     try {
       const pull = await run(Scope.extend(Stream.toPull(stream), own), signal)
@@ -73,7 +77,7 @@ export const open = async <R>(
       const chunkOrEnd = Effect.catchAll(Effect.asSome(pull), (error) =>
         Option.isSome(error) ? Effect.fail(error.value) : Effect.succeedNone,
       )
-      const next = Effect.raceFirst(chunkOrEnd, Effect.as(left, Option.none()))
+      const next = Effect.raceFirst(chunkOrEnd, Effect.as(consumerLeft, Option.none()))
       for (let chunk = await run(next, signal); Option.isSome(chunk); chunk = await run(next, signal))
         yield* chunk.value
     } catch (error) {
@@ -85,13 +89,13 @@ export const open = async <R>(
   }
 
   const iterate: Connection<R>["iterate"] = (stream, signal) => {
-    const left = Deferred.unsafeMake<void>(FiberId.none)
-    const elements = pullAll(stream, Deferred.await(left), signal)
+    const consumerLeft = Deferred.unsafeMake<void>(FiberId.none)
+    const elements = pullAll(stream, Deferred.await(consumerLeft), signal)
     return {
       next: () => elements.next(),
       // A generator's own `return` waits for a pending `next`, which on a still desktop would be for ever.
       return: () => {
-        Deferred.unsafeDone(left, Effect.void)
+        Deferred.unsafeDone(consumerLeft, Effect.void)
         return elements.return()
       },
       [Symbol.asyncIterator]() {

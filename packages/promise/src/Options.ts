@@ -64,15 +64,18 @@ export interface ActOptions extends CallOptions {
   readonly changes?: boolean | undefined
 }
 
-const such = (isValid: (value: unknown) => boolean, problem: string) =>
+const satisfying = (isValid: (value: unknown) => boolean, problem: string) =>
   Schema.optional(Schema.Unknown.pipe(rule((value) => !isValid(value) && problem)))
 
-const aFunction = such(Predicate.isFunction, "must be a function")
+const aFunction = satisfying(Predicate.isFunction, "must be a function")
 
 const aFlag = Schema.optional(Schema.Boolean)
 
-const call = { signal: such((value) => Predicate.hasProperty(value, "aborted"), "must be an AbortSignal") }
-const wait = { ...call, after: such(Predicate.isFunction, "must be a function, which the wait calls once it is armed") }
+const call = { signal: satisfying((value) => Predicate.hasProperty(value, "aborted"), "must be an AbortSignal") }
+const wait = {
+  ...call,
+  after: satisfying(Predicate.isFunction, "must be a function, which the wait calls once it is armed"),
+}
 const inspect = { ...call, screenshot: aFlag }
 const connection = { maxTimeoutMs: Schema.optional(Millis), verbose: aFlag, log: aFunction }
 
@@ -89,7 +92,7 @@ const fields = {
     ...connection,
     ...call,
     display: Schema.optional(SomeText),
-    env: such(Predicate.isRecord, "must be an object"),
+    env: satisfying(Predicate.isRecord, "must be an object"),
   },
   scripted: { ...connection, hints: aFlag },
 }

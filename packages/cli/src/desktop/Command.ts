@@ -38,7 +38,7 @@ const refusal = ({ given: { size = X11.defaultSize }, program: [name] }: Invocat
   return invalid(`There is no program ${quote(name, 80)} that can be run. ${next}`)
 }
 
-const furnish = async (desktop: PrivateDesktop, { given }: Invocation) => {
+const startServers = async (desktop: PrivateDesktop, { given }: Invocation) => {
   const home = given["fresh-home"] === "true" ? desktop.makeFolder("home") : undefined
   Object.assign(desktop.env, Variables.inherited(process.env, home), Variables.ofPrivateDesktop)
   X11.requireCookie(desktop)
@@ -73,7 +73,7 @@ export const run = (invocation: Invocation): Effect.Effect<number, DesktopError>
       (desktop) => Effect.promise(() => desktop.stop()),
     )
     yield* Effect.mapError(
-      Effect.tryPromise(() => furnish(desktop, invocation)),
+      Effect.tryPromise(() => startServers(desktop, invocation)),
       failedToStart,
     )
     const child = yield* Effect.acquireRelease(

@@ -70,7 +70,7 @@ const survey = (
   })
 
 /** `doctor --live`. Its report is meant for a bug tracker, so it says nothing about the user's own apps. */
-const rehearse = (diagnosis: Diagnosis, file: string | undefined, show: Show) =>
+const checkLive = (diagnosis: Diagnosis, file: string | undefined, show: Show) =>
   Effect.gen(function* () {
     const { checks, session } = diagnosis
     if (!checks.every(isOk))
@@ -91,7 +91,7 @@ const rehearse = (diagnosis: Diagnosis, file: string | undefined, show: Show) =>
     return { code: live.every(isOk) ? 0 : 1, details: { live } } satisfies Findings
   })
 
-const examine = (app: string, show: Show) =>
+const checkApp = (app: string, show: Show) =>
   Effect.gen(function* () {
     const reports = yield* AppCheck.inDepth(app)
     for (const { checks, name } of reports) yield* show("", Terminal.oneLine(name), ...checks.map(limitLine))
@@ -133,9 +133,9 @@ export const run = (diagnose: Effect.Effect<Diagnosis>, { app, isGrant, isJson, 
 
     const { code, details }: Findings = yield* Effect.matchEffect(Tools.desktop_apps.call({}), {
       onSuccess: ({ result }): Effect.Effect<Findings, DesktopError, LiveCheck.Services> => {
-        if (app !== undefined) return examine(app, show)
+        if (app !== undefined) return checkApp(app, show)
         if (isGrant) return askConsent(diagnosis, show)
-        return isLive ? rehearse(diagnosis, record, show) : survey(result, diagnosis, show)
+        return isLive ? checkLive(diagnosis, record, show) : survey(result, diagnosis, show)
       },
       onFailure: ({ reason }) => Effect.succeed({ code: ofError[reason] }),
     })

@@ -9,7 +9,7 @@ import type * as LiveCheck from "./LiveCheck.js"
 
 const invalid = (message: string) => new DesktopError({ reason: "invalid_request", message })
 
-const excuses: Readonly<Record<string, string>> = {
+const explanations: Readonly<Record<string, string>> = {
   EEXIST: "it exists already",
   ENOENT: "its folder does not exist",
   EACCES: "its folder is read-only",
@@ -20,7 +20,9 @@ const attempt = (file: string, write: () => void) =>
     try: write,
     catch: (error) => {
       const { code = "", message } = error as NodeJS.ErrnoException
-      return invalid(`Could not write ${quote(file, 200)}: ${excuses[code] ?? message}. Give --record another name.`)
+      return invalid(
+        `Could not write ${quote(file, 200)}: ${explanations[code] ?? message}. Give --record another name.`,
+      )
     },
   })
 

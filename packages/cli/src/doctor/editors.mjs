@@ -17,7 +17,7 @@ import { delimiter, join } from "node:path"
  */
 
 /** @param {string} folder */
-const apart = (folder) => ({
+const isolatedIn = (folder) => ({
   XDG_CONFIG_HOME: folder,
   XDG_DATA_HOME: folder,
   XDG_STATE_HOME: folder,
@@ -29,7 +29,7 @@ const apart = (folder) => ({
 const mousepad = {
   app: "mousepad",
   command: (file) => ["mousepad", "--disable-server", file],
-  env: apart,
+  env: isolatedIn,
   closer: { role: "menu_item", title: "Close Window" },
 }
 
@@ -37,7 +37,7 @@ const mousepad = {
 const textEditor = {
   app: "gnome-text-editor",
   command: (file) => ["gnome-text-editor", "--standalone", file],
-  env: apart,
+  env: isolatedIn,
   closer: { role: "button", title: "Close" },
   menuButton: { role: "toggle_button", title: "Main Menu" },
 }
@@ -46,7 +46,7 @@ const textEditor = {
 const kwrite = {
   app: "kwrite",
   command: (file) => ["kwrite", file],
-  env: (folder) => ({ ...apart(folder), QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1" }),
+  env: (folder) => ({ ...isolatedIn(folder), QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1" }),
   closer: { role: "menu_item", title: "Quit" },
 }
 

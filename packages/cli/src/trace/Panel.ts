@@ -76,8 +76,9 @@ const looksOf = ({ beganAt, lookCount, runs }: Entry) => {
     const tone = toneOfLook[verdict]
     return html`<tr><td>${duration(at - beganAt)}</td><td>${count} ×</td><td class="sign ${tone}">${Verdicts.signs[tone]}</td><td>${line}</td></tr>`
   })
-  const gap = leftOut > 0 && html`<tr><td></td><td>${leftOut} ×</td><td></td><td>other things, left out here</td></tr>`
-  return rows.length > 0 && html`<h3>Looks</h3><table>${rows[0]}${gap}${rows.slice(1)}</table>`
+  const leftOutRow =
+    leftOut > 0 && html`<tr><td></td><td>${leftOut} ×</td><td></td><td>other things, left out here</td></tr>`
+  return rows.length > 0 && html`<h3>Looks</h3><table>${rows[0]}${leftOutRow}${rows.slice(1)}</table>`
 }
 
 export const render = (entry: Entry, summary: Verdicts.Summary, facts: ReadonlyArray<string>, gallery: Gallery) => {

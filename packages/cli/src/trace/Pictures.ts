@@ -1,5 +1,5 @@
 import type { Evidence } from "deskwait/tools"
-import type { Keeper } from "../Secrets.js"
+import type { Masker } from "../Secrets.js"
 
 const withheld = (why: string) => ({ note: `There is no picture, since ${why}.` })
 
@@ -9,7 +9,7 @@ const withheld = (why: string) => ({ note: `There is no picture, since ${why}.` 
  */
 export const unlessRevealing = (
   { allText, picture }: Evidence.OfWindow,
-  secrets: Keeper,
+  secrets: Masker,
 ): Evidence.OfWindow["picture"] => {
   if (picture.image === undefined || !secrets.hasAny()) return picture
   if (allText === undefined) return withheld("a secret could be in a part of the window that can't be read")

@@ -11,7 +11,7 @@ import type { Report } from "../Calls.js"
 import * as Files from "../Files.js"
 import { inFlags } from "../Flags.js"
 import { type Invocation, request } from "../Invocation.js"
-import { type Keeper, Secrets } from "../Secrets.js"
+import { type Masker, Secrets } from "../Secrets.js"
 import * as Terminal from "../Terminal.js"
 import * as Page from "./Page.js"
 import * as Pictures from "./Pictures.js"
@@ -35,7 +35,7 @@ const targetOf = ({ requests: [request = {}], result }: Recording.Entry): Eviden
   return result?.target ?? { app: text("app"), bundle_id: text("bundle_id"), pid: id("pid"), ...window }
 }
 
-const gather = (entry: Recording.Entry | undefined, secrets: Keeper, withinMs: number) =>
+const gather = (entry: Recording.Entry | undefined, secrets: Masker, withinMs: number) =>
   Effect.gen(function* () {
     // A repeat has no window of its own.
     if (entry === undefined || entry.requests.length === 0) return
@@ -75,7 +75,7 @@ const withoutTyping = ({ requests, result }: Recording.Entry) =>
     return isShown ? request : { ...request, text: "(not shown)" }
   })
 
-const publishable = (entry: Recording.Entry, secrets: Keeper): Recording.Entry => {
+const publishable = (entry: Recording.Entry, secrets: Masker): Recording.Entry => {
   const windows = entry.evidence?.windows.map((each) => ({
     ...each,
     picture: Pictures.unlessRevealing(each, secrets),

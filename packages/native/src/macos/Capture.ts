@@ -18,7 +18,7 @@ export const make = (helper: Helper) =>
     const fs = yield* FileSystem
     const platform = yield* Effect.context<CommandExecutor>()
     // ScreenCaptureKit, which `screencapture` uses, hangs under concurrent use.
-    const turn = yield* Effect.makeSemaphore(1)
+    const oneAtATime = yield* Effect.makeSemaphore(1)
 
     const shoot = (id: number) =>
       Effect.gen(function* () {
@@ -27,7 +27,7 @@ export const make = (helper: Helper) =>
         const { exitCode, stderr } = yield* Program.run("/usr/sbin/screencapture", ...args)
         if (exitCode === 0 && (yield* fs.exists(file))) return { value: yield* fs.readFile(file), gaps: [] }
         return failed(`screencapture gave no picture${stderr && `: ${stderr}`}`)
-      }).pipe(Effect.scoped, turn.withPermits(1), Effect.provide(platform))
+      }).pipe(Effect.scoped, oneAtATime.withPermits(1), Effect.provide(platform))
 
     const capture: DesktopService["capture"] = (window, withinMs) =>
       Effect.gen(function* () {

@@ -11,7 +11,7 @@ import {
 } from "deskwait/port"
 import * as Attributes from "./Attributes.js"
 import type { Branch } from "./Branch.js"
-import { errorName } from "./Gaps.js"
+import { errorSuffix } from "./Gaps.js"
 import { AXError, type Node } from "./Protocol.js"
 import * as Roles from "./Roles.js"
 
@@ -140,7 +140,7 @@ const gapsOf = (node: Node, role: Role.Role, titleFrom: string | undefined): Rea
   return [
     ...(node.cut === undefined ? [] : place("AXChildren", cuts[node.cut](what))),
     ...failures.flatMap(([name, code]) =>
-      place(name, { reason: "incomplete_read", detail: `${name} of ${what} could not be read${errorName(code)}` }),
+      place(name, { reason: "incomplete_read", detail: `${name} of ${what} could not be read${errorSuffix(code)}` }),
     ),
     ...(node.clipped ?? []).flatMap((name) =>
       place(name, { reason: "truncated_text", detail: `the window has over ${readLimits.textBytes} bytes of text` }),
@@ -148,7 +148,7 @@ const gapsOf = (node: Node, role: Role.Role, titleFrom: string | undefined): Rea
   ]
 }
 
-const isRow = ({ isInWeb, role }: Node) => !isInWeb && (role === "AXRow" || role === "AXCell")
+const isRowOrCell = ({ isInWeb, role }: Node) => !isInWeb && (role === "AXRow" || role === "AXCell")
 
 export const make = (branch: Branch, children: ReadonlyArray<Element>, context: Context): Element => {
   const { node, role } = branch
@@ -170,7 +170,7 @@ export const make = (branch: Branch, children: ReadonlyArray<Element>, context: 
     identifier: fields.includes("identifier") ? identifierOf(node) : undefined,
     bounds: fields.includes("bounds") ? branch.box : undefined,
     states: statesOf(node, role, context),
-    isSelectable: isRow(node) || undefined,
+    isSelectable: isRowOrCell(node) || undefined,
     children,
     gaps: gaps.length === 0 ? undefined : gaps,
   }

@@ -4,7 +4,7 @@ import type { Fault } from "./Protocol.js"
 
 export const locked: Gap = { reason: "locked", detail: "the screen is locked" }
 
-export const errorName = (code: number | undefined) => (code === undefined ? "" : ` (error ${code})`)
+export const errorSuffix = (code: number | undefined) => (code === undefined ? "" : ` (error ${code})`)
 
 /** `app` names the process that was asked, and `what` names the thing that could not be read. */
 export const ofFault = ({ code, reason }: Fault, app: string, what: string): Gap => {
@@ -26,6 +26,6 @@ export const ofFault = ({ code, reason }: Fault, app: string, what: string): Gap
     case "dead":
       return { reason: "incomplete_read", detail: `${what} went away during the read` }
     default:
-      return { reason: "incomplete_read", detail: `${what} could not be read${errorName(code)}` }
+      return { reason: "incomplete_read", detail: `${what} could not be read${errorSuffix(code)}` }
   }
 }

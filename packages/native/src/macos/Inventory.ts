@@ -73,7 +73,7 @@ const mayBeDialog = ({ errors }: Window) =>
  * Whether an accessible window is one that the user has open. Being in AXWindows is not enough: Electron's hidden
  * windows and Outlook's dismissed reminders stay there, off screen or transparent.
  */
-const counts = (window: Window, surface: Surface | undefined, { hasStageManager, listing }: Evidence) => {
+const isOpenWindow = (window: Window, surface: Surface | undefined, { hasStageManager, listing }: Evidence) => {
   if (window.isMinimized) return true
   if (surface === undefined || surface.isTransparent) return false
   if (!isShown(surface) && !(window.isListed && (listing.isHidden || hasStageManager))) return false
@@ -152,7 +152,7 @@ export const take = (evidence: Evidence): Reading<ReadonlyArray<WindowFacts>> =>
   const { app, closed, hasStageManager, listing, surfaces } = evidence
   const surfaceOf = (window: Window) => surfaces.find(({ id }) => id === window.id)
   const windowOf = (surface: Surface) => listing.windows.find(({ id }) => id === surface.id)
-  const reached = listing.windows.filter((window) => counts(window, surfaceOf(window), evidence))
+  const reached = listing.windows.filter((window) => isOpenWindow(window, surfaceOf(window), evidence))
   const rest = surfaces.filter((each) => !reached.some(({ id }) => id === each.id) && !isPartOfAnother(each, evidence))
   const open = rest.filter(({ id, isOnScreen }) => isOnScreen || !closed.has(id))
   const unreached = open.filter((surface) => isExpected(surface) && windowOf(surface) === undefined)

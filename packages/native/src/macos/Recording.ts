@@ -28,7 +28,7 @@ const narrow = (exchange: Exchange, pid: number | undefined): ReadonlyArray<Exch
 const nodesOf = ({ ok, request }: Exchange) => (request.op === "tree" && ok ? (ok as Tree).nodes : [])
 
 /** A file panel shows the user's folders and files in elements with these roles. */
-const listing = ["AXOutline", "AXTable", "AXList", "AXGrid", "AXBrowser", "AXRow", "AXCell", "AXPopUpButton"]
+const fileListRoles = ["AXOutline", "AXTable", "AXList", "AXGrid", "AXBrowser", "AXRow", "AXCell", "AXPopUpButton"]
 
 const isFileMenu = (title: Node | undefined) => title?.role === "AXMenuBarItem" && title.values.AXTitle === "File"
 
@@ -39,7 +39,7 @@ const isFileMenu = (title: Node | undefined) => title?.role === "AXMenuBarItem" 
  */
 const isPersonal = (lineage: ReadonlyArray<Node>) =>
   lineage.some(
-    ({ role }, depth) => listing.includes(role) || (role === "AXMenuItem" && !isFileMenu(lineage[depth - 2])),
+    ({ role }, depth) => fileListRoles.includes(role) || (role === "AXMenuItem" && !isFileMenu(lineage[depth - 2])),
   )
 
 /**

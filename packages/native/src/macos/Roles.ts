@@ -12,11 +12,11 @@ export const lazyGroup = "AXOpaqueProviderGroup"
 const ofName = (name: string) => (name === lazyGroup ? "group" : Role.fromNative(name))
 
 export const of = ({ isInWeb, role, subrole }: Node, parent: Node | undefined): Role.Role => {
-  const narrow = subrole === undefined || subrole === "AXUnknown" ? undefined : ofName(subrole)
+  const bySubrole = subrole === undefined || subrole === "AXUnknown" ? undefined : ofName(subrole)
   if (role === "AXSecureTextField") return "password_field"
-  if (parent?.role === "AXList" && role === "AXGroup") return narrow ?? "list_item"
+  if (parent?.role === "AXList" && role === "AXGroup") return bySubrole ?? "list_item"
   return (
-    narrow ??
+    bySubrole ??
     (isInWeb && parent?.role === "AXList" && role === "AXStaticText" ? "list_item" : ofName(role)) ??
     "unknown"
   )

@@ -9,8 +9,8 @@ import { lazyGroup } from "./Roles.js"
 const inChildren = (reason: Gap["reason"], detail: string): ElementGap => ({ reason, detail, hides: "children" })
 
 const nameOf = (branch: Branch) => {
-  const line = [branch, ...above(branch).slice(0, -1).slice(0, 3)]
-  const names = line.map(({ node }) => Elements.titleOf(node) ?? "")
+  const lineage = [branch, ...above(branch).slice(0, -1).slice(0, 3)]
+  const names = lineage.map(({ node }) => Elements.titleOf(node) ?? "")
   return Audit.nameArea(branch.role, names, branch.box)
 }
 
@@ -111,7 +111,7 @@ const titleBarHeight = 32
 /** Besides its buttons, a title bar has the title, a document's icon, the word "Edited", and the menu beside it. */
 const titleBarRoles = ["AXStaticText", "AXImage", "AXMenuButton"]
 
-const isFrame = ({ box, node }: Branch, window: Branch) => {
+const isDecoration = ({ box, node }: Branch, window: Branch) => {
   const { AXProxy, AXTitleUIElement } = window.node.values
   const isAtTop = box && window.box && box.y + box.height <= window.box.y + titleBarHeight
   return (
@@ -128,7 +128,7 @@ const isFrame = ({ box, node }: Branch, window: Branch) => {
  */
 const isBare = (window: Branch) => {
   const wasEmptied = window.node.wasFuller === true && window.shownChildren.length > 0
-  const showsSomething = window.shownChildren.some((part) => !isFrame(part, window) && hasContent(part))
+  const showsSomething = window.shownChildren.some((part) => !isDecoration(part, window) && hasContent(part))
   return !showsSomething && !wasEmptied && [window, ...below(window)].every(({ node }) => node.cut === undefined)
 }
 

@@ -46,5 +46,5 @@ export const ofReceipt = ({ code }: Receipt): Effect.Effect<Outcome, DesktopErro
     return Effect.succeed({ unconfirmed: "the app has not answered, as when it runs a dialog or a menu" })
   return inconclusive.includes(code)
     ? Effect.succeed({ unconfirmed: `the app answered with error ${code}, which it also does after acting` })
-    : maybeSent(`the app reported a failure${Gaps.errorName(code)}`)
+    : maybeSent(`the app reported a failure${Gaps.errorSuffix(code)}`)
 }

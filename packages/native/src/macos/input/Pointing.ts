@@ -58,7 +58,7 @@ export const scroll = (hand: Hand, { direction, element, pages }: Action<"Scroll
     if (view === undefined) return yield* Failures.notSent("the element has no place on the screen")
     const isVertical = direction === "up" || direction === "down"
     const points = pages * Audit.along(isVertical, view).size * (direction === "down" || direction === "right" ? 1 : -1)
-    const turn = Math.round(Math.max(-1e6, Math.min(1e6, -points)))
-    const wheel = at(hand, element.ref, isVertical ? { wheelY: turn } : { wheelX: turn })
+    const wheelPoints = Math.round(Math.max(-1e6, Math.min(1e6, -points)))
+    const wheel = at(hand, element.ref, isVertical ? { wheelY: wheelPoints } : { wheelX: wheelPoints })
     return yield* firstOf(area ? [Scrolling.byBar(hand, area, isVertical, points)] : [], wheel)
   })

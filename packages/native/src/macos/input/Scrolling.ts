@@ -19,8 +19,12 @@ export const placeOf = (hand: Hand, ref: ElementRef): Effect.Effect<Place, Deskt
   Effect.gen(function* () {
     const names = ["AXParent", "AXContentSize", ...placeNames, ...Object.values(barNames)]
     const own = yield* hand.describe(ref, ...names)
-    const line = [own.values]
-    for (let last = own.values; typeof last.AXParent === "string" && line.length < readLimits.depth; line.push(last)) {
+    const lineage = [own.values]
+    for (
+      let last = own.values;
+      typeof last.AXParent === "string" && lineage.length < readLimits.depth;
+      lineage.push(last)
+    ) {
       // A menu floats over the element that it belongs to, so the scroll areas above it do not clip it.
       if (last.AXRole === "AXWindow" || last.AXRole === "AXMenu") break
       last = (yield* hand.describe(last.AXParent, ...names)).values
@@ -28,7 +32,7 @@ export const placeOf = (hand: Hand, ref: ElementRef): Effect.Effect<Place, Deskt
     return {
       box: boxIn(own.values),
       isInWeb: own.isInWeb,
-      areas: line.filter(({ AXRole }) => AXRole === "AXScrollArea"),
+      areas: lineage.filter(({ AXRole }) => AXRole === "AXScrollArea"),
     }
   })
 

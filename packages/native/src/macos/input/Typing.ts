@@ -31,7 +31,7 @@ const write = (hand: Hand, { ref, role }: Element, text: string) => {
 }
 
 /** A password can't be read back, so this reports the field's length for core to compare with what was typed. */
-const countOf = (hand: Hand, { ref }: Element, text: string): Effect.Effect<Outcome> => {
+const hiddenLengthOf = (hand: Hand, { ref }: Element, text: string): Effect.Effect<Outcome> => {
   const count = Effect.map(hand.describe(ref, "AXNumberOfCharacters"), ({ values }) => values.AXNumberOfCharacters)
   return comesTrue(Effect.map(count, (units) => units === undefined || units === text.length)).pipe(
     Effect.andThen(count),
@@ -55,7 +55,7 @@ export const type = (hand: Hand, { element, text }: Action<"Type">) =>
     if (!canType) return yield* write(hand, element, text)
     const presses = yield* Keys.compose(hand, [selectAll, text || erase])
     const outcome = yield* Keys.send(hand, presses, element.ref, { mustStay: true })
-    return element.role === "password_field" ? { ...outcome, ...(yield* countOf(hand, element, text)) } : outcome
+    return element.role === "password_field" ? { ...outcome, ...(yield* hiddenLengthOf(hand, element, text)) } : outcome
   })
 
 export const focus = (hand: Hand, element: Element | undefined) =>
