@@ -7,8 +7,9 @@
 import { spawnSync } from "node:child_process"
 import { createHash } from "node:crypto"
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
-import { delimiter, dirname, join } from "node:path"
+import { dirname, join } from "node:path"
 import { fileURLToPath } from "node:url"
+import { isOnPath } from "./lib/commands.mjs"
 import { debian13, ensureDebian13 } from "./lib/debian13.mjs"
 import { debian13Packages } from "./lib/debian13-packages.mjs"
 import { ensureSystemPackages } from "./lib/setup.mjs"
@@ -20,9 +21,6 @@ const fail = (message) => {
   console.error(`swift: ${message}`)
   process.exit(1)
 }
-
-const has = (program) =>
-  [...(process.env.PATH ?? "").split(delimiter), "/usr/sbin"].some((folder) => existsSync(join(folder, program)))
 
 /** Runs a command, and exits if it fails. Its output goes to stderr, because `build` prints its result on stdout. */
 const run = ([program, ...args]) => {
@@ -38,7 +36,7 @@ const install = () => {
   ensureDebian13(debian13Packages.swift)
 }
 
-const onPath = has("swift")
+const onPath = isOnPath("swift")
 
 /**
  * Wraps a command of the toolchain. Debian 13's toolchain runs under bubblewrap in its own root folder, which any user
@@ -72,7 +70,7 @@ const build = () => {
   const digest = hash.digest("hex")
   if (existsSync(binary) && existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return
   mkdirSync(dirname(stamp), { recursive: true })
-  const turn = has("flock") ? ["flock", dirname(stamp)] : []
+  const turn = isOnPath("flock") ? ["flock", dirname(stamp)] : []
   run([...turn, ...tool("swift", "build", "--product", "DeskwaitHelper")])
   writeFileSync(stamp, digest)
 }

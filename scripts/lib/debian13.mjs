@@ -59,7 +59,7 @@ export const ensureDebian13 = (...groups) => {
 }
 
 /** Where the checkout is mounted inside Debian 13. */
-export const checkoutInside = "/mnt"
+const checkoutInside = "/mnt"
 
 const enter = `
   root=$1 checkout=$2; shift 2

@@ -15,7 +15,7 @@ export const describeProcess = (pid) => {
   // The name, in parentheses, may itself hold spaces and parentheses.
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ")
   if (stat === "" || fields[0] === "Z" || fields[0] === "X") return undefined
-  return { pid, state: fields[0], parent: Number(fields[1]) }
+  return { pid, parent: Number(fields[1]) }
 }
 
 export const allProcesses = () =>

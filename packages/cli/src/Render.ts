@@ -135,11 +135,12 @@ const headline = (what: string, { elapsed_ms, gaps, status }: Outcome) => {
   return `${mark()} ${oneLine(what)} ${paint("dim", `${status === "matched" ? "in" : "after"} ${duration(elapsed_ms)}`)}`
 }
 
+const actedOn = ({ app, element: target, window }: Pick<Outcome, "app" | "element" | "window">) =>
+  target ? [element(target)] : found({ apps: app ? [app] : [], windows: window ? [window] : [] })
+
 /** What a wait found, or what an action was on. */
-export const findings = ({ after, app, branches = {}, match, window, ...result }: Outcome): ReadonlyArray<string> => [
-  ...(result.element === undefined
-    ? found({ apps: app ? [app] : [], windows: window ? [window] : [] })
-    : [element(result.element)]),
+export const findings = ({ after, branches = {}, match, ...result }: Outcome): ReadonlyArray<string> => [
+  ...actedOn(result),
   ...(after === undefined || (result.element && element(after) === element(result.element))
     ? []
     : [`now ${element(after)}`]),
@@ -184,10 +185,8 @@ const done: Readonly<Record<Results.Verb, string>> = {
 }
 
 export const action = (verb: Results.Verb, result: Results.ActResult) => {
-  const { after, app, changes: listed, confirmed, note, window } = result
-  const on = result.element
-    ? [element(result.element)]
-    : found({ apps: app ? [app] : [], windows: window ? [window] : [] })
+  const { after, changes: listed, confirmed, note } = result
+  const on = actedOn(result)
   const isChanged = after !== undefined && element(after) !== on[0]
   return [
     words(confirmed ? marks.yes() : marks.unknown(), confirmed ? done[verb] : `${verb}, unconfirmed:`, on.join(": ")),

@@ -44,7 +44,7 @@ const saveScreenshot = (path: string, place: Place) =>
     })
     const front = windows.at(-1)
     const picture = front === undefined ? { note } : Pictures.unlessRevealing(front, secrets)
-    if (picture.image !== undefined) yield* Files.save("--screenshot", path, picture.image)
+    if (picture.image !== undefined) yield* Files.saveScreenshot(path, picture.image)
     return picture.note && `--screenshot: ${secrets.mask(picture.note)}`
   }).pipe(
     Effect.catchAll(({ message }) => Effect.succeed(message)),

@@ -6,7 +6,7 @@
 import * as Context from "effect/Context"
 import * as Predicate from "effect/Predicate"
 
-export const maskText = "***"
+const maskText = "***"
 
 /** Shorter pieces turn up in any text by chance. */
 const shortestPiece = 4

@@ -62,7 +62,7 @@ const provesAbsence = (name: string, request: object) =>
 
 const ofWindow = ({ target, window_id, window_title }: Results.Window) =>
   Effect.gen(function* () {
-    const of = `${window_title ? quote(window_title, 40) : `window ${window_id}`}`
+    const of = window_title ? quote(window_title, 40) : `window ${window_id}`
     const { count, gaps, image, note = "" } = yield* read(target, true)
     const picture = {
       name: `a screenshot of ${of}`,

@@ -1,12 +1,13 @@
 import { realpathSync } from "node:fs"
 import { release } from "node:os"
-import { DesktopError, type Gap } from "deskwait/port"
+import type { DesktopError, Gap } from "deskwait/port"
 import type { Check, Diagnosis } from "deskwait/system"
 import type * as Results from "deskwait/tools"
 import { Tools } from "deskwait/tools"
 import * as Effect from "effect/Effect"
 import manifest from "../../../../package.json" with { type: "json" }
 import { type ExitCode, ofError } from "../ExitCode.js"
+import { invalid } from "../Invocation.js"
 import * as Terminal from "../Terminal.js"
 import * as AppCheck from "./AppCheck.js"
 import * as LiveCheck from "./LiveCheck.js"
@@ -117,13 +118,10 @@ interface Options {
 export const run = (diagnose: Effect.Effect<Diagnosis>, { app, isGrant, isJson, isLive, record }: Options) =>
   Effect.gen(function* () {
     if ([app, isGrant, isLive].filter(Boolean).length > 1) {
-      return yield* new DesktopError({
-        reason: "invalid_request",
-        message: "Give doctor only one of --app, --live and --grant.",
-      })
+      return yield* invalid("Give doctor only one of --app, --live and --grant.")
     }
     if (record !== undefined && !isLive) {
-      return yield* new DesktopError({ reason: "invalid_request", message: "--record keeps a live run. Add --live." })
+      return yield* invalid("--record keeps a live run. Add --live.")
     }
     const show: Show = (...lines) => (isJson ? Effect.void : Terminal.print(lines))
     yield* show(`deskwait ${manifest.version}, Node ${process.version}, ${system}`)

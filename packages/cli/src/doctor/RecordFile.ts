@@ -1,13 +1,11 @@
 /** `doctor --live --record`: the file that keeps a run for replay. */
 import { rmSync, writeFileSync } from "node:fs"
-import { DesktopError } from "deskwait/port"
 import type { Diagnosis } from "deskwait/system"
 import { quote } from "deskwait/tools"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import { invalid } from "../Invocation.js"
 import type * as LiveCheck from "./LiveCheck.js"
-
-const invalid = (message: string) => new DesktopError({ reason: "invalid_request", message })
 
 const explanations: Readonly<Record<string, string>> = {
   EEXIST: "it exists already",

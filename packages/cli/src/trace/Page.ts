@@ -11,14 +11,12 @@ import type { Entry } from "./Recording.js"
 import { style } from "./Style.js"
 import * as Verdicts from "./Verdicts.js"
 
-export type Ending = Verdicts.Ending
-
 export interface Trace {
   readonly title: string
   readonly version: string
   readonly date: Date
   readonly elapsedMs: number
-  readonly ending: Ending
+  readonly ending: Verdicts.Ending
   readonly entries: ReadonlyArray<Entry>
   readonly printed: ReadonlyArray<Printed>
 }

@@ -17,6 +17,7 @@ import * as Page from "./Page.js"
 import * as Pictures from "./Pictures.js"
 import * as Printed from "./Printed.js"
 import * as Recording from "./Recording.js"
+import type { Ending } from "./Verdicts.js"
 
 const evidenceMs = 9_000
 const afterInterruptionMs = 3_000
@@ -54,7 +55,7 @@ const asStep = (result: Partial<StepResult>, elapsed_ms: number) => ({
   ...result,
 })
 
-const endingOf = (exit: Exit.Exit<Report, DesktopError>, { command }: Invocation): Page.Ending => {
+const endingOf = (exit: Exit.Exit<Report, DesktopError>, { command }: Invocation): Ending => {
   if (Exit.isSuccess(exit)) return { _tag: "Ended" }
   if (Cause.isInterruptedOnly(exit.cause)) return { _tag: "Interrupted" }
   const message = Option.match(Cause.failureOption(exit.cause), {
@@ -113,7 +114,7 @@ export const recording =
           recording.discount(recording.now() - beganAt)
         })
 
-      const write = (ending: Page.Ending, elapsedMs: number) =>
+      const write = (ending: Ending, elapsedMs: number) =>
         Effect.suspend(() => {
           for (const password of recording.all().map(typedPassword)) if (password) secrets.add(String(password))
           const entries = recording.all().map((entry) => publishable(entry, secrets))

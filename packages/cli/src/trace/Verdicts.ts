@@ -47,24 +47,26 @@ export const ofEntry = (entry: Entry, ending: Ending): Summary => {
 export const nameOf = ({ name, requests, title }: Entry) =>
   [name && `${name}:`, title, Subject.of(requests)].filter(Boolean).join(" ")
 
-export const placeOf = ({ label, round }: Entry) => `step ${label}${round === undefined ? "" : `, round ${round}`}`
+const placeOf = ({ label, round }: Entry) => `step ${label}${round === undefined ? "" : `, round ${round}`}`
 
 export const tookOf = ({ beganAt, endedAt, stage }: Entry, elapsedMs: number) =>
   stage === "ran" ? duration((endedAt ?? elapsedMs) - beganAt) : ""
 
+const wentWrong = ({ tone }: Summary) => tone === "bad" || tone === "unsure"
+
 /** The step that the page opens at: the first that went wrong, or else the last that ran. */
 export const focusOf = (entries: ReadonlyArray<Entry>, ending: Ending) => {
-  const wentWrong = (entry: Entry) => ["bad", "unsure"].includes(ofEntry(entry, ending).tone)
   // A step inside an optional repeat can time out without ending the run, so the search starts after the last such
   // repeat.
   const lastPassedOver = entries.findLastIndex(({ result }) => result?.optional && result.rounds !== undefined)
-  return entries.slice(lastPassedOver + 1).find(wentWrong) ?? entries.findLast(({ stage }) => stage === "ran")
+  const firstWrong = entries.slice(lastPassedOver + 1).find((entry) => wentWrong(ofEntry(entry, ending)))
+  return firstWrong ?? entries.findLast(({ stage }) => stage === "ran")
 }
 
 export const ofAll = (entries: ReadonlyArray<Entry>, ending: Ending): Summary => {
   const focus = focusOf(entries, ending)
   const summary = focus && ofEntry(focus, ending)
-  if (focus && summary && ["bad", "unsure"].includes(summary.tone)) {
+  if (focus && summary && wentWrong(summary)) {
     return {
       ...summary,
       word: `${summary.word}${entries.length > 1 ? ` at ${placeOf(focus)}` : ""} · ${nameOf(focus)}`,

@@ -42,7 +42,7 @@ export const read = (
   helper: Helper,
   window: WindowFacts,
   query: TreeQuery,
-  listed: ReadonlyArray<number> = [window.id],
+  listed?: ReadonlyArray<number>,
 ): Effect.Effect<Tree, DesktopError> =>
   helper.read(Protocol.tree({ pid: window.pid, query: Attributes.query(window, query, listed) }), query.withinMs).pipe(
     Effect.flatMap((tree) => Effect.promise(() => assemble(window, query, tree))),

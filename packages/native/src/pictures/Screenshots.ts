@@ -12,14 +12,14 @@ export type HiddenBy = (window: WindowFacts, withinMs: number) => Effect.Effect<
 
 const unreadable = Unseen.none("incomplete_read", "the screenshot is a kind of PNG that can't be read")
 
-export const camera = (capture: DesktopService["capture"], hiddenBy?: HiddenBy): Camera => {
+export const camera = (capture: DesktopService["capture"], hiddenBy: HiddenBy): Camera => {
   const exposure = Unseen.afterExposure()
   let wasHidden = false
 
   const take: Camera["take"] = (window, withinMs) =>
     Effect.gen(function* () {
       const isAway = window.isMinimized || !window.isOnScreen
-      const gap = isAway ? Unseen.away(window).gaps[0] : hiddenBy && (yield* hiddenBy(window, withinMs))
+      const gap = isAway ? Unseen.away(window).gaps[0] : yield* hiddenBy(window, withinMs)
       if (wasHidden) exposure.expose()
       wasHidden = gap !== undefined
       if (gap !== undefined) return { value: undefined, gaps: [gap] }

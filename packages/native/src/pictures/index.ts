@@ -17,7 +17,7 @@ export const ocrCheck = (env: Env) => Effect.flatMap(tesseract, ({ check }) => c
 /** The port's optional members, for a backend whose `capture` gives a window's own pixels. */
 export const services = (
   capture: DesktopService["capture"],
-  hiddenBy?: HiddenBy,
+  hiddenBy: HiddenBy,
 ): Pick<DesktopService, "camera" | "recognize"> => ({
   camera: () => Effect.promise(async () => (await import("./Screenshots.js")).camera(capture, hiddenBy)),
   recognize: recognize(process.env),
