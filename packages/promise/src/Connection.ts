@@ -26,7 +26,7 @@ const unwrap = <A>(exit: Exit.Exit<A, unknown>) => {
   return exit.value
 }
 
-/** For an effect that needs no connection. */
+/** Runs an effect that needs no connection. */
 export const runAlone = async <A>(effect: Effect.Effect<A, unknown>) => unwrap(await Effect.runPromiseExit(effect))
 
 const closed = () =>
@@ -52,7 +52,8 @@ export const open = async <R>(
   const run: Connection<R>["run"] = async (effect, signal) => {
     signal?.throwIfAborted()
     if (closing !== undefined) throw closed()
-    // Effect would log a fiber's failure, whose message may quote an app. It is the caller's to deal with.
+    // The fiber itself never fails, because Effect would log the failure, whose message may quote an app's text. The
+    // caller gets the error instead.
     const fiber = fork(Effect.exit(effect))
     const interrupt = () => fiber.unsafeInterruptAsFork(FiberId.none)
     // The effect has already begun, and may itself have aborted the signal.
@@ -64,7 +65,11 @@ export const open = async <R>(
     return unwrap(exit)
   }
 
-  async function* pullAll<A>(stream: Stream.Stream<A, unknown, R>, left: Effect.Effect<void>, signal?: AbortSignal) {
+  async function* pullAll<A>(
+    stream: Stream.Stream<A, unknown, R>,
+    consumerLeft: Effect.Effect<void>,
+    signal?: AbortSignal,
+  ) {
     const own = await run(Scope.fork(scope, ExecutionStrategy.sequential), signal)
     try {
       const pull = await run(Scope.extend(Stream.toPull(stream), own), signal)
@@ -72,7 +77,7 @@ export const open = async <R>(
       const chunkOrEnd = Effect.catchAll(Effect.asSome(pull), (error) =>
         Option.isSome(error) ? Effect.fail(error.value) : Effect.succeedNone,
       )
-      const next = Effect.raceFirst(chunkOrEnd, Effect.as(left, Option.none()))
+      const next = Effect.raceFirst(chunkOrEnd, Effect.as(consumerLeft, Option.none()))
       for (let chunk = await run(next, signal); Option.isSome(chunk); chunk = await run(next, signal))
         yield* chunk.value
     } catch (error) {
@@ -84,13 +89,13 @@ export const open = async <R>(
   }
 
   const iterate: Connection<R>["iterate"] = (stream, signal) => {
-    const left = Deferred.unsafeMake<void>(FiberId.none)
-    const elements = pullAll(stream, Deferred.await(left), signal)
+    const consumerLeft = Deferred.unsafeMake<void>(FiberId.none)
+    const elements = pullAll(stream, Deferred.await(consumerLeft), signal)
     return {
       next: () => elements.next(),
       // A generator's own `return` waits for a pending `next`, which on a still desktop would be for ever.
       return: () => {
-        Deferred.unsafeDone(left, Effect.void)
+        Deferred.unsafeDone(consumerLeft, Effect.void)
         return elements.return()
       },
       [Symbol.asyncIterator]() {
@@ -102,5 +107,8 @@ export const open = async <R>(
   return { run, iterate, close: () => (closing ??= runAlone(Scope.close(scope, Exit.void))) }
 }
 
-/** To print an object in a failed assertion, Chai and Vitest would otherwise call its `inspect`, which is a tool. */
+/**
+ * Gives an object a fixed name in failed assertions. Chai and Vitest would otherwise print it by calling its `inspect`
+ * method, which here reads the desktop.
+ */
 export const printedAs = (name: string) => ({ [Symbol.for("chai/inspect")]: () => name })

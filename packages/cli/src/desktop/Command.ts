@@ -14,7 +14,10 @@ import * as X11 from "./X11.js"
 
 /** How long an interrupted command has to finish, which may include writing its trace. */
 const commandGrace = "10 seconds"
-/** How long the apps that it left have to quit. One that is killed may offer to restore itself at its next start. */
+/**
+ * How long the apps that the command left running have to quit. An app that is killed may offer to restore itself at
+ * its next start.
+ */
 const appsGraceMs = 2_000
 
 const unavailable = (message: string) => new DesktopError({ reason: "desktop_unavailable", message })
@@ -35,7 +38,7 @@ const refusal = ({ given: { size = X11.defaultSize }, program: [name] }: Invocat
   return invalid(`There is no program ${quote(name, 80)} that can be run. ${next}`)
 }
 
-const furnish = async (desktop: PrivateDesktop, { given }: Invocation) => {
+const startServers = async (desktop: PrivateDesktop, { given }: Invocation) => {
   const home = given["fresh-home"] === "true" ? desktop.makeFolder("home") : undefined
   Object.assign(desktop.env, Variables.inherited(process.env, home), Variables.ofPrivateDesktop)
   X11.requireCookie(desktop)
@@ -70,7 +73,7 @@ export const run = (invocation: Invocation): Effect.Effect<number, DesktopError>
       (desktop) => Effect.promise(() => desktop.stop()),
     )
     yield* Effect.mapError(
-      Effect.tryPromise(() => furnish(desktop, invocation)),
+      Effect.tryPromise(() => startServers(desktop, invocation)),
       failedToStart,
     )
     const child = yield* Effect.acquireRelease(

@@ -1,12 +1,13 @@
 import { realpathSync } from "node:fs"
 import { release } from "node:os"
-import { DesktopError, type Gap } from "deskwait/port"
+import type { DesktopError, Gap } from "deskwait/port"
 import type { Check, Diagnosis } from "deskwait/system"
 import type * as Results from "deskwait/tools"
 import { Tools } from "deskwait/tools"
 import * as Effect from "effect/Effect"
 import manifest from "../../../../package.json" with { type: "json" }
 import { type ExitCode, ofError } from "../ExitCode.js"
+import { invalid } from "../Invocation.js"
 import * as Terminal from "../Terminal.js"
 import * as AppCheck from "./AppCheck.js"
 import * as LiveCheck from "./LiveCheck.js"
@@ -15,7 +16,10 @@ import * as Scratch from "./Scratch.js"
 
 const system = `${process.platform} ${release()} ${process.arch}`
 
-/** Absolute paths, because a client starts its servers with a PATH of its own. */
+/**
+ * The configuration for an MCP client. It has absolute paths, because a client starts its servers with a PATH of its
+ * own.
+ */
 const clientConfiguration = (env: Diagnosis["env"]) => ({
   mcpServers: {
     deskwait: {
@@ -26,7 +30,7 @@ const clientConfiguration = (env: Diagnosis["env"]) => ({
   },
 })
 
-/** A detail may start with its check's name, which the line already has. */
+/** Gives "name: detail". If the detail starts with the check's name, the name is not repeated. */
 const said = ({ detail, name }: Check) => {
   const subject = [`${name} `, `the ${name} `].find((words) => detail.startsWith(words)) ?? ""
   return `${name}: ${detail.slice(subject.length)}`
@@ -36,7 +40,7 @@ const marked = (lack: () => string) => (check: Check) =>
   `  ${check.ok ? Terminal.marks.yes() : lack()} ${Terminal.oneLine(said(check))}`
 
 const line = marked(Terminal.marks.no)
-/** For a limit that leaves waits unknown, and is no fault. */
+/** Shows a failed check with a question mark. This is for a limit that can leave waits unknown, but is not a fault. */
 const limitLine = marked(Terminal.marks.unknown)
 
 type Show = (...lines: ReadonlyArray<string>) => Effect.Effect<void>
@@ -48,7 +52,10 @@ interface Findings {
 
 const isOk = ({ ok }: Check) => ok
 
-/** An app that can't be read is reported, but is no fault of the desktop: it leaves the exit code alone. */
+/**
+ * Plain `doctor`. An app that can't be read is reported, but is not a fault of the desktop, so it does not change the
+ * exit code.
+ */
 const survey = (
   { apps: running, gaps }: { apps: ReadonlyArray<Results.App>; gaps: ReadonlyArray<Gap> },
   { checks, env }: Diagnosis,
@@ -63,8 +70,8 @@ const survey = (
     return { code: checks.every(isOk) ? 0 : 1, details: { apps, mcp } } satisfies Findings
   })
 
-/** This report is for a bug tracker, so it says nothing of the user's own apps. */
-const rehearse = (diagnosis: Diagnosis, file: string | undefined, show: Show) =>
+/** `doctor --live`. Its report is meant for a bug tracker, so it says nothing about the user's own apps. */
+const checkLive = (diagnosis: Diagnosis, file: string | undefined, show: Show) =>
   Effect.gen(function* () {
     const { checks, session } = diagnosis
     if (!checks.every(isOk))
@@ -85,7 +92,7 @@ const rehearse = (diagnosis: Diagnosis, file: string | undefined, show: Show) =>
     return { code: live.every(isOk) ? 0 : 1, details: { live } } satisfies Findings
   })
 
-const examine = (app: string, show: Show) =>
+const checkApp = (app: string, show: Show) =>
   Effect.gen(function* () {
     const reports = yield* AppCheck.inDepth(app)
     for (const { checks, name } of reports) yield* show("", Terminal.oneLine(name), ...checks.map(limitLine))
@@ -111,13 +118,10 @@ interface Options {
 export const run = (diagnose: Effect.Effect<Diagnosis>, { app, isGrant, isJson, isLive, record }: Options) =>
   Effect.gen(function* () {
     if ([app, isGrant, isLive].filter(Boolean).length > 1) {
-      return yield* new DesktopError({
-        reason: "invalid_request",
-        message: "Give doctor only one of --app, --live and --grant.",
-      })
+      return yield* invalid("Give doctor only one of --app, --live and --grant.")
     }
     if (record !== undefined && !isLive) {
-      return yield* new DesktopError({ reason: "invalid_request", message: "--record keeps a live run. Add --live." })
+      return yield* invalid("--record keeps a live run. Add --live.")
     }
     const show: Show = (...lines) => (isJson ? Effect.void : Terminal.print(lines))
     yield* show(`deskwait ${manifest.version}, Node ${process.version}, ${system}`)
@@ -127,9 +131,9 @@ export const run = (diagnose: Effect.Effect<Diagnosis>, { app, isGrant, isJson, 
 
     const { code, details }: Findings = yield* Effect.matchEffect(Tools.desktop_apps.call({}), {
       onSuccess: ({ result }): Effect.Effect<Findings, DesktopError, LiveCheck.Services> => {
-        if (app !== undefined) return examine(app, show)
+        if (app !== undefined) return checkApp(app, show)
         if (isGrant) return askConsent(diagnosis, show)
-        return isLive ? rehearse(diagnosis, record, show) : survey(result, diagnosis, show)
+        return isLive ? checkLive(diagnosis, record, show) : survey(result, diagnosis, show)
       },
       onFailure: ({ reason }) => Effect.succeed({ code: ofError[reason] }),
     })

@@ -1,15 +1,13 @@
 /** `doctor --live --record`: the file that keeps a run for replay. */
 import { rmSync, writeFileSync } from "node:fs"
-import { DesktopError } from "deskwait/port"
 import type { Diagnosis } from "deskwait/system"
 import { quote } from "deskwait/tools"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import { invalid } from "../Invocation.js"
 import type * as LiveCheck from "./LiveCheck.js"
 
-const invalid = (message: string) => new DesktopError({ reason: "invalid_request", message })
-
-const excuses: Readonly<Record<string, string>> = {
+const explanations: Readonly<Record<string, string>> = {
   EEXIST: "it exists already",
   ENOENT: "its folder does not exist",
   EACCES: "its folder is read-only",
@@ -20,11 +18,16 @@ const attempt = (file: string, write: () => void) =>
     try: write,
     catch: (error) => {
       const { code = "", message } = error as NodeJS.ErrnoException
-      return invalid(`Could not write ${quote(file, 200)}: ${excuses[code] ?? message}. Give --record another name.`)
+      return invalid(
+        `Could not write ${quote(file, 200)}: ${explanations[code] ?? message}. Give --record another name.`,
+      )
     },
   })
 
-/** The file is made first, so that a bad name is known before the checks have run, and no earlier recording is lost. */
+/**
+ * Runs the checks, and records them in `file`. The file is created first and must be new, so that a bad name is refused
+ * before the checks run and no earlier recording is overwritten.
+ */
 export const into = <R>(
   file: string,
   { recorder }: Diagnosis,
@@ -35,7 +38,8 @@ export const into = <R>(
     return invalid("--record keeps the replies of the macOS helper, so it works only on a Mac. Leave it out.")
   }
   const keep = ({ checks, document, pid }: LiveCheck.Run) => {
-    // A failure's detail may quote what the recorder withholds, and a replay says it again.
+    // The details are left out, because a failure's may quote text that the recorder withholds. A replay produces them
+    // again.
     const outcomes = checks.map(({ name, ok }) => ({ name, ok }))
     const recording = { ...about, document, checks: outcomes, ...recorder.about(pid) }
     return attempt(file, () => writeFileSync(file, `${JSON.stringify(recording)}\n`))

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs"
 import { delimiter, join } from "node:path"
 
 /**
- * A plain editor, as an instance of its own that holds none of the user's documents and speaks English.
+ * How to start and drive a plain editor. It runs as a separate instance, in English, with none of the user's documents.
  *
  * @typedef {object} Editor
  * @property {string} app What `app` finds it by. On Linux, its program too.
@@ -17,7 +17,7 @@ import { delimiter, join } from "node:path"
  */
 
 /** @param {string} folder */
-const apart = (folder) => ({
+const isolatedIn = (folder) => ({
   XDG_CONFIG_HOME: folder,
   XDG_DATA_HOME: folder,
   XDG_STATE_HOME: folder,
@@ -29,7 +29,7 @@ const apart = (folder) => ({
 const mousepad = {
   app: "mousepad",
   command: (file) => ["mousepad", "--disable-server", file],
-  env: apart,
+  env: isolatedIn,
   closer: { role: "menu_item", title: "Close Window" },
 }
 
@@ -37,7 +37,7 @@ const mousepad = {
 const textEditor = {
   app: "gnome-text-editor",
   command: (file) => ["gnome-text-editor", "--standalone", file],
-  env: apart,
+  env: isolatedIn,
   closer: { role: "button", title: "Close" },
   menuButton: { role: "toggle_button", title: "Main Menu" },
 }
@@ -46,14 +46,15 @@ const textEditor = {
 const kwrite = {
   app: "kwrite",
   command: (file) => ["kwrite", file],
-  env: (folder) => ({ ...apart(folder), QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1" }),
+  env: (folder) => ({ ...isolatedIn(folder), QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1" }),
   closer: { role: "menu_item", title: "Quit" },
 }
 
 /** @type {Editor} */
 export const textEdit = {
   app: "com.apple.TextEdit",
-  // -n starts another instance. `open -F` would also keep it from restoring the user's windows, but by discarding them.
+  // -n starts another instance, and ApplePersistenceIgnoreState keeps it from restoring the user's windows. `open -F`
+  // would do that too, but it discards the saved windows.
   command: (file) => [
     ...["open", "-n", "-a", "TextEdit", file],
     ...["--args", "-ApplePersistenceIgnoreState", "YES", "-AppleLanguages", "(en)"],

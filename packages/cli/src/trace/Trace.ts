@@ -11,12 +11,13 @@ import type { Report } from "../Calls.js"
 import * as Files from "../Files.js"
 import { inFlags } from "../Flags.js"
 import { type Invocation, request } from "../Invocation.js"
-import { type Keeper, Secrets } from "../Secrets.js"
+import { type Masker, Secrets } from "../Secrets.js"
 import * as Terminal from "../Terminal.js"
 import * as Page from "./Page.js"
 import * as Pictures from "./Pictures.js"
 import * as Printed from "./Printed.js"
 import * as Recording from "./Recording.js"
+import type { Ending } from "./Verdicts.js"
 
 const evidenceMs = 9_000
 const afterInterruptionMs = 3_000
@@ -27,7 +28,7 @@ const isPassword = (element: unknown) => /password/i.test(String((element as { r
 const typedPassword = ({ requests: [request], result }: Recording.Entry) =>
   request?.do !== undefined && [request.element, result?.element].some(isPassword) ? request.text : undefined
 
-/** The arguments that say where a step looked. The command line's are still text. */
+/** The target that a step looked in. Arguments from the command line are still strings, so ids are converted here. */
 const targetOf = ({ requests: [request = {}], result }: Recording.Entry): Evidence.Wanted["target"] => {
   const text = (name: string) => (request[name] ? String(request[name]) : undefined)
   const id = (name: string) => Number(request[name]) || undefined
@@ -35,7 +36,7 @@ const targetOf = ({ requests: [request = {}], result }: Recording.Entry): Eviden
   return result?.target ?? { app: text("app"), bundle_id: text("bundle_id"), pid: id("pid"), ...window }
 }
 
-const gather = (entry: Recording.Entry | undefined, secrets: Keeper, withinMs: number) =>
+const gather = (entry: Recording.Entry | undefined, secrets: Masker, withinMs: number) =>
   Effect.gen(function* () {
     // A repeat has no window of its own.
     if (entry === undefined || entry.requests.length === 0) return
@@ -54,7 +55,7 @@ const asStep = (result: Partial<StepResult>, elapsed_ms: number) => ({
   ...result,
 })
 
-const endingOf = (exit: Exit.Exit<Report, DesktopError>, { command }: Invocation): Page.Ending => {
+const endingOf = (exit: Exit.Exit<Report, DesktopError>, { command }: Invocation): Ending => {
   if (Exit.isSuccess(exit)) return { _tag: "Ended" }
   if (Cause.isInterruptedOnly(exit.cause)) return { _tag: "Interrupted" }
   const message = Option.match(Cause.failureOption(exit.cause), {
@@ -64,7 +65,10 @@ const endingOf = (exit: Exit.Exit<Report, DesktopError>, { command }: Invocation
   return { _tag: "Failed", message }
 }
 
-/** Keys can go to a password's field unseen, so an action's text is shown only where it is known to have gone elsewhere. */
+/**
+ * Hides the text of an action, unless the action is known to have gone to an element that is not a password field. Keys
+ * that are sent to a window could have gone to one.
+ */
 const withoutTyping = ({ requests, result }: Recording.Entry) =>
   requests.map((request) => {
     const isShown =
@@ -72,7 +76,7 @@ const withoutTyping = ({ requests, result }: Recording.Entry) =>
     return isShown ? request : { ...request, text: "(not shown)" }
   })
 
-const publishable = (entry: Recording.Entry, secrets: Keeper): Recording.Entry => {
+const publishable = (entry: Recording.Entry, secrets: Masker): Recording.Entry => {
   const windows = entry.evidence?.windows.map((each) => ({
     ...each,
     picture: Pictures.unlessRevealing(each, secrets),
@@ -110,7 +114,7 @@ export const recording =
           recording.discount(recording.now() - beganAt)
         })
 
-      const write = (ending: Page.Ending, elapsedMs: number) =>
+      const write = (ending: Ending, elapsedMs: number) =>
         Effect.suspend(() => {
           for (const password of recording.all().map(typedPassword)) if (password) secrets.add(String(password))
           const entries = recording.all().map((entry) => publishable(entry, secrets))
@@ -137,7 +141,8 @@ export const recording =
           if (ending._tag === "Interrupted") yield* Effect.ignore(write(ending, elapsedMs))
           if (last?.evidence === undefined) {
             const withinMs = ending._tag === "Interrupted" ? afterInterruptionMs : evidenceMs
-            // This runs as a finalizer, where nothing can be cut off, so the reading has a fiber of its own.
+            // This code runs as a finalizer, which can't be interrupted. The read is forked so that its timeouts still
+            // work.
             yield* Effect.flatMap(Effect.forkDaemon(Effect.interruptible(gather(last, secrets, withinMs))), Fiber.await)
           }
           yield* write(ending, elapsedMs)

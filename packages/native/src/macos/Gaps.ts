@@ -1,12 +1,12 @@
-/** The helper's faults, as gaps. */
+/** Converts the helper's faults into gaps. */
 import type { Gap } from "deskwait/port"
 import type { Fault } from "./Protocol.js"
 
 export const locked: Gap = { reason: "locked", detail: "the screen is locked" }
 
-export const errorName = (code: number | undefined) => (code === undefined ? "" : ` (error ${code})`)
+export const errorSuffix = (code: number | undefined) => (code === undefined ? "" : ` (error ${code})`)
 
-/** `app` is who was asked, and `what` is what could not be read. */
+/** `app` names the process that was asked, and `what` names the thing that could not be read. */
 export const ofFault = ({ code, reason }: Fault, app: string, what: string): Gap => {
   switch (reason) {
     case "locked":
@@ -26,6 +26,6 @@ export const ofFault = ({ code, reason }: Fault, app: string, what: string): Gap
     case "dead":
       return { reason: "incomplete_read", detail: `${what} went away during the read` }
     default:
-      return { reason: "incomplete_read", detail: `${what} could not be read${errorName(code)}` }
+      return { reason: "incomplete_read", detail: `${what} could not be read${errorSuffix(code)}` }
   }
 }
