@@ -41,6 +41,7 @@ class Call<A> implements Pending<A> {
 export class CallBatch {
   /** Why it was cut short. From then on every call gives undefined at once. */
   gap: Gap | undefined
+  readonly beganAt = performance.now()
   private queue: Array<Call<unknown>> = []
   private next = 0
   private readonly inFlight = new Set<Call<unknown>>()

@@ -1,10 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises"
-import { expect, it } from "vitest"
-import { aButton, patience } from "../Room.js"
+import { expect, it, vi } from "vitest"
+import * as Audit from "../../../src/linux/audit/index.js"
+import { aButton, gone, patience } from "../Room.js"
 import type { Tab } from "./Tab.js"
 
 const bar = { role: "progress_bar", any: true }
 const working = '<progress id="bar"></progress><p>Working</p>'
+const openMenuOverPart = `
+  portal.innerHTML = '<div role="menu" style="position: fixed; top: 300px"><div role="menuitem">Rename</div></div>'
+  part.ariaHidden = "true"`
 
 /** A page whose second half is held back until `release` is called. */
 const inHalves = (second: string) => {
@@ -56,13 +60,28 @@ export const sightCases = (tab: Tab) => {
   it("takes a page for obscured while a menu has hidden its main part, but not once that is removed", async () => {
     await tab.show(`<h1>Title</h1><main id="part">${working}</main><div id="portal"></div>`)
     const wait = await tab.awaitGoing(bar)
-    await tab.browser.run(`
-      portal.innerHTML = '<div role="menu" style="position: fixed; top: 300px"><div role="menuitem">Rename</div></div>'
-      part.ariaHidden = "true"`)
+    await tab.browser.run(openMenuOverPart)
     await tab.holds("Rename")
     await wait.goesOnFor(500)
     await tab.browser.run("part.remove()")
     await wait.matches()
+  })
+
+  it("takes a page for obscured when a menu hides its main part in the middle of a read", async () => {
+    await tab.show(`<h1>Title</h1><main id="part">${working}</main><div id="portal"></div>`)
+    await tab.lines()
+    // The audit comes after the walk, which has met no menu, and lists the page's sections, which now lack one.
+    const { run } = Audit
+    const spy = vi.spyOn(Audit, "run").mockImplementationOnce(async (...args) => {
+      await tab.browser.run(openMenuOverPart)
+      await sleep(500)
+      await run(...args)
+    })
+    tab.room.afterTest(() => spy.mockRestore())
+    await tab.room.ask("desktop_read", tab.app)
+    await tab.holds("Rename")
+    const result = await tab.room.wait({ ...tab.app, ...gone(bar), timeout_ms: 500 })
+    expect(result.status).toBe("timed_out")
   })
 
   it("takes nothing for gone while the page reloads", async () => {

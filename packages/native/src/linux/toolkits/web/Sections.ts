@@ -13,6 +13,8 @@ interface Section {
   readonly path: string
   readonly box: Bounds
   readonly holdsOthers: boolean
+  /** When a read first found that it had left the tree. */
+  readonly missedAt?: number
 }
 
 /** A page as it last was while nothing was hidden. */
@@ -59,9 +61,16 @@ export const isAnyHidden = async (calls: CallBatch, page: Reference, popups: Rea
   }
   const isHidden = ({ box, holdsOthers, path }: Section) =>
     holdsOthers && !sections.some((now) => now.path === path) && !sections.some(hasMovedInto(box))
-  if (newPopups.length > 0 && sections.length > 0 && before?.sections.some(isHidden)) return true
+  const missing = before?.sections.filter(isHidden) ?? []
+  if (newPopups.length > 0 && sections.length > 0 && missing.length > 0) return true
+
+  // This read looked for popups before it listed the sections, so it misses one that opened in between. A missing section
+  // therefore stays in the plan until a read that began after it was missed has found no new popup either.
+  const inDoubt = missing
+    .map((section) => ({ missedAt: performance.now(), ...section }))
+    .filter(({ missedAt }) => missedAt > calls.beganAt)
+  const plan = { sections: [...sections, ...inDoubt], popups: popups.map(({ path }) => path) }
   if (known.size === mostRemembered) known.clear()
-  if (calls.gap === undefined)
-    plans.set(calls.peer, known.set(page.path, { sections, popups: popups.map(({ path }) => path) }))
+  if (calls.gap === undefined) plans.set(calls.peer, known.set(page.path, plan))
   return false
 }
