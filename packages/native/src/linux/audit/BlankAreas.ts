@@ -24,9 +24,9 @@ const isBlank = (node: Node) =>
 const checkBlank = async (node: Node, visit: Visit) => {
   const box = await Boxes.of(node, visit.calls)
   if (box === undefined || !Audit.hasRoomForText(box)) return
-  // An area that is only a layer over or under the content hides nothing. It also loses the gaps that it already has,
-  // such as the doubt that it may be a spinner.
-  if (await isLayer(node, box, (other) => Boxes.of(other, visit.calls))) node.shortfalls.length = 0
+  // A layer over or under the content is no spinner and has nothing painted on it, but it may still withhold children.
+  if (await isLayer(node, box, (other) => Boxes.of(other, visit.calls)))
+    node.shortfalls = node.shortfalls.filter(({ only }) => only === Unpublished.contentRoles)
   else node.shortfalls.push(await Unpublished.painted(node, visit))
 }
 

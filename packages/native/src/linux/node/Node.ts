@@ -82,7 +82,7 @@ export class Node implements Basics {
   /** Why some of its children may be missing. */
   gap: ElementGap | undefined
   /** What an audit of the finished walk found to be missing here. */
-  readonly shortfalls: Array<ElementGap> = []
+  shortfalls: Array<ElementGap> = []
 
   constructor(
     { at, count, native, states }: Basics,
