@@ -52,11 +52,11 @@ export const byKeys = async (node: Node, attempt: Attempt, text: string, takesLi
     throw refusal(attempt, "the field takes only keys, and the text has a line break or a tab")
   }
   const keys = await Keyboard.on(node, attempt)
-  const length = await calls.ask(node.at, Text.length)
-  if (length === 0 && text === "") return {}
-  if (length !== 0) {
+  const oldLength = await calls.ask(node.at, Text.length)
+  const isSelected = async () => Boolean(await calls.ask(node.at, Text.selected))
+  if (oldLength === 0 && text === "") return {}
+  if (oldLength !== 0) {
     await keys.press("ctrl+a")
-    const isSelected = async () => Boolean(await calls.ask(node.at, Text.selected))
     if (!(await calls.until(isSelected, Deliver.effectWithinMs))) {
       throw failure("the old text could not be selected, so none of the new text was sent")
     }
@@ -66,6 +66,7 @@ export const byKeys = async (node: Node, attempt: Attempt, text: string, takesLi
   const isHidden = node.role === "password_field"
   const isWhole = async () => {
     const length = (await calls.ask(node.at, Text.length)) ?? -1
+    if (length > 0 && length === oldLength && (await isSelected())) return false
     return isHidden ? [text.length, [...text].length].includes(length) : length >= [...text].length
   }
   const hasLeft = async () => (await Nearby.again(node, attempt))?.presence === "shown" && !(await keys.hasFocus())

@@ -162,10 +162,11 @@ describe.each(["Chromium", "Firefox"] as const)("%s", (engine) => {
   it("says so if the focus left during the last keys", async () => {
     await tab.show(`<input id="chat" aria-label="Chat">
       <input aria-label="Note" oninput="if (value.length === 3) chat.focus()">
+      <input aria-label="Draft" value="A longer text" oninput="if (value.length === 3) chat.focus()">
       <input type="password" aria-label="Secret" oninput="if (value.length === 3) chat.focus()">`)
     const astray = "may have reached another element"
     expect(await refusal("key", { role: "text_field", title: "Note" }, { text: "abcdef" })).toContain(astray)
-    for (const title of ["Note", "Secret"])
+    for (const title of ["Note", "Draft", "Secret"])
       expect(await refusal("type", { title }, { text: "abcdef" })).toContain(astray)
   })
 
