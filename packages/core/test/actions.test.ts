@@ -416,6 +416,37 @@ describe("typed text", () => {
   )
 })
 
+describe("text sent as keys", () => {
+  const losingSome = instead("Key", (action, sending, real) =>
+    real.perform({ ...action, text: action.text.slice(3) }, sending),
+  )
+
+  each(
+    [
+      ["a field", field("Name"), { text: "Lovelace" }, false],
+      ["a field, before Enter", field("Name"), { text: "Lovelace", keys: "enter" }, true],
+      ["a field, with a line break", field("Name"), { text: "Lovelace\n" }, true],
+      ["a password field", field("Name", { role: "password_field" }), { text: "Lovelace" }, true],
+      ["a list", { role: "list", title: "Name" }, { text: "Lovelace" }, true],
+    ],
+    "is read back only where it should stay: %s",
+    function* (_, element, keys, isConfirmed) {
+      yield* launch(element)
+      const { confirmed, note = "" } = yield* losingSome(act(inEditor("key", { title: "Name" }, keys)))
+      expect([confirmed, note.includes("does not hold the text")]).toEqual([isConfirmed, !isConfirmed])
+    },
+  )
+
+  it.effect(
+    "is confirmed by a field that holds it beside its older text",
+    scripted(function* () {
+      yield* launch(field("Name", { value: "Ada " }))
+      const result = yield* act(inEditor("key", aField("Name"), { text: "Lovelace" }))
+      expect(result).toMatchObject({ confirmed: true, after: { value: "Ada Lovelace" } })
+    }),
+  )
+})
+
 describe("the other verbs", () => {
   it.effect(
     "reach the app as they were asked for",

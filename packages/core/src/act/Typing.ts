@@ -1,8 +1,9 @@
 /** Replaces a value, and judges what the field then holds. */
 import * as Effect from "effect/Effect"
+import type * as Search from "../locate/Search.js"
 import * as Elements from "../match/Elements.js"
 import * as Fingerprint from "../match/Fingerprint.js"
-import { DesktopError, type Element, type Outcome } from "../port/index.js"
+import { type Desktop, DesktopError, type Element, type Outcome } from "../port/index.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
 import * as Secrets from "../wait/Secrets.js"
@@ -97,6 +98,30 @@ const judge = (at: Reached, text: string, outcome: Outcome) =>
       ? { after, unconfirmed: `the app put it in another form: it ${held}` }
       : yield* notTaken(at.element, held)
   })
+
+const keepsKeys = ({ role }: Element) => role === "text_field" || role === "text_area"
+
+/**
+ * Checks that text which was sent as keys is in its field. Every key may arrive and yet be lost, as when the app selects
+ * the field's text midway. Enter and Tab may rightly empty the field, so a text that has either is not checked.
+ */
+export const confirmKeys = (
+  at: Search.Located,
+  text: string,
+  outcome: Outcome,
+): Effect.Effect<ReadBack.Done, DesktopError, Desktop> => {
+  if (!keepsKeys(at.element) || /[\n\t]/.test(text) || outcome.unconfirmed !== undefined) return Effect.succeed(outcome)
+  const isUnreadable = (now: Element) =>
+    now.value === undefined || !keepsKeys(now) || isBullets(now.value) || Elements.gapsHiding(now, ["value"]).length > 0
+  const holdsText = ({ value = "" }: Element) => Compare.plain(value).includes(Compare.plain(text))
+  return Effect.map(
+    ReadBack.until(at, (now) => isUnreadable(now) || holdsText(now)),
+    ({ element: after, isAsHoped }) =>
+      isAsHoped || after === undefined
+        ? { after }
+        : { after, unconfirmed: `the field does not hold the text as it was sent: it ${holding(after)}` },
+  )
+}
 
 /** Typing that fails halfway leaves the field changed, so every failure says what is in it. */
 export const type = (at: Reached, text: string) =>

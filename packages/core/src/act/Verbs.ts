@@ -135,7 +135,11 @@ const key: Prepare<"key"> = (request, known) =>
     const text = (request.text ?? "").replace(/\r\n?/g, "\n")
     yield* Secrets.remember(text)
     return yield* onElementOrWindow(request, known, ({ element, recheck, window }) =>
-      Turn.send({ _tag: "Key", window, element, text, chords }, recheck),
+      Effect.flatMap(Turn.send({ _tag: "Key", window, element, text, chords }, recheck), (outcome) =>
+        element && chords.length === 0
+          ? Typing.confirmKeys({ window, element }, text, outcome)
+          : Effect.succeed(outcome),
+      ),
     )
   })
 
