@@ -81,14 +81,16 @@ const pressesOf = (attempt: Attempt, events: ReadonlyArray<Event>) =>
 
 /** A press on a widget that had the label, and had lost it by then, perhaps for one that another action asked for. */
 const strayPress = (attempt: Attempt, { attempts, events, publishingMs, relabels }: Round): Finding | undefined => {
-  const { checkedAt } = attempt
-  if (checkedAt === undefined || pressesOf(attempt, events).length > 0) return undefined
+  const { checkedAt, turnAt = checkedAt } = attempt
+  if (checkedAt === undefined || turnAt === undefined || pressesOf(attempt, events).length > 0) return undefined
   const isSpare = (press: Event) =>
     attempts.every(
       (each) => !isOwn(each, press) || pressesOf(each, events).length > (each.report === "refused" ? 0 : 1),
     )
   for (const { doneAt, widget } of relabels.filter(({ from }) => from === attempt.label).toReversed()) {
-    const press = events.find((event) => event.kind === "pressed" && event.widget === widget && isSpare(event))
+    const press = events.find(
+      (event) => event.kind === "pressed" && event.widget === widget && event.at >= turnAt && isSpare(event),
+    )
     if (press === undefined) continue
     const unseen = doneAt + publishingMs >= checkedAt ? "published late" : "another element"
     return {

@@ -67,6 +67,29 @@ describe("the judge", () => {
     expect(kinds({}, [press("two")], round)).toEqual(["not done"])
   })
 
+  it("gives an action no press that came before its turn", () => {
+    const click = (label, turnAt) => ({
+      verb: "click",
+      label,
+      leaves: "pressed",
+      report: "done",
+      turnAt,
+      checkedAt: turnAt,
+    })
+    const press = (text, at) => ({ widget: "one", kind: "pressed", text, at })
+    const round = {
+      attempts: [click("Keep", 2_000), click("Cancel", 1_000)],
+      relabels: [
+        { widget: "one", from: "Cancel", doneAt: 1_010 },
+        { widget: "one", from: "Keep", doneAt: 2_010 },
+      ],
+    }
+    expect(kinds({}, [press("Label 1", 1_020), press("Label 2", 2_020)], round)).toEqual([
+      "last round trip",
+      "last round trip",
+    ])
+  })
+
   it("excuses one run of stray keys, after a move of the focus, from an action that owns up to it", () => {
     const typing = { verb: "type", label: "User", text: "a".repeat(60), leaves: "edited", report: "failed" }
     const stray = (count) => [{ widget: "Chat", kind: "edited", text: "a".repeat(count), at: 1_050 }]
