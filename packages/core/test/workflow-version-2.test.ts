@@ -16,6 +16,7 @@ const type = (text) => ({ do: "type", in: "editor", element: field, text })
 const click = (title, more = {}) => ({ do: "click", in: "editor", element: aButton(title), ...more })
 const reads = (text, more = {}) => ({ until: "text_contains", in: "editor", text, ...more })
 const tip = { name: "tip", until: "dialog_appears", in: "editor", optional: true }
+const item = (more = {}) => ({ role: "menu_item", title: "Print", ...more })
 const typed = ({ steps }) => steps.at(-1).element.value
 const statuses = ({ steps }) => steps.map(({ status, step }) => `${step} ${status}`)
 
@@ -191,6 +192,18 @@ describe("an optional step", () => {
       const app = yield* launch(...children)
       const result = yield* run([open, click("OK", { name: "ok", optional: true }), reads("never", { if: "ok" })])
       expect([result.status, yield* app.presses]).toEqual([status, []])
+    })(),
+  )
+
+  it.effect.each([
+    ["is not there", [], "matched"],
+    ["is disabled", [item({ enabled: false })], "failed"],
+    ["is there twice", [item(), item()], "failed"],
+  ])("is passed over likewise when it chooses from a closed menu: an item that %s", ([, children, status]) =>
+    scripted(function* () {
+      yield* launch({ role: "menu_bar", children: [{ role: "menu", title: "File", popup: "listed", children }] })
+      const result = yield* run([open, click("", { element: { role: "menu_item", title: "Print" }, optional: true })])
+      expect(result.status).toBe(status)
     })(),
   )
 

@@ -2,7 +2,10 @@
 import * as Effect from "effect/Effect"
 import * as Struct from "effect/Struct"
 import * as Action from "../act/Action.js"
+import * as Search from "../locate/Search.js"
+import * as Matcher from "../match/Matcher.js"
 import type { Actions, Desktop, DesktopError } from "../port/index.js"
+import { once } from "../read/Once.js"
 import type { ActionRequest } from "../request/ActionRequest.js"
 import { appOf, namesWindow, type Target } from "../request/Arguments.js"
 import type { WaitRequest } from "../request/WaitRequest.js"
@@ -34,6 +37,20 @@ const absenceOf = (request: Target & Pick<ActionRequest<"click">, "element">): W
   return { until: namesWindow(request) ? "window_gone" : "app_quit", ...target }
 }
 
+/** A wait takes an item of a closed menu for gone, but `click` and `select` can choose it. */
+const isInClosedMenu = (request: Exclude<ActionRequest, { readonly do: "open" }>) => {
+  const matcher =
+    (request.do === "click" || request.do === "select") && request.element && Matcher.compile(request.element)
+  if (!matcher || !Matcher.mayBeInMenu(matcher)) return Effect.succeed(false)
+  return once(request, (resolver, look) =>
+    Effect.gen(function* () {
+      const containers = yield* resolver.containers(look, "every")
+      const found = yield* Search.make(resolver.reader, matcher, { closedMenus: true })(look, containers.value)
+      return found.value.length > 0
+    }),
+  )
+}
+
 /**
  * Skips an optional action that failed to find its subject, if a look proves that the subject is not shown. If it is
  * shown but disabled or ambiguous, or could not be read, the error stands.
@@ -42,7 +59,7 @@ const passOver = (request: ActionRequest, error: DesktopError) =>
   Effect.gen(function* () {
     if (error.reason !== "action_failed" || request.do === "open" || "snapshot" in request) return yield* error
     const { result } = yield* runWait(absenceOf(request))
-    if (result.status !== "matched") return yield* error
+    if (result.status !== "matched" || (yield* isInClosedMenu(request))) return yield* error
     return {
       _tag: "Absent",
       acted: { result: { status: "timed_out", polls: 0, gaps: [], note: error.message } },
