@@ -105,6 +105,18 @@ describe("a found element", () => {
       expect(held).toHaveLength(1)
     }),
   )
+
+  it.effect(
+    "is held anew each time that it is found, however many others are found in between",
+    scripted(function* () {
+      const others = Array.from({ length: 300 }, (_, index) => `Other ${index}`)
+      yield* launch(button("Save"), ...others.map((title) => button(title)))
+      const retained = []
+      const finds = Effect.forEach(others, (title) => Effect.andThen(find(aButton("Save")), find(aButton(title))))
+      yield* tampered(() => ({ retain: (refs) => Effect.sync(() => retained.push(...refs)) }))(finds)
+      expect(retained).toHaveLength(301)
+    }),
+  )
 })
 
 it.effect(

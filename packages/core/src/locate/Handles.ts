@@ -52,9 +52,12 @@ export const keep = (found: ReadonlyArray<Found>) =>
     const kept = keptOf(desktop)
     const refs = found.flatMap((each) => of(each)?.ref ?? [])
     const key = refs.join()
-    if (kept.has(key)) return
-    const scope = yield* Scope.make()
+    const known = kept.get(key)
+    const scope = known ?? (yield* Scope.make())
+    // A map keeps the order of insertion, so this makes a repeated find the latest.
+    kept.delete(key)
     kept.set(key, scope)
+    if (known !== undefined) return
     yield* Scope.extend(desktop.retain(refs), scope)
     for (const [oldest, held] of [...kept].slice(0, -mostKept)) {
       kept.delete(oldest)
