@@ -1,10 +1,21 @@
 /** Each action, through the port and the compiled helper. */
-import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs"
-import { join } from "node:path"
-import { type Action, Actions, type Chord, DesktopError, type Sending } from "deskwait/port"
+import {
+  chmodSync,
+  closeSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs"
+import { tmpdir } from "node:os"
+import { dirname, join } from "node:path"
+import { type Action, Actions, AppOutput, type Chord, DesktopError, type Sending } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as ManagedRuntime from "effect/ManagedRuntime"
-import { describe, expect, it } from "vitest"
+import { describe, expect, it, onTestFinished } from "vitest"
 import { AXError, at, button, group, label, menu, menuItem, type Node, node } from "./support/App.js"
 import { aButton, all, Desk, patience } from "./support/Desk.js"
 import { layouts } from "./support/Devices.js"
@@ -369,6 +380,18 @@ describe("windows and apps", () => {
       expect(outcome, JSON.stringify(sought)).toMatch(/^Nothing was sent/)
     }
     expect(started).toEqual([])
+  })
+
+  it("a command's output goes where a trace asks for it", async () => {
+    const file = join(mkdtempSync(join(tmpdir(), "deskwait-output-")), "printed")
+    const output = openSync(file, "w")
+    onTestFinished(() => rmSync(dirname(file), { recursive: true }))
+    const run = Effect.flatMap(Actions, ({ perform }) =>
+      perform({ _tag: "Run", command: ["/bin/echo", "Ready"] }, { withinMs: patience, recheck: Effect.void }),
+    )
+    await desk.asker.runtime.runPromise(Effect.provideService(run, AppOutput, () => output))
+    closeSync(output)
+    await expect.poll(() => readFileSync(file, "utf8"), { timeout: patience }).toBe("Ready\n")
   })
 
   it("a command is run without a shell, and one that is missing is named", async () => {

@@ -5,7 +5,7 @@ import { spawn } from "node:child_process"
 import { once } from "node:events"
 import { basename, extname, resolve } from "node:path"
 import type { FileSystem } from "@effect/platform/FileSystem"
-import type { Action, DesktopError, Outcome } from "deskwait/port"
+import { type Action, AppOutput, type DesktopError, type Outcome } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import { countdown, type Helper } from "../Helper.js"
 import * as Protocol from "../Protocol.js"
@@ -67,12 +67,15 @@ export const open = (
  * MCP client.
  */
 export const run = ({ command: [program, ...args] }: Action<"Run">): Effect.Effect<Outcome, DesktopError> =>
-  Effect.tryPromise({
-    try: async () => {
-      const child = spawn(program, args, { detached: true, stdio: "ignore" })
-      await once(child, "spawn")
-      child.unref()
-      return { started: { pid: child.pid, names: [basename(program)] } }
-    },
-    catch: () => Failures.notSent(`${quoted(program)} was not found, or is not executable`),
-  })
+  Effect.flatMap(AppOutput, (outputFor) =>
+    Effect.tryPromise({
+      try: async () => {
+        const output = outputFor(basename(program))
+        const child = spawn(program, args, { detached: true, stdio: ["ignore", output, output] })
+        await once(child, "spawn")
+        child.unref()
+        return { started: { pid: child.pid, names: [basename(program)] } }
+      },
+      catch: () => Failures.notSent(`${quoted(program)} was not found, or is not executable`),
+    }),
+  )
