@@ -14,7 +14,7 @@ export interface Target {
 /** One line of the report. */
 export interface Figure {
   readonly work: string
-  readonly unit: "ms" | "calls" | "MB" | ""
+  readonly unit: "ms" | "calls" | "bytes" | "MB" | ""
   readonly results: Results
   /** What no wait could go below, and what that is. */
   readonly floor: readonly [value: number, what: string]

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises"
+import { startPrivateDesktop } from "../scripts/lib/private-desktop.mjs"
 import { withDescendants } from "../scripts/lib/processes.mjs"
 import { type Server, startServer } from "../test/load/server.js"
 import { now } from "../test/support/clock.js"
@@ -8,7 +9,8 @@ import type { WindowSpec } from "../test/support/Stage.js"
 import { Contender, type ContenderName, contenderNames } from "./Contender.js"
 import type { Figure, Results } from "./Figure.js"
 import { type Floor, startFloor } from "./Floor.js"
-import { lastButtonOf } from "./windows.js"
+import type { Setting } from "./settings.js"
+import { lastButtonOf, smallWindow } from "./windows.js"
 
 export type Row = (rig: Rig) => Promise<ReadonlyArray<Figure>>
 
@@ -41,6 +43,16 @@ export class Rig {
     for (const name of Object.keys(contenderNames))
       contenders.push(await Contender.start(desktop, name as ContenderName))
     return new Rig(desktop, effort, startFloor(desktop), contenders)
+  }
+
+  /** Runs `use` on the small window of a setting. A Wayland window gets a desktop and contenders of its own. */
+  async inSetting<A>({ isWayland, toolkit }: Setting, use: (app: LinuxApp, rig: Rig) => Promise<A>) {
+    const run = (rig: Rig) => rig.withApp(toolkit, smallWindow, (app) => use(app, rig))
+    if (!isWayland) return run(this)
+    const desktop = await startPrivateDesktop({ display: "sway" })
+    return Rig.start(desktop, this.effort)
+      .then(run)
+      .finally(() => desktop.stop())
   }
 
   /** Runs `use` on an app that has finished starting, and that each of `readers` has read once. */

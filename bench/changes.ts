@@ -9,6 +9,7 @@ import type { Rig } from "./Rig.js"
 
 /** Something that an app does, and the wait that it ends. */
 export interface Change {
+  readonly does: string
   readonly until: Question["until"]
   readonly before?: (app: LinuxApp) => Promise<unknown>
   readonly make: (app: LinuxApp) => Promise<Timing>
@@ -23,10 +24,15 @@ const remove = (app: LinuxApp) => app.remove(button.id)
 const close = (app: LinuxApp) => app.close(window.id)
 
 export const changes = {
-  addButton: { until: "button_appears", make: add, after: remove },
-  removeButton: { until: "button_gone", before: add, make: remove },
-  openWindow: { until: "window_appears", make: (app) => app.open(window), after: close },
-  openDialog: { until: "dialog_appears", make: (app) => app.openDialog("main", window), after: close },
+  addButton: { does: "adds a button", until: "button_appears", make: add, after: remove },
+  removeButton: { does: "removes a button", until: "button_gone", before: add, make: remove },
+  openWindow: { does: "opens a window", until: "window_appears", make: (app) => app.open(window), after: close },
+  openDialog: {
+    does: "opens a dialog",
+    until: "dialog_appears",
+    make: (app) => app.openDialog("main", window),
+    after: close,
+  },
 } satisfies Record<string, Change>
 
 const around = async (rig: Rig, app: LinuxApp, change: Change, measure: () => Promise<number>) => {

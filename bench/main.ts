@@ -12,6 +12,7 @@ import { page } from "./rows/page.js"
 import { scale } from "./rows/scale.js"
 import { settling } from "./rows/settling.js"
 import { sharing } from "./rows/sharing.js"
+import { since } from "./rows/since.js"
 import { soak } from "./rows/soak.js"
 import { startup } from "./rows/startup.js"
 
@@ -20,6 +21,7 @@ const rows: Record<string, readonly [heading: string, row: Row]> = {
   silent: ["Change to result, where the toolkit is silent", silent],
   cpu: ["CPU over a still 10 s wait", cpu],
   page: ["A long page in Chromium", page],
+  since: ["`since`, after one change in a page of 5,000 elements", since],
   sharing: ["Many waits on one window", sharing],
   scale: ["Ten times the elements", scale],
   load: ["Many windows, and much text", load],

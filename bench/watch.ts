@@ -9,7 +9,8 @@ import { type LinuxApp, launchApp } from "../test/support/linux-apps.js"
 import { startFloor } from "./Floor.js"
 import { heapFlags, liveHeapMb } from "./memory.js"
 import { machine } from "./report.js"
-import { smallWindow, toolkitNames } from "./windows.js"
+import { settings } from "./settings.js"
+import { smallWindow } from "./windows.js"
 
 const bin = fileURLToPath(new URL("../packages/cli/bin/deskwait.cjs", import.meta.url))
 
@@ -72,7 +73,7 @@ try {
   console.log(`On ${machine()}. CPU is in milliseconds a second.\n`)
   for (const toolkit of ["gtk3", "chromium"] as const) {
     const app = await launchApp(desktop, toolkit, smallWindow)
-    for (const command of commands) console.log(`${toolkitNames[toolkit]}, ${command}: ${await idleCpu(app, command)}`)
+    for (const command of commands) console.log(`${settings[toolkit].name}, ${command}: ${await idleCpu(app, command)}`)
     if (toolkit === "gtk3") await behindSlowReader(app)
     await app.quit()
   }

@@ -1,7 +1,5 @@
 import type { Widget, WindowSpec } from "../test/support/Stage.js"
 
-export const toolkitNames = { gtk3: "GTK 3", gtk4: "GTK 4", qt: "Qt", chromium: "Chromium", firefox: "Firefox" }
-
 const order = (number: number): Widget => ({
   id: `order${number}`,
   kind: "group",

@@ -1,23 +1,26 @@
 import { changes, eventFloor, latencies } from "../changes.js"
 import { type Figure, median, shareOf } from "../Figure.js"
 import type { Row } from "../Rig.js"
-import { smallWindow } from "../windows.js"
+import { settings } from "../settings.js"
 
-const counts = { deskwait: 9, xa11y: 7, backoff: 7 }
+const counts = { deskwait: 9, xa11y: 7, backoff: 5 }
 
 export const announced: Row = async (rig) => {
   const figures: Array<Figure> = []
-  for (const [work, toolkit, change] of [
-    ["GTK 3 adds a button", "gtk3", changes.addButton],
-    ["Chromium adds a button", "chromium", changes.addButton],
-    ["GTK 3 opens a window", "gtk3", changes.openWindow],
-    ["GTK 3 opens a dialog", "gtk3", changes.openDialog],
+  for (const [setting, change, parts] of [
+    [settings.gtk3, changes.addButton, 10],
+    [settings.chromium, changes.addButton, 10],
+    [settings.gtk3, changes.openWindow, 10],
+    [settings.gtk4, changes.openWindow, 10],
+    [settings.wayland, changes.openWindow, 10],
+    [settings.qt6, changes.openWindow, 10],
+    [settings.gtk3, changes.openDialog, 5],
   ] as const) {
-    const figure = await rig.withApp(toolkit, smallWindow, async (app): Promise<Figure> => {
+    const figure = await rig.inSetting(setting, async (app, rig): Promise<Figure> => {
       const floor = await eventFloor(rig, app, change)
       const results = await latencies(rig, app, change, counts)
-      const targets = [shareOf(results, "xa11y", 5), shareOf(results, "backoff", 10)]
-      return { work, unit: "ms", results, floor, targets }
+      const targets = [shareOf(results, "xa11y", parts), shareOf(results, "backoff", 10)]
+      return { work: `${setting.name} ${change.does}`, unit: "ms", results, floor, targets }
     })
     figures.push(figure)
   }
@@ -26,14 +29,18 @@ export const announced: Row = async (rig) => {
 
 export const silent: Row = async (rig) => {
   const figures: Array<Figure> = []
-  for (const [work, toolkit, change] of [
-    ["GTK 4 adds a button", "gtk4", changes.addButton],
-    ["Qt removes a button", "qt", changes.removeButton],
+  for (const [setting, change] of [
+    [settings.oldGtk4, changes.addButton],
+    [settings.gtk4, changes.addButton],
+    [settings.wayland, changes.addButton],
+    [settings.qt5, changes.removeButton],
+    [settings.qt6, changes.removeButton],
   ] as const) {
-    const figure = await rig.withApp(toolkit, smallWindow, async (app): Promise<Figure> => {
+    const figure = await rig.inSetting(setting, async (app, rig): Promise<Figure> => {
       const oneCall = median(await rig.samples(21, () => rig.floor.roundTrip(app.pid)))
       const results = await latencies(rig, app, change, counts)
-      return { work, unit: "ms", results, floor: [oneCall, "one call"], targets: [shareOf(results, "xa11y", 1)] }
+      const targets = [shareOf(results, "xa11y", 4)]
+      return { work: `${setting.name} ${change.does}`, unit: "ms", results, floor: [oneCall, "one call"], targets }
     })
     figures.push(figure)
   }

@@ -6,7 +6,7 @@ import type { Rig, Row } from "../Rig.js"
 import { lastButtonOf, pageOf } from "../windows.js"
 
 const window = pageOf(6500)
-const counts = { deskwait: 9, xa11y: 3, backoff: 3 }
+const counts = { deskwait: 9, xa11y: 5, backoff: 5 }
 
 /** Times waits that hold from the start, and what the browser itself spends on answering deskwait's. */
 const searches = async (rig: Rig, app: LinuxApp, until: Question["until"], title: string) => {
@@ -34,14 +34,14 @@ export const page: Row = async (rig) => {
         unit: "ms",
         results: found.results,
         floor: [ownSearch, "the browser's own search"],
-        targets: [shareOf(found.results, "xa11y", 30)],
+        targets: [shareOf(found.results, "xa11y", 50)],
       },
       {
         work: "Prove that a button is absent",
         unit: "ms",
         results: absent.results,
         floor: [absent.browserCpu, "the browser's CPU"],
-        targets: [shareOf(absent.results, "xa11y", 4)],
+        targets: [shareOf(absent.results, "xa11y", 15)],
       },
       {
         work: "The page adds a button",

@@ -79,13 +79,13 @@ export const settling: Row = async (rig) => {
           targets: [under(360)],
         },
         await state("State of a still window", 9, 0),
-        await state("State of a label that changes for 2 s", 3, 2000),
-        await state("State of a label that never stops", 2, ceilingMs + 500),
+        await state("State of a label that changes for 2 s", 5, 2000),
+        await state("State of a label that never stops", 5, ceilingMs + 500),
       ]
     })
     const work = "State of a page that adds rows for 2 s"
     const web = await rig.withApp("chromium", smallWindow, (app) =>
-      measure(rig, server, app, { work, samples: 3, forMs: 2000, step: addRow, accumulates: true }),
+      measure(rig, server, app, { work, samples: 5, forMs: 2000, step: addRow, accumulates: true }),
     )
     return [...native, web]
   })

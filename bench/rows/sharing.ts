@@ -26,8 +26,8 @@ const callsOf = async (contender: Contender, pid: number, waits: number) => {
 
 export const sharing: Row = async (rig) => {
   return rig.withApp("gtk3", smallWindow, async ({ pid }) => {
-    const one = await rig.interleave({ deskwait: 1 }, (contender) => callsOf(contender, pid, 1))
-    const results = await rig.interleave({ deskwait: 1, backoff: 1 }, (contender) => callsOf(contender, pid, 50))
+    const one = await rig.interleave({ deskwait: 5 }, (contender) => callsOf(contender, pid, 1))
+    const results = await rig.interleave({ deskwait: 5 }, (contender) => callsOf(contender, pid, 50))
     return [
       {
         work: "Calls by 50 waits in 5 s",

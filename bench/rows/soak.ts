@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises"
 import { type Holdings, watchHoldings } from "../../test/load/holdings.js"
 import type { Server } from "../../test/load/server.js"
 import { soak as runWaits, soakWindow } from "../../test/load/soak.js"
-import { atMost, type Figure } from "../Figure.js"
+import { atMost, type Figure, median } from "../Figure.js"
 import { matched } from "../matched.js"
 import { heapFlags, liveHeapMb, residentMb } from "../memory.js"
 import type { Rig, Row } from "../Rig.js"
@@ -16,7 +16,7 @@ const stock = async ({ desktop }: Rig, held: Holdings, { pid }: Server) => {
   return { heap, resident: residentMb(pid, "VmRSS"), ...(await held.of(pid)) }
 }
 
-const measure = async (rig: Rig, server: Server, pid: number): Promise<Array<Figure>> => {
+const measure = async (rig: Rig, server: Server, pid: number) => {
   const [warmUp, waits] = rig.effort.isQuick ? [100, 300] : [1000, 5000]
   const held = await watchHoldings(rig.desktop)
   await matched(server, { pid, until: "text_contains", text: "Ready" })
@@ -27,14 +27,29 @@ const measure = async (rig: Rig, server: Server, pid: number): Promise<Array<Fig
   const after = await stock(rig, held, server)
   held.stop()
   const { cpu } = await rig.cpuDuring([server.pid], () => sleep(idleMs))
+  return { before, after, cpu }
+}
 
-  const figure = (work: string, key: keyof typeof after, unit: Figure["unit"], slack = 0): Figure => ({
-    work,
-    unit,
-    results: { deskwait: [after[key]] },
-    floor: [before[key], "before"],
-    targets: [atMost(before[key] * (1 + slack), slack > 0 ? `before + ${slack * 100}%` : "as before")],
-  })
+export const soak: Row = async (rig) => {
+  const onApp = ({ pid }: { readonly pid: number }) =>
+    rig.samples(5, () => rig.withServer((server) => measure(rig, server, pid), heapFlags))
+  const samples = await rig.withApp("gtk3", soakWindow, onApp, [])
+
+  const figure = (
+    work: string,
+    key: keyof Awaited<ReturnType<typeof stock>>,
+    unit: Figure["unit"],
+    slack = 0,
+  ): Figure => {
+    const before = median(samples.map((sample) => sample.before[key]))
+    return {
+      work,
+      unit,
+      results: { deskwait: samples.map((sample) => sample.after[key]) },
+      floor: [before, "before"],
+      targets: [atMost(before * (1 + slack), slack > 0 ? `before + ${slack * 100}%` : "as before")],
+    }
+  }
   return [
     figure("Live heap", "heap", "MB", 0.05),
     figure("Resident memory", "resident", "MB", 0.1),
@@ -44,16 +59,9 @@ const measure = async (rig: Rig, server: Server, pid: number): Promise<Array<Fig
     {
       work: "CPU over the next 10 s, idle",
       unit: "ms",
-      results: { deskwait: [cpu] },
+      results: { deskwait: samples.map(({ cpu }) => cpu) },
       floor: [0, "none"],
       targets: [atMost(idleMs / 1000, "0.1% of a core")],
     },
   ]
-}
-
-export const soak: Row = async (rig) => {
-  return rig.withServer(
-    (server) => rig.withApp("gtk3", soakWindow, ({ pid }) => measure(rig, server, pid), []),
-    heapFlags,
-  )
 }

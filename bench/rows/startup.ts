@@ -2,7 +2,7 @@ import { execFile } from "node:child_process"
 import { createRequire } from "node:module"
 import { promisify } from "node:util"
 import { bin } from "../../test/load/server.js"
-import { atMost, type Figure, median, under } from "../Figure.js"
+import { type Figure, median, under } from "../Figure.js"
 import { matched } from "../matched.js"
 import { type Row, timed } from "../Rig.js"
 import { smallWindow } from "../windows.js"
@@ -35,7 +35,7 @@ export const startup: Row = async (rig) => {
         unit: "ms",
         results: { deskwait: runs.map((run) => run.deskwait), xa11y: runs.map((run) => run.xa11y) },
         floor: [bare, "`node -e 0`"],
-        targets: [atMost(3 * bare, "3 times the floor")],
+        targets: [under(3 * bare, "3 times the floor")],
       },
       {
         work: "Through a warm MCP server",
