@@ -28,7 +28,7 @@ export const elements =
         hint(ref, isChange(ref, claim))
       } else if (message.member === "ChildrenChanged")
         followNew().catch(Log.ignoring(`following new connections of pid ${pid}`))
-      // The registrations have gone with it.
+      // The registry has left and taken our registrations with it. Closing the connection starts this watcher again.
       else if (Events.departed(message) === registry) connection.close()
     })
 
@@ -50,7 +50,7 @@ export const elements =
       registration ??= register(Events.ofElements)
       await Promise.all([match(...Events.Rules.from(peer.name)), registration, peer.introduction])
       if (toolkitOf(peer).isSilent)
-        Poller.run(peer, (at) => hint(Refs.of(peer, at)), signal).catch(Log.ignoring(`polling pid ${pid}`))
+        Poller.run(session, peer, (at) => hint(Refs.of(peer, at)), signal).catch(Log.ignoring(`polling pid ${pid}`))
       // The app hears of the registration before this call, so its answer shows that events will come.
       await Promise.all([roundTrip(peer.name), followPages(peer)])
       // A label may have become something else while nobody listened.

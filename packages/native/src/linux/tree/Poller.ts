@@ -1,27 +1,38 @@
 /** Notices what a toolkit does not announce, by asking again about the containers that the latest reads met. */
+import type { WindowFacts } from "deskwait/port"
 import { CallBatch } from "../atspi/CallBatch.js"
 import type { Peer } from "../atspi/Peer.js"
 import { Accessible, type Reference } from "../atspi/Protocol.js"
+import { Drawings } from "../hints/Drawings.js"
 import { Deadline, silenceMs } from "../io/Deadline.js"
 import type { Node } from "../node/Node.js"
+import type { Session } from "../Session.js"
+import { isWayland } from "../windows/WindowId.js"
 import * as Children from "./Children.js"
 
 const shortestRestMs = 50
-/** Resting this many times as long as a round took keeps the poller to a small share of a core. */
-const restPerCost = 15
+/**
+ * A rest is this many times as long as a round took, which keeps the poller to a small share of a core. The longer that
+ * nothing happens, the less a few more milliseconds matter, so the factor grows by one every `growsEveryMs`.
+ */
+const restPerCost = { least: 15, most: 60, growsEveryMs: 100 }
 const longestRestMs = 2_000
+/** A change that is covered or scrolled away is not drawn, so a window that draws nothing is still asked this often. */
+const undrawnRestMs = 1_000
 const mostRoots = 16
 const mostRows = 200
 
-/** By root. An app has an entry only while someone listens. */
-const watched = new WeakMap<Peer, Set<Map<string, ReadonlyArray<Node>>>>()
+/** What the latest read of one root met. */
+interface Met {
+  readonly window: WindowFacts
+  readonly containers: ReadonlyArray<Node>
+}
 
-export const remember = (peer: Peer, root: Node, containers: ReadonlyArray<Node>) => {
-  for (const roots of watched.get(peer) ?? []) {
-    roots.delete(root.at.path)
-    roots.set(root.at.path, containers)
-    for (const oldest of [...roots.keys()].slice(0, -mostRoots)) roots.delete(oldest)
-  }
+/** An app has pollers only while someone listens to it. */
+const pollersOf = new WeakMap<Peer, Set<Poller>>()
+
+export const remember = (peer: Peer, root: Node, met: Met) => {
+  for (const poller of pollersOf.get(peer) ?? []) poller.remember(root, met)
 }
 
 const hasChanged = async (node: Node, calls: CallBatch) => {
@@ -36,29 +47,92 @@ const hasChanged = async (node: Node, calls: CallBatch) => {
   return count !== node.count || rows.some(({ details }, index) => details.title !== names[index])
 }
 
-/** Runs until `signal` aborts. Each change is reported once, since the look that it brings is remembered afresh. */
-export const run = async (peer: Peer, onChange: (near: Reference) => void, signal: AbortSignal) => {
-  const roots = new Map<string, ReadonlyArray<Node>>()
-  const listeners = watched.get(peer) ?? new Set()
-  watched.set(peer, listeners.add(roots))
-  const forever = Deadline.none(signal)
+/** The cheapest of the last few rounds counts, so that one stall of the app does not slow the poller. */
+const restAfter = (costs: ReadonlyArray<number>, stillMs: number) => {
+  const factor = Math.min(restPerCost.most, restPerCost.least + stillMs / restPerCost.growsEveryMs)
+  const cost = costs.length > 0 ? Math.min(...costs) : 0
+  return Math.min(longestRestMs, Math.max(shortestRestMs, cost * factor))
+}
 
-  const round = (calls: CallBatch) =>
-    Promise.all(
-      [...roots].map(async ([root, containers]) => {
-        const changes = await Promise.all(containers.map((node) => hasChanged(node, calls)))
-        if (calls.gap !== undefined || !changes.includes(true) || roots.get(root) !== containers) return
-        roots.delete(root)
-        for (const { at } of containers.filter((_, index) => changes[index])) onChange(at)
-      }),
-    )
+class Poller {
+  private readonly roots = new Map<string, Met>()
+  private readonly drawings: Drawings
+  /** Ends the wait for the next round. */
+  private wake = () => {}
+  private readAt = 0
+  private stirredAt = performance.now()
 
-  let costs = [0]
-  // The cheapest of the last few rounds, so that one stall of the app does not slow the poller.
-  while (await forever.pause(Math.min(longestRestMs, Math.max(shortestRestMs, Math.min(...costs) * restPerCost)))) {
-    const began = performance.now()
-    if (roots.size > 0) await CallBatch.run(peer, new Deadline(silenceMs, signal), round)
-    costs = [...costs.slice(-2), performance.now() - began]
+  constructor(
+    session: Session,
+    private readonly peer: Peer,
+    private readonly onChange: (near: Reference) => void,
+    private readonly signal: AbortSignal,
+  ) {
+    this.drawings = new Drawings(session, () => this.stir(), signal)
   }
-  listeners.delete(roots)
+
+  remember({ at }: Node, met: Met) {
+    // A root that is new may have changed, and been drawn, since it was read.
+    if (!this.roots.delete(at.path)) this.stir()
+    this.roots.set(at.path, met)
+    this.readAt = performance.now()
+    for (const oldest of [...this.roots.keys()].slice(0, -mostRoots)) this.roots.delete(oldest)
+  }
+
+  /** Asks after each drawing in the windows. Where drawings can't be followed, as on Wayland, it asks without end. */
+  async run() {
+    const forever = Deadline.none(this.signal)
+    let costs: Array<number> = []
+    while (forever.leftMs > 0) {
+      const woken = new Promise<true>((resolve) => {
+        this.wake = () => resolve(true)
+      })
+      const willBeWoken = await forever.race(this.expectDrawing())
+      const began = performance.now()
+      if (this.roots.size > 0) {
+        await CallBatch.run(this.peer, new Deadline(silenceMs, this.signal), (calls) => this.round(calls))
+        costs = [...costs.slice(-2), performance.now() - began]
+      }
+      await forever.pause(restAfter(costs, performance.now() - this.stirredAt))
+      if (willBeWoken) await this.restUntil(woken, forever)
+    }
+  }
+
+  private stir() {
+    this.stirredAt = performance.now()
+    this.wake()
+  }
+
+  /** Rests until it is woken, or until no round and no read has asked the app for `undrawnRestMs`. */
+  private async restUntil(woken: Promise<true>, forever: Deadline) {
+    for (let restMs = undrawnRestMs; restMs > 0 && forever.leftMs > 0; ) {
+      if (await forever.race(woken, restMs)) return
+      restMs = Math.floor(this.readAt + undrawnRestMs - performance.now())
+    }
+  }
+
+  private async expectDrawing() {
+    const windows = [...this.roots.values()].map(({ window }) => window)
+    const areDrawn = windows.every((window) => window.isOnScreen && !isWayland(window))
+    return areDrawn && this.drawings.expect([...new Set(windows.map(({ id }) => id))])
+  }
+
+  /** Each change is reported once, since the look that it brings is remembered afresh. */
+  private round(calls: CallBatch) {
+    const check = async ([root, met]: [string, Met]) => {
+      const changes = await Promise.all(met.containers.map((node) => hasChanged(node, calls)))
+      if (calls.gap !== undefined || !changes.includes(true) || this.roots.get(root) !== met) return
+      this.roots.delete(root)
+      for (const { at } of met.containers.filter((_, index) => changes[index])) this.onChange(at)
+    }
+    return Promise.all([...this.roots].map(check))
+  }
+}
+
+/** Runs until `signal` aborts. */
+export const run = async (session: Session, peer: Peer, onChange: (near: Reference) => void, signal: AbortSignal) => {
+  const poller = new Poller(session, peer, onChange, signal)
+  const pollers = pollersOf.get(peer) ?? new Set()
+  pollersOf.set(peer, pollers.add(poller))
+  await poller.run().finally(() => pollers.delete(poller))
 }

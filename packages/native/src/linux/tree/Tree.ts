@@ -130,7 +130,8 @@ class Read {
     await this.walk.mend()
     this.wasRechecked = this.walk.wasSearched && !this.context.hasPopups && (await Recheck.finds(root, this.context))
     await Audit.run(root, this.context)
-    if (root.toolkit.isSilent && !this.query.rootOnly) Poller.remember(this.calls.peer, root, this.walk.containers)
+    if (root.toolkit.isSilent && !this.query.rootOnly)
+      Poller.remember(this.calls.peer, root, { window: this.context.window, containers: this.walk.containers })
   }
 
   private tree(root: Node): Tree {

@@ -89,9 +89,7 @@ export class Walk {
     let suspects = this.opened
     for (let round = 1; this.context.calls.gap === undefined; round++) {
       const known = this.opened.length
-      const checked = suspects.filter(
-        (node) => node.isTorn || (node.isSearched ? !this.query.mayMiss : !isControl(node)),
-      )
+      const checked = suspects.filter((node) => node.isTorn || this.isWorthChecking(node))
       const changes = await mapLimited(checked, (node) => this.recheck(node))
       const changed = checked.filter((_, index) => changes[index])
       if (changed.length === 0) return
@@ -115,6 +113,11 @@ export class Walk {
   /** The nodes whose children were listed and that are still in the tree. */
   get containers() {
     return this.opened.filter((node) => !isControl(node) && isAttached(node))
+  }
+
+  /** A read that has taken a shortcut proves no absence, so it need not look for what it may have missed. */
+  private isWorthChecking(node: Node) {
+    return node.isSearched ? !this.query.mayMiss : !isControl(node) && !this.leaves?.hasTrusted
   }
 
   private async visit(at: Reference, parent: Node) {
@@ -194,7 +197,7 @@ export class Walk {
     return true
   }
 
-  /** One of two like elements may have been shown as the other was hidden. */
+  /** One element may have been shown just as a similar one was hidden, and the walk would then have missed both. */
   private async isStillHidden(node: Node, parent: Node) {
     const { calls } = this.context
     const isSame = node.states.equals(await calls.ask(node.at, Accessible.states))

@@ -17,7 +17,8 @@ const oneOfManyMs = 500
 /** An app's frames that are windows to the user, with a gap if there may be more. */
 export const read = (peer: Peer, deadline: Deadline): Promise<Reading<ReadonlyArray<Frames.Frame>>> =>
   CallBatch.run(peer, deadline, async (calls) => {
-    // Until it has said what it is, its frames can't be told from its helpers. It answers in order.
+    // Telling frames from helpers takes the app's toolkit. The app answers in order, so that is known by the time this
+    // list arrives.
     const { frames, isWhole } = await Frames.list(calls)
     const unlisted: Gap = { reason: "partial_inventory", detail: `${peer.label} did not list all its windows` }
     const value = frames.filter((frame) => toolkitOf(peer).helper?.(frame) === undefined)

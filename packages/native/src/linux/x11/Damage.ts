@@ -9,13 +9,16 @@ const reportBoundingBox = 2
 /** GetInputFocus, which is asked only because its reply shows that all earlier requests have been carried out. */
 const roundTrip = { opcode: 43, words: [], read: () => {} }
 
-/** Starts to follow a window, on a connection that follows no other. Undefined if the server lacks the extension. */
-export const follow = async ({ connection, idBase }: Server, window: number) => {
+/**
+ * Starts to follow a window. `index` counts the windows that this connection has followed before. Undefined if the server
+ * lacks the extension.
+ */
+export const follow = async ({ connection, idBase }: Server, window: number, index = 0) => {
   const query = Requests.extension("DAMAGE")
   const found = await connection.ask({ ...query, read: (reply) => ({ opcode: query.read(reply), event: reply[10] }) })
   if (!found?.opcode) return undefined
   const { opcode } = found
-  const id = idBase + 1
+  const id = idBase + 1 + index
   // The extension refuses every other request until the client has named its version.
   await connection.ask({ opcode, detail: Minor.queryVersion, words: [1, 1], read: () => {} })
   connection.tell({ opcode, detail: Minor.create, words: [id, window, reportBoundingBox] })

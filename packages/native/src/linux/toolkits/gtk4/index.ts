@@ -26,7 +26,7 @@ const current: Toolkit = {
   hasNoScreenPositions: true,
   // A widget in an insensitive container still says that it is sensitive.
   keepsChildrenEnabled: true,
-  // Adding a widget or a row brings no event.
+  // In 4.8, adding a widget or a row brings no event. In 4.18 it does, but showing a widget for the first time does not.
   isSilent: true,
   input: async () => (await import("./input/index.js")).current,
 }
