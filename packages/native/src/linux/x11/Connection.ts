@@ -66,6 +66,8 @@ export class Connection {
   onEvent: (event: Buffer) => void = () => {}
   readonly closed: Promise<void>
   private readonly pending: Array<Pending> = []
+  /** The requests of one turn of the event loop, which go out in one write. */
+  private readonly outbox: Array<Buffer> = []
   private sequence = 0
   private onSetup: ((setup: Buffer) => void) | undefined
 
@@ -109,11 +111,7 @@ export class Connection {
     bytes.writeUInt16LE(bytes.length / 4, 2)
     for (const [index, word] of words.entries()) bytes.writeUInt32LE(word >>> 0, 4 + 4 * index)
     if (name !== "") bytes.write(name, 4 + 4 * words.length, "latin1")
-    if (this.socket.writableCorked === 0) {
-      this.socket.cork()
-      process.nextTick(() => this.socket.uncork())
-    }
-    this.socket.write(bytes)
+    if (this.outbox.push(bytes) === 1) process.nextTick(() => this.socket.write(Buffer.concat(this.outbox.splice(0))))
     this.sequence = (this.sequence + 1) & 0xffff
   }
 
