@@ -28,7 +28,17 @@ const writeLicences = (outdir, inputs) => {
   fs.writeFileSync(join(outdir, "LICENSES.txt"), licences.join("\n\n----\n\n"))
 }
 
-const common = { absWorkingDir: root, bundle: true, platform: "node", target: "node20.19", logLevel: "warning" }
+/** Left to itself, esbuild replaces each literal that has a `\p{…}` with a call of `new RegExp`, which is slow in a loop. */
+const supported = { "regexp-unicode-property-escapes": true }
+
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: "node",
+  target: "node20.19",
+  supported,
+  logLevel: "warning",
+}
 
 /** Splitting gives the entry points one copy of core. What is not a dependency, Effect's platform code, goes inside. */
 const lib = async (outdir) => {
@@ -83,7 +93,7 @@ const promise = async (outdir) => {
       ...options,
       outfile: join(outdir, "index.cjs"),
       format: "cjs",
-      supported: { "dynamic-import": false },
+      supported: { ...supported, "dynamic-import": false },
       define: { "import.meta.url": "bundleUrl" },
       banner: { js: promiseBanner },
       plugins: [effectKeepsToItself],
@@ -134,7 +144,7 @@ const bundle = async (file, external) => {
     mainFields: ["module", "main"],
     minify: true,
     legalComments: "none",
-    supported: { "dynamic-import": false },
+    supported: { ...supported, "dynamic-import": false },
     define: { "import.meta.url": "bundleModule.url" },
     banner: { js: '(function (require, bundleModule) { "use strict";' },
     footer: { js: "})" },
@@ -154,6 +164,8 @@ const notInLean = [
   "deskwait/mcp",
   "../workflow/File.js",
   "./Acting.js",
+  "./input/*",
+  "./Gtk3Input.js",
   "./trace/Trace.js",
   "./desktop/Command.js",
   "./doctor/Doctor.js",

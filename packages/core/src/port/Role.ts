@@ -121,9 +121,13 @@ const indexBy = (namesOf: (role: Role) => ReadonlyArray<string>) => {
 }
 
 const byOwnName = indexBy((role) => [role])
-const byNativeName = indexBy((role) => Object.values(nativeNames(role)).flat())
+/** Built on first use, since it takes a millisecond that a wait for an app or a window need not spend. */
+let byNativeName: typeof byOwnName | undefined
 
-const lookUp = (name: string) => byOwnName.get(fold(name)) ?? byNativeName.get(fold(name)) ?? []
+const lookUp = (name: string) => {
+  byNativeName ??= indexBy((role) => Object.values(nativeNames(role)).flat())
+  return byOwnName.get(fold(name)) ?? byNativeName.get(fold(name)) ?? []
+}
 
 /** The role that an AX role or subrole, or an AT-SPI role name, has by default. */
 export const fromNative = (name: string): Role | undefined => lookUp(name)[0]

@@ -3,16 +3,11 @@ import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import * as Pictures from "../pictures/index.js"
 import { Apps } from "./apps/Apps.js"
-import * as Changes from "./hints/Changes.js"
-import * as Watchers from "./hints/Watchers.js"
+import type * as Inside from "./Inside.js"
 import { type Deadline, within } from "./io/Deadline.js"
 import * as Faults from "./io/Faults.js"
 import type { Session } from "./Session.js"
 import { variables } from "./session/Env.js"
-import * as WindowTrees from "./tree/WindowTrees.js"
-import { capture } from "./windows/Capture.js"
-import { FrameFinder } from "./windows/FrameFinder.js"
-import { Windows } from "./windows/Windows.js"
 
 const cameras = Effect.promise(() => import("./windows/Cameras.js"))
 
@@ -44,27 +39,22 @@ const orGap = <A>(read: Promise<{ value: ReadonlyArray<A>; gaps: ReadonlyArray<G
 
 export const make = (session: Session, options: { readonly hints: boolean }) => {
   const apps = new Apps(session)
-  const windows = new Windows(session, apps)
-  const frameFinder = new FrameFinder(session, apps, windows)
 
-  const tree = WindowTrees.reader(session, frameFinder)
+  // A wait for an app needs none of the code for windows, so that is set up on first use, for a quicker start.
+  let loading: Promise<Inside.Parts> | undefined
+  const inside = () => (loading ??= import("./Inside.js").then(({ make }) => make(session, apps)))
 
   const desktop: DesktopService = {
     ready: ready(session),
     apps: (ms) => within(ms, (deadline) => orGap(apps.list(deadline))),
     processes: (sought, ms) => within(ms, (deadline) => orGap(apps.processes(sought, deadline))),
-    windows: (of, ms) => within(ms, (deadline) => orGap(windows.list(of, deadline))),
-    tree: (window, query) => within(query.withinMs, (deadline) => tree(window, query, deadline)),
-    capture: (window, ms) => within(ms, (deadline) => capture(session, window, deadline)),
+    windows: (of, ms) => within(ms, async (deadline) => orGap((await inside()).windows.list(of, deadline))),
+    tree: (window, query) => within(query.withinMs, async (deadline) => (await inside()).tree(window, query, deadline)),
+    capture: (window, ms) => within(ms, async (deadline) => (await inside()).capture(window, deadline)),
     camera: (window) => Effect.flatMap(cameras, ({ open }) => open(session, window)),
     recognize: Pictures.recognize(session.given),
     changes: (topic) =>
-      options.hints
-        ? Changes.stream(
-            session,
-            Watchers.of(topic, session, (pid) => frameFinder.peerBehind(pid)),
-          )
-        : Stream.never,
+      options.hints ? Stream.unwrap(Effect.promise(async () => (await inside()).changes(topic))) : Stream.never,
     // A ref is the app's own name for an object, and lasts as long as the object does.
     retain: () => Effect.void,
   }
@@ -72,8 +62,8 @@ export const make = (session: Session, options: { readonly hints: boolean }) => 
   const actions: ActionsService = {
     perform: (action, sending) =>
       Effect.flatMap(
-        Effect.promise(() => import("./input/Perform.js")),
-        ({ perform }) => perform({ session, apps, windows, frameFinder }, action, sending),
+        Effect.promise(() => Promise.all([import("./input/Perform.js"), inside()])),
+        ([{ perform }, { frameFinder, windows }]) => perform({ session, apps, windows, frameFinder }, action, sending),
       ),
     turn: Effect.flatMap(
       Effect.promise(() => import("./input/devices/Turn.js")),
