@@ -14,6 +14,9 @@ const isLean =
   !usesPictures
 const bundle = path.join(__dirname, "../../../dist/bin", isLean ? "lean.cjs" : "whole.cjs")
 
+// V8 lets a busy server's garbage grow to several times its live heap. Its flags must be set before a cache is read.
+if (command === "mcp") require("node:v8").setFlagsFromString("--heap-growing-percent=50")
+
 const orUndefined = (attempt) => {
   try {
     return attempt()
