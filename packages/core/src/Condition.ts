@@ -267,10 +267,10 @@ export const all = <const All extends ReadonlyArray<Any> | Record<string, Any>>(
     Array.isArray(conditions) ? values : Object.fromEntries(entries.map(([name], index) => [name, values[index]]))
   const probes = Effect.gen(function* () {
     const parts = yield* Effect.forEach(entries, ([name, self]) => Probe.joined(asBranch(name, self)))
-    const { confirm, fresh, listen } = Together.make(parts, Verdict.isHolds)
+    const { confirm, listen } = Together.make(parts, Verdict.isHolds)
     const look = (look: Probe.Look) =>
       Effect.gen(function* () {
-        const joint = yield* fresh(look)
+        const joint = yield* Moment.afresh(look)
         const first = yield* Effect.forEach(parts, (part) => part.look(joint), { concurrency: "unbounded" })
         const verdicts = Aim.needs(look).endsOnMiss ? first : yield* confirm(look, first)
         return Verdict.map(Verdict.every(verdicts), reshape)

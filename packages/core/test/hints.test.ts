@@ -1,4 +1,5 @@
 import { expect, it } from "@effect/vitest"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { aButton, button, finish, later, launch, scripted, tampered, waitFor } from "./support.js"
@@ -70,4 +71,27 @@ it.effect(
     const result = yield* finish(hinting("elements", [20, 60])(waitFor({ ...saveAppears, stable_ms: 150 })))
     expect(result).toMatchObject({ status: "matched", elapsed_ms: 150 })
   }),
+)
+
+it.effect.each([
+  ["the parent of what is to go is followed by a proof at once", (root) => root.ref, [false]],
+  ["anything else is followed by a shortcut", (root) => root.children[1].ref, [true]],
+])("a hint about %s", ([, named, expected]) =>
+  scripted(function* () {
+    yield* launch(button("Stop"), button("Other"))
+    const shortcuts = []
+    let near
+    const hinted = tampered((desktop) => ({
+      changes: ({ kind }) =>
+        kind === "elements" ? Stream.map(Stream.fromEffect(Effect.sleep(20)), () => ({ near })) : Stream.never,
+      tree: (window, query) =>
+        Effect.zipWith(desktop.tree(window, { ...query, roles: undefined }), Clock.currentTimeMillis, (tree, now) => {
+          near ??= named(tree.root)
+          if (now === 20) shortcuts.push(query.mayMiss === true)
+          return { ...tree, isNested: true }
+        }),
+    }))
+    yield* finish(hinted(waitFor({ until: "element_gone", element: aButton("Stop"), timeout_ms: 100 })))
+    expect(shortcuts).toEqual(expected)
+  })(),
 )

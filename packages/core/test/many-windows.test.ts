@@ -1,7 +1,9 @@
 import { expect, it } from "@effect/vitest"
 import { TestDesktop } from "deskwait/testing"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import { aButton, button, finish, reasons, scripted, waitFor, withTrees } from "./support.js"
+import * as Stream from "effect/Stream"
+import { aButton, button, finish, reasons, scripted, tampered, waitFor, withTrees } from "./support.js"
 
 const windows = Array.from({ length: 100 }, (_, index) => ({
   id: `window ${index}`,
@@ -41,5 +43,36 @@ it.effect(
     const hangs = (tree) =>
       tree.root.children[0]?.title === "Save 70" ? { gaps: [{ reason: "unresponsive", detail: "" }] } : tree
     expect(reasons(yield* finish(withTrees(hangs)(isGone("Absent"))))).toEqual(["unresponsive"])
+  }),
+)
+
+/** Each read of a tree takes this long. When each began is logged. */
+const slowly = (ms, starts) =>
+  tampered((desktop) => ({
+    tree: (...args) =>
+      Effect.flatMap(Clock.currentTimeMillis, (now) => starts.push(now) && Effect.delay(desktop.tree(...args), ms)),
+  }))
+
+const neverAppears = (timeout_ms) => waitFor({ until: "text_contains", title: "Note 0", text: "Absent", timeout_ms })
+
+it.effect(
+  "waits that come while two reads are running share the next, and none takes a read that began before it",
+  scripted(function* () {
+    yield* launch
+    const starts = []
+    const waits = [0, 100, 200, 300, 400].map((ms) => Effect.delay(neverAppears(0), ms))
+    const results = yield* finish(slowly(500, starts)(Effect.all(waits, { concurrency: "unbounded" })))
+    expect([starts, results.flatMap(reasons)]).toEqual([[0, 100, 500], []])
+  }),
+)
+
+it.effect(
+  "a scheduled look that would run past the deadline gives way to the last",
+  scripted(function* () {
+    yield* launch
+    const starts = []
+    const unhinted = tampered(() => ({ changes: () => Stream.never }))
+    yield* finish(unhinted(slowly(500, starts)(neverAppears(1_000))))
+    expect(starts).toEqual([0, 1_000])
   }),
 )

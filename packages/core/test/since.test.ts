@@ -185,3 +185,20 @@ describe("state", () => {
     }),
   )
 })
+
+it.effect.each([
+  ["a text that a page has replaced takes one read", [label("new", "Done")], 1],
+  ["a text that has only gone takes two", [], 2],
+])("since: %s", ([, added, expected]) =>
+  scripted(function* () {
+    const app = yield* launch({ id: "page", role: "document", children: [label("old", "Saving"), button("Stop")] })
+    let reads = 0
+    const replace = Effect.all([app.remove("old"), ...added.map((each) => app.add("page", each))])
+    const both = Effect.flatMap(Effect.zipLeft(state(), replace), (first) => {
+      reads = 0
+      return since(first)
+    })
+    const changes = yield* withTrees((tree) => ++reads && tree)(both)
+    expect([changes.state.includes("Saving"), reads]).toEqual([true, expected])
+  })(),
+)

@@ -1,12 +1,12 @@
 /** Every condition on what is inside windows gets its verdict here, so that none can report an unconfirmed absence. */
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
-import * as Reader from "../desktop/Reader.js"
 import * as Places from "../locate/Places.js"
 import type * as Resolver from "../locate/Resolver.js"
 import type * as Search from "../locate/Search.js"
 import type { DesktopError, ElementRef, Gap } from "../port/index.js"
 import * as Aim from "../wait/Aim.js"
+import * as Moment from "../wait/Moment.js"
 import type { Look } from "../wait/Probe.js"
 import * as Verdict from "../wait/Verdict.js"
 import * as Pages from "./Pages.js"
@@ -86,7 +86,7 @@ export const make = <A>(resolver: Resolver.Resolver, need: Resolver.Need, examin
 
   /** Lists the windows again after a miss. The thing may have moved to a new window, or the session may have locked. */
   const windowGaps = (look: Look, before: Resolver.ContainersFound) =>
-    Effect.map(Effect.flatMap(Reader.afresh(look), resolver.windows), (after) =>
+    Effect.map(Effect.flatMap(Moment.afresh(look), resolver.windows), (after) =>
       after.all.some(({ id }) => !before.windows.all.some((window) => window.id === id))
         ? [windowOpened]
         : after.gaps.filter(({ reason }) => reason === "locked"),
@@ -104,7 +104,7 @@ export const make = <A>(resolver: Resolver.Resolver, need: Resolver.Need, examin
       let torn: ReadonlyArray<Gap> = []
       let mayBeTorn = Tearing.mayBeTorn(first.reads, { wasStirred: reader.wasStirredSince(look.since), lastSeen })
       for (let reads = 1; mayBeTorn && torn.length === 0 && reads < Tearing.mostReads(first.reads); reads++) {
-        const again = yield* Reader.afresh(look)
+        const again = yield* Moment.afresh(look)
         const next = yield* judge(again, containers)
         if (!couldEndOnAbsence(look, next.verdict)) return next.verdict
         torn = Tearing.gapsBetween(last.reads, next.reads)

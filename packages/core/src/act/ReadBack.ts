@@ -78,7 +78,7 @@ export const until = ({ element, window }: Search.Located, isHoped: (element: El
     return gaps.length > 0 ? { isAsHoped: false, element: undefined, gaps } : last
   })
 
-/** The end of an action whose element shows what was hoped for. */
+/** The result when the element shows the change. It stays unconfirmed if the app may not have been told of it. */
 export const seen = (after: Element | undefined, { mayBeUnheard, unconfirmed }: Outcome): Done =>
   mayBeUnheard ? { after, unconfirmed } : { after }
 

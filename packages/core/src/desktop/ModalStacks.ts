@@ -5,6 +5,7 @@
  */
 
 import * as Elements from "../match/Elements.js"
+import { remembering } from "../match/Remembering.js"
 import type { Element, ElementRef, WindowFacts } from "../port/index.js"
 import { perDesktop } from "./PerDesktop.js"
 
@@ -23,12 +24,12 @@ const mostWindows = 64
 const mostRefs = 256
 
 /** The one dialog that a window shows, if the rest of its page is hidden behind it. */
-export const soleModalIn = (root: Element) => {
+export const soleModalIn = remembering((root: Element) => {
   const pages = [root, ...Elements.documents(root)]
   if (!Elements.gapsOf(pages).some(({ isLasting, reason }) => reason === "obscured" && !isLasting)) return undefined
   const [dialog, ...others] = Elements.flatten(root).filter((each) => each !== root && each.role === "dialog")
   return others.length === 0 ? dialog : undefined
-}
+})
 
 /** What every wait, read and action on one desktop has met. */
 export const of = perDesktop(() => {

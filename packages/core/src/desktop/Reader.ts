@@ -37,7 +37,7 @@ const sharedOf = perDesktop(() => ({
 /** Searches by role and whole reads are shared apart, so that a slow whole read never slows a quick search. */
 const treeKey = (windows: ReadonlyArray<WindowFacts>, { fields: _, roles, ...options }: Query) =>
   JSON.stringify([
-    windows.map(({ id, pid }) => [pid, id]),
+    windows.map(({ id, pid }) => `${pid} ${id}`).join(),
     roles === undefined,
     options.root,
     options.near,
@@ -96,7 +96,7 @@ export const open = Effect.gen(function* () {
         // The read may have been another wait's, with less time than this one has.
         const wasHurried = gaps.some(({ reason }) => reason === "truncated_deadline")
         if (wasHurried && now.ms < endOfReads(look) - worthRetryingMs) return read(now)
-        // What ends a gap, such as a window being restored, is hinted at as a change of the lists.
+        // An older reading's gap may have ended with only a hint about the lists, as when a window is restored.
         return since === look.since ? Effect.succeed(found) : read(look.since)
       })
     })
@@ -141,9 +141,6 @@ export const briefly = (look: Look, ms: number) =>
     Moment.millis,
     (now): Look => ({ ...look, deadline: Math.min(look.deadline, now + ms - Limits.readGraceMs) }),
   )
-
-/** The same look, with readings of its own. */
-export const afresh = (look: Look) => Effect.map(Moment.now, (since): Look => ({ ...look, since, hintedAt: undefined }))
 
 /** A look outside any wait, whose reads end within `ms`. */
 export const single = (ms: number) =>

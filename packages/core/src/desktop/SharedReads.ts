@@ -11,8 +11,8 @@ export interface Read<Q, A, E> {
 }
 
 interface Flight<Q, A, E> {
-  readonly query: Q
-  readonly began: Moment.Moment
+  /** What it reads, and when it began to. Undefined while it awaits its turn. */
+  readonly start: () => { readonly query: Q; readonly at: Moment.Moment } | undefined
   readonly fiber: Fiber.RuntimeFiber<A, E>
   waiters: number
 }
@@ -20,11 +20,18 @@ interface Flight<Q, A, E> {
 interface Slot<Q, A, E> {
   /** What each user has asked for. A new read serves them all. */
   readonly demands: Map<object, Q>
+  readonly turns: Effect.Semaphore
   latest?: Flight<Q, A, E> | undefined
 }
 
 /** A scope that is rebuilt gives a new key each time, and each key holds a reading. */
 const mostKeysPerUser = 64
+
+/**
+ * Waits that end moments apart each need a read newer than the last one's, and side by side those would all be slow. So
+ * only this many run at once, and whoever comes meanwhile shares the next.
+ */
+const mostAtOnce = 2
 
 /** Lets many waits on one thing cost about what one does. Nothing is kept once its last user has left. */
 export const make = <Q, A, E>(queries: {
@@ -39,7 +46,7 @@ export const make = <Q, A, E>(queries: {
   }
 
   const enter = (keys: Set<string>, key: string, query: Q) => {
-    const slot: Slot<Q, A, E> = slots.get(key) ?? { demands: new Map() }
+    const slot: Slot<Q, A, E> = slots.get(key) ?? { demands: new Map(), turns: Effect.unsafeMakeSemaphore(mostAtOnce) }
     slots.set(key, slot)
     slot.demands.set(keys, queries.merge(query, slot.demands.get(keys) ?? query))
     keys.delete(key)
@@ -49,15 +56,25 @@ export const make = <Q, A, E>(queries: {
     return slot
   }
 
-  const board = (slot: Slot<Q, A, E>, { query, run, since }: Read<Q, A, E>) =>
+  const serves = (flight: Flight<Q, A, E>, { query, since }: Read<Q, A, E>) => {
+    const start = flight.start()
+    return start === undefined || (Moment.isAfter(start.at, since) && queries.covers(start.query, query))
+  }
+
+  const launch = (slot: Slot<Q, A, E>, { query, run }: Read<Q, A, E>) => {
+    let start: ReturnType<Flight<Q, A, E>["start"]>
+    const read = Effect.flatMap(Moment.now, (at) => {
+      start = { query: [...slot.demands.values()].reduce(queries.merge, query), at }
+      return run(start.query)
+    })
+    const forked = Effect.forkDaemon(Effect.interruptible(slot.turns.withPermits(1)(read)))
+    return Effect.map(forked, (fiber): Flight<Q, A, E> => ({ start: () => start, fiber, waiters: 0 }))
+  }
+
+  const board = (slot: Slot<Q, A, E>, read: Read<Q, A, E>) =>
     Effect.gen(function* () {
-      let flight = slot.latest
-      if (flight === undefined || !Moment.isAfter(flight.began, since) || !queries.covers(flight.query, query)) {
-        const wide = [...slot.demands.values()].reduce(queries.merge, query)
-        const began = yield* Moment.now
-        flight = { query: wide, began, fiber: yield* Effect.forkDaemon(Effect.interruptible(run(wide))), waiters: 0 }
-        slot.latest = flight
-      }
+      const flight = slot.latest && serves(slot.latest, read) ? slot.latest : yield* launch(slot, read)
+      slot.latest = flight
       flight.waiters++
       return flight
     })

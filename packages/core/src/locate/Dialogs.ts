@@ -130,7 +130,7 @@ export const describe = (
       const giveUpAt = Math.min(look.deadline, (yield* Moment.millis) + treeWaitMs)
       while (isUnbuilt(tree) && look.stage === "waiting" && (yield* Moment.millis) < giveUpAt) {
         yield* Effect.sleep(treeRetryMs)
-        tree = yield* read(yield* Reader.afresh(brief))
+        tree = yield* read(yield* Moment.afresh(brief))
       }
       const { gaps, root } = Elements.trusted(tree)
       const described = shape(dialog, root, extent)

@@ -1,7 +1,8 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import * as Reader from "../desktop/Reader.js"
-import type { Desktop, DesktopError, Gap, Reading } from "../port/index.js"
+import { remembering } from "../match/Remembering.js"
+import type { Desktop, DesktopError, Gap, Reading, WindowFacts } from "../port/index.js"
 import { namesWindow, type Target } from "../request/Arguments.js"
 import type { Look } from "../wait/Probe.js"
 import type * as Verdict from "../wait/Verdict.js"
@@ -39,6 +40,8 @@ export const seenIn = (containers: ContainersFound, inside: Verdict.Seen): Verdi
   return { ...containers.seen, observation: { ...inside.observation, ...containers.seen.observation } }
 }
 
+const wholeOf = remembering((window: WindowFacts): Container => ({ window }))
+
 const lockedOnly = (gaps: ReadonlyArray<Gap>) => gaps.filter(({ reason }) => reason === "locked")
 
 export const open = (target: Target): Effect.Effect<Resolver, DesktopError, Desktop | Scope.Scope> =>
@@ -64,7 +67,8 @@ export const open = (target: Target): Effect.Effect<Resolver, DesktopError, Desk
     const containers: Resolver["containers"] = (look, need) =>
       Effect.gen(function* () {
         const windows = choose(yield* listWindows(look), need)
-        const whole = windows.value.map((window) => ({ window, enableWeb: target.web_accessibility }))
+        const enableWeb = target.web_accessibility
+        const whole = windows.value.map((window) => (enableWeb === undefined ? wholeOf(window) : { window, enableWeb }))
         if (narrow === undefined || whole.length === 0) return { ...windows, value: whole, windows }
 
         const { gaps, value } = yield* narrow(look, whole)

@@ -43,8 +43,19 @@ export interface Found extends Reading<ReadonlyArray<Located>> {
   readonly hasAllFields?: boolean | undefined
 }
 
+/** A read, with the matches in it and the gaps that could hide another. */
+type Searched = Read & Reading<ReadonlyArray<Element>>
+
 /** Reads to try in turn, until one finds something or can be trusted to have missed nothing. */
 type Attempts = Arr.NonEmptyReadonlyArray<Partial<Reader.Query>>
+
+/** What a search remembers of its last look. */
+interface Previous {
+  /** How long the last search of everything took. */
+  readonly wholeMs: number
+  readonly wasEmpty?: boolean
+  readonly parents?: ReadonlySet<ElementRef> | undefined
+}
 
 const followUpMs = 100
 const detailMs = 500
@@ -99,32 +110,37 @@ export const readWhole = (reader: Reader.Reader, look: Look, container: Containe
     (tree): Read => ({ container, tree, isNested: true }),
   )
 
+/** The parents of the elements that were found, where the reads show them. */
+const parentsOf = ({ reads, value }: Found) => {
+  const refs = value.map(({ element }) => element.ref)
+  const lines = reads.flatMap(({ isNested, tree }) => (isNested ? [...Elements.linesTo(tree.root, refs).values()] : []))
+  return new Set(lines.flatMap((line) => line.at(-2)?.ref ?? []))
+}
+
 /** One wait's search for a matcher's elements. It tries the cheap reads first, and pays for proof only when needed. */
 export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Partial<Reader.Query> = {}) => {
   const query = { ...matcher.needs, ...extra }
-  let previous: { readonly wholeMs: number; readonly wasEmpty?: boolean } = { wholeMs: 0 }
+  let previous: Previous = { wholeMs: 0 }
   let followUpAt: number | undefined
   const isPositional = Matcher.isPositional(matcher)
 
-  const foundIn = (container: Container, tree: Tree): Found => {
-    const { gaps, value } = Matcher.search(matcher, tree, container.root !== undefined)
-    const isNested = query.roles === undefined || tree.isNested === true
-    const reads = [{ container, tree, isNested, closedMenus: query.closedMenus }]
-    return { gaps, reads, value: value.map((element) => ({ window: container.window, element })) }
-  }
-
-  const mayHaveMissed = ({ reads, value }: Found) => value.length === 0 && reads[0]?.tree.mayHaveMissed === true
+  const mayHaveMissed = ({ tree, value }: Searched) => value.length === 0 && tree.mayHaveMissed === true
 
   const searchIn = (
     look: Look,
     containers: ReadonlyArray<Container>,
     [attempt, ...others]: Attempts,
-  ): Effect.Effect<ReadonlyArray<Found>, DesktopError> =>
+  ): Effect.Effect<ReadonlyArray<Searched>, DesktopError> =>
     Effect.flatMap(readAll(reader, look, containers, { ...query, ...attempt }), (trees) => {
-      const each = Arr.zipWith(containers, trees, foundIn)
+      const search = Matcher.searcher(matcher)
+      const each = Arr.zipWith(containers, trees, (container, tree): Searched => {
+        const { gaps, value } = search(tree, container.root !== undefined)
+        const isNested = query.roles === undefined || tree.isNested === true
+        return { container, tree, isNested, closedMenus: query.closedMenus, gaps, value }
+      })
       const unsure = each.filter(mayHaveMissed)
       if (unsure.length === 0 || !Arr.isNonEmptyArray(others)) return Effect.succeed(each)
-      const again = unsure.flatMap(({ reads }) => reads.map(({ container }) => container))
+      const again = unsure.map(({ container }) => container)
       return Effect.map(searchIn(look, again, others), (proved) =>
         each.map((found) => proved[unsure.indexOf(found)] ?? found),
       )
@@ -137,10 +153,14 @@ export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Par
     if (query.roles === undefined || isExhaustive || isPositional || isFirstSighting) return [{}]
     if (!provesMiss) return [{ mayMiss: true }]
     // If the last look found nothing, a shortcut would most likely only have to be followed by the proof.
-    return previous.wasEmpty ? [{}] : [{ mayMiss: true }, {}]
+    // The same goes for a hint about the parent of a find, which is how its removal is announced.
+    return previous.wasEmpty || look.near.some((ref) => previous.parents?.has(ref)) ? [{}] : [{ mayMiss: true }, {}]
   }
 
-  /** What was not there before is most likely where the hints point. A hint's element need not lie in a scope. */
+  /**
+   * After a look that found nothing, a new match is most likely near the elements that hints have named. Those may lie
+   * outside a scope, so a scoped search does not take this shortcut.
+   */
   const mayLookNear = (look: Look, containers: ReadonlyArray<Container>) =>
     previous.wasEmpty &&
     !isPositional &&
@@ -157,10 +177,12 @@ export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Par
         ? [{ mayMiss: true, near: look.near, fields: Elements.allFields }]
         : attemptsFor(look)
       const began = yield* Moment.millis
-      const each = yield* searchIn(look, containers, attempts)
-      const found = { ...merge(each), reads: each.flatMap(({ reads }) => reads) }
+      const reads = yield* searchIn(look, containers, attempts)
+      const value = reads.flatMap(({ container: { window }, value }) => value.map((element) => ({ window, element })))
+      const found = { value, gaps: reads.flatMap(({ gaps }) => gaps), reads }
       const wasEmpty = found.value.length === 0
-      previous = { wholeMs: isNear ? previous.wholeMs : (yield* Moment.millis) - began, wasEmpty }
+      const parents = Aim.needs(look).endsOnMiss && !wasEmpty ? parentsOf(found) : undefined
+      previous = { wholeMs: isNear ? previous.wholeMs : (yield* Moment.millis) - began, wasEmpty, parents }
       // The whole search follows a few times its own cost later. Rounding that up to a step, counted from the hint,
       // makes every wait on this window pick the same moment, so that they share one read.
       const steps = Math.max(1, Math.ceil((4 * previous.wholeMs) / followUpMs))

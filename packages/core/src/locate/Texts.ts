@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import type { Reader } from "../desktop/Reader.js"
 import * as Elements from "../match/Elements.js"
 import type * as Matcher from "../match/Matcher.js"
+import { remembering } from "../match/Remembering.js"
 import * as Transcript from "../match/Transcript.js"
 import type { DesktopError, Element, ElementRef, Field, Gap, Reading, Tree } from "../port/index.js"
 import * as Aim from "../wait/Aim.js"
@@ -31,15 +32,12 @@ export type ReadTexts = (
 
 const fields: ReadonlyArray<Field> = ["title", "value"]
 
-/** Waits that share a tree share its text too, which is costly to bring to the form in which it is compared. */
-const texts = new WeakMap<Tree, Omit<ContainerText, "container">>()
-
-const textOf = ({ container, tree }: Search.Read): ContainerText => {
+const textIn = remembering((tree: Tree) => {
   const { gaps, root } = Elements.trusted(tree)
-  const text = texts.get(tree) ?? { root, transcript: Transcript.of(root, gaps) }
-  texts.set(tree, text)
-  return { container, ...text }
-}
+  return { root, transcript: Transcript.of(root, gaps) }
+})
+
+const textOf = ({ container, tree }: Search.Read): ContainerText => ({ container, ...textIn(tree) })
 
 export const ofContainers =
   (reader: Reader): ReadTexts =>
@@ -74,7 +72,7 @@ export const ofElement = (reader: Reader, matcher: Matcher.Matcher): ReadTexts =
         return { ...found, value: [], gaps: [{ reason: "ambiguous", detail } satisfies Gap] }
       }
       const gaps = yield* rivalGaps(look, found, only.element)
-      // What is meant by its place is whichever element has that place now.
+      // With `nth`, the match is whichever element has that position now, so it is not kept.
       if (gaps.length === 0 && matcher.request.nth === undefined) kept = only.element.ref
       return { ...found, gaps, gapsBeside: found.gaps }
     })

@@ -1,6 +1,7 @@
 /** The backends' facts in the shapes that users see. */
 
 import * as Elements from "../match/Elements.js"
+import { remembering } from "../match/Remembering.js"
 import type { AppFacts, Element, WindowFacts } from "../port/index.js"
 import type * as Results from "../request/Results.js"
 import * as Compare from "../text/Compare.js"
@@ -40,16 +41,18 @@ export const app = ({ ids, isActive, name, pid }: AppFacts): Results.App => ({
   target: { pid },
 })
 
-export const window = (facts: WindowFacts): Results.Window => ({
-  pid: facts.pid,
-  window_id: facts.id,
-  window_title: label(facts.title),
-  bounds: facts.bounds,
-  is_on_screen: facts.isOnScreen,
-  is_minimized: facts.isMinimized,
-  is_key: facts.isKey,
-  target: target(facts),
-})
+export const window = remembering(
+  (facts: WindowFacts): Results.Window => ({
+    pid: facts.pid,
+    window_id: facts.id,
+    window_title: label(facts.title),
+    bounds: facts.bounds,
+    is_on_screen: facts.isOnScreen,
+    is_minimized: facts.isMinimized,
+    is_key: facts.isKey,
+    target: target(facts),
+  }),
+)
 
 /**
  * An element's bounds on the screen. They are null if the window's are unknown, as they are then only relative to it.

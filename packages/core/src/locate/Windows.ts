@@ -101,9 +101,10 @@ export const track = (reader: Reader, target: Target, options: { readonly keeps:
       // A watch has no end, so it forgets the windows that have closed.
       const isListWhole = running.gaps.length + listed.gaps.length === 0
       if (isListWhole) picked.clear()
-      if (options.keeps) for (const { id } of value) picked.add(id)
+      if (options.keeps && hasTitle) for (const { id } of value) picked.add(id)
 
-      const titleGaps = all.flatMap((window) => (isMeant(window) ? [] : doubtsAbout(window, running.value)))
+      const others = value.length < all.length ? all.filter((window) => !isMeant(window)) : []
+      const titleGaps = others.flatMap((window) => doubtsAbout(window, running.value))
       // An id names one window, so once it is found a partial list hides nothing. A lock hides everything.
       const isSettled = target.window !== undefined && value.length > 0
       const gaps = [...running.gaps, ...listed.gaps, ...titleGaps].filter(

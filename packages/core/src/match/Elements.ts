@@ -1,20 +1,23 @@
 import type { Element, ElementGap, ElementRef, Field, Gap, Role, State, Tree } from "../port/index.js"
 import * as Gaps from "./Gaps.js"
+import { remembering } from "./Remembering.js"
 
 export const allFields: ReadonlyArray<Field> = ["title", "description", "value", "identifier", "bounds"]
 
 export const is = (element: Element, state: State) => element.states.includes(state)
 
-/** An element and everything below it, in reading order. */
-export const flatten = (root: Element | undefined): ReadonlyArray<Element> => {
+const flattened = remembering((root: Element): ReadonlyArray<Element> => {
   const found: Array<Element> = []
   const visit = (element: Element) => {
     found.push(element)
     for (const child of element.children) visit(child)
   }
-  if (root !== undefined) visit(root)
+  visit(root)
   return found
-}
+})
+
+/** An element and everything below it, in reading order. */
+export const flatten = (root: Element | undefined) => (root === undefined ? [] : flattened(root))
 
 /** A password's value is never passed on, even if a backend slips. */
 export const readableValue = (element: Element) => (element.role === "password_field" ? undefined : element.value)
@@ -60,8 +63,10 @@ const doubts = {
 } as const
 
 /** The part of a tree that can be believed, and the gaps that could hide anything in it. */
-export const trusted = (tree: Tree): { readonly root: Element | undefined; readonly gaps: ReadonlyArray<Gap> } => {
-  const given = tree.gaps.map(Gaps.withoutPlace)
-  const doubt = tree.isStale ? "stale" : tree.root === undefined ? "unreached" : tree.mayHaveMissed && "shortcut"
-  return { root: tree.isStale ? undefined : tree.root, gaps: given.length === 0 && doubt ? [doubts[doubt]] : given }
-}
+export const trusted = remembering(
+  (tree: Tree): { readonly root: Element | undefined; readonly gaps: ReadonlyArray<Gap> } => {
+    const given = tree.gaps.map(Gaps.withoutPlace)
+    const doubt = tree.isStale ? "stale" : tree.root === undefined ? "unreached" : tree.mayHaveMissed && "shortcut"
+    return { root: tree.isStale ? undefined : tree.root, gaps: given.length === 0 && doubt ? [doubts[doubt]] : given }
+  },
+)

@@ -103,17 +103,17 @@ const testsOf = (matcher: Matcher): ReadonlyArray<Criteria.Test> => [
 ]
 
 /** With no role, a text that only repeats the label of what it lies in is that element, and not a second one. */
-const repeatedLabels = ({ request, roles }: Matcher, root: Element | undefined) => {
+const repeatedLabels = ({ request }: Matcher, root: Element | undefined) => {
   const repeated = new Set<Element>()
   const visit = (element: Element, label: string) => {
     const own = Compare.label(element.title ?? "")
     if (element.role === "static_text" && own !== "" && own === label) repeated.add(element)
     for (const child of element.children) visit(child, own || label)
   }
-  // Only the text itself has the value or the identifier, so then it is all that could match.
+  // A matcher on a value or an identifier can match only the text and not its control, so then the text is kept.
   const isByLabel =
     (request.value ?? request.value_contains ?? request.value_matches ?? request.identifier) === undefined
-  if (roles === undefined && isByLabel) for (const child of root?.children ?? []) visit(child, "")
+  if (isByLabel) for (const child of root?.children ?? []) visit(child, "")
   return repeated
 }
 
@@ -136,49 +136,57 @@ const atPlace = (findings: Findings, nth: number): Findings => {
   return match === undefined || doubts.length > 0 ? doubts : [match]
 }
 
-const findingsOf = (
-  matcher: Matcher,
-  tree: Tree,
-  isScope: boolean,
-  more: ReadonlyArray<Criteria.Test> = [],
-): Findings => {
-  const { root, gaps } = Elements.trusted(tree)
+type Find = (tree: Tree, isScope: boolean) => Findings
+
+const finder = (matcher: Matcher, more: ReadonlyArray<Criteria.Test> = []): Find => {
   const { contains_text, nth } = matcher.request
   const tests = [...more, ...testsOf(matcher)]
-  const repeated = repeatedLabels(matcher, root)
-  const isRootSought = !isScope && matcher.roles !== undefined
-  const findings: Array<Element | Gap> = [...gaps]
-  for (const element of Elements.flatten(root)) {
-    const answer = (element !== root || isRootSought) && !repeated.has(element) && judge(tests, element)
-    if (answer !== false) findings.push(...(answer === true ? [element] : answer))
-    for (const gap of element.gaps ?? []) {
-      if (gap.hides === "children" && (seeksAnyOf(matcher, gap.only) ?? true)) findings.push(Gaps.placed(element, gap))
+  return (tree, isScope) => {
+    const { root, gaps } = Elements.trusted(tree)
+    const repeated = matcher.roles === undefined ? repeatedLabels(matcher, root) : undefined
+    const isRootSought = !isScope && matcher.roles !== undefined
+    const findings: Array<Element | Gap> = [...gaps]
+    for (const element of Elements.flatten(root)) {
+      const answer = (element !== root || isRootSought) && !repeated?.has(element) && judge(tests, element)
+      if (answer !== false) findings.push(...(answer === true ? [element] : answer))
+      for (const gap of element.gaps ?? []) {
+        if (gap.hides === "children" && (seeksAnyOf(matcher, gap.only) ?? true))
+          findings.push(Gaps.placed(element, gap))
+      }
     }
+    const meant = matcher.roles === undefined && contains_text !== undefined ? innermost(findings, root) : findings
+    return nth === undefined ? meant : atPlace(meant, nth)
   }
-  const meant = matcher.roles === undefined && contains_text !== undefined ? innermost(findings, root) : findings
-  return nth === undefined ? meant : atPlace(meant, nth)
 }
 
-/** The pinned element while it lives, and after that, what its stand-in finds. */
-const findingsOfPin = (
-  matcher: Matcher,
-  { ref, standIn }: NonNullable<Request["pin"]>,
-  tree: Tree,
-  isScope: boolean,
-) => {
-  const isIt = (element: Element) => element.ref === ref
-  const isRebuilt = standIn !== undefined && !Elements.flatten(Elements.trusted(tree).root).some(isIt)
-  if (!isRebuilt) return findingsOf(matcher, tree, isScope, [isIt])
-  const tests = testsOf(matcher)
-  return findingsOf(unpinned(standIn), tree, isScope).flatMap((candidate): Findings => {
-    const answer = !isMatch(candidate) || judge(tests, candidate)
-    return answer === true ? [candidate] : answer || []
-  })
-}
+/** Finds the pinned element while it lives, and after that, what its stand-in finds. */
+const finderOfPin =
+  (matcher: Matcher, { ref, standIn }: NonNullable<Request["pin"]>): Find =>
+  (tree, isScope) => {
+    const isIt = (element: Element) => element.ref === ref
+    const isRebuilt = standIn !== undefined && !Elements.flatten(Elements.trusted(tree).root).some(isIt)
+    if (!isRebuilt) return finder(matcher, [isIt])(tree, isScope)
+    const tests = testsOf(matcher)
+    return finder(unpinned(standIn))(tree, isScope).flatMap((candidate): Findings => {
+      const answer = !isMatch(candidate) || judge(tests, candidate)
+      return answer === true ? [candidate] : answer || []
+    })
+  }
 
-/** The elements that match, and only those gaps that could hide another. A scope is not searched for itself. */
-export const search = (matcher: Matcher, tree: Tree, isScope: boolean): Reading<ReadonlyArray<Element>> => {
+const nothing = { value: [], gaps: [] }
+
+/**
+ * One search, which may go through many trees. In each it gives the elements that match, and only those gaps that could
+ * hide another. A scope is not searched for itself.
+ */
+export const searcher = (matcher: Matcher) => {
   const { pin } = matcher.request
-  const findings = pin ? findingsOfPin(matcher, pin, tree, isScope) : findingsOf(matcher, tree, isScope)
-  return { value: findings.filter(isMatch), gaps: findings.filter((finding): finding is Gap => !isMatch(finding)) }
+  const find = pin ? finderOfPin(matcher, pin) : finder(matcher)
+  return (tree: Tree, isScope: boolean): Reading<ReadonlyArray<Element>> => {
+    const findings = find(tree, isScope)
+    if (findings.length === 0) return nothing
+    return { value: findings.filter(isMatch), gaps: findings.filter((finding): finding is Gap => !isMatch(finding)) }
+  }
 }
+
+export const search = (matcher: Matcher, tree: Tree, isScope: boolean) => searcher(matcher)(tree, isScope)

@@ -7,6 +7,7 @@ import * as Spelling from "../text/Spelling.js"
 import * as Criteria from "./Criteria.js"
 import * as Elements from "./Elements.js"
 import { hasRole, type Matcher } from "./Matcher.js"
+import { remembering } from "./Remembering.js"
 import type { Transcript } from "./Transcript.js"
 
 type Ranked = NearMiss & { readonly rank: number }
@@ -19,29 +20,35 @@ const closest = (candidates: ReadonlyArray<Ranked>): ReadonlyArray<NearMiss> =>
     .slice(0, 5)
     .map(({ rank: _, ...miss }) => ({ ...miss, title: Quote.slice(miss.title, 0, 200) }))
 
-/** App names, window titles or lines of text that could be what was meant. */
-export const among = (sought: string, texts: ReadonlyArray<string>) =>
-  closest(
-    texts.flatMap((text) => {
-      const close = Spelling.resemblance(sought, text)
-      return close === undefined ? [] : [{ title: Compare.tidy(text), ...close }]
+const amongWords = (sought: string, words: ReadonlyArray<Spelling.Word>) => {
+  const wanted = Spelling.wordOf(sought)
+  return closest(
+    words.flatMap((word) => {
+      const close = Spelling.compare(wanted, word)
+      return close === undefined ? [] : [{ title: Compare.tidy(word.text), ...close }]
     }),
   )
+}
+
+/** App names, window titles or lines of text that could be what was meant. */
+export const among = (sought: string, texts: ReadonlyArray<string>) => amongWords(sought, texts.map(Spelling.wordOf))
 
 /** Comparing costs far more than searching does, and a wait that has failed should say so on time. */
 const mostLinesCompared = 5_000
 const longestLineCompared = 1_000
 
-/** Lines of text that could be what was meant. In a very long text, only its start and its end are tried. */
-export const amongLines = (sought: string, transcripts: ReadonlyArray<Transcript>) => {
-  const lines = transcripts.flatMap(({ text }) => text.split("\n"))
+const startAndEnd = <A>(lines: ReadonlyArray<A>) => {
   const half = mostLinesCompared / 2
-  const tried = lines.length > mostLinesCompared ? [...lines.slice(0, half), ...lines.slice(-half)] : lines
-  return among(
-    sought,
-    tried.map((line) => Quote.slice(line, 0, longestLineCompared)),
-  )
+  return lines.length > mostLinesCompared ? [...lines.slice(0, half), ...lines.slice(-half)] : lines
 }
+
+const linesOf = remembering(({ text }: Transcript) =>
+  startAndEnd(text.split("\n")).map((line) => Spelling.wordOf(Quote.slice(line, 0, longestLineCompared))),
+)
+
+/** Lines of text that could be what was meant. In a very long text, only its start and its end are tried. */
+export const amongLines = (sought: string, transcripts: ReadonlyArray<Transcript>) =>
+  amongWords(sought, startAndEnd(transcripts.flatMap(linesOf)))
 
 const { states } = Criteria
 
@@ -72,9 +79,9 @@ const nearMiss = (
   const isUnlike = matcher.roles === undefined && criteria.every(({ name }) => failed.includes(name))
   if (failed.includes("title_matches")) return element.title && matcher.roles ? miss("another title", 10) : []
   const named = failed.some((name) => name === "title" || name === "title_contains")
-    ? Spelling.resemblance(request.title ?? request.title_contains ?? "", element.title ?? "")
+    ? Spelling.resemblance(request.title ?? request.title_contains, element.title)
     : failed.includes("identifier")
-      ? Spelling.resemblance(request.identifier ?? "", element.identifier ?? "")
+      ? Spelling.resemblance(request.identifier, element.identifier)
       : isUnlike
         ? undefined
         : { why: failed.includes("contains_text") ? "other text inside" : "another value", rank: 9 }

@@ -1,6 +1,7 @@
 import type { Element, Gap, Role } from "../port/index.js"
 import * as Compare from "../text/Compare.js"
 import * as Elements from "./Elements.js"
+import { remembering } from "./Remembering.js"
 
 /** The text that a person could read in an element, one piece a line. */
 export interface Transcript {
@@ -112,16 +113,6 @@ const fromPieces = (raw: ReadonlyArray<Piece>, gaps: ReadonlyArray<Gap>): Transc
   const labels = pieces.filter((piece) => !piece.isValue).map((piece) => piece.text)
   const text = pieces.map((piece) => piece.text).join("\n")
   return { text, labels, isAllLabels: labels.length === pieces.length, gaps }
-}
-
-/** Waits share their reads, so what is worked out from a read is shared too, for as long as the read is kept. */
-const remembering = <K extends object, A>(compute: (key: K) => A) => {
-  const known = new WeakMap<K, A>()
-  return (key: K) => {
-    const value = known.get(key) ?? compute(key)
-    known.set(key, value)
-    return value
-  }
 }
 
 const ofRoot = remembering((root: Element) => {

@@ -2,7 +2,6 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Struct from "effect/Struct"
-import * as Reader from "../desktop/Reader.js"
 import * as Paths from "../locate/Paths.js"
 import type { Resolver } from "../locate/Resolver.js"
 import * as Snapshots from "../locate/Snapshots.js"
@@ -76,7 +75,7 @@ const compare = (resolver: Resolver, look: Look, baseline: Baseline.Baseline) =>
     const giveUpAt = Math.min(ended + patienceMs, look.deadline - 2 * (ended - look.since.ms))
     while (compared.lookAgainAt !== undefined && Math.max(compared.lookAgainAt, yield* Moment.millis) < giveUpAt) {
       yield* Moment.sleepUntil(compared.lookAgainAt)
-      compared = yield* compareWith(yield* Reader.afresh(look), baseline.memory)
+      compared = yield* compareWith(yield* Moment.afresh(look), baseline.memory)
     }
     return compared
   })

@@ -1,15 +1,15 @@
 /** Text as it is compared, so that what looks the same is the same. */
 export const lineEnds = /\r\n|[\r\v\f\u0085\u2028\u2029]/g
-const invisible = /[^\P{Cc}\t\n]|[\p{Default_Ignorable_Code_Point}\ufffc]/gu
 const isPlainAscii = (text: string) => /^[ -_a-~\n]*$/.test(text)
+const isTidyAscii = (text: string) => !/[^ -_a-~]|^ | $| {2}/.test(text)
 
-/** A value as it is compared: what looks the same is the same. */
+/** A value as it is compared. It loses its invisible characters, and its spaces, quotes and dots become the plain ones. */
 export const plain = (text: string): string =>
   isPlainAscii(text)
     ? text
     : text
         .replace(lineEnds, "\n")
-        .replace(invisible, "")
+        .replace(/[^\P{Cc}\t\n]|[\p{Default_Ignorable_Code_Point}\ufffc]/gu, "")
         .normalize("NFC")
         .replace(/[\p{Zs}\t]/gu, " ")
         .replace(/[\u2018-\u201b\u02bc\u2032\u2039\u203a\uff07]/g, "'")
@@ -24,7 +24,7 @@ export const tidy = (text: string) =>
     .trim()
 
 /** A label or title as it is compared. */
-export const label = (text: string) => tidy(plain(text))
+export const label = (text: string) => (isTidyAscii(text) ? text : tidy(plain(text)))
 
 /** Icon fonts draw their pictures with private-use characters, which then turn up in names. */
 const withoutIcons = (label: string) => (/\p{Co}/u.test(label) ? tidy(label.replace(/\p{Co}/gu, " ")) : label)

@@ -9,11 +9,19 @@ const slips = (a: string, b: string) => {
   return Math.min(distance(a, b), 1 + distance(swapped, b))
 }
 
+/** A text in the forms that are compared. Making them costs more than most comparisons do. */
+export const wordOf = (text: string) => {
+  const asLabel = label(text)
+  return { text, asLabel, inLowerCase: asLabel.toLowerCase() }
+}
+
+export type Word = ReturnType<typeof wordOf>
+
 /** Why `actual` could be what was meant by `sought`, with a rank (lower is closer); undefined if it is not close. */
-export const resemblance = (sought: string, actual: string): { why: string; rank: number } | undefined => {
-  const [a, b] = [label(sought).toLowerCase(), label(actual).toLowerCase()]
+export const compare = (sought: Word, actual: Word): { why: string; rank: number } | undefined => {
+  const [a, b] = [sought.inLowerCase, actual.inLowerCase]
   if (a === "" || b === "") return undefined
-  if (a === b) return { why: label(sought) === label(actual) ? "other spacing" : "another case", rank: 1 }
+  if (a === b) return { why: sought.asLabel === actual.asLabel ? "other spacing" : "another case", rank: 1 }
   const allowed = Math.min(4, Math.max(1, Math.floor(a.length / 3)))
   const edits = Math.abs(a.length - b.length) > allowed || a.length > 200 ? allowed + 1 : slips(a, b)
   if (edits <= allowed && edits < a.length) return { why: "a close spelling", rank: 2 + edits }
@@ -21,10 +29,15 @@ export const resemblance = (sought: string, actual: string): { why: string; rank
   return b.length > 2 && b.length * 2 >= a.length && a.includes(b) ? { why: "a part of it", rank: 8 } : undefined
 }
 
+export const resemblance = (sought = "", actual = "") => compare(wordOf(sought), wordOf(actual))
+
 /** The names closest to a mistyped one. */
 export const nearest = (typed: string, names: ReadonlyArray<string>, count: number) =>
   names
-    .map((name) => ({ name, rank: resemblance(typed, name)?.rank ?? 10 + distance(typed.slice(0, 64), name) }))
+    .map((name) => ({
+      name,
+      rank: resemblance(typed, name)?.rank ?? 10 + distance(typed.slice(0, 64), name),
+    }))
     .sort((a, b) => a.rank - b.rank)
     .slice(0, count)
     .map(({ name }) => name)

@@ -1,5 +1,6 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
+import type { Look } from "./Probe.js"
 
 /** Milliseconds on the monotonic clock, which a change of the wall clock does not move. */
 export const millis: Effect.Effect<number> = Effect.map(Clock.currentTimeNanos, (nanos) => Number(nanos / 1000n) / 1000)
@@ -29,3 +30,6 @@ export const earliest = (times: ReadonlyArray<number | undefined>) => {
 }
 
 export const format = (ms: number) => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`)
+
+/** The same look, but accepting only readings that begin from now on. */
+export const afresh = (look: Look) => Effect.map(now, (since): Look => ({ ...look, since, hintedAt: undefined }))

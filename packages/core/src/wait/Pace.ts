@@ -128,9 +128,9 @@ export const make = <R>(schedule: LookSchedule<R>, { deadline }: Timing) => {
     Effect.gen(function* () {
       if (previous.ended.ms >= scheduledAt) yield* stepSchedule(previous.ended.ms, previous)
       const askedAt = previous.verdict.lookAgainAt ?? Number.POSITIVE_INFINITY
-      // A scheduled look is skipped if it would still be running at the time that the verdict asked for.
-      const isInTheWay = scheduledAt + previous.ended.ms - previous.began.ms > askedAt
-      const dueAt = Math.min(isInTheWay ? askedAt : scheduledAt, deadline)
+      // A scheduled look is skipped if it would still be running at the deadline, or when the verdict asked for one.
+      const neededAt = Math.min(askedAt, deadline)
+      const dueAt = scheduledAt + previous.ended.ms - previous.began.ms > neededAt ? neededAt : scheduledAt
       const timer = Moment.sleepUntil(dueAt)
       yield* Effect.raceFirst(Effect.interruptible(timer), Effect.interruptible(restedHint(previous)))
 

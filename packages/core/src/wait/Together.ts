@@ -29,14 +29,11 @@ export const make = <A, E, R>(
     return Effect.forEach(parts, (part) => part.listen(count), { concurrency: "unbounded", discard: true })
   }
 
-  /** The same look, but accepting only readings begun from now on, since older ones could be from different times. */
-  const fresh = (look: Look) => Effect.map(Moment.now, (since): Look => ({ ...look, since, hintedAt: undefined }))
-
   /** Looks at every part. A part that answers early and agrees is looked at again until the slowest has answered. */
   const round = (look: Look) =>
     Effect.gen(function* () {
       const allAnswered = yield* Effect.makeLatch()
-      const joint = { ...(yield* fresh(look)), near: [] }
+      const joint = { ...(yield* Moment.afresh(look)), near: [] }
       let unanswered = parts.length
       const rest = Effect.raceFirst(Effect.interruptible(Effect.sleep(restMs)), Effect.interruptible(allAnswered.await))
       const watch = (part: Probe<A, E, R>) =>
@@ -45,7 +42,7 @@ export const make = <A, E, R>(
           if (--unanswered === 0) yield* allAnswered.open
           while (unanswered > 0 && agrees(verdict)) {
             yield* rest
-            if (unanswered > 0) verdict = yield* part.look(yield* fresh(joint))
+            if (unanswered > 0) verdict = yield* part.look(yield* Moment.afresh(joint))
           }
           return verdict
         })
@@ -67,5 +64,5 @@ export const make = <A, E, R>(
       return verdicts
     })
 
-  return { listen, fresh, confirm }
+  return { listen, confirm }
 }

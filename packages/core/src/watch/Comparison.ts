@@ -1,6 +1,5 @@
 /** Reads some windows, and says how they differ from what is remembered of them. Each removal is confirmed. */
 import * as Effect from "effect/Effect"
-import * as Reader from "../desktop/Reader.js"
 import type { Resolver } from "../locate/Resolver.js"
 import * as Search from "../locate/Search.js"
 import * as Elements from "../match/Elements.js"
@@ -27,6 +26,14 @@ export const read = (resolver: Resolver, look: Look, isFollowed: (window: Window
 
 export type Compared = Effect.Effect.Success<ReturnType<ReturnType<typeof make>>>
 
+/** A browser changes a text by putting a new one in its place. Seeing the new one shows that the old has not just moved. */
+const isRewrittenBy = (added: ReadonlyArray<Difference.Remembered>) => {
+  const placeOf = ({ documents, element, parent }: Difference.Remembered) =>
+    element.role === "static_text" && documents.length > 0 ? parent?.element.ref : undefined
+  const rewritten = new Set(added.flatMap((each) => placeOf(each) ?? []))
+  return (old: Difference.Remembered) => rewritten.has(placeOf(old) ?? "")
+}
+
 export const make = (resolver: Resolver, style: Listing.Style, isFollowed: (window: WindowFacts) => boolean) => {
   const judgePages = LostPages.make(resolver.reader)
 
@@ -42,7 +49,8 @@ export const make = (resolver: Resolver, style: Listing.Style, isFollowed: (wind
       const began = yield* Moment.millis
       const first = yield* compareOnce(look, memory)
       // An element that moves while its window is being read can be missed, so only two reads prove a removal.
-      const last = first.gone.length === 0 ? first : yield* compareOnce(yield* Reader.afresh(look), memory)
+      const isProved = first.gone.every(isRewrittenBy(first.difference.added))
+      const last = isProved ? first : yield* compareOnce(yield* Moment.afresh(look), memory)
       const { difference, doubts, gone, reading } = last
       const suspected = new Set(first.gone)
       const removed = gone.filter((old) => suspected.has(old))
