@@ -25,6 +25,13 @@ const close = (app: LinuxApp) => app.close(window.id)
 
 export const changes = {
   addButton: { does: "adds a button", until: "button_appears", make: add, after: remove },
+  showButton: {
+    does: "shows a hidden button",
+    until: "button_appears",
+    before: (app) => app.add("main", { ...button, hidden: true }),
+    make: (app) => app.set(button.id, { hidden: false }),
+    after: remove,
+  },
   removeButton: { does: "removes a button", until: "button_gone", before: add, make: remove },
   openWindow: { does: "opens a window", until: "window_appears", make: (app) => app.open(window), after: close },
   openDialog: {

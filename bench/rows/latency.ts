@@ -10,6 +10,8 @@ export const announced: Row = async (rig) => {
   for (const [setting, change, parts] of [
     [settings.gtk3, changes.addButton, 10],
     [settings.chromium, changes.addButton, 10],
+    [settings.gtk4, changes.addButton, 10],
+    [settings.wayland, changes.addButton, 10],
     [settings.gtk3, changes.openWindow, 10],
     [settings.gtk4, changes.openWindow, 10],
     [settings.wayland, changes.openWindow, 10],
@@ -31,8 +33,8 @@ export const silent: Row = async (rig) => {
   const figures: Array<Figure> = []
   for (const [setting, change] of [
     [settings.oldGtk4, changes.addButton],
-    [settings.gtk4, changes.addButton],
-    [settings.wayland, changes.addButton],
+    [settings.gtk4, changes.showButton],
+    [settings.wayland, changes.showButton],
     [settings.qt5, changes.removeButton],
     [settings.qt6, changes.removeButton],
   ] as const) {
