@@ -28,7 +28,10 @@ const writeLicences = (outdir, inputs) => {
   fs.writeFileSync(join(outdir, "LICENSES.txt"), licences.join("\n\n----\n\n"))
 }
 
-/** Left to itself, esbuild replaces each literal that has a `\p{…}` with a call of `new RegExp`, which is slow in a loop. */
+/**
+ * Left to itself, esbuild replaces each literal that has a `\p{…}` with a call of `new RegExp`, which is slow in a
+ * loop.
+ */
 const supported = { "regexp-unicode-property-escapes": true }
 
 const common = {
@@ -40,7 +43,10 @@ const common = {
   logLevel: "warning",
 }
 
-/** Splitting gives the entry points one copy of core. What is not a dependency, Effect's platform code, goes inside. */
+/**
+ * Builds the libraries. Splitting gives the entry points one shared copy of core. Packages that are not dependencies,
+ * such as Effect's platform code, are bundled in.
+ */
 const lib = async (outdir) => {
   const { metafile } = await build({
     ...common,
@@ -62,8 +68,9 @@ const lib = async (outdir) => {
 }
 
 /**
- * Effect keeps the running fiber and its shared values on `globalThis`. There they would mix with those of the program's
- * own Effect, and Jest, which takes apart whatever a test has put there, would crash on a fiber that was still ending.
+ * Effect keeps the running fiber and its shared values on `globalThis`. There they would mix with those of the
+ * program's own Effect, and Jest, which takes apart whatever a test has put there, would crash on a fiber that was
+ * still ending.
  */
 const effectKeepsToItself = {
   name: "effect-keeps-to-itself",
@@ -78,8 +85,9 @@ const bundleUrl = require("node:url").pathToFileURL(__filename).href;
 const effectGlobals = {};`
 
 /**
- * One CommonJS file with Effect inside: Jest can load it, it starts sooner than Effect's many modules do, and no version
- * of Effect in the program can clash with it. The ES module only passes it on, so that there is one copy of each class.
+ * One CommonJS file with Effect inside: Jest can load it, it starts sooner than Effect's many modules do, and no
+ * version of Effect in the program can clash with it. The ES module only passes it on, so that there is one copy of
+ * each class.
  */
 const promise = async (outdir) => {
   const options = {
@@ -109,7 +117,10 @@ const promise = async (outdir) => {
   writeLicences(outdir, Object.keys(Object.values(metafile.outputs)[0].inputs))
 }
 
-/** tsc leaves the workspaces' names for each other as they are, and those mean nothing outside the checkout. */
+/**
+ * Writes the declarations. tsc keeps the names by which the workspaces import each other, and those mean nothing
+ * outside the checkout, so they are replaced with relative paths.
+ */
 const types = async (outDir) => {
   const tsc = (...args) =>
     promisify(execFile)(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json", ...args], {
@@ -134,7 +145,10 @@ const types = async (outDir) => {
   fs.writeFileSync(join(outDir, "commonjs", "package.json"), '{ "type": "commonjs" }\n')
 }
 
-/** One function, which packages/cli/bin/deskwait.cjs calls. Gives the files that went into it. */
+/**
+ * Bundles the CLI as one function, which packages/cli/bin/deskwait.cjs calls. Gives the files that went into the
+ * bundle.
+ */
 const bundle = async (file, external) => {
   const { outputFiles, metafile } = await build({
     ...common,
@@ -151,7 +165,8 @@ const bundle = async (file, external) => {
     write: false,
     metafile: true,
   })
-  // ASCII loads fastest, and esbuild escapes everything but regular expressions.
+  // ASCII source loads fastest. esbuild escapes other characters everywhere but in regular expressions, so the rest are
+  // escaped here.
   const code = outputFiles[0].text.replace(/[^\0-\x7f]/g, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`)
   fs.writeFileSync(file, `// ${createHash("sha256").update(code).digest("hex")}\n${code}`)
   return Object.keys(Object.values(metafile.outputs)[0].inputs)

@@ -14,7 +14,8 @@ const isLean =
   !usesPictures
 const bundle = path.join(__dirname, "../../../dist/bin", isLean ? "lean.cjs" : "whole.cjs")
 
-// V8 lets a busy server's garbage grow to several times its live heap. Its flags must be set before a cache is read.
+// By default V8 lets a busy server's garbage grow to several times its live heap. The flag that limits this must be set
+// before the code cache is read, since V8 checks a cache against its flags.
 if (command === "mcp") require("node:v8").setFlagsFromString("--heap-growing-percent=50")
 
 const orUndefined = (attempt) => {
@@ -31,19 +32,20 @@ if (source === undefined) {
   process.exit(70)
 }
 
-// V8 compares only the source's length, and aborts on a damaged cache. So a cache starts with a stamp: the bundle's first
-// line, which holds its hash, and the cache's own checksum.
+// V8 checks only that a cache was made from a source of the same length, and aborts on a damaged cache. So a cache
+// starts with a stamp: the bundle's first line, which holds its hash, and the cache's own checksum.
 const stampLength = 128
 const stampOf = (data) => `${source.slice(0, source.indexOf("\n"))} ${crc32(data)}`.padEnd(stampLength)
 const { HOME = "", XDG_CACHE_HOME } = process.env
 const caches = XDG_CACHE_HOME || path.join(HOME, process.platform === "darwin" ? "Library/Caches" : ".cache")
-// A cache holds the functions that ran, so each command has its own, and another for the whole bundle.
+// A cache holds only the functions that ran, so each command has its own. A command that uses pictures may run another
+// bundle, so it has a second one.
 const cacheName = usesPictures ? `${command}-with-pictures` : command
 const cache = path.join(caches, "deskwait", `node-${process.version}-${process.arch}`, cacheName)
 const canCache = path.isAbsolute(cache) && command !== "help"
 
 const readCache = () => {
-  // A cache is code: under sudo, the user's must not run as root.
+  // A cache is code, so one that another user owns is not read. Under sudo it would run as root.
   if (fs.statSync(cache).uid !== process.geteuid()) return undefined
   const bytes = fs.readFileSync(cache)
   const data = bytes.subarray(stampLength)
@@ -51,7 +53,7 @@ const readCache = () => {
 }
 
 const writeCache = () => {
-  // Nor should root leave its files in the user's home.
+  // Under sudo no cache is written, so that root leaves no files in the user's home.
   if (fs.statSync(HOME).uid !== process.geteuid()) return
   const draft = `${cache}.${process.pid}`
   fs.mkdirSync(path.dirname(cache), { recursive: true, mode: 0o700 })

@@ -16,7 +16,7 @@ import { observe } from "../wait/Wait.js"
 
 /** What came of an action. */
 export interface Done {
-  /** Why it can't be told that it took effect, as a clause. */
+  /** A clause that says why the action's effect could not be confirmed. */
   readonly unconfirmed?: string | undefined
   /** The element afterwards, if it was read. */
   readonly after?: Element | undefined
@@ -27,10 +27,10 @@ export interface Done {
 /** Browsers publish a change a moment after they make it. */
 const patienceMs = 2_000
 
-/** A field that is still filling is waited for, but no longer than this. */
+/** A field whose value is still changing is waited for, but no longer than this. */
 const ceilingMs = 10_000
 
-/** An app may be held in the dialog that an action opened, and the result should not wait for it. */
+/** An app may stop answering while the dialog that an action opened is up, and the result should not wait for that. */
 const glanceMs = 300
 
 /** The element as it is now, if it can be read at once. */
@@ -42,12 +42,15 @@ export const glance = ({ element, window }: Search.Located) =>
 
 export interface Reading {
   readonly isAsHoped: boolean
-  /** Undefined if it has gone, or could not be read. */
+  /** Undefined if the element has gone, or could not be read. */
   readonly element: Element | undefined
   readonly gaps: ReadonlyArray<Gap>
 }
 
-/** A dead element is reported as an incomplete read, and any other gap means that it could not be looked for. */
+/**
+ * Whether the element has gone. Backends report a dead element as an incomplete read, so any other gap means that it
+ * could not be looked for.
+ */
 export const hasGone = ({ element, gaps }: Reading) =>
   element === undefined && gaps.every(({ reason }) => reason === "incomplete_read")
 
@@ -83,8 +86,8 @@ export const seen = (after: Element | undefined, { mayBeUnheard, unconfirmed }: 
   mayBeUnheard ? { after, unconfirmed } : { after }
 
 /**
- * Confirms an action by a state that it should bring about. Seeing that outweighs a backend's doubt. An element may
- * well go with its action, as a menu's item does, and then the backend's word stands.
+ * Confirms an action by a state that it should bring about. Seeing the state outweighs a backend's doubt. An action may
+ * rightly remove its element, as choosing a menu item does, and then the backend's own outcome is reported.
  */
 export const state = (
   at: Search.Located,

@@ -14,7 +14,7 @@ import * as Turn from "./Turn.js"
 
 const isBullets = (value: string) => /^([•●∙∗*·⚫])\1*$/u.test(value)
 
-/** Toolkits count a character beyond the first plane as one or as two. */
+/** Toolkits differ on whether a character above U+FFFF, such as an emoji, counts as one or as two. */
 const hasLength = (text: string, length: number) => [text.length, [...text].length].includes(length)
 
 /** A field of one line drops a final line break, and some editors keep one of their own. */
@@ -58,7 +58,7 @@ const holds = (element: Element, text: string) => {
   )
 }
 
-/** What is in the field, as a clause. Undefined for one that hides its text. */
+/** A clause that says what is in the field. Undefined if the field hides its text, or was not read. */
 const holding = (element: Element | undefined) => {
   const value = element && Elements.readableValue(element)
   if (value === undefined || isBullets(value)) return undefined
@@ -102,8 +102,8 @@ const judge = (at: Reached, text: string, outcome: Outcome) =>
 const keepsKeys = ({ role }: Element) => role === "text_field" || role === "text_area"
 
 /**
- * Checks that text which was sent as keys is in its field. Every key may arrive and yet be lost, as when the app selects
- * the field's text midway. Enter and Tab may rightly empty the field, so a text that has either is not checked.
+ * Checks that text which was sent as keys is in its field. Every key may arrive and yet be lost, as when the app
+ * selects the field's text midway. Enter and Tab may rightly empty the field, so a text that has either is not checked.
  */
 export const confirmKeys = (
   at: Search.Located,

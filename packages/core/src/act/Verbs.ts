@@ -24,7 +24,7 @@ import * as Subject from "./Subject.js"
 import * as Turn from "./Turn.js"
 import * as Typing from "./Typing.js"
 
-/** What an action is on. */
+/** The app, window or element that an action is aimed at. */
 export interface On {
   readonly target: Target
   readonly app?: AppFacts | undefined
@@ -87,7 +87,7 @@ const choose = ({ recheck, ...at }: Subject.Reached) =>
     ReadBack.state(at, outcome, isChosen, "it does not show as selected"),
   )
 
-/** Activating a row acts on whichever row is selected, so this one must be seen to be that first. */
+/** Activating a row acts on whichever row is selected, so the row must first be seen to be selected. */
 const selectFirst = (at: Subject.Reached) =>
   Effect.gen(function* () {
     const name = Fingerprint.name(at.element)

@@ -18,7 +18,10 @@ const subscriptionsOf = perDesktop(() => new Map<string, Subscription>())
 
 export const keyOf = (topic: Topic) => (topic.kind === "desktop" ? topic.kind : `${topic.kind} ${topic.pid}`)
 
-/** Listens until the scope closes. All listeners of a topic share one subscription, and one stamp for each hint. */
+/**
+ * Listens until the scope closes. All listeners of a topic share one subscription. They also get the same time for each
+ * hint, so that the looks which follow can share a read.
+ */
 export const listen = (desktop: DesktopService, topic: Topic, listener: Listener) => {
   const subscriptions = subscriptionsOf(desktop)
   const key = keyOf(topic)
@@ -28,7 +31,7 @@ export const listen = (desktop: DesktopService, topic: Topic, listener: Listener
     const subscription: Subscription = subscriptions.get(key) ?? { listeners: new Set() }
     subscriptions.set(key, subscription)
     subscription.listeners.add(listener)
-    // A newcomer's first look may have begun before the latest hint.
+    // A new listener's first look may have begun before the latest hint, so that hint is repeated for it.
     if (subscription.latest !== undefined) listener({ at: subscription.latest, about })
     if (subscription.listeners.size > 1) return subscription
 

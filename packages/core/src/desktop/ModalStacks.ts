@@ -15,7 +15,7 @@ interface Layer {
 }
 
 interface Stack {
-  /** The bottom one first. */
+  /** The dialogs that are taken to be open, from the bottom one to the top one. */
   readonly open: Array<Layer>
   readonly closed: Set<ElementRef>
 }
@@ -31,7 +31,9 @@ export const soleModalIn = remembering((root: Element) => {
   return others.length === 0 ? dialog : undefined
 })
 
-/** What every wait, read and action on one desktop has met. */
+/**
+ * The modal dialogs that have been met in each window. All waits, reads and actions on one desktop share this record.
+ */
 export const of = perDesktop(() => {
   const stacks = new Map<number, Stack>()
 
@@ -50,7 +52,7 @@ export const of = perDesktop(() => {
     if (stacks.size >= mostWindows) stacks.clear()
     stacks.set(window.id, stack)
     const depth = title === "" ? -1 : stack.open.findLastIndex((layer) => layer.title === title)
-    // One that has the title of the top one may be another of its kind, over it.
+    // A dialog with the same title as the top one may be a second dialog over it, so it counts as a new layer.
     if (depth < 0 || depth === stack.open.length - 1) return void stack.open.push({ title, refs: new Set([ref]) })
     for (const above of stack.open.splice(depth + 1)) for (const each of above.refs) stack.closed.add(each)
     stack.open[depth]?.refs.add(ref)

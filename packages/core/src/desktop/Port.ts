@@ -1,4 +1,6 @@
-/** How core gets at the port's services: checked, since anyone may write one, and with a span round each call. */
+/**
+ * Gives core the port's services. Each is checked first, since anyone may write one, and its calls get tracing spans.
+ */
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Predicate from "effect/Predicate"
@@ -61,7 +63,7 @@ const traced = (desktop: DesktopService): DesktopService => ({
   },
   capture: (window, withinMs) => reading("capture", { window: window.id })(desktop.capture(window, withinMs)),
   ...optional(desktop),
-  // A subscription outlives the wait that began it, so its hints are logged and it has no span.
+  // A subscription outlives the wait that began it, so it gets no span. Its hints are logged instead.
   changes: (topic) => desktop.changes(topic),
   retain: (refs) => span("retain", { refs: refs.length })(desktop.retain(refs)),
 })
@@ -72,7 +74,10 @@ const checked = perDesktop((desktop): Either.Either<DesktopService, DesktopError
   return missing.length === 0 ? Either.right(traced(desktop)) : Either.left(incomplete("Desktop", missing, fix))
 })
 
-/** The same object for every user of one Desktop, so that they can share state by it. */
+/**
+ * Checks a Desktop and adds its spans. Every user of one Desktop gets the same object, which is the key to the state
+ * that they share.
+ */
 export const check = (given: DesktopService) => checked(Predicate.isObject(given) ? given : Object.create(null))
 
 export const desktop: Effect.Effect<DesktopService, DesktopError, Desktop> = Effect.flatMap(Desktop, check)

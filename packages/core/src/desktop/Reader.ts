@@ -34,7 +34,10 @@ const sharedOf = perDesktop(() => ({
   trees: SharedReads.make<Query, ReadonlyArray<Tree>, DesktopError>(widening),
 }))
 
-/** Searches by role and whole reads are shared apart, so that a slow whole read never slows a quick search. */
+/**
+ * Reads with the same key may be shared. A search by role never has the key of a whole read, so that a slow whole read
+ * never holds up a quick search.
+ */
 const treeKey = (windows: ReadonlyArray<WindowFacts>, { fields: _, roles, ...options }: Query) =>
   JSON.stringify([
     windows.map(({ id, pid }) => `${pid} ${id}`).join(),
@@ -44,7 +47,10 @@ const treeKey = (windows: ReadonlyArray<WindowFacts>, { fields: _, roles, ...opt
     [options.mayMiss, options.rootOnly, options.closedMenus, options.enableWeb].map(Boolean),
   ])
 
-/** To find something, it is enough to read again what was hinted at. Absence always takes a read of everything. */
+/**
+ * The moment after which a reading must have begun. To find something, it is enough to repeat the kind of read that a
+ * hint was about. To prove an absence, every kind must be repeated.
+ */
 const sinceFor = (look: Look, kind: ReadKind) =>
   (Aim.needs(look).isAnyMatchEnough && look.hintedAt?.[kind]) || look.since
 
@@ -93,10 +99,11 @@ export const open = Effect.gen(function* () {
       const gaps = found.flatMap((tree) => tree.gaps)
       if (gaps.length === 0) return Effect.succeed(found)
       return Effect.flatMap(Moment.now, (now) => {
-        // The read may have been another wait's, with less time than this one has.
+        // The read may have been started by another wait with an earlier deadline, so it is repeated if time is left.
         const wasHurried = gaps.some(({ reason }) => reason === "truncated_deadline")
         if (wasHurried && now.ms < endOfReads(look) - worthRetryingMs) return read(now)
-        // An older reading's gap may have ended with only a hint about the lists, as when a window is restored.
+        // A reading from before this look may have a gap that has since ended with no hint about trees, as when a
+        // window is restored. So such a reading is replaced by a new one.
         return since === look.since ? Effect.succeed(found) : read(look.since)
       })
     })
@@ -109,7 +116,7 @@ export const open = Effect.gen(function* () {
       Effect.scoped(
         Effect.forever(Effect.flatMap(topics.take, (topic) => Hints.listen(desktop, topic, noting(notify)))),
       ),
-    /** Whether a hint has named an element since then. */
+    /** Whether a hint has named any element since `moment`. */
     wasStirredSince: (moment: Moment.Moment) => stirredAt !== undefined && Moment.isAfter(stirredAt, moment),
     /** The elements that are known from hints to have changed since this was last asked. */
     takeChanged: (): ReadonlySet<ElementRef> => {
@@ -135,7 +142,7 @@ export const open = Effect.gen(function* () {
 
 export type Reader = Effect.Effect.Success<typeof open>
 
-/** The same look with less time, for reads that only add detail to a verdict. */
+/** The same look with less time, for reads that only add detail to a verdict. They end within `ms`. */
 export const briefly = (look: Look, ms: number) =>
   Effect.map(
     Moment.millis,

@@ -3,7 +3,7 @@ import * as Fiber from "effect/Fiber"
 import * as Moment from "../wait/Moment.js"
 
 export interface Read<Q, A, E> {
-  /** Reads with one key can stand in for each other, if their queries allow. */
+  /** Reads with the same key can be shared, provided that the query of one covers that of the other. */
   readonly key: string
   readonly query: Q
   readonly since: Moment.Moment
@@ -11,29 +11,35 @@ export interface Read<Q, A, E> {
 }
 
 interface Flight<Q, A, E> {
-  /** What it reads, and when it began to. Undefined while it awaits its turn. */
+  /** The query that is being read, and when the read began. Undefined while the read is still queued. */
   readonly start: () => { readonly query: Q; readonly at: Moment.Moment } | undefined
   readonly fiber: Fiber.RuntimeFiber<A, E>
   waiters: number
 }
 
 interface Slot<Q, A, E> {
-  /** What each user has asked for. A new read serves them all. */
+  /** What each user has asked for. A new read merges all these queries, so that it can serve every user. */
   readonly demands: Map<object, Q>
   readonly turns: Effect.Semaphore
   latest?: Flight<Q, A, E> | undefined
 }
 
-/** A scope that is rebuilt gives a new key each time, and each key holds a reading. */
+/**
+ * A scope gives a new key each time that it is rebuilt, and each key keeps a reading in memory. So a user's oldest keys
+ * are dropped.
+ */
 const mostKeysPerUser = 64
 
 /**
- * Waits that end moments apart each need a read newer than the last one's, and side by side those would all be slow. So
- * only this many run at once, and whoever comes meanwhile shares the next.
+ * Waits that end moments apart each need a read newer than the previous wait's, and those reads would slow each other
+ * down. So only this many reads of one key run at once, and all who ask meanwhile share the next.
  */
 const mostAtOnce = 2
 
-/** Lets many waits on one thing cost about what one does. Nothing is kept once its last user has left. */
+/**
+ * Shares reads, so that many waits on one thing cost about as much as one. A reading is dropped once its last user has
+ * left.
+ */
 export const make = <Q, A, E>(queries: {
   readonly covers: (have: Q, want: Q) => boolean
   readonly merge: (a: Q, b: Q) => Q
@@ -85,7 +91,7 @@ export const make = <Q, A, E>(queries: {
     return Fiber.interruptFork(flight.fiber)
   }
 
-  /** A way to read, for as long as the scope lasts. */
+  /** Each user acquires a function to read with, and its demands are withdrawn when its scope closes. */
   return Effect.acquireRelease(
     Effect.sync(() => new Set<string>()),
     (keys) =>

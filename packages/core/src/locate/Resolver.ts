@@ -18,7 +18,10 @@ export interface ContainersFound extends Reading<ReadonlyArray<Container>> {
   readonly seen: Verdict.Seen
 }
 
-/** Every window that is meant, or one: the front one now, or the same one as in the first look that found any. */
+/**
+ * Which windows a look needs: every one that the target means, the one that is in front now, or the same one that the
+ * first successful look chose.
+ */
 export type Need = "every" | "one" | "same"
 
 /** What one probe or read sees of the target that it was asked about: the app, then its windows, then the scope. */
@@ -26,7 +29,7 @@ export interface Resolver {
   readonly target: Target
   readonly reader: Reader.Reader
   readonly scopeSource: ScopeSource | undefined
-  /** The scope, or without one the windows. */
+  /** Finds the elements that are the target's scope, or its windows if it has no scope. */
   readonly containers: (look: Look, need: Need) => Effect.Effect<ContainersFound, DesktopError>
   readonly windows: (look: Look) => Effect.Effect<Windows.WindowsFound, DesktopError>
 }
@@ -34,7 +37,7 @@ export interface Resolver {
 export const describe = (target: Target) =>
   `${target.scope === undefined ? "" : "the scope in "}${namesWindow(target) ? Windows.describe(target) : Apps.describe(target)}`
 
-/** What was seen in some containers; if there were none to look in, the reason is what matters. */
+/** Describes what was seen in some containers. If there were none to look in, it describes why there were none. */
 export const seenIn = (containers: ContainersFound, inside: Verdict.Seen): Verdict.Seen => {
   if (containers.value.length > 0) return { ...inside, window: inside.window ?? containers.seen.window }
   return { ...containers.seen, observation: { ...inside.observation, ...containers.seen.observation } }

@@ -25,7 +25,7 @@ export interface Container {
 export interface Read {
   readonly container: Container
   readonly tree: Tree
-  /** Every element in it has all of its ancestors. */
+  /** Whether every element in the tree lies below all of its ancestors. A search by role may leave those out. */
   readonly isNested: boolean
   readonly closedMenus?: boolean | undefined
 }
@@ -37,9 +37,12 @@ export interface Located {
 
 export interface Found extends Reading<ReadonlyArray<Located>> {
   readonly reads: ReadonlyArray<Read>
-  /** Set when only the hinted elements were searched: when to search the rest. */
+  /** Set when only the hinted elements were searched. It is the time at which to search the rest. */
   readonly lookAgainAt?: number | undefined
-  /** So few elements are read near a hint that it is quicker to read them in full than to come back. */
+  /**
+   * Whether every field was read. A search near a hint reads so few elements that this is quicker than a second read of
+   * the matches.
+   */
   readonly hasAllFields?: boolean | undefined
 }
 
@@ -148,12 +151,13 @@ export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Par
 
   const attemptsFor = (look: Look): Attempts => {
     const { endsOnMiss, isExhaustive, provesMiss } = Aim.needs(look)
-    // A shortcut may leave gaps out, and a wait for something to go must know which gaps stood beside it from the start.
+    // A shortcut may leave gaps out, and a wait for something to go must know which gaps stood beside it from the
+    // start.
     const isFirstSighting = endsOnMiss && previous.wasEmpty !== false
     if (query.roles === undefined || isExhaustive || isPositional || isFirstSighting) return [{}]
     if (!provesMiss) return [{ mayMiss: true }]
-    // If the last look found nothing, a shortcut would most likely only have to be followed by the proof.
-    // The same goes for a hint about the parent of a find, which is how its removal is announced.
+    // If the last look found nothing, a shortcut would most likely miss too, and the full read would follow anyway. The
+    // same goes after a hint about the parent of a match, since that is how an app announces a removal.
     return previous.wasEmpty || look.near.some((ref) => previous.parents?.has(ref)) ? [{}] : [{ mayMiss: true }, {}]
   }
 
@@ -191,7 +195,7 @@ export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Par
     })
 }
 
-/** Side by side, without the cost of fibers in the usual case of one. */
+/** Runs `f` on the items concurrently. In the usual case of one item, it avoids the cost of starting a fiber. */
 export const inEach = <A, B, E>(items: ReadonlyArray<A>, f: (item: A) => Effect.Effect<B, E>) =>
   Effect.forEach(items, f, { concurrency: items.length > 1 ? 16 : 1 })
 
@@ -200,11 +204,11 @@ export const merge = <A>(readings: ReadonlyArray<Reading<ReadonlyArray<A>>>): Re
   gaps: readings.flatMap(({ gaps }) => gaps),
 })
 
-/** One element by itself, with every field. */
+/** Reads one element with every field, and without its children. */
 export const reread = (reader: Reader.Reader, look: Look, window: WindowFacts, ref: ElementRef) =>
   reader.tree(look, window, { root: ref, rootOnly: true, closedMenus: true, fields: Elements.allFields })
 
-/** Adds the fields that the search did not need. What the search saw stands, since that is what matched. */
+/** Adds the fields that the search did not need. The fields that it did read are kept, since they are what matched. */
 export const inFull = (reader: Reader.Reader, look: Look, found: ReadonlyArray<Located>) =>
   Effect.flatMap(Reader.briefly(look, detailMs), (brief) =>
     inEach(found, ({ element, window }) =>

@@ -14,14 +14,17 @@ import * as Search from "./Search.js"
 export interface ContainerText {
   readonly container: Search.Container
   readonly transcript: Transcript.Transcript
-  /** The element whose text it is. */
+  /** The element that the transcript was made from. */
   readonly root: Element | undefined
 }
 
-/** The gaps of the reading could hide another text; those of a transcript, a part of it. */
+/** The reading's own gaps could hide a whole text. The gaps of a transcript could hide a part of that one text. */
 export interface TextsFound extends Reading<ReadonlyArray<ContainerText>> {
   readonly reads: ReadonlyArray<Search.Read>
-  /** With one element's text: the gaps of the search for it, which were judged to hide no rival. */
+  /**
+   * Set when one element's text was read. These are the gaps of the search for it, which were judged to hide no other
+   * match.
+   */
   readonly gapsBeside?: ReadonlyArray<Gap> | undefined
 }
 
@@ -47,7 +50,10 @@ export const ofContainers =
       return { value: reads.map(textOf), gaps: [], reads }
     })
 
-/** The text of the one element that matches. Once that is certain, it stays this wait's element while it is shown. */
+/**
+ * Reads the text of the one element that matches. Once it is certain that no other does, the wait follows that element
+ * for as long as it is shown, even if it stops matching.
+ */
 export const ofElement = (reader: Reader, matcher: Matcher.Matcher): ReadTexts => {
   const query = { fields: Arr.union(fields, matcher.needs.fields) }
   const search = Search.make(reader, matcher, query)
@@ -83,7 +89,7 @@ export const ofElement = (reader: Reader, matcher: Matcher.Matcher): ReadTexts =
       const [only] = found.value
       if (only === undefined) return { ...found, value: [] }
       const container = { window: only.window, root: only.element.ref }
-      // A row or a group that was found stands for all that it holds, and not just for its name.
+      // A row or a group that the caller found earlier stands for all the text inside it, and not just for its name.
       const isWhole = matcher.request.pin !== undefined && only.element.value === undefined
       const transcript = isWhole ? undefined : Transcript.ofOwn(only.element)
       if (transcript !== undefined) return { ...found, value: [{ container, transcript, root: only.element }] }
@@ -98,7 +104,10 @@ const landmarksIn = ({ children }: Element): ReadonlyArray<Element> =>
     child.gaps?.length || child.role === "document" || child.role === "dialog" ? [child] : landmarksIn(child),
   )
 
-/** Where a text lies in an element that contains it, as closely as that matters. */
+/**
+ * Finds the innermost landmarks that hold a text, within an element that contains it. If none does, it gives the
+ * element itself.
+ */
 export const holdersOf = (
   holds: (transcript: Transcript.Transcript) => boolean,
   element: Element,

@@ -33,7 +33,10 @@ const titleTest = ({ title, title_contains }: Target) => {
 
 const dash = " — "
 
-/** What a title bar may make of a stem: it adds a name of the app, or whatever the request itself has after a dash. */
+/**
+ * The full titles that a window may have when it publishes only a stem. The title bar may add a name of the app after a
+ * dash, or whatever the request itself has after one.
+ */
 const completions = (stem: string, { title, title_contains }: Target, apps: ReadonlyArray<AppFacts>) => {
   const names = apps.flatMap(({ ids, name }) => [name, ...ids])
   if (stem === "") return names
@@ -48,7 +51,10 @@ const titled = (windows: ReadonlyArray<WindowFacts>) =>
     .map(({ id, title }) => (title ? Quote.quote(Compare.tidy(title), 60) : `untitled window ${id}`))
     .join(", ")
 
-/** Follows the windows that a request names through one wait. With `keeps`, a new title does not lose a window. */
+/**
+ * Follows the windows that a request names through one wait. With `keeps`, a window that has matched goes on matching
+ * after its title changes.
+ */
 export const track = (reader: Reader, target: Target, options: { readonly keeps: boolean }) => {
   const apps = Apps.track(reader, target)
   const hasTitle = titleTest(target)
@@ -98,7 +104,7 @@ export const track = (reader: Reader, target: Target, options: { readonly keeps:
       const listed = yield* reader.windows(look, running.value)
       const all = listed.value
       const value = all.filter(isMeant)
-      // A watch has no end, so it forgets the windows that have closed.
+      // Closed windows are forgotten whenever the list is complete, or a watch would collect their ids without end.
       const isListWhole = running.gaps.length + listed.gaps.length === 0
       if (isListWhole) picked.clear()
       if (options.keeps && hasTitle) for (const { id } of value) picked.add(id)
@@ -118,7 +124,7 @@ export const track = (reader: Reader, target: Target, options: { readonly keeps:
     })
 }
 
-/** For what needs one window: the one that is named, or else the front one. */
+/** Narrows the windows to one: the one that is named, or else the front one. If a name fits several, that is a gap. */
 export const one = (target: Target, found: WindowsFound): WindowsFound => {
   if (found.value.length <= 1) return found
   if (!namesWindow(target)) {

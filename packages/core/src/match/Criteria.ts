@@ -16,7 +16,10 @@ export interface Criterion {
 
 export const states = ["enabled", "focused", "checked", "selected", "expanded"] as const
 
-/** A test on one attribute, which a gap in that attribute leaves open. A part found in a cut text still counts. */
+/**
+ * Makes a test on one attribute. A gap in that attribute leaves the answer unknown, except that a part which is found
+ * in a truncated text still counts.
+ */
 const on =
   (attribute: ElementGap["hides"], test: (element: Element) => boolean, kind: "whole" | "part"): Test =>
   (element) => {
@@ -24,7 +27,7 @@ const on =
     return gaps.length === 0 ? test(element) : (kind === "part" && test(element)) || gaps
   }
 
-/** Static text answers to `value` too, since that is where macOS keeps it. */
+/** A matcher's `value` also matches static text, since macOS keeps such a text in its value. */
 const valueTest = (kind: "whole" | "part", asValue: (v: string) => boolean, asLabel: (v: string) => boolean) => {
   const ofLabel = on("title", (element) => asLabel(element.value ?? element.title ?? ""), kind)
   const ofValue = on(
@@ -48,9 +51,12 @@ const subjectOf = (element: Element, trait: "title" | "value") => {
   return { texts: Compare.formsOfLabel(label), gaps: Elements.gapsHiding(element, ["title"]) }
 }
 
-/** What a pattern finds in an element; else the gaps that could hide a match, which are none if there is none. */
+/**
+ * Gives what a pattern finds in an element. If it finds nothing, it gives the gaps that could hide a match, so an empty
+ * list is a certain miss.
+ */
 const seeking = (source: string, trait: "title" | "value") => {
-  // A matcher is compiled before the engine is loaded.
+  // The searcher is made on first use, because a matcher is compiled before the pattern engine is loaded.
   let search: ReturnType<typeof Pattern.searcher> | undefined
   return (element: Element): Pattern.Hit | ReadonlyArray<Gap> => {
     search ??= Pattern.searcher(source, "whole")
@@ -59,7 +65,8 @@ const seeking = (source: string, trait: "title" | "value") => {
       const found = search(text)
       if (found === undefined) continue
       if (!Pattern.isHit(found)) return [found]
-      // A match that runs up to a cut might go on past it, or rest on a `$` that is not the real end.
+      // A match that reaches the end of a truncated text is not trusted. It might go on past the cut, or depend on a
+      // `$` that is not the real end.
       if (gaps.length === 0 || found.end < text.length) return found
     }
     return gaps
@@ -125,7 +132,10 @@ export const fieldsFor = (request: ElementSelector): ReadonlyArray<Field> => [
   ...new Set(traitsIn(request).flatMap(({ fields }): ReadonlyArray<Field> => fields)),
 ]
 
-/** The tests for one search. A pattern's time is counted over all the elements that they are tried on. */
+/**
+ * Makes the tests for one search. Each search needs its own, since a pattern's limit on work covers all the elements
+ * that it is tried on.
+ */
 export const of = (request: ElementSelector): ReadonlyArray<Criterion> => [
   ...states.flatMap((name) =>
     request[name] === undefined
@@ -135,7 +145,10 @@ export const of = (request: ElementSelector): ReadonlyArray<Criterion> => [
   ...traitsIn(request).map(({ make, name, sought }) => ({ name, test: make(sought) })),
 ]
 
-/** Gives what the matcher's pattern matched in each element: that for the value, if it has both. */
+/**
+ * Gives what the matcher's pattern matched in an element. If the matcher has two patterns, the one for the value is
+ * used.
+ */
 export const capturing = ({ title_matches, value_matches }: ElementSelector) => {
   const source = value_matches ?? title_matches
   const seek = source === undefined ? undefined : seeking(source, value_matches === undefined ? "title" : "value")

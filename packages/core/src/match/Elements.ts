@@ -19,7 +19,7 @@ const flattened = remembering((root: Element): ReadonlyArray<Element> => {
 /** An element and everything below it, in reading order. */
 export const flatten = (root: Element | undefined) => (root === undefined ? [] : flattened(root))
 
-/** A password's value is never passed on, even if a backend slips. */
+/** A password's value is never passed on, even if a backend reports it by mistake. */
 export const readableValue = (element: Element) => (element.role === "password_field" ? undefined : element.value)
 
 export const hasRole = (element: Element, role: Role.Role) =>

@@ -5,7 +5,7 @@ import * as Elements from "./Elements.js"
 
 export interface Fingerprint {
   readonly elements: ReadonlyArray<Element>
-  /** One for each element. */
+  /** One line for each element, which holds the attributes that are compared. */
   readonly lines: ReadonlyArray<string>
 }
 
@@ -24,7 +24,7 @@ export const of = (root: Element): Fingerprint => {
 export const name = ({ role, title }: Pick<Element, "role" | "title">) =>
   title ? `${role} ${Quote.quote(Compare.tidy(title), 60)}` : role
 
-/** A clause on the first difference, if there is one. */
+/** A clause that describes the first difference, if there is one. */
 export const difference = (before: Fingerprint, after: Fingerprint): string | undefined => {
   if (before.lines.length !== after.lines.length) {
     return `the number of elements went from ${before.lines.length} to ${after.lines.length}`

@@ -11,7 +11,7 @@ export const isPlaced = (gap: Gap): gap is Placed => "place" in gap
 
 export const withoutPlace = ({ detail, reason }: Gap): Gap => ({ reason, detail })
 
-/** The app shows something that it does not publish. What it does publish was read whole. */
+/** Whether the gap is something that the app shows and does not publish. What it does publish was read whole. */
 export const isLasting = (gap: Gap) => gap.reason === "virtualized" || (isPlaced(gap) && gap.isLasting === true)
 
 const standing: ReadonlyArray<GapReason> = [
@@ -22,15 +22,18 @@ const standing: ReadonlyArray<GapReason> = [
   "truncated_children",
 ]
 
-/** It comes of how the desktop is, and not of a read that failed, so the next read will have it in the same place. */
+/** Whether the gap comes of how the desktop is, and not of a failed read, so that the next read will have it too. */
 export const isStanding = (gap: Gap) => isLasting(gap) || standing.includes(gap.reason)
 
-/** The read went wrong or ran out of time, so the next may well see more. */
+/** Whether the read went wrong or ran out of time, so that the next may well see more. */
 export const isFailure = ({ reason }: Gap) =>
   reason === "incomplete_read" || reason === "unresponsive" || reason === "truncated_deadline"
 
-/** A standing gap over part of the tree, which hides a thing or not according to where that thing lies. */
+/** Whether this is a standing gap over an element's children. Such a gap hides only the things that lie there. */
 export const isOverChildren = (gap: Gap): gap is Placed => isPlaced(gap) && gap.hides === "children" && isStanding(gap)
 
-/** The same for one gap in every read. A placed gap's detail is left out, since it may count rows. */
+/**
+ * A key by which one gap is recognized from read to read. A placed gap's detail is left out, since it may hold a count
+ * of rows that changes.
+ */
 export const keyOf = (gap: Gap) => `${gap.reason} ${isPlaced(gap) ? `${gap.hides} ${gap.place.ref}` : gap.detail}`

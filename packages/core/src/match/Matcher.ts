@@ -6,7 +6,9 @@ import * as Criteria from "./Criteria.js"
 import * as Elements from "./Elements.js"
 import * as Gaps from "./Gaps.js"
 
-/** With `pin`, only that one element can match, or once it has been rebuilt, what its `standIn` finds. */
+/**
+ * With `pin`, only that one element can match. Once the app has rebuilt it, whatever `standIn` finds can match instead.
+ */
 export interface Request extends ElementSelector {
   readonly pin?:
     | {
@@ -23,7 +25,10 @@ export interface Matcher {
   readonly description: string
   /** Undefined when any role will do. */
   readonly roles: ReadonlyArray<Role.Role> | undefined
-  /** For testing one element by itself. A search makes its own. */
+  /**
+   * The tests for checking one element by itself. A search makes new ones, so that its patterns get a fresh limit on
+   * work.
+   */
   readonly criteria: ReadonlyArray<Criteria.Criterion>
   /** What a read must include for this matcher; `roles` is undefined when it needs every element. */
   readonly needs: { readonly roles: ReadonlyArray<Role.Role> | undefined; readonly fields: ReadonlyArray<Field> }
@@ -80,13 +85,18 @@ export const hasRole = ({ roles }: Matcher, element: Element) =>
 const seeksAnyOf = ({ roles }: Matcher, only: ReadonlyArray<Role.Role> | undefined) =>
   only?.some((role) => roles?.includes(role) ?? true)
 
-/** Where a toolkit can't express a sought role, the gaps that say that this element may have it; else false. */
+/**
+ * The gaps that say that this element may have a sought role which its toolkit can't express. False if there are none.
+ */
 const roleDoubts = (matcher: Matcher, element: Element) => {
   const doubts = element.gaps?.filter(({ hides, only }) => hides === "role" && seeksAnyOf(matcher, only))
   return doubts !== undefined && doubts.length > 0 && doubts.map((gap) => Gaps.placed(element, gap))
 }
 
-/** True or false, or the gaps that leave it open. The first test that fails spares the rest. */
+/**
+ * Whether an element passes every test, or else the gaps that leave that unknown. It stops at the first test that
+ * fails.
+ */
 const judge = (tests: ReadonlyArray<Criteria.Test>, element: Element) => {
   const doubts: Array<Gap> = []
   for (const test of tests) {
@@ -102,7 +112,10 @@ const testsOf = (matcher: Matcher): ReadonlyArray<Criteria.Test> => [
   ...Criteria.of(matcher.request).map(({ test }) => test),
 ]
 
-/** With no role, a text that only repeats the label of what it lies in is that element, and not a second one. */
+/**
+ * Finds the texts that only repeat the label of the element that they lie in. A matcher with no role skips them, or it
+ * would count a button and its caption as two matches.
+ */
 const repeatedLabels = ({ request }: Matcher, root: Element | undefined) => {
   const repeated = new Set<Element>()
   const visit = (element: Element, label: string) => {
@@ -122,14 +135,17 @@ type Findings = ReadonlyArray<Element | Gap>
 
 const isMatch = (finding: Element | Gap) => "ref" in finding
 
-/** Every ancestor of a text holds it too, so with no role only the innermost is meant. */
+/** Every ancestor of a text contains that text too, so a matcher with no role keeps only the innermost matches. */
 const innermost = (findings: Findings, root: Element | undefined): Findings => {
   const refs = findings.filter(isMatch).map(({ ref }) => ref)
   const outer = new Set([...Elements.linesTo(root, refs).values()].flatMap((line) => line.slice(0, -1)))
   return findings.filter((finding) => !isMatch(finding) || !outer.has(finding))
 }
 
-/** A gap before the nth match could hide an earlier one, which makes its place unknown. One after it hides nothing. */
+/**
+ * Picks the nth match. A gap before it could hide an earlier match, which makes its position unknown. A gap after it
+ * does not matter.
+ */
 const atPlace = (findings: Findings, nth: number): Findings => {
   const match = findings.filter(isMatch)[nth - 1]
   const doubts = findings.slice(0, match && findings.indexOf(match)).filter((finding) => !isMatch(finding))
@@ -176,8 +192,8 @@ const finderOfPin =
 const nothing = { value: [], gaps: [] }
 
 /**
- * One search, which may go through many trees. In each it gives the elements that match, and only those gaps that could
- * hide another. A scope is not searched for itself.
+ * Makes one search, which may go through many trees. In each it gives the elements that match, and only those gaps that
+ * could hide another. The element that is the scope never counts as a match.
  */
 export const searcher = (matcher: Matcher) => {
   const { pin } = matcher.request

@@ -1,4 +1,7 @@
-/** Waits share their reads, so what is worked out from a read is shared too, for as long as the read is kept. */
+/**
+ * Memoizes a function by the identity of its argument, which must never change. Waits share their reads, so this lets
+ * them share what is worked out from a read too, for as long as the read is kept.
+ */
 export const remembering = <K extends object, A>(compute: (key: K) => A) => {
   const known = new WeakMap<K, A>()
   return (key: K) => {

@@ -8,19 +8,19 @@ import * as Transcript from "./Transcript.js"
 
 export interface Find<A> {
   readonly value: A
-  /** Roughly where in the text it is. */
+  /** Gives the rough position of the find in the text. */
   readonly at: () => number
 }
 
 export interface Sought<A> {
   readonly verb: "contains" | "matches"
-  /** It is never quoted, since it may be a password. */
+  /** What messages call the sought text. The text itself is never quoted, since it may be a password. */
   readonly noun: string
   /** What near misses are compared with. */
   readonly literal?: string | undefined
   /** Runs before the first look. */
   readonly prepare: Effect.Effect<void, DesktopError>
-  /** A miss comes with the gaps of the search itself, besides those that the transcript has. */
+  /** Searches a transcript. The gaps are those of the search itself, and do not include the transcript's own. */
   readonly findIn: (transcript: Transcript.Transcript) => Reading<Find<A> | undefined>
 }
 
@@ -37,7 +37,7 @@ export const part = (text: string): Sought<string> => ({
   }),
 })
 
-/** Enough of the end of a text that was cut to know it again. */
+/** This many characters from the end of a truncated text are enough to recognize that text in a transcript. */
 const tailLength = 32
 
 const isAtCut = (gap: Gap, upToEnd: string) => {
@@ -49,8 +49,8 @@ const isAtCut = (gap: Gap, upToEnd: string) => {
 }
 
 /**
- * What is found in a partial read is there, but a match can rest on what is missing: it may run across a piece that
- * was not read, or stop at a cut where the real text goes on.
+ * Whether a match may exist only because something was not read. It may run across a piece that is missing, or stop at
+ * a cut where the real text goes on.
  */
 const mayRestOnGap = ({ end, text }: Pattern.Hit, searched: string, gaps: ReadonlyArray<Gap>) =>
   gaps.some(

@@ -25,7 +25,7 @@ type Part =
 
 const lineEnd: Part = { kind: "line end" }
 
-/** Their names are for assistive tools, and are not drawn. */
+/** The names of elements with these roles are for assistive tools, and are not drawn. */
 const unwritten: ReadonlyArray<Role.Role> = [
   "window",
   "dialog",
@@ -90,7 +90,7 @@ const ownParts = (element: Element, below: ReadonlyArray<Part>): ReadonlyArray<P
     squeezed(inside.map(({ text }) => text).join("")).includes(squeezed(title)) ||
     title === value
   const hasText = inside.some(({ text }) => text.trim() !== "")
-  // A link that is named otherwise than it reads must not interrupt the sentence that it stands in.
+  // If a link's name differs from its text, the name is put aside so that it does not interrupt the sentence.
   const named: ReadonlyArray<Part> = isShownElsewhere ? [] : [{ kind: hasText ? "aside" : "run", text: title }]
   if (value === "") return [...named, ...below]
   const pieces = [{ text: value, isValue: true }, ...inside.filter(({ text }) => text.trim() !== value)]
@@ -133,7 +133,10 @@ export const ofValue = (text: string, gaps: ReadonlyArray<Gap> = []): Transcript
   gaps,
 })
 
-/** An element's value, else its label; undefined if it has neither, when its text is what is inside it. */
+/**
+ * The transcript of an element's value, or else of its label. Undefined if it has neither, in which case its text is
+ * that of its children.
+ */
 export const ofOwn = remembering((element: Element): Transcript | undefined => {
   const value = Elements.readableValue(element)
   const gaps = Elements.gapsHiding(element, value === undefined ? ["title", "value"] : ["value"])

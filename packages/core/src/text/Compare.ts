@@ -3,7 +3,9 @@ export const lineEnds = /\r\n|[\r\v\f\u0085\u2028\u2029]/g
 const isPlainAscii = (text: string) => /^[ -_a-~\n]*$/.test(text)
 const isTidyAscii = (text: string) => !/[^ -_a-~]|^ | $| {2}/.test(text)
 
-/** A value as it is compared. It loses its invisible characters, and its spaces, quotes and dots become the plain ones. */
+/**
+ * A value as it is compared. It loses its invisible characters, and its spaces, quotes and dots become the plain ones.
+ */
 export const plain = (text: string): string =>
   isPlainAscii(text)
     ? text
@@ -45,7 +47,10 @@ export const formsOfLabel = (text: string) => {
   return bare === found ? [found] : [found, bare]
 }
 
-/** Labels as one text to look for a `partOfLabel` in. A part has no line end, so it can't run from one to the next. */
+/**
+ * Joins labels into one text in which to look for a `partOfLabel`. Such a part has no line end, so it can't match
+ * across two labels.
+ */
 export const joinLabels = (labels: ReadonlyArray<string>) =>
   labels.flatMap((text) => formsOfLabel(text).map((form) => ` ${form} `)).join("\n")
 

@@ -55,7 +55,7 @@ export const make = (session: Session, options: { readonly hints: boolean }) => 
     recognize: Pictures.recognize(session.given),
     changes: (topic) =>
       options.hints ? Stream.unwrap(Effect.promise(async () => (await inside()).changes(topic))) : Stream.never,
-    // A ref is the app's own name for an object, and lasts as long as the object does.
+    // A ref is the app's own name for an object, and lasts as long as the object does, so there is nothing to retain.
     retain: () => Effect.void,
   }
 

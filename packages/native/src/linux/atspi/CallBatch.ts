@@ -7,13 +7,16 @@ import * as Log from "../io/Log.js"
 import type { Peer } from "./Peer.js"
 import type { Reference } from "./Protocol.js"
 
-/** Enough to keep the app busy, and few enough that it has little left to do when a read is given up. */
+/** This many calls at once keep the app busy, and yet leave it little to do when a read is given up. */
 const mostInFlight = 128
-/** Calls to a hung app stay pending at the bus, which allows each of its clients 50,000. */
+/**
+ * Calls to a hung app stay pending at the bus, which allows each of its clients 50,000. So a silent app that owes this
+ * many answers is sent no more.
+ */
 const mostUnanswered = 4_096
 const checkEveryMs = 50
 const retryMs = 15
-/** A deadline that passes in this much silence is the app's fault, not the budget's. */
+/** If the app has been silent for this long when the deadline passes, the gap blames the app and not the time limit. */
 const suspiciousMs = 500
 
 class Call<A> implements Pending<A> {
@@ -39,7 +42,7 @@ class Call<A> implements Pending<A> {
 
 /** The calls that one read makes to one app: pipelined, under one deadline, with one timer. */
 export class CallBatch {
-  /** Why it was cut short. From then on every call gives undefined at once. */
+  /** Why the batch was cut short. Once this is set, every call gives undefined at once. */
   gap: Gap | undefined
   readonly beganAt = performance.now()
   private queue: Array<Call<unknown>> = []
@@ -111,7 +114,10 @@ export class CallBatch {
     this.stop("unresponsive", `has not answered for ${(this.peer.silentMs / 1000).toFixed(1)} s`)
   }
 
-  /** The first check ignores silence, so that an app which has lost a call can show that it is well. */
+  /**
+   * Stops the batch if the app is stopped or silent, or if time is up. The first check ignores silence, so that an app
+   * which once lost a call gets the chance to answer a new one.
+   */
   private check(isFirst = false) {
     clearTimeout(this.timer)
     const { leftMs } = this.deadline

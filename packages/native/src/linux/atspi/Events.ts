@@ -7,7 +7,10 @@ import * as Log from "../io/Log.js"
 import type { Bus } from "./Bus.js"
 import { nullPath, type Reference, Registry, reference, registry, rootPath } from "./Protocol.js"
 
-/** Not bounds or the caret: they change often, and no condition waits on them but `settled`, which polls. */
+/**
+ * The events that show a change in a tree. Those for bounds and the caret are left out: they come often, and the only
+ * condition that could use them is `settled`, which polls.
+ */
 export const ofElements = [
   "object:children-changed",
   "object:state-changed",
@@ -34,7 +37,7 @@ export const Rules = {
     ),
   names,
   name: (name: string) => `${names},arg0='${name}'`,
-  /** An app joining the registry, or a frame joining an app. */
+  /** Matches the signal that is sent when an app joins the registry, or a frame joins an app. */
   roots: signals(`path='${rootPath}',member='ChildrenChanged'`),
   windows: signals("interface='org.a11y.atspi.Event.Window'"),
   titles: signals("member='PropertyChange',arg0='accessible-name'"),
@@ -42,16 +45,20 @@ export const Rules = {
 }
 
 /**
- * From at-spi2 2.61 the launcher is itself on the bus, to hear of registrations. At the first it turns the user's
- * `toolkit-accessibility` setting on for good, and after the last it tells apps that accessibility is off. So nothing
- * is registered there, and waits go by their Schedule and by the events that apps send anyway.
+ * Whether registering for events would change the user's settings. From at-spi2 2.61 the launcher is itself on the bus,
+ * to hear of registrations. At the first one it turns `toolkit-accessibility` on for good, and when the last one ends
+ * it tells apps that accessibility is off. So nothing is registered there, and waits rely on their Schedule and on the
+ * events that apps send anyway.
  */
 export const wouldChangeSetting = async (bus: Bus, signal: AbortSignal) => {
   await bus.list(new Deadline(0, signal))
   return (await bus.pids()).some((pid) => Processes.find(pid)?.command === "at-spi-bus-laun")
 }
 
-/** The bus and the registry drop a connection's rules and registrations when it closes, so nothing can be left over. */
+/**
+ * Opens a connection for events. The bus and the registry drop its rules and registrations when it closes, so nothing
+ * can be left over.
+ */
 export const listen = async (bus: Bus, signal: AbortSignal, onSignal: (message: Message) => void) => {
   const connection = await Connection.toBus(bus.address, signal)
   bus.own.add(connection.name)
@@ -61,7 +68,9 @@ export const listen = async (bus: Bus, signal: AbortSignal, onSignal: (message: 
     connection,
     match: (...rules: Array<string>) =>
       Promise.all(rules.map((rule) => connection.askBus("AddMatch", Types.nothing, rule))),
-    /** Apps send only the events that someone has registered for. A registry that hangs must not stop the other hints. */
+    /**
+     * Apps send only the events that someone has registered for. A registry that hangs must not stop the other hints.
+     */
     register: async (events: ReadonlyArray<string>) => {
       if (await wouldChangeSetting(bus, signal)) return undefined
       const calls = events.map((event) => connection.call(registry, Registry.path, Registry.register(event), Flag.none))
@@ -102,7 +111,7 @@ export const announcement = ({ body, member, path, sender, signature }: Message)
       return { source, claim: { attribute: `text at ${number}`, value: body.string() } }
     }
   } catch (error) {
-    // Toolkits differ in what an event carries, and it is only a hint.
+    // Toolkits differ in what an event carries. An event is only a hint, so one that can't be parsed is no failure.
     Log.swallowed("reading an event", error)
   }
   return { source }

@@ -12,7 +12,10 @@ interface Identity {
 /** One connection to the accessibility bus, which may or may not be an app. */
 export class Peer {
   readonly root: Reference
-  /** "refused" may yet change, since an app connects before it publishes anything. */
+  /**
+   * What the connection has turned out to be. One that has "refused" may yet become an app, since an app connects
+   * before it publishes anything.
+   */
   kind: "asked" | "app" | "other" | "refused" = "asked"
   identity: Identity | undefined
   isRegistered = false
@@ -38,7 +41,7 @@ export class Peer {
     return `${this.identity?.name || "the app"} (pid ${this.pid})`
   }
 
-  /** How long it has owed an answer without giving any. */
+  /** How long the peer has had calls outstanding without answering any. */
   get silentMs() {
     return this.unanswered === 0 ? 0 : performance.now() - this.heardAt
   }
@@ -84,7 +87,9 @@ export class Peer {
       : Connection.direct(address, signal).catch(Log.ignoring(`connecting straight to pid ${this.pid}`))
   }
 
-  /** Leaves the bus out of later calls, which halves their cost. Nothing waits for it. */
+  /**
+   * Starts to connect straight to the app, which halves the cost of later calls. Calls go through the bus until then.
+   */
   goDirect() {
     if (this.address !== undefined) return
     this.connect(this.life).then((connection) => {

@@ -23,7 +23,9 @@ export class Closed extends Error {
   }
 }
 
-/** Where a call's outcome goes. A walk keeps its own books on each call, so this saves it a promise. */
+/**
+ * Receives a call's outcome. A walk of a tree already tracks each of its calls, so this saves it a promise for each.
+ */
 export interface Pending<A> {
   readonly method: Message.Method<A>
   resolve(value: A): void
@@ -36,7 +38,10 @@ export class Connection {
   /** The unique name on a bus; "" on a direct connection. */
   name = ""
   onSignal: (signal: Message.Message) => void = () => {}
-  /** By object path: who takes the calls made to it. They are answered with an empty reply, and all others refused. */
+  /**
+   * The handlers of incoming calls, by object path. A call to one of these paths gets an empty reply, and any other
+   * call is refused.
+   */
   readonly objects = new Map<string, (call: Message.Message) => void>()
   readonly closed: Promise<void>
   private readonly pending = new Map<number, Pending<unknown>>()
@@ -82,7 +87,7 @@ export class Connection {
     this.socket.destroy()
   }
 
-  /** Starts no service unless `flags` says so. */
+  /** Sends a call. The bus does not start a service to answer it, unless `flags` allows that. */
   send<A>(destination: string | undefined, path: string, call: Pending<A>, flags: number = Message.Flag.noAutoStart) {
     if (!this.isOpen) return call.reject(new Closed())
     Message.writeCall(this.outbox(), this.nextSerial(), flags, destination, path, call.method)
@@ -108,7 +113,7 @@ export class Connection {
     return this.serial
   }
 
-  /** All that one turn of the event loop sends goes out in one write. */
+  /** The buffer for outgoing messages. Everything that is sent in one turn of the event loop goes out in one write. */
   private outbox() {
     if (this.out.length === 0) {
       process.nextTick(() => {

@@ -4,7 +4,7 @@ export const Type = { call: 1, reply: 2, error: 3, signal: 4 } as const
 export const Flag = { none: 0, noReply: 1, noAutoStart: 2 } as const
 const Field = { path: 1, interface: 2, member: 3, error: 4, replyTo: 5, destination: 6, sender: 7, signature: 8 }
 
-/** The specification's limit. */
+/** The longest message that the D-Bus specification allows, in bytes. */
 const maxLength = 2 ** 27
 
 export interface Message {

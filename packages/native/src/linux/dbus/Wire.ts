@@ -154,7 +154,7 @@ export class Reader {
     return path
   }
 
-  /** Checked for the same reason as a path. It is empty in a reference to nothing. */
+  /** Reads a bus name, and checks it for the same reason as a path. The name is empty in a reference to nothing. */
   busName() {
     const name = this.string()
     const isValid = name.length < 256 && /^(|:[\w-]+(\.[\w-]+)+|[A-Za-z_-][\w-]*(\.[A-Za-z_-][\w-]*)+)$/.test(name)

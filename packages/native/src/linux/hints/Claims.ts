@@ -5,7 +5,10 @@
 import type { ElementRef } from "deskwait/port"
 import type { Announcement } from "../atspi/Events.js"
 
-/** What settling compares. Children are left out, since a rebuild announces them though nothing looks different. */
+/**
+ * The attributes that settling compares. Children are left out, since an app that rebuilds them announces a change
+ * though nothing looks different.
+ */
 const compared =
   /^(text at |accessible-(name|description)$|(showing|enabled|sensitive|checked|selected|expanded|busy)$)/
 

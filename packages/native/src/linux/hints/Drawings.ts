@@ -16,7 +16,10 @@ export class Drawings {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** Has `onDrawn` called at the next drawing in any of these windows. False if that can't be had for all of them. */
+  /**
+   * Arranges for `onDrawn` to be called at the next drawing in any of these windows. It gives false if any of them
+   * can't be followed.
+   */
   async expect(windows: ReadonlyArray<number>) {
     const arm = async (window: number) => {
       const damage = await this.follow(window)
@@ -41,7 +44,7 @@ export class Drawings {
 
   private async connect() {
     const x = await this.session.connectX(this.signal)
-    // This connection asks for no other kind of event.
+    // This connection asks for no other kind of event, so every event is a drawing.
     x.connection.onEvent = this.onDrawn
     return x
   }

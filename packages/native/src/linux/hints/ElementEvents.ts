@@ -35,7 +35,10 @@ export const elements =
     const roundTrip = (name: string) =>
       connection.call(name, rootPath, Accessible.role).catch(Log.ignoring(`checking that pid ${pid} will send events`))
 
-    /** A page that is embedded in an app announces its changes from a process of its own. Reads come upon those. */
+    /**
+     * A page that is embedded in an app announces its changes from a process of its own. Each such process is followed
+     * once a read has discovered it.
+     */
     const followPages = (peer: Peer) =>
       WebProcesses.of(peer).follow(signal, async (name) => {
         followed.set(name, peer)
@@ -53,7 +56,7 @@ export const elements =
         Poller.run(session, peer, (at) => hint(Refs.of(peer, at)), signal).catch(Log.ignoring(`polling pid ${pid}`))
       // The app hears of the registration before this call, so its answer shows that events will come.
       await Promise.all([roundTrip(peer.name), followPages(peer)])
-      // A label may have become something else while nobody listened.
+      // A cached label or control may have changed while nobody was listening, so the next read must check it.
       LeafCache.doubt(peer)
       hint()
     }

@@ -5,7 +5,10 @@ import type { Session } from "../Session.js"
 
 export type Emit = (near?: ElementRef, isChange?: boolean) => void
 
-/** Hints once it is live, and ends when its connection does. It leaves nothing once `signal` aborts. */
+/**
+ * A source of hints. It hints once when it starts to listen, and ends when its connection does. It must release
+ * everything when `signal` aborts.
+ */
 export type Watcher = (session: Session, hint: Emit, signal: AbortSignal) => Promise<unknown>
 
 export const listPeers = (bus: Bus, signal: AbortSignal) => bus.list(new Deadline(silenceMs, signal))

@@ -23,7 +23,8 @@ const xWindows: Watcher = async (session, hint, signal) => {
   let isQueued = false
   let latest: Promise<unknown> = Promise.resolve()
 
-  // A title may change between a window's first look and the request for its events, so that too is a hint.
+  // A new window's title may change after a look has read it and before its events are asked for. So this says whether
+  // it found any new window, and the caller then hints again.
   const watchNew = async () => {
     isQueued = false
     const ids = (await Clients.list(x)).all.map(({ id }) => id)
@@ -81,7 +82,10 @@ const idle = (signal: AbortSignal) =>
 
 const exitPollMs = 25
 
-/** Node can't wait on another process, so it is polled; but not while it is on the bus, which tells when it leaves. */
+/**
+ * Hints when a process exits. Node can't wait on a process that is not its child, so this polls. While the process is
+ * on the bus it waits for the bus to announce its leaving instead.
+ */
 const processExit =
   (pid: number): Watcher =>
   async (session, hint, signal) => {

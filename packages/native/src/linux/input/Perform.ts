@@ -1,4 +1,4 @@
-/** Finds the element of an action again, and hands it to the rules of whatever draws it. */
+/** Finds the element of an action again, and performs the action by the rules of the toolkit that draws the element. */
 import { type Action, DesktopError, type Element, type Outcome, type Sending } from "deskwait/port"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
@@ -20,7 +20,7 @@ type OnElement = Action<"Click" | "Type" | "Select" | "Scroll" | "Reveal" | "Hov
   readonly element: Element
 }
 
-/** A browser tells of a move of the focus in its page a moment after the keys that it has read. */
+/** A browser reads keys a moment before it reports that they moved the focus in its page. */
 const reportsFocusWithinMs = 150
 
 const dispatch = async (action: OnElement, node: Node, attempt: Attempt): Promise<Outcome> => {
@@ -49,7 +49,8 @@ const dispatch = async (action: OnElement, node: Node, attempt: Attempt): Promis
       const { hasFocus } = await Keyboard.on(node, attempt)
       const outcome = await Verbs.keys(devices, action, hasFocus)
       if (typeof outcome === "string") throw failure(outcome)
-      // Enter, Tab and chords may rightly move the focus. So may a field that is full, so this is no failure.
+      // Enter, Tab and chords may rightly move the focus, so it is checked only after plain text. A field that is full
+      // may pass the focus on too, so a move leaves the action unconfirmed and does not fail it.
       const isPlainText = action.chords.length === 0 && !/[\n\t]/.test(action.text)
       const hasStrayed =
         isPlainText &&
@@ -61,7 +62,10 @@ const dispatch = async (action: OnElement, node: Node, attempt: Attempt): Promis
   }
 }
 
-/** An action throws its failure. Whatever else is thrown is a fault of ours. */
+/**
+ * Actions report a failure by throwing a `DesktopError`, which this turns into a value. Anything else that is thrown is
+ * a bug in deskwait.
+ */
 const asValue = (error: unknown) => {
   if (error instanceof DesktopError) return error
   throw error

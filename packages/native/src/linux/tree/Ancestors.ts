@@ -8,7 +8,10 @@ import { place } from "./Placing.js"
 
 const mostRemembered = 4_096
 
-/** Each container's parent when it was last seen, by path. It only says what is worth asking ahead of time. */
+/**
+ * Each container's parent when it was last seen, by path. This is only a guess at which objects to ask about early, and
+ * the real parent is always read.
+ */
 const likelyParents = new WeakMap<Peer, Map<string, Reference>>()
 
 export const note = (peer: Peer, { at, parent }: Node) => {
@@ -39,8 +42,8 @@ const climber = (calls: CallBatch, frame: Reference) => {
 }
 
 /**
- * An object in its place, since whether it is shown depends on its ancestors. Undefined if it is dead or detached.
- * It climbs to `frame`, or if it lies elsewhere, to its own top-level object.
+ * Reads an object together with its ancestors, since they decide whether it is shown. It climbs to `frame`, or to the
+ * object's own top-level object if that is another. Undefined if the object is dead or detached.
  */
 export const trace = async (visit: Visit, from: Reference, frame: Reference) => {
   const { calls } = visit

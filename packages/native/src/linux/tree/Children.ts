@@ -17,7 +17,7 @@ const tooMany = async (node: Node, visit: Visit): Promise<ElementGap> => {
   return { reason: "truncated_children", detail, hides: "children", only }
 }
 
-/** A socket's one child belongs to another process, and at-spi2 2.46 gives it only when asked by index. */
+/** An object that embeds another process's tree has one child, which at-spi2 2.46 gives only when asked by index. */
 const all = async ({ at, count }: Node, calls: CallBatch): Promise<Listing> => {
   const listed = await calls.ask(at, Accessible.children)
   const plugged = count === 1 && listed?.length === 0 ? await calls.ask(at, Accessible.childAt(0)) : undefined
@@ -36,7 +36,9 @@ export const list = async (node: Node, visit: Visit): Promise<Listing> => {
   return children.every((child) => child !== undefined) ? children : undefined
 }
 
-/** Lists them again, as cheaply as is safe. */
+/**
+ * Lists a node's children again. Where listing is costly, the old list is kept if the number of children is unchanged.
+ */
 export const relist = async (node: Node, visit: Visit): Promise<Listing> => {
   const { calls } = visit
   const isPlain = node.count > 0 && node.count <= readLimits.children && !node.isManaged

@@ -40,7 +40,7 @@ const run = (holder: string, index: number, title: string, { isEnabled }: Node):
 interface Conversion {
   readonly peer: Peer
   readonly includes: (node: Node) => boolean
-  /** The read was cut short, which the tree's own gap explains better than one on each element. */
+  /** Whether the read was cut short. The tree's own gap then explains what is missing, so torn elements get no gap. */
   readonly isCutShort: boolean
 }
 
@@ -56,7 +56,7 @@ export const from = (root: Node, { includes, isCutShort, peer }: Conversion) => 
     }
     for (const [index, child] of node.children.entries()) {
       addRun(index)
-      // A rich field's text is its value.
+      // The text inside a page's field is reported as the field's value, and not again as its children.
       if (!child || !includes(child) || (child.isInField && child.isInPage && child.role === "static_text")) continue
       // An element that moved during the walk may have been met twice.
       const childRef = Refs.of(peer, child.at)

@@ -7,7 +7,10 @@ import type { Method } from "../dbus/Message.js"
 import type { Node } from "../node/Node.js"
 import type { Roles, Visit } from "../node/Toolkit.js"
 
-/** All that a childless element can be taken for or hold while it stays what it is. A field can gain icons. */
+/**
+ * For a childless element of each role, every role that it could match or come to contain. A field, for example, can
+ * gain icons and a menu.
+ */
 const potential: Partial<Record<Role.Role, Roles>> = {
   static_text: ["static_text", "link", "menu", "menu_item"],
   text_field: ["text_field", "password_field", "image", "menu", "menu_item"],
@@ -26,21 +29,24 @@ const potentialOf = ({ count, role, toolkit }: Node) => {
 
 interface Leaf {
   readonly roles: Roles
-  /** What the toolkit's `leafCheck` gave when it was read. */
+  /** What the toolkit's `leafCheck` gave when the leaf was read. Another answer means that the leaf has changed. */
   readonly answer: number | undefined
-  /** It may have changed while nobody was listening to the app. */
+  /** Whether the leaf may have changed unnoticed, as when nobody was listening to the app. */
   isInDoubt: boolean
 }
 
 const remembered = new WeakMap<Peer, Map<string, Leaf>>()
 
-/** For when listening to an app begins. From then on, a leaf that changes brings a hint, which has it read again. */
+/**
+ * Marks all of an app's leaves to be checked again, when listening to the app begins. From then on, a leaf that changes
+ * brings a hint, which has it read again.
+ */
 export const doubt = (peer: Peer) => {
   for (const leaf of remembered.get(peer)?.values() ?? []) leaf.isInDoubt = true
 }
 
 export class LeafCache {
-  /** A leaf was passed over unchecked, so this read can't prove an absence. */
+  /** Whether a leaf was passed over unchecked, in which case this read can't prove an absence. */
   hasTrusted = false
   private readonly known: Map<string, Leaf>
 
@@ -61,7 +67,7 @@ export class LeafCache {
     else this.known.set(node.at.path, { roles, answer, isInDoubt: false })
   }
 
-  /** Leaves out those that can't be, or hold, what is sought. */
+  /** Leaves out the children that are known neither to have a sought role nor to contain one. */
   async worthReading(listed: ReadonlyArray<Reference>) {
     const answers = listed.map((at) => this.isWorthReading(at))
     const areWorth = answers.some((answer) => answer instanceof Promise) ? await Promise.all(answers) : answers

@@ -29,7 +29,7 @@ export const place = async (found: Basics, parent: Node | undefined, visit: Visi
   const role = node.presence === "hidden" ? undefined : node.toolkit.role?.(node, visit)
   const refined = role instanceof Promise ? await role : role
   if (refined !== undefined && refined !== node.role) {
-    // What the toolkit itself calls it must go on finding it.
+    // The role that the toolkit itself reports is kept too, so that a search for that role still finds the element.
     if (!vague.includes(node.role)) node.alsoRoles = [...(node.alsoRoles ?? []), node.role]
     node.role = refined
   }
@@ -37,7 +37,7 @@ export const place = async (found: Basics, parent: Node | undefined, visit: Visi
   if (node.role === "menu_item" && node.isBelow("combo box")) node.alsoRoles ??= ["list_item"]
   const { roles } = visit.query
   if (roles === undefined || node.presence === "hidden" || roles.includes(node.role)) return node
-  // AT-SPI has no role for a column.
+  // AT-SPI has no role for a column, so a table may have columns that no search can find.
   const seeksColumn = roles.includes("column") && (node.role === "table" || node.role === "tree") && !node.isInPage
   if (seeksColumn) node.shortfalls.push({ ...inexpressible(node, ["column"]), hides: "children" })
   const possible = node.toolkit.mayBe?.(node, visit)

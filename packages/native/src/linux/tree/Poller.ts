@@ -22,7 +22,7 @@ const undrawnRestMs = 1_000
 const mostRoots = 16
 const mostRows = 200
 
-/** What the latest read of one root met. */
+/** The containers that the latest read of one root met, and the window that they are in. */
 interface Met {
   readonly window: WindowFacts
   readonly containers: ReadonlyArray<Node>
@@ -72,14 +72,18 @@ class Poller {
   }
 
   remember({ at }: Node, met: Met) {
-    // A root that is new may have changed, and been drawn, since it was read.
+    // A new root may have changed after it was read and before its window's drawings are followed, so it is checked
+    // soon.
     if (!this.roots.delete(at.path)) this.stir()
     this.roots.set(at.path, met)
     this.readAt = performance.now()
     for (const oldest of [...this.roots.keys()].slice(0, -mostRoots)) this.roots.delete(oldest)
   }
 
-  /** Asks after each drawing in the windows. Where drawings can't be followed, as on Wayland, it asks without end. */
+  /**
+   * Checks the containers after each drawing in their windows. Where drawings can't be followed, as on Wayland, it
+   * checks them after every rest.
+   */
   async run() {
     const forever = Deadline.none(this.signal)
     let costs: Array<number> = []
@@ -117,7 +121,10 @@ class Poller {
     return areDrawn && this.drawings.expect([...new Set(windows.map(({ id }) => id))])
   }
 
-  /** Each change is reported once, since the look that it brings is remembered afresh. */
+  /**
+   * Checks every root once. A root that has changed is forgotten, so that the change is reported only once. The look
+   * that the hint brings then remembers the root anew.
+   */
   private round(calls: CallBatch) {
     const check = async ([root, met]: [string, Met]) => {
       const changes = await Promise.all(met.containers.map((node) => hasChanged(node, calls)))

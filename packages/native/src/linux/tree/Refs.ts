@@ -2,13 +2,13 @@ import type { ElementRef } from "deskwait/port"
 import type { Peer } from "../atspi/Peer.js"
 import type { Reference } from "../atspi/Protocol.js"
 
-/** A new bus gives out the same names again, but not to the same process. */
+/** The ref includes the pid, because a restarted bus gives out the same names again, to other processes. */
 export const of = ({ pid }: Peer, { owner, path }: Reference): ElementRef => `${pid} ${owner} ${path}`
 
-/** A run of an object's own text, which is no object itself. */
+/** The ref of one run of an object's own text. A run is not an object, so it is named by its holder and its index. */
 export const ofRun = (holder: ElementRef, index: number): ElementRef => `${holder} ${index}`
 
-/** Undefined if it is not one of this app's. */
+/** The object that a ref names. Undefined if the ref does not belong to this app. */
 export const parse = (peer: Peer, ref: ElementRef) => {
   const [, pid, owner, path, run] = /^(\d+) (:?[\w-]+(?:\.[\w-]+)+) ((?:\/\w+)+)( \d+)?$/.exec(ref) ?? []
   if (Number(pid) !== peer.pid || owner === undefined || path === undefined) return undefined

@@ -22,7 +22,7 @@ const gone: Gap = { reason: "incomplete_read", detail: "the element or its windo
 
 const containerRoles = ["group", "dialog", "alert", "unknown"]
 
-/** Toolkits give a top-level object all sorts of roles. */
+/** Gives the root the role of a window or a dialog, since toolkits give a top-level object all sorts of roles. */
 const asWindow = (root: Element, { dialog }: WindowFacts): Element => {
   if (dialog === undefined) return containerRoles.includes(root.role) ? { ...root, role: "window" } : root
   const isModal = dialog.isModal && !root.states.includes("modal")
@@ -30,7 +30,7 @@ const asWindow = (root: Element, { dialog }: WindowFacts): Element => {
 }
 
 interface Setting extends Pick<Visit, "calls" | "scale" | "window"> {
-  /** Undefined where the system does not tell. */
+  /** The window's open popups. Undefined where the system does not tell which there are. */
   readonly popups: ReadonlyArray<Popup> | undefined
 }
 
@@ -55,7 +55,7 @@ class Read {
     this.walk = new Walk(this.context)
   }
 
-  /** The frame, with just these elements below it. */
+  /** Reads the frame with only these elements below it, for a quick search near what hints have named. */
   async near(refs: ReadonlyArray<ElementRef>): Promise<Tree> {
     const places = refs.flatMap((ref) => Refs.parse(this.calls.peer, ref)?.at ?? [])
     const [root, ...nodes] = await Promise.all([

@@ -12,12 +12,18 @@ import { LeafCache } from "./LeafCache.js"
 import { place } from "./Placing.js"
 
 const mendingRounds = 5
-/** Up to this many containers, all are checked again in every round; beyond it, only those just read. */
+/**
+ * With up to this many containers, every round of mending checks them all. With more, later rounds check only those
+ * that have just been read.
+ */
 const fewContainers = 200
 /** A longer list or table is read only when its rows are sought. */
 const fewRows = 16
 
-/** What can gain its first child. */
+/**
+ * Elements with these roles are checked again even if they are empty, since they may gain a first child during the
+ * walk.
+ */
 const containers: ReadonlyArray<Role.Role> = [
   "window",
   "dialog",
@@ -35,7 +41,10 @@ const tooLarge = limit("truncated_count", `the window has more than ${readLimits
 
 export type Extent = "alone" | "below"
 
-/** GTK 4 gives each button a child for its label. */
+/**
+ * Whether this is a simple control and not a container. It may have children, since GTK 4 gives a button one for its
+ * label.
+ */
 const isControl = ({ count, isInPage, role }: Node) =>
   Roles.controls.includes(role) && role !== "tab" && role !== "menu_item" && count <= 2 && !isInPage
 
@@ -156,7 +165,8 @@ export class Walk {
     }
     this.opened.push(node)
     Ancestors.note(this.context.calls.peer, node)
-    // A search would leave out the menu that accounts for a popup.
+    // While a popup is open the root is walked and not searched, since a search would leave out the menu that accounts
+    // for the popup.
     const mayStartHere = isRoot && !this.context.hasPopups
     node.isSearched = toolkit.search?.applies(node, this.context, mayStartHere) === true
     await this.adopt(node, await (node.isSearched ? this.search(node) : Children.list(node, this.context)))
@@ -205,6 +215,9 @@ export class Walk {
   }
 }
 
-/** The root's ancestors have no list of children, since they are not walked. */
+/**
+ * Whether a node is still among its parent's children, all the way up. The root's ancestors are not walked, so they
+ * have no list of children to check.
+ */
 const isAttached = (node: Node): boolean =>
   node.parent?.listed === undefined || (node.parent.children.includes(node) && isAttached(node.parent))

@@ -1,4 +1,4 @@
-/** Windows as their own apps tell of them, which is all that there is where neither X nor a compositor does. */
+/** Lists windows by asking their own apps, which is the only way where neither X nor a compositor lists them. */
 import type { AppFacts, Gap, Reading, WindowFacts } from "deskwait/port"
 import { CallBatch } from "../atspi/CallBatch.js"
 import * as Frames from "../atspi/Frames.js"
@@ -25,7 +25,10 @@ export const read = (peer: Peer, deadline: Deadline): Promise<Reading<ReadonlyAr
     return { value, gaps: isWhole ? [] : [calls.gap ?? unlisted] }
   })
 
-/** Each app's frames, the newest first. One app that hangs does not hold back those of many. */
+/**
+ * Each app's frames, the newest first. When several apps are asked, each gets little time, so that one which hangs does
+ * not hold up the rest.
+ */
 export const ofAll = async (
   peers: ReadonlyArray<Peer>,
   deadline: Deadline,

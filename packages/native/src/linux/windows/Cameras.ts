@@ -17,7 +17,10 @@ interface Shared {
   users: number
 }
 
-/** By window id. Each has a connection of its own, and a server takes only so many, so all waits share it. */
+/**
+ * The open cameras, by window id. Each has an X connection of its own, and a server accepts only so many, so all waits
+ * on one window share a camera.
+ */
 const sharedOf = new WeakMap<Session, Map<number, Shared>>()
 
 const xCamera = (session: Session, id: number) => {
@@ -61,7 +64,7 @@ export const open = (session: Session, of: WindowFacts): Effect.Effect<Camera, n
       within(withinMs, async (deadline: Deadline) => {
         const gaps = await lockGaps(session, deadline)
         if (gaps.length > 0) return { value: undefined, gaps }
-        // Its picture is still, but that says nothing of what it has yet to draw.
+        // A stopped process draws nothing, so its unchanging picture must not be taken for a window that has settled.
         if (Processes.isStopped(window.pid)) return Unseen.none("unresponsive", `pid ${window.pid} is stopped`)
         return camera.take(window, deadline)
       })

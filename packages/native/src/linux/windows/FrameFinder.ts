@@ -79,7 +79,7 @@ const ambiguous = ({ app }: Search): Gap => ({
   detail: `${labelOf(app)} has windows of the same title and size that can't be told apart; focus the one to read`,
 })
 
-/** A compositor's window is paired with its frame as an X window is, though with no place to go by. */
+/** A compositor's window is paired with its frame as an X window is, except that positions can't be compared. */
 const byCompositor = async (wayland: Wayland | undefined, search: Search): Promise<Found> => {
   const { app, deadline, peers, window } = search
   const { problem, value: layout } = (await wayland?.layout(deadline)) ?? {}
@@ -91,13 +91,14 @@ const byCompositor = async (wayland: Wayland | undefined, search: Search): Promi
   const { hasRivals, pair } = wayland.toplevels.pair(layout, app.pid, owners)(window.id)
   if (pair === undefined) return hasRivals ? ambiguous(search) : unpublished(search)
   if (!Frames.isDialog(pair.frame) || window.dialog) return { ...pair, frame: pair.frame.at }
-  // It was listed before its app could say so, and reading it now would show a window with no dialog.
+  // The window was listed before its app could say that it is a dialog, so this look would wrongly find no dialog.
   return { reason: "incomplete_read", detail: "the window has turned out to be a dialog" }
 }
 
 /**
- * A sandboxed app reaches the bus through a proxy. Its window then competes with all others that have no app on the
- * bus, for the frames of the connections that draw nothing themselves.
+ * The windows and the connections to pair with each other. A sandboxed app reaches the bus through a proxy, which has
+ * another pid. So its window competes with all others that have no app on the bus, for the frames of the connections
+ * that draw nothing themselves.
  */
 const contestants = async (x: Server, { app, peers }: Search) => {
   const clients = await Clients.list(x)
@@ -128,7 +129,8 @@ const pairAll = async (session: Session, search: Search): Promise<Answers> => {
       return { peer, frame: pair.frame.at, scale: Pairing.scaleOf(self, pair.frame), isLasting: pair.isLasting }
     return hasRivals(self) ? ambiguous(search) : unpublished(search)
   }
-  // A portal's dialog is listed under another process than its window's own.
+  // The asking window is stored under its own key too, since a portal's dialog is listed under another pid than the one
+  // that X gives it.
   const others = isSandboxed ? [] : windows.map((each) => [keyOf(each.facts), answer(each)] as const)
   return new Map([...others, [keyOf(window), answer(asking)]])
 }
@@ -155,7 +157,7 @@ export class FrameFinder {
     return this.recall(window) ?? this.find(window, deadline)
   }
 
-  /** Who serves this process's windows, which for a sandboxed app is another process. */
+  /** The connection that serves this process's windows. For a sandboxed app, it belongs to another process. */
   peerBehind(pid: number) {
     return [...this.remembered].findLast(([key]) => key.startsWith(`${pid} `))?.[1].peer
   }
@@ -184,8 +186,9 @@ export class FrameFinder {
   }
 
   /**
-   * Pairing one window takes a read of all its app's windows, so those who ask meanwhile share it. That may have begun
-   * too early for a new window, or have run out of its starter's time, so anything but a frame is asked once more.
+   * Pairing one window takes a read of all its app's windows, so callers who ask meanwhile share that pairing. It may
+   * have begun too early to see a new window, or have run out of its first caller's time. So if it gives no frame, the
+   * window is paired once more.
    */
   private async byLikeness(search: Search): Promise<Found> {
     const { app, deadline, window } = search

@@ -10,14 +10,17 @@ const unclear: Gap = {
 
 /** Gives each dialog that one process shows for another to the app that it is for, and remembers who draws it. */
 export class Lending {
-  /** By the borrower's pid and the window's id. */
+  /** The pid of the process that draws each lent dialog, by the borrower's pid and the window's id. */
   private readonly hosts = new Map<string, number>()
 
   hostOf({ id, pid }: WindowFacts) {
     return this.hosts.get(`${pid} ${id}`)
   }
 
-  /** A dialog's owner decides where X or the compositor names one, and otherwise the portal's open requests do. */
+  /**
+   * Lists each lent dialog under the app that it is for. That is the app of the dialog's owner, where X or the
+   * compositor names one. Otherwise the portal's open requests tell which app it is.
+   */
   reassign(windows: ReadonlyArray<WindowFacts>, loans: ReadonlyArray<Loan>, isHost: (pid: number) => boolean) {
     const doubts = new Set<Gap>()
     const listed = windows.map((window) => {

@@ -1,4 +1,7 @@
-/** Tells which accessible frame is which window of X or of a compositor. Nothing links the two, so it goes by what they have in common. */
+/**
+ * Tells which accessible frame is which window of X or of a compositor. Nothing links the two, so they are paired by
+ * what they have in common.
+ */
 import type { Bounds } from "deskwait/port"
 import type { Frame } from "../atspi/Frames.js"
 import type { Window } from "../x11/Window.js"
@@ -37,13 +40,16 @@ const naming = ({ facts: { title } }: Window, { name }: Frame) => {
   return name === title ? Evidence.title : title?.startsWith(`${name.trim()} — `) ? Evidence.partOfTitle : 0
 }
 
-// Titles alone fail: the X window "Save Changes" is the frame "Question".
+// Titles alone are not enough. For example, the X window "Save Changes" can be the frame "Question".
 const likeness = (window: Window, frame: Frame) => geometry(window, frame) + naming(window, frame)
 
 const score = (window: Window, frame: Frame) =>
   likeness(window, frame) + (window.facts.isKey === frame.states.has("active") ? Evidence.focus : 0)
 
-/** Enough to pair them even though their pids differ, as they do for an app in a sandbox. */
+/**
+ * Whether a window and a frame are alike enough to pair even though their pids differ, as they do for an app in a
+ * sandbox.
+ */
 export const areOne = (window: Window, frame: Frame) =>
   frame.name !== "" && frame.name === window.facts.title && geometry(window, frame) > 0
 
@@ -55,7 +61,10 @@ export const scaleOf = ({ outlines }: Window, { extents }: Frame) => {
 
 interface Pair {
   readonly frame: Frame
-  /** It does not rest on the focus, which X and the app report at different moments, or on there being no other. */
+  /**
+   * Whether the pair is sure enough to remember. It is not if it depends on the focus, which X and the app report at
+   * different moments, or only on there being no other choice.
+   */
   readonly isLasting: boolean
 }
 
@@ -69,7 +78,10 @@ const soleBest = <A>(items: Iterable<A>, measure: (item: A) => number) => {
   return best
 }
 
-/** Pairs those that are each other's one best match, then does the same with the rest. The keys are window ids. */
+/**
+ * Pairs each window and frame that are each other's single best match, and repeats that with the rest. The keys of
+ * `pairs` are window ids.
+ */
 export const pair = (allWindows: ReadonlyArray<Window>, allFrames: ReadonlyArray<Frame>) => {
   const pairs = new Map<number, Pair>()
   const [windows, frames] = [new Set(allWindows), new Set(allFrames)]

@@ -25,7 +25,10 @@ const measure = async (calls: CallBatch, frame: Reference, bounds: Bounds, scale
 
 const origins = new WeakMap<CallBatch, ReturnType<typeof measure>>()
 
-/** It is measured once in each read. With no bounds, places stay relative to the window. */
+/**
+ * Where a frame's coordinates start on the screen, measured once in each read. If the window has no bounds this is 0,0,
+ * so that positions stay relative to the window.
+ */
 export const originOf = (calls: CallBatch, frame: Reference, window: WindowFacts, scale: number) => {
   if (window.bounds === null || !isWayland(window)) return window.bounds ?? { x: 0, y: 0 }
   const origin = origins.get(calls) ?? measure(calls, frame, window.bounds, scale)

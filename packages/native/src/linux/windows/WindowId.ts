@@ -1,6 +1,6 @@
 import type { WindowFacts } from "deskwait/port"
 
-/** X's ids have their top three bits clear, so this is above them all. */
+/** X's ids have their top three bits clear, so ids from this one up can never clash with them. */
 const firstOfWayland = 0x4000_0000
 
 /** An id for a native Wayland window. `key` must be known to everyone, so that each process derives the same id. */

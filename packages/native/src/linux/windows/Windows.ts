@@ -35,7 +35,10 @@ export class Windows {
     return this.lending.hostOf(window) ?? window.pid
   }
 
-  /** A portal's file dialog is drawn by another process, and to the user it is the asking app's. It is listed so. */
+  /**
+   * A portal's file dialog is drawn by another process, but to the user it belongs to the app that asked for it. So it
+   * is listed under that app.
+   */
   private async withDialogs(apps: ReadonlyArray<AppFacts>, deadline: Deadline): Promise<Listing> {
     const { gaps, value, wayland } = await this.own(apps, deadline)
     const loans = (await wayland?.loans(apps, deadline)) ?? { value: [], gaps: [] }
@@ -59,12 +62,13 @@ export class Windows {
   ): Promise<Listing & { wayland?: Wayland | undefined }> {
     const { session } = this
     const x = await session.x.use(deadline, (server) => XWindows.list(server, apps))
-    // Without X, an X window would be listed under another id, and so seem to have closed.
+    // If X can't be reached, nothing is listed. An X window would otherwise be listed by its frame under another id,
+    // and so seem to have closed.
     if (session.env.DISPLAY && x.problem) return partial(x.problem)
     const { elsewhere = apps, strangers = [], windows = [] } = x.value ?? {}
     const wayland = await session.wayland(x.value?.server)
     const { gaps, value } = await this.beyondX(wayland, apps, elsewhere, strangers, deadline)
-    // X and Wayland each have an order of their own, so only the active window is sure of its place.
+    // X and Wayland each order only their own windows, so the list that has the active window goes first.
     const isFront = windows.some(({ isKey }) => isKey) || !value.some(({ isKey }) => isKey)
     return { value: isFront ? [...windows, ...value] : [...value, ...windows], gaps, wayland }
   }

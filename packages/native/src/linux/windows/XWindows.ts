@@ -27,7 +27,7 @@ export const list = async (server: Server, apps: ReadonlyArray<AppFacts>) => {
   const windows = await describeAll(server, clients, wanted)
   const without = apps.filter(({ pid }) => !windows.some(({ facts }) => facts.pid === pid))
   const draws = await Promise.all(without.map(({ pid }) => Clients.drawsHere(server, clients, pid)))
-  // GNOME Shell is the window manager, so it has X resources, but its own stage is no window of X's.
+  // GNOME Shell is the window manager, so it has X resources, but its own interface is not an X window.
   const elsewhere = without.filter(({ ids }, index) => !draws[index] || ids.includes("gnome-shell"))
   // A sandboxed app may be on the bus under another pid than the one that its windows have.
   const strangers = elsewhere.length > 0 ? await describe(server, clients, () => true) : []

@@ -6,7 +6,7 @@ import * as OldPages from "./OldPages.js"
 import * as Spinners from "./Spinners.js"
 import * as Widgets from "./Widgets.js"
 
-/** Seen on 4.22. */
+/** The rules for the newest GTK 4, as observed on 4.22. */
 const current: Toolkit = {
   presence: Widgets.presence,
   role: (node, visit) => Spinners.ifValueless(node, visit) ?? Widgets.role(node, visit),
@@ -16,7 +16,8 @@ const current: Toolkit = {
   ownName: Widgets.ownName,
   readers: { value: Widgets.value, bounds: Widgets.bounds },
   withheld: (node, visit) => Lists.withheld(node, visit) ?? Captions.ofProgressBar(node, visit),
-  // A widget's role is fixed, but any widget can be given a popover.
+  // A widget's role is fixed, but any widget can be given a popover. So a cached leaf is checked by its number of
+  // children.
   leafCheck: Accessible.childCount,
   labelsHaveText: true,
   labelsInside: true,
@@ -26,12 +27,13 @@ const current: Toolkit = {
   hasNoScreenPositions: true,
   // A widget in an insensitive container still says that it is sensitive.
   keepsChildrenEnabled: true,
-  // In 4.8, adding a widget or a row brings no event. In 4.18 it does, but showing a widget for the first time does not.
+  // In 4.8, adding a widget or a row brings no event. In 4.18 it does, but showing a widget for the first time does
+  // not.
   isSilent: true,
   input: async () => (await import("./input/index.js")).current,
 }
 
-/** Seen on 4.14 and 4.18. */
+/** The rules for versions in which a spinner is harder to recognize, as observed on 4.14 and 4.18. */
 const withoutSpinners: Toolkit = {
   ...current,
   role: (node, visit) => Spinners.role(node, visit) ?? Widgets.role(node, visit),
@@ -44,7 +46,7 @@ const between: Toolkit = {
   role: (node, visit) => Spinners.role(node, visit) ?? current.role?.(node, visit),
 }
 
-/** Seen on 4.8. */
+/** The rules for the oldest versions, as observed on 4.8. */
 const old: Toolkit = {
   ...withoutSpinners,
   presence: OldPages.presence,

@@ -11,7 +11,10 @@ import * as Captions from "../Captions.js"
 import * as QuickControls from "./QuickControls.js"
 import * as QuickViews from "./QuickViews.js"
 
-/** Qt gives no size to what is hidden, and moves a pane that is shut, or a dock behind another, past its parent's corner. */
+/**
+ * Whether a widget takes up any room on the screen. Qt gives no size to a hidden one. It moves a pane that is shut, or
+ * a dock behind another, above and to the left of its parent.
+ */
 const takesRoom = async ({ at }: Node, parent: Node, calls: CallBatch) => {
   const mayBeParked = !parent.isManaged && parent.native !== "combo box"
   const [box, around] = await Promise.all([
@@ -22,7 +25,10 @@ const takesRoom = async ({ at }: Node, parent: Node, calls: CallBatch) => {
   return box === undefined || (Boxes.area(box) > 0 && !isParked)
 }
 
-/** What is scrolled out of view in Qt Quick has the states of a hidden item, but keeps its size. So does a closed dock. */
+/**
+ * In Qt Quick, an item that is scrolled out of view has the states of a hidden one, but keeps its size. A closed dock
+ * looks the same, so the item must also be one of Qt Quick's.
+ */
 const isScrolledAway = async (node: Node, calls: CallBatch) => {
   const box = await Boxes.of(node, calls)
   return box !== undefined && Boxes.area(box) > 0 && QuickControls.isQuick(node, calls)
@@ -47,17 +53,22 @@ const presence: Toolkit["presence"] = (node, parent, { calls }) => {
   if (native === "popup menu") return "closed"
   // The other pages of a SwipeView lie beside the window.
   if (parent.native === "page tab list" && native !== "page tab") return "hidden"
-  // A row that is out of view has the states of a hidden one, but a size.
+  // A row that is out of view has the states of a hidden one, but it still has a size.
   return (parent.isManaged ? takesRoom(node, parent, calls) : isScrolledAway(node, calls)).then(shownIf)
 }
 
-/** The first cells are taken to stand for all, since an app puts widgets in whole columns. */
+/**
+ * Only this many cells are checked for widgets. They stand for the rest, since an app puts widgets in whole columns.
+ */
 const sampledCells = 256
 
-/** A widget that is put in a cell is published nowhere, and all that shows of it is a cell with no text. */
+/**
+ * Gives a gap if a view may have widgets in its cells. Qt does not publish such a widget, and the only sign of it is a
+ * cell with no text.
+ */
 const widgetsInCells = async (view: Node, visit: Visit) => {
   const { calls } = visit
-  // A cell with room for only an icon may hold a button, but no word.
+  // A cell with room for only an icon may hold a button, but no text. So a read of all the text ignores such cells.
   const narrowest = visit.isWhole ? 40 : 1
   const cellAt = async (index: number) => view.listed?.[index] ?? calls.ask(view.at, Accessible.childAt(index))
   const isEmptyCell = async (index: number) => {
@@ -66,7 +77,7 @@ const widgetsInCells = async (view: Node, visit: Visit) => {
     const [role = 0, box] = await Promise.all([calls.ask(at, Accessible.role), calls.ask(at, Component.onScreen)])
     // The corner between the headers is nameless too, and so are the cells of a hidden column.
     if (/panel|header/.test(NativeRole.nameOf(role)) || box === undefined || box.width < narrowest) return false
-    // So is a cell that the one before it spans.
+    // A cell that is spanned by the one before it is nameless as well.
     const before = index > 0 ? await cellAt(index - 1) : undefined
     const span = before?.owner ? await calls.ask(before, Component.onScreen) : undefined
     return span === undefined || Boxes.shareCovered(box, span) < 0.5
@@ -98,9 +109,10 @@ export const qt: Toolkit = {
   role: QuickControls.role,
   mayBe: (node, visit) => inexpressible[node.native] ?? QuickControls.mayBe(node, visit),
   readers: { value: QuickControls.value },
-  // Qt Quick parts the lines of a text with paragraph separators.
+  // Qt Quick separates the lines of a text with U+2029, the paragraph separator.
   cleanText: (text) => text.replaceAll("\u2029", "\n"),
-  // Qt 5 miscounts a box from the corner of a main window, and Qt 6 counts a dock's from the dock.
+  // Positions within a window can't be trusted. Qt 5 gets them wrong in a main window, and Qt 6 measures those in a
+  // dock from the dock's corner.
   hasNoWindowPositions: true,
   namesChoice: true,
   input: async () => (await import("./input/index.js")).rules,

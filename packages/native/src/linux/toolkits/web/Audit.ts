@@ -23,7 +23,9 @@ export const unbuilt: ElementGap = {
 const loading: ElementGap = { reason: "incomplete_read", detail: "the page is still loading", hides: "children" }
 const blank = Unpublished.gap("no_accessibility", "the page publishes nothing, though it may draw on a canvas")
 
-/** The shown nodes of one document, without those of its frames. `top` is the document, or the read's root inside it. */
+/**
+ * The shown nodes of one document, without those of its frames. `top` is the document, or the read's root inside it.
+ */
 const ownNodes = (top: Node, into: Array<Node> = []) => {
   for (const child of top.shownChildren) {
     into.push(child)
@@ -34,7 +36,10 @@ const ownNodes = (top: Node, into: Array<Node> = []) => {
 
 const ancestorsOf = ({ parent }: Node): Array<Node> => (parent ? [parent, ...ancestorsOf(parent)] : [])
 
-/** The documents that have been seen to hold something. One of them that is now empty has been emptied. */
+/**
+ * The documents that have been seen to hold something. If one of them is now empty, its content was removed, and is not
+ * just unpublished.
+ */
 const filled = new WeakMap<Peer, Set<string>>()
 const mostRemembered = 1_024
 
@@ -51,11 +56,17 @@ const isBlank = async ({ at, count, details }: Node, calls: CallBatch) => {
   return !length && Boolean(address) && address !== "about:blank" && Math.min(box?.width ?? 0, box?.height ?? 0) >= 80
 }
 
-/** While Chromium wakes, a tab holds a stand-in for its document, with no content, address or size. */
+/**
+ * While Chromium is turning accessibility on, a tab holds a stand-in for its document, with no content, address or
+ * size.
+ */
 const isStandIn = async ({ at, count }: Node, calls: CallBatch) =>
   count === 0 && !(await Lookups.box(calls, at)) && !(await Subframes.addressOf(calls, at))
 
-/** The lowest of the boxes that a node is seen through. WebKit gives a document the height of all its content. */
+/**
+ * The shortest of the boxes that a node is seen through, cut to the window's height. The cut is needed because WebKit
+ * gives a document the height of all its content.
+ */
 const viewOf = async (node: Node, { calls, scale, window }: Visit) => {
   const around = [node, ...ancestorsOf(node)].filter(({ isInPage, isPage }) => isInPage || isPage)
   const line = node.isPage ? [node] : around.slice(0, around.findIndex(({ isPage }) => isPage) + 1)
@@ -68,13 +79,17 @@ const viewOf = async (node: Node, { calls, scale, window }: Visit) => {
   return lowest && { box: { ...lowest, height: Math.min(lowest.height, tallest) }, isPage: lowest === boxes.at(-1) }
 }
 
-/** What is drawn in a document and not published. A search has left out most elements, whose gaps go to `top`. */
+/**
+ * Adds a gap for whatever is drawn in a document and not published. A search leaves out most elements, so the gaps that
+ * belong to those are put on `top`.
+ */
 const survey = async (top: Node, nodes: ReadonlyArray<Node>, visit: Visit, engine: Engine) => {
   const { calls } = visit
   const layout = new Survey(calls, engine)
   const view = await viewOf(top, visit)
   if (view !== undefined) await layout.from(top.at, view.box, view.isPage)
-  // That survey passes over small elements and long runs of rows, where there may yet be a large canvas.
+  // The survey of the layout skips small elements and long runs of rows, which may yet hold a large canvas. So each
+  // canvas is surveyed by itself.
   const paintings = new Survey(calls, engine)
   const canvases = nodes.filter(({ native }) => native === "canvas" || native === "embedded")
   await Promise.all(canvases.map(({ at }) => view && paintings.from(at, view.box, true)))
@@ -138,7 +153,10 @@ const auditWindow = async (top: Node, nodes: ReadonlyArray<Node>, visit: Visit) 
   else if (lacksPage) top.shortfalls.push(unbuilt)
 }
 
-/** A search also finds what is in the frames that are out of date. Each frame's own element has the gap. */
+/**
+ * Hides the frames whose trees are out of date, since a browser's search finds elements in those too. The element that
+ * holds each such frame carries the gap.
+ */
 const dropFrozen = (top: Node, calls: CallBatch) =>
   Promise.all(
     top

@@ -17,9 +17,12 @@ export const behindDialog = async (dialog: Node, visit: Visit) =>
 const behindPopup = async (popup: Node, visit: Visit) =>
   obscured(`${await Unpublished.areaOf(popup, visit)} is open, and the page around it has been marked as hidden`)
 
-/** Libraries that hide a page leave its live regions, and pad the popup with empty elements that catch the focus. */
+/**
+ * These roles do not count as content beside a popup. Libraries that hide a page leave its live regions in the tree,
+ * and pad the popup with empty elements that catch the focus.
+ */
 const leftBehind = /^(status bar|log|notification|alert|tool tip|dialog|menu)$/
-/** More objects than this around a popup are a page. */
+/** If more objects than this lie around a popup, the page is taken to be still in the tree. */
 const mostAround = 32
 
 const mostOptions = 300
@@ -40,7 +43,7 @@ const hasContentBeside = async (calls: CallBatch, popup: Reference, line: Readon
         Lookups.box(calls, at),
       ])
       const isForScreenReaders = box !== undefined && Math.max(box.width, box.height) <= 2
-      // The button that opened the popup is often spared too.
+      // The button that opened the popup, which is marked as expanded, is often left in the tree too.
       if (leftBehind.test(native) || attributes.has("live") || states?.has("expanded") || isForScreenReaders)
         return false
       if (native !== "section" && native !== "panel") return native !== "static" || hasWords(calls, at)
@@ -58,7 +61,7 @@ const hasContentBeside = async (calls: CallBatch, popup: Reference, line: Readon
 const isPopup = async ({ at, native, role, states }: Node, calls: CallBatch) => {
   if (role === "dialog" || native === "menu") return true
   if (native !== "list box") return false
-  // A list box may be all that a page ever had. As a popup it has taken the focus.
+  // A list box may be a page's only content, so it counts as a popup only if it has taken the focus.
   const options = (await Lookups.count(calls, at)) <= mostOptions ? await Lookups.children(calls, at) : []
   const focus = await Promise.all(options.map(async (each) => (await Lookups.states(calls, each))?.has("focused")))
   return (
@@ -71,12 +74,15 @@ export const modalGapOf = (nodes: ReadonlyArray<Node>, visit: Visit) => {
   return modal && behindDialog(modal, visit)
 }
 
-/** Why a document may have more than is in the tree. `nodes` are those shown below `top`, which is it or lies in it. */
+/**
+ * Gives a gap if a popup may have hidden a part of a document. `top` is the document or an element in it, and `nodes`
+ * are the shown nodes below `top`.
+ */
 export const gapOf = async (top: Node, nodes: ReadonlyArray<Node>, visit: Visit) => {
   const { calls } = visit
   const modalGap = modalGapOf(nodes, visit)
   if (modalGap !== undefined) return modalGap
-  // Popups are added at the end of a page.
+  // Popups are added at the end of a page, so only the last few candidates are checked.
   const candidates = nodes.filter(({ native, role }) => role === "dialog" || /^(menu|list box)$/.test(native)).slice(-4)
   const areOpen = await Promise.all(candidates.map((node) => isPopup(node, calls)))
   const popups = candidates.filter((_, index) => areOpen[index])

@@ -1,6 +1,6 @@
 /**
- * A popup may hide only the page's main part and spare its header, which one read can't tell from a small page. Two
- * can: a section left the tree as the popup came, and nothing has moved into the room that it had.
+ * A popup may hide only the page's main part and leave its header, and to one read that looks like a small page. Two
+ * reads can tell the difference: a section left the tree as the popup came, and nothing has moved into its room.
  */
 import type { Bounds } from "deskwait/port"
 import type { CallBatch } from "../../atspi/CallBatch.js"
@@ -13,7 +13,7 @@ interface Section {
   readonly path: string
   readonly box: Bounds
   readonly holdsOthers: boolean
-  /** When a read first found that it had left the tree. */
+  /** When a read first found that the section had left the tree. */
   readonly missedAt?: number
 }
 
@@ -25,7 +25,7 @@ interface Plan {
 
 const plans = new WeakMap<Peer, Map<string, Plan>>()
 const mostRemembered = 64
-/** More children than this are content, and not the parts of a layout. */
+/** An element with more children than this holds content, and its children are not taken for sections. */
 const mostSections = 16
 /** A page's sections are its children, or those of the element that a framework draws into. */
 const levels = 2
@@ -40,7 +40,8 @@ const sectionsIn = async (calls: CallBatch, parent: Reference, level = 1): Promi
     ])
     const isContainer = count > 0 && /^(landmark|section|panel|form|article)$/.test(native)
     const inner = isContainer && level < levels ? await sectionsIn(calls, at, level + 1) : []
-    // A wrapper around a single thing, such as a spinner, is as likely to have been removed.
+    // A wrapper around a single thing, such as a spinner, is as likely to have been removed as hidden, so its going is
+    // ignored.
     const holdsOthers = isContainer && (native === "landmark" || count > 1)
     return box ? [{ path: at.path, box, holdsOthers }, ...inner] : inner
   })
@@ -64,8 +65,8 @@ export const isAnyHidden = async (calls: CallBatch, page: Reference, popups: Rea
   const missing = before?.sections.filter(isHidden) ?? []
   if (newPopups.length > 0 && sections.length > 0 && missing.length > 0) return true
 
-  // This read looked for popups before it listed the sections, so it misses one that opened in between. A missing section
-  // therefore stays in the plan until a read that began after it was missed has found no new popup either.
+  // This read looked for popups before it listed the sections, so it misses one that opened in between. A missing
+  // section therefore stays in the plan until a read that began after it was missed has found no new popup either.
   const inDoubt = missing
     .map((section) => ({ missedAt: performance.now(), ...section }))
     .filter(({ missedAt }) => missedAt > calls.beganAt)
