@@ -45,7 +45,8 @@ export const focus: InputRules["focus"] = async (node, attempt) => {
   // A click only puts the caret in a field, and only selects a row of most views. Elsewhere it would do more.
   if (await Pointer.isAvailable(attempt)) {
     const isInPopup = (await attempt.rules.popupOf(node, attempt)) !== undefined
-    if (Press.takesCaret(node) && !isInPopup) {
+    // The middle of a narrow spin button is its minus button.
+    if (Press.takesCaret(node) && node.role !== "spin_button" && !isInPopup) {
       await Pointer.click(node, attempt, Pointer.once)
       return Focus.arrival(node, attempt)
     }
