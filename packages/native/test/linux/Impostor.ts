@@ -1,6 +1,6 @@
 import { once } from "node:events"
 import * as NativeRole from "../../src/linux/atspi/NativeRole.js"
-import { rootPath } from "../../src/linux/atspi/Protocol.js"
+import { nullPath, rootPath } from "../../src/linux/atspi/Protocol.js"
 import { bits } from "../../src/linux/atspi/States.js"
 import * as Address from "../../src/linux/dbus/Address.js"
 import * as Message from "../../src/linux/dbus/Message.js"
@@ -58,7 +58,7 @@ const replyTo = (call: Pick<Message.Message, "sender" | "serial">, { signature, 
 }
 
 const shown = (1 << bits.visible) | (1 << bits.showing) | (1 << bits.sensitive) | (1 << bits.editable)
-const pathOf = (name: string) => (name === "root" ? rootPath : `/made/${name}`)
+const pathOf = (name: string) => ({ root: rootPath, null: nullPath })[name] ?? `/made/${name}`
 
 const answer = (self: string, object: string, made: Made, member: string, args: ReadonlyArray<unknown>) => {
   const { children = [], name = "", role, text = "" } = made

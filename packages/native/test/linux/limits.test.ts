@@ -37,6 +37,14 @@ it("a tree that holds itself is read once, with a gap", async () => {
   await room.timesOut({ pid, ...gone(aButton("Absent")) }, ["truncated_depth"])
 })
 
+it("a child that stays null is a lasting gap with a place, and not a failed read", async () => {
+  const tabs = { role: "page tab list", name: "Files", children: ["field", "null"] }
+  await start((name) => (name === "window" ? frame("tabs", "ok") : name === "tabs" ? tabs : form(name)))
+  const { gaps } = await room.timesOut({ pid, ...gone(aButton("Absent")) }, ["no_accessibility"])
+  expect(gaps[0].detail).toContain('the tab_list "Files"')
+  await room.matches({ pid, until: "settled" })
+})
+
 it("a bottomless tree is read to the depth limit", async () => {
   const app = await start((name) =>
     name === "window" ? frame("0") : { role: "panel", children: [`${Number(name) + 1}`] },

@@ -26,3 +26,6 @@ export const areaOf = async (node: Node, { calls }: Visit) => {
 export const painted = async (node: Node, visit: Visit) => Audit.painted(await areaOf(node, visit))
 
 export const undrawnRows = async (node: Node, visit: Visit) => Audit.undrawnRows(await areaOf(node, visit))
+
+export const nullChild = async (node: Node, visit: Visit) =>
+  gap("no_accessibility", `${await areaOf(node, visit)} counts a child that it does not publish`)

@@ -1,10 +1,11 @@
 import { type ElementGap, type Role, readLimits, type TreeQuery } from "deskwait/port"
-import { Accessible, type Reference } from "../atspi/Protocol.js"
+import { Accessible, isReal, type Reference } from "../atspi/Protocol.js"
 import { mapLimited } from "../io/MapLimited.js"
 import * as Details from "../node/Details.js"
 import { basics, type Node } from "../node/Node.js"
 import * as Roles from "../node/Roles.js"
 import type { Listing, Visit } from "../node/Toolkit.js"
+import * as Unpublished from "../node/Unpublished.js"
 import { toolkitOf } from "../toolkits/index.js"
 import * as Ancestors from "./Ancestors.js"
 import * as Children from "./Children.js"
@@ -47,6 +48,14 @@ export type Extent = "alone" | "below"
  */
 const isControl = ({ count, isInPage, role }: Node) =>
   Roles.controls.includes(role) && role !== "tab" && role !== "menu_item" && count <= 2 && !isInPage
+
+/** Qt's tab bar lists a null child for good once a tab has closed. In a page, a null is a child that is just leaving. */
+const hasOnlyNullsUnread = ({ children, isInPage, isPage, isTorn, listed = [] }: Node) =>
+  isTorn &&
+  !isInPage &&
+  !isPage &&
+  children.filter((child) => child === undefined).length === listed.filter((at) => !isReal(at)).length &&
+  children.includes(undefined)
 
 const keyOf = ({ owner, path }: Reference) => owner + path
 
@@ -201,7 +210,12 @@ export class Walk {
     ])
     if (calls.gap !== undefined) return false
     const stirred: Array<Node | undefined> = hidden.filter((_, index) => !areHidden[index])
-    if (!node.isTorn && stirred.length === 0 && Children.areSame(listed, node.listed)) return false
+    const isAsBefore = stirred.length === 0 && Children.areSame(listed, node.listed)
+    if (isAsBefore && hasOnlyNullsUnread(node)) {
+      node.isTorn = false
+      node.shortfalls.push(await Unpublished.nullChild(node, this.context))
+    }
+    if (isAsBefore && !node.isTorn) return false
     node.children = node.children.map((child) => (stirred.includes(child) ? undefined : child))
     await Promise.all([this.adopt(node, listed), this.hasRuns(node) && Details.ownText(node, this.context)])
     return true
