@@ -128,7 +128,9 @@ class Poller {
   private round(calls: CallBatch) {
     const check = async ([root, met]: [string, Met]) => {
       const changes = await Promise.all(met.containers.map((node) => hasChanged(node, calls)))
-      if (calls.gap !== undefined || !changes.includes(true) || this.roots.get(root) !== met) return
+      if (calls.gap !== undefined || !changes.includes(true)) return
+      // A read has ended meanwhile. It may have begun before the change, so the next round checks what it met.
+      if (this.roots.get(root) !== met) return this.stir()
       this.roots.delete(root)
       for (const { at } of met.containers.filter((_, index) => changes[index])) this.onChange(at)
     }
