@@ -30,7 +30,11 @@ const display = async (session: Session, refusal: string | undefined, deadline: 
   const { problem, value } = await session.x.use(deadline, async (x) => ({ x, ...(await Clients.list(x)) }))
   if (problem !== undefined) {
     const why = refusal ? `${problem}, and ${refusal}` : problem
-    return { name, ok: false, detail: `${why}. Set DISPLAY and XAUTHORITY as in your desktop session.` }
+    return {
+      name,
+      ok: false,
+      detail: `${why}. Set DISPLAY and XAUTHORITY as in your desktop session, or with no screen, use: deskwait desktop -- COMMAND`,
+    }
   }
   if (session.hasWayland(value.x)) return { name, ok: true, detail: `Wayland, with XWayland at ${DISPLAY}${how}` }
   return { name, ok: true, detail: `X11 at ${DISPLAY}, with ${value.isManaged ? "a" : "no"} window manager${how}` }
