@@ -438,6 +438,18 @@ describe("text sent as keys", () => {
   )
 
   it.effect(
+    "is unconfirmed if the app hangs before the field is read back",
+    scripted(function* () {
+      const app = yield* launch(field("Name"))
+      const hanging = instead("Key", (action, sending, real) =>
+        Effect.tap(real.perform(action, sending), app.setFrozen(true)),
+      )
+      const result = yield* hanging(act(inEditor("key", aField("Name"), { text: "Lovelace" })))
+      expect(result).toMatchObject({ confirmed: false, note: expect.stringContaining("could not be read back") })
+    }),
+  )
+
+  it.effect(
     "is confirmed by a field that holds it beside its older text",
     scripted(function* () {
       yield* launch(field("Name", { value: "Ada " }))

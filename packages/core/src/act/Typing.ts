@@ -116,10 +116,13 @@ export const confirmKeys = (
   const holdsText = ({ value = "" }: Element) => Compare.plain(value).includes(Compare.plain(text))
   return Effect.map(
     ReadBack.until(at, (now) => isUnreadable(now) || holdsText(now)),
-    ({ element: after, isAsHoped }) =>
-      isAsHoped || after === undefined
-        ? { after }
-        : { after, unconfirmed: `the field does not hold the text as it was sent: it ${holding(after)}` },
+    (reading) => {
+      const { element: after, gaps, isAsHoped } = reading
+      // A field may well go once it is full, as one for a code does.
+      if (isAsHoped || ReadBack.hasGone(reading)) return { after }
+      if (after === undefined) return { unconfirmed: `it could not be read back: ${gaps[0]?.detail}` }
+      return { after, unconfirmed: `the field does not hold the text as it was sent: it ${holding(after)}` }
+    },
   )
 }
 
