@@ -199,6 +199,7 @@ describe("an optional step", () => {
     ["is not there", [], "matched"],
     ["is disabled", [item({ enabled: false })], "failed"],
     ["is there twice", [item(), item()], "failed"],
+    ["could be in a gap", [{ role: "group", gap: "incomplete_read" }], "failed"],
   ])("is passed over likewise when it chooses from a closed menu: an item that %s", ([, children, status]) =>
     scripted(function* () {
       yield* launch({ role: "menu_bar", children: [{ role: "menu", title: "File", popup: "listed", children }] })

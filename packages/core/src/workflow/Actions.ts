@@ -3,8 +3,9 @@ import * as Effect from "effect/Effect"
 import * as Struct from "effect/Struct"
 import * as Action from "../act/Action.js"
 import * as Search from "../locate/Search.js"
+import * as Gaps from "../match/Gaps.js"
 import * as Matcher from "../match/Matcher.js"
-import type { Actions, Desktop, DesktopError } from "../port/index.js"
+import type { Actions, Desktop, DesktopError, Gap } from "../port/index.js"
 import { once } from "../read/Once.js"
 import type { ActionRequest } from "../request/ActionRequest.js"
 import { appOf, namesWindow, type Target } from "../request/Arguments.js"
@@ -38,7 +39,7 @@ const absenceOf = (request: Target & Pick<ActionRequest<"click">, "element">): W
 }
 
 /** A wait takes an item of a closed menu for gone, but `click` and `select` can choose it. */
-const isInClosedMenu = (request: Exclude<ActionRequest, { readonly do: "open" }>) => {
+const mayBeInClosedMenu = (request: Exclude<ActionRequest, { readonly do: "open" }>) => {
   const matcher =
     (request.do === "click" || request.do === "select") && request.element && Matcher.compile(request.element)
   if (!matcher || !Matcher.mayBeInMenu(matcher)) return Effect.succeed(false)
@@ -46,7 +47,8 @@ const isInClosedMenu = (request: Exclude<ActionRequest, { readonly do: "open" }>
     Effect.gen(function* () {
       const containers = yield* resolver.containers(look, "every")
       const found = yield* Search.make(resolver.reader, matcher, { closedMenus: true })(look, containers.value)
-      return found.value.length > 0
+      const isUnread = (gap: Gap) => Gaps.isFailure(gap) || gap.reason === "locked"
+      return found.value.length > 0 || [...containers.gaps, ...found.gaps].some(isUnread)
     }),
   )
 }
@@ -59,7 +61,7 @@ const passOver = (request: ActionRequest, error: DesktopError) =>
   Effect.gen(function* () {
     if (error.reason !== "action_failed" || request.do === "open" || "snapshot" in request) return yield* error
     const { result } = yield* runWait(absenceOf(request))
-    if (result.status !== "matched" || (yield* isInClosedMenu(request))) return yield* error
+    if (result.status !== "matched" || (yield* mayBeInClosedMenu(request))) return yield* error
     return {
       _tag: "Absent",
       acted: { result: { status: "timed_out", polls: 0, gaps: [], note: error.message } },
