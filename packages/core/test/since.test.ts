@@ -198,7 +198,26 @@ it.effect.each([
       reads = 0
       return since(first)
     })
-    const changes = yield* withTrees((tree) => ++reads && tree)(both)
+    const changes = yield* withTrees((tree, { root }) => (root || ++reads) && tree)(both)
     expect([changes.state.includes("Saving"), reads]).toEqual([true, expected])
   })(),
+)
+
+it.effect(
+  "since: a text that one read misses as it moves is not removed, though another has taken its place",
+  scripted(function* () {
+    const app = yield* launch({ id: "page", role: "document", children: [label("old", "Saving")] })
+    let isTorn = false
+    const tearing = withTrees((tree, { root }) => {
+      if (!isTorn || root) return tree
+      isTorn = false
+      const [page] = tree.root.children
+      return { ...tree, root: { ...tree.root, children: [{ ...page, children: page.children.slice(1) }] } }
+    })
+    const both = Effect.flatMap(Effect.zipLeft(state(), app.add("page", label("new", "Done"))), (first) => {
+      isTorn = true
+      return since(first)
+    })
+    expect(yield* tearing(both)).toMatchObject({ removed: [], state: expect.not.stringContaining("Saving") })
+  }),
 )

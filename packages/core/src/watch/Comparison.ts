@@ -26,13 +26,11 @@ export const read = (resolver: Resolver, look: Look, isFollowed: (window: Window
 
 export type Compared = Effect.Effect.Success<ReturnType<ReturnType<typeof make>>>
 
-/** A browser changes a text by putting a new one in its place. Seeing the new one shows that the old has not just moved. */
-const isRewrittenBy = (added: ReadonlyArray<Difference.Remembered>) => {
-  const placeOf = ({ documents, element, parent }: Difference.Remembered) =>
-    element.role === "static_text" && documents.length > 0 ? parent?.element.ref : undefined
-  const rewritten = new Set(added.flatMap((each) => placeOf(each) ?? []))
-  return (old: Difference.Remembered) => rewritten.has(placeOf(old) ?? "")
-}
+const mostReplaced = 16
+
+/** The parent of a text in a page. Undefined for any other element. */
+const placeOfText = ({ documents, element, parent }: Difference.Remembered) =>
+  element.role === "static_text" && documents.length > 0 ? parent?.element.ref : undefined
 
 export const make = (resolver: Resolver, style: Listing.Style, isFollowed: (window: WindowFacts) => boolean) => {
   const judgePages = LostPages.make(resolver.reader)
@@ -44,12 +42,25 @@ export const make = (resolver: Resolver, style: Listing.Style, isFollowed: (wind
       return { reading, difference, ...(yield* judgePages(look, reading.windows, difference.missing)) }
     })
 
+  /** A browser changes a text by putting a new one in its place. Asking for the old shows that it has not just moved. */
+  const wereReplaced = (look: Look, gone: ReadonlyArray<Difference.Remembered>, added: typeof gone) =>
+    Effect.gen(function* () {
+      const places = new Set(added.flatMap((each) => placeOfText(each) ?? []))
+      if (gone.length > mostReplaced || !gone.every((old) => places.has(placeOfText(old) ?? ""))) return false
+      const trees = yield* Search.inEach(gone, ({ element, window }) =>
+        Search.reread(resolver.reader, look, window, element.ref),
+      )
+      return trees.every(
+        ({ gaps, root }) => root === undefined && gaps.every(({ reason }) => reason === "incomplete_read"),
+      )
+    })
+
   return (look: Look, memory: Difference.Memory) =>
     Effect.gen(function* () {
       const began = yield* Moment.millis
       const first = yield* compareOnce(look, memory)
       // An element that moves while its window is being read can be missed, so only two reads prove a removal.
-      const isProved = first.gone.every(isRewrittenBy(first.difference.added))
+      const isProved = yield* wereReplaced(look, first.gone, first.difference.added)
       const last = isProved ? first : yield* compareOnce(yield* Moment.afresh(look), memory)
       const { difference, doubts, gone, reading } = last
       const suspected = new Set(first.gone)
