@@ -67,6 +67,28 @@ it.effect(
 )
 
 it.effect(
+  "a wait with little time is not kept queueing behind slow reads",
+  scripted(function* () {
+    yield* launch
+    const starts = []
+    const waits = [0, 100, 200].map((ms) => Effect.delay(neverAppears(0), ms))
+    const results = yield* finish(slowly(1_200, starts)(Effect.all(waits, { concurrency: "unbounded" })))
+    expect([starts, results.flatMap(reasons)]).toEqual([[0, 100, 600], []])
+  }),
+)
+
+it.effect(
+  "a look that is too slow to fit after the deadline is still begun before it",
+  scripted(function* () {
+    yield* launch
+    const starts = []
+    const unhinted = tampered(() => ({ changes: () => Stream.never }))
+    const result = yield* finish(unhinted(slowly(3_000, starts)(neverAppears(5_000))))
+    expect([starts, reasons(result)]).toEqual([[0, 3_200], []])
+  }),
+)
+
+it.effect(
   "a scheduled look that would run past the deadline gives way to the last",
   scripted(function* () {
     yield* launch

@@ -55,6 +55,7 @@ const sinceFor = (look: Look, kind: ReadKind) =>
   (Aim.needs(look).isAnyMatchEnough && look.hintedAt?.[kind]) || look.since
 
 const worthRetryingMs = 100
+const longestQueueMs = 500
 const mostChanged = 1_000
 const mostAtOnce = 16
 
@@ -93,7 +94,11 @@ export const open = Effect.gen(function* () {
       Effect.forEach(windows, (window) => bounded(look, (withinMs) => desktop.tree(window, { ...wide, withinMs })), {
         concurrency: Math.min(windows.length, mostAtOnce),
       })
-    const read = (since: Moment.Moment) => shared.trees({ key: treeKey(windows, query), query, since, run })
+    const read = (since: Moment.Moment) =>
+      bounded(look, (leftMs) => {
+        const patienceMs = Math.min(longestQueueMs, leftMs / 4)
+        return shared.trees({ key: treeKey(windows, query), query, since, patienceMs, run })
+      })
     const since = sinceFor(look, "trees")
     return Effect.flatMap(read(since), (found) => {
       const gaps = found.flatMap((tree) => tree.gaps)

@@ -7,12 +7,19 @@ export interface Read<Q, A, E> {
   readonly key: string
   readonly query: Q
   readonly since: Moment.Moment
+  /** How long it may be queued behind other reads of its key. By default it begins at once. */
+  readonly patienceMs?: number
   readonly run: (query: Q) => Effect.Effect<A, E>
 }
 
+interface Plan<Q> {
+  /** It widens as others join, until the read begins. */
+  query: Q
+  began?: Moment.Moment
+}
+
 interface Flight<Q, A, E> {
-  /** The query that is being read, and when the read began. Undefined while the read is still queued. */
-  readonly start: () => { readonly query: Q; readonly at: Moment.Moment } | undefined
+  readonly plan: Plan<Q>
   readonly fiber: Fiber.RuntimeFiber<A, E>
   waiters: number
 }
@@ -20,7 +27,7 @@ interface Flight<Q, A, E> {
 interface Slot<Q, A, E> {
   /** What each user has asked for. A new read merges all these queries, so that it can serve every user. */
   readonly demands: Map<object, Q>
-  readonly turns: Effect.Semaphore
+  readonly running: Set<Fiber.RuntimeFiber<A, E>>
   latest?: Flight<Q, A, E> | undefined
 }
 
@@ -32,7 +39,7 @@ const mostKeysPerUser = 64
 
 /**
  * Waits that end moments apart each need a read newer than the previous wait's, and those reads would slow each other
- * down. So only this many reads of one key run at once, and all who ask meanwhile share the next.
+ * down. So when this many reads of one key are running, the next is queued, and all who ask meanwhile share it.
  */
 const mostAtOnce = 2
 
@@ -52,7 +59,7 @@ export const make = <Q, A, E>(queries: {
   }
 
   const enter = (keys: Set<string>, key: string, query: Q) => {
-    const slot: Slot<Q, A, E> = slots.get(key) ?? { demands: new Map(), turns: Effect.unsafeMakeSemaphore(mostAtOnce) }
+    const slot: Slot<Q, A, E> = slots.get(key) ?? { demands: new Map(), running: new Set() }
     slots.set(key, slot)
     slot.demands.set(keys, queries.merge(query, slot.demands.get(keys) ?? query))
     keys.delete(key)
@@ -62,24 +69,30 @@ export const make = <Q, A, E>(queries: {
     return slot
   }
 
-  const serves = (flight: Flight<Q, A, E>, { query, since }: Read<Q, A, E>) => {
-    const start = flight.start()
-    return start === undefined || (Moment.isAfter(start.at, since) && queries.covers(start.query, query))
-  }
+  const serves = ({ plan }: Flight<Q, A, E>, { query, since }: Read<Q, A, E>) =>
+    plan.began === undefined || (Moment.isAfter(plan.began, since) && queries.covers(plan.query, query))
 
-  const launch = (slot: Slot<Q, A, E>, { query, run }: Read<Q, A, E>) => {
-    let start: ReturnType<Flight<Q, A, E>["start"]>
-    const read = Effect.flatMap(Moment.now, (at) => {
-      start = { query: [...slot.demands.values()].reduce(queries.merge, query), at }
-      return run(start.query)
+  const launch = ({ demands, running }: Slot<Q, A, E>, { patienceMs = 0, query, run }: Read<Q, A, E>) =>
+    Effect.gen(function* () {
+      const plan: Plan<Q> = { query: [...demands.values()].reduce(queries.merge, query) }
+      const turn =
+        patienceMs > 0 && running.size >= mostAtOnce
+          ? Effect.timeoutOption(Effect.raceAll([...running].map(Fiber.await)), patienceMs)
+          : Effect.void
+      const read = Effect.flatMap(Effect.zipRight(turn, Moment.now), (began) => {
+        plan.began = began
+        return run(plan.query)
+      })
+      const fiber = yield* Effect.forkDaemon(Effect.interruptible(read))
+      running.add(fiber)
+      fiber.addObserver(() => running.delete(fiber))
+      return { plan, fiber, waiters: 0 }
     })
-    const forked = Effect.forkDaemon(Effect.interruptible(slot.turns.withPermits(1)(read)))
-    return Effect.map(forked, (fiber): Flight<Q, A, E> => ({ start: () => start, fiber, waiters: 0 }))
-  }
 
   const board = (slot: Slot<Q, A, E>, read: Read<Q, A, E>) =>
     Effect.gen(function* () {
       const flight = slot.latest && serves(slot.latest, read) ? slot.latest : yield* launch(slot, read)
+      if (flight.plan.began === undefined) flight.plan.query = queries.merge(flight.plan.query, read.query)
       slot.latest = flight
       flight.waiters++
       return flight

@@ -4,6 +4,7 @@ import * as ScheduleDecision from "effect/ScheduleDecision"
 import * as ScheduleIntervals from "effect/ScheduleIntervals"
 import type { ElementRef, Gap } from "../port/index.js"
 import type { Observation } from "../request/Results.js"
+import * as Limits from "./Limits.js"
 import * as Moment from "./Moment.js"
 import type { Look, ReadKind, Signal, Timing } from "./Probe.js"
 import * as Verdict from "./Verdict.js"
@@ -128,9 +129,11 @@ export const make = <R>(schedule: LookSchedule<R>, { deadline }: Timing) => {
     Effect.gen(function* () {
       if (previous.ended.ms >= scheduledAt) yield* stepSchedule(previous.ended.ms, previous)
       const askedAt = previous.verdict.lookAgainAt ?? Number.POSITIVE_INFINITY
-      // A scheduled look is skipped if it would still be running at the deadline, or when the verdict asked for one.
-      const neededAt = Math.min(askedAt, deadline)
-      const dueAt = scheduledAt + previous.ended.ms - previous.began.ms > neededAt ? neededAt : scheduledAt
+      // A scheduled look is skipped if it would still be running when the verdict asked for one, or at the deadline. A
+      // look too slow to fit in the grace after the deadline is not, since it would be the last chance of a whole read.
+      const tookMs = previous.ended.ms - previous.began.ms
+      const neededAt = tookMs < Limits.readGraceMs ? Math.min(askedAt, deadline) : askedAt
+      const dueAt = Math.min(scheduledAt + tookMs > neededAt ? neededAt : scheduledAt, deadline)
       const timer = Moment.sleepUntil(dueAt)
       yield* Effect.raceFirst(Effect.interruptible(timer), Effect.interruptible(restedHint(previous)))
 
