@@ -17,3 +17,14 @@ it.effect(
     expect(yield* finish(slowAtFirst(waiting), 5_000)).toMatchObject({ status: "timed_out", gaps: [] })
   }),
 )
+
+it.effect(
+  "a note names the closest text only if it has not just quoted that text whole",
+  scripted(function* () {
+    yield* launch(button("Sum 42"), button("Other"))
+    const noteOn = (more) =>
+      Effect.map(finish(waitFor({ until: "text_contains", text: "Sum 43", ...more })), ({ note }) => note)
+    expect(yield* noteOn({})).toContain('The closest is "Sum 42"')
+    expect(yield* noteOn({ element: aButton("Sum 42") })).not.toContain("The closest")
+  }),
+)

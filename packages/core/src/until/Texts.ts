@@ -106,7 +106,9 @@ const withNearMisses = (look: Probe.Look, sought: string | undefined, texts: Rea
     sought,
     texts.map(({ transcript }) => transcript),
   )
-  return { ...seen, observation: { ...seen.observation, near_misses }, advice: NearMisses.advise(near_misses) }
+  // The summary has quoted a short text whole, so naming it again as the closest would add nothing.
+  const advice = NearMisses.advise(near_misses.filter(({ title }) => reads([title]) !== seen.summary))
+  return { ...seen, observation: { ...seen.observation, near_misses }, advice }
 }
 
 /** Holds whenever the text can be read with no gaps but those that are allowed. */
