@@ -13,6 +13,7 @@ export const painted: ReadonlyArray<Exception> = [
     words: ["Remote", "Recent"],
     why: "The headings in the side bar, drawn between its rows",
   },
+  { app: "kwrite", words: ["Search"], why: "The placeholder of a field, which Qt does not publish" },
   { app: "yelp", words: ["Help"], why: "The title in libhandy's header bar" },
   { app: "chromium", words: ["Disabled"], why: "A note under a setting, which the page keeps out of its tree" },
 ]
