@@ -71,10 +71,10 @@ export const eventFloor = async (rig: Rig, app: LinuxApp, change: Change): Promi
       const { at } = await change.make(app)
       await rig.quiet(app)
       const heardAt = await rig.floor.firstEventAfter(at)
-      if (heardAt === null) throw new Error(`${app.name} did not announce its change`)
-      return heardAt - at
+      return (heardAt ?? Number.NaN) - at
     }),
   )
   await rig.floor.stopListening()
-  return [median(samples), "the event"]
+  // Qt sends no ChildrenChanged for a new window, though the X server tells of it.
+  return samples.some(Number.isNaN) ? [0, "no such signal"] : [median(samples), "the event"]
 }

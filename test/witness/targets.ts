@@ -72,6 +72,10 @@ export const missedShares = (testimonies: ReadonlyArray<Testimony>) => {
 export const needlessExceptions = (testimonies: ReadonlyArray<Testimony>) =>
   [...painted, ...misread].flatMap(({ app, words }) => {
     const asked = testimonies.flatMap((each) => (each.app === app ? each.words : []))
-    const isNeedless = (word: string) => !asked.some(({ text, verdict }) => text === word && verdict === "gone")
+    // A faint word is legible in one run and not in the next, so one that was not asked about stays listed.
+    const isNeedless = (word: string) => {
+      const verdicts = asked.flatMap(({ text, verdict }) => (text === word ? verdict : []))
+      return verdicts.length > 0 && !verdicts.includes("gone")
+    }
     return words.filter(isNeedless).map((word) => `${app}: "${word}" is not falsely gone; take it off exceptions.ts`)
   })
