@@ -20,11 +20,15 @@ const includesAll = <A>(have: ReadonlyArray<A> = [], want: ReadonlyArray<A> = []
 const identical = { covers: () => true, merge: () => undefined }
 
 const widening = {
-  covers: (have: Query, want: Query) => includesAll(have.roles, want.roles) && includesAll(have.fields, want.fields),
+  covers: (have: Query, want: Query) =>
+    includesAll(have.roles, want.roles) &&
+    includesAll(have.fields, want.fields) &&
+    (!have.titlesFirst || want.titlesFirst === true),
   merge: (a: Query, b: Query): Query => ({
     ...a,
     roles: a.roles && Arr.union(a.roles, b.roles ?? []),
     fields: Arr.union(a.fields, b.fields),
+    titlesFirst: a.titlesFirst && b.titlesFirst,
   }),
 }
 

@@ -64,8 +64,8 @@ const followUpMs = 100
 const detailMs = 500
 const diagnosisMs = 300
 
-const noteModal = (reader: Reader.Reader, look: Look, window: WindowFacts, { gaps, root }: Tree) => {
-  if (root === undefined || gaps.length > 0) return Effect.void
+const noteModal = (reader: Reader.Reader, look: Look, window: WindowFacts, { candidates, gaps, root }: Tree) => {
+  if (root === undefined || gaps.length > 0 || candidates !== undefined) return Effect.void
   const modal = ModalStacks.soleModalIn(root)
   if (modal === undefined) reader.modals.metNone(window)
   if (modal === undefined || reader.modals.knows(window, modal.ref)) return Effect.void
@@ -120,21 +120,42 @@ const parentsOf = ({ reads, value }: Found) => {
   return new Set(lines.flatMap((line) => line.at(-2)?.ref ?? []))
 }
 
-/** One wait's search for a matcher's elements. It tries the cheap reads first, and pays for proof only when needed. */
-export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Partial<Reader.Query> = {}) => {
+/**
+ * One wait's search for a matcher's elements. It tries the cheap reads first, and pays for proof only when needed.
+ * `titlesFirst` suits a caller that wants the matches alone, since the reads may then show nothing around them.
+ */
+export const make = (
+  reader: Reader.Reader,
+  matcher: Matcher.Matcher,
+  { titlesFirst, ...extra }: Partial<Reader.Query> = {},
+) => {
   const query = { ...matcher.needs, ...extra }
+  const isTitleSought = titlesFirst ? Matcher.titleTest(matcher) : undefined
   let previous: Previous = { wholeMs: 0 }
   let followUpAt: number | undefined
   const isPositional = Matcher.isPositional(matcher)
 
   const mayHaveMissed = ({ tree, value }: Searched) => value.length === 0 && tree.mayHaveMissed === true
 
+  /** Where a read gave only candidates, this goes on to read those whose titles could match. */
+  const readFor = (look: Look, containers: ReadonlyArray<Container>, attempt: Partial<Reader.Query>) =>
+    Effect.flatMap(readAll(reader, look, containers, { ...query, ...attempt }), (trees) =>
+      trees.every(({ candidates }) => candidates === undefined)
+        ? Effect.succeed(trees)
+        : inEach(Arr.zip(containers, trees), ([container, tree]) => {
+            const near = tree.candidates?.flatMap(({ ref, title }) => (isTitleSought?.(title) ? [ref] : []))
+            return near?.length
+              ? read(reader, look, container, { ...query, mayMiss: true, near })
+              : Effect.succeed(tree)
+          }),
+    )
+
   const searchIn = (
     look: Look,
     containers: ReadonlyArray<Container>,
     [attempt, ...others]: Attempts,
   ): Effect.Effect<ReadonlyArray<Searched>, DesktopError> =>
-    Effect.flatMap(readAll(reader, look, containers, { ...query, ...attempt }), (trees) => {
+    Effect.flatMap(readFor(look, containers, attempt), (trees) => {
       const search = Matcher.searcher(matcher)
       const each = Arr.zipWith(containers, trees, (container, tree): Searched => {
         const { gaps, value } = search(tree, container.root !== undefined)
@@ -155,7 +176,7 @@ export const make = (reader: Reader.Reader, matcher: Matcher.Matcher, extra: Par
     // start.
     const isFirstSighting = endsOnMiss && previous.wasEmpty !== false
     if (query.roles === undefined || isExhaustive || isPositional || isFirstSighting) return [{}]
-    if (!provesMiss) return [{ mayMiss: true }]
+    if (!provesMiss) return [{ mayMiss: true, titlesFirst: isTitleSought !== undefined }]
     // If the last look found nothing, a shortcut would most likely miss too, and the full read would follow anyway. The
     // same goes after a hint about the parent of a match, since that is how an app announces a removal.
     return previous.wasEmpty || look.near.some((ref) => previous.parents?.has(ref)) ? [{}] : [{ mayMiss: true }, {}]

@@ -76,6 +76,13 @@ export const compile = (request: Request): Matcher => {
 /** Whether a match depends on those before it, so that a search must miss none. */
 export const isPositional = ({ request: { nth, pin } }: Matcher) => (nth ?? pin?.standIn?.nth) !== undefined
 
+/** A quick test that the title of every match passes. Undefined if the matcher does not narrow titles down. */
+export const titleTest = ({ request: { pin, title, title_contains } }: Matcher) => {
+  if (pin !== undefined) return undefined
+  if (title !== undefined) return Compare.isLabel(title)
+  return title_contains === undefined ? undefined : Compare.labelContains(title_contains)
+}
+
 export const mayBeInMenu = ({ roles }: Matcher) =>
   roles?.some((role) => ["menu", "menu_item", "list_item"].includes(role)) ?? true
 

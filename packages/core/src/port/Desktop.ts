@@ -62,6 +62,8 @@ export interface TreeQuery {
   readonly mayMiss?: boolean | undefined
   /** With `mayMiss`: the elements that hints named. The read may cover just them and what is below them. */
   readonly near?: ReadonlyArray<ElementRef> | undefined
+  /** With `mayMiss`: a search that finds very many elements may give `candidates` in place of a tree below the root. */
+  readonly titlesFirst?: boolean | undefined
   /** Adds the items of closed menus and drop-downs, with the state "in_closed_menu". The root may be one. */
   readonly closedMenus?: boolean | undefined
   /** Allows the backend to change a setting in the app, so that the app publishes the tree of its web content. */
@@ -84,6 +86,11 @@ export interface Tree {
   readonly isStale?: boolean | undefined
   /** A shortcut was taken, so this tree can't prove absence even if it has no gap. */
   readonly mayHaveMissed?: boolean | undefined
+  /**
+   * What a search with `titlesFirst` found, in reading order, with nothing read but the titles. Some may be hidden or
+   * have other roles, so core asks about those that could match, through `near`.
+   */
+  readonly candidates?: ReadonlyArray<{ readonly ref: ElementRef; readonly title: string }> | undefined
   /** A read with `roles` kept every ancestor of what it returns, so core need not read the whole tree to learn them. */
   readonly isNested?: boolean | undefined
   /** The elements sought were asked about twice and gave the same answers, which spares core a second read. */

@@ -40,7 +40,7 @@ export const noneSeen = (
 
 /** One wait's search for a matcher, which reads every field if the caller's own code will test what is found. */
 export const searching = (reader: Reader, matcher: Matcher.Matcher) => {
-  const search = Search.make(reader, matcher)
+  const search = Search.make(reader, matcher, { titlesFirst: true })
   const searchInFull = Search.make(reader, matcher, { fields: Elements.allFields })
   return (look: Look) => (Aim.needs(look).isExhaustive ? searchInFull : search)
 }

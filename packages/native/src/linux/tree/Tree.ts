@@ -1,7 +1,7 @@
 import type { Element, ElementRef, Gap, Tree, TreeQuery, WindowFacts } from "deskwait/port"
 import type { CallBatch } from "../atspi/CallBatch.js"
 import * as NativeRole from "../atspi/NativeRole.js"
-import { Accessible, Component, type Reference } from "../atspi/Protocol.js"
+import { Accessible, Component, isReal, type Reference } from "../atspi/Protocol.js"
 import * as Audit from "../audit/index.js"
 import * as Popups from "../audit/Popups.js"
 import { isSame, type Node } from "../node/Node.js"
@@ -76,6 +76,7 @@ class Read {
       extent === "below" ? this.popupTrees() : [],
     ])
     if (root === undefined) return this.missing()
+    if (this.walk.unread !== undefined) return this.titlesOnly(root, this.walk.unread)
     await this.finish(root)
     root.children = [...root.children, ...popups]
     const tree = this.tree(root)
@@ -124,6 +125,19 @@ class Read {
       others.map(async (at) => ((await isPopup(at)) ? this.from(at, "below") : undefined)),
     )
     return trees.filter((tree) => tree !== undefined)
+  }
+
+  private async titlesOnly(root: Node, found: ReadonlyArray<Reference>): Promise<Tree> {
+    const { calls } = this
+    const titled = async (at: Reference) => ({
+      ref: Refs.of(calls.peer, at),
+      title: await calls.ask(at, Accessible.name),
+    })
+    const all = await Promise.all(found.filter(isReal).map(titled))
+    return {
+      ...this.tree(root),
+      candidates: all.flatMap(({ ref, title }) => (title === undefined ? [] : [{ ref, title }])),
+    }
   }
 
   private async finish(root: Node) {

@@ -20,6 +20,8 @@ const mendingRounds = 5
 const fewContainers = 200
 /** A longer list or table is read only when its rows are sought. */
 const fewRows = 16
+/** When a search finds more than this, asking for titles first saves more calls than the second read costs. */
+const fewFinds = 200
 
 /**
  * Elements with these roles are checked again even if they are empty, since they may gain a first child during the
@@ -61,6 +63,8 @@ const keyOf = ({ owner, path }: Reference) => owner + path
 
 /** One read of the objects below a root. Objects are asked side by side, as soon as their parent names them. */
 export class Walk {
+  /** What a search of the whole window found, if that was left unread so that titles can be asked for first. */
+  unread: ReadonlyArray<Reference> | undefined
   /** Every node whose children were listed. */
   private opened: Array<Node> = []
   private room: number = readLimits.elements - 1
@@ -178,7 +182,16 @@ export class Walk {
     // for the popup.
     const mayStartHere = isRoot && !this.context.hasPopups
     node.isSearched = toolkit.search?.applies(node, this.context, mayStartHere) === true
-    await this.adopt(node, await (node.isSearched ? this.search(node) : Children.list(node, this.context)))
+    const listed = await (node.isSearched ? this.search(node) : Children.list(node, this.context))
+    if (this.mayLeaveUnread(node) && listed !== undefined && listed.length > fewFinds) this.unread = listed
+    else await this.adopt(node, listed)
+  }
+
+  /** A page's text is put together from its pieces, so no one object's name says whether a text is the one sought. */
+  private mayLeaveUnread({ isSearched, parent }: Node) {
+    const { mayMiss, near, root, titlesFirst } = this.query
+    const isOfWindow = parent === undefined && root === undefined && near === undefined
+    return isSearched && isOfWindow && mayMiss && titlesFirst && !this.wantsRuns
   }
 
   private search(node: Node) {

@@ -2,6 +2,7 @@ import { describe, it } from "vitest"
 import { aButton, appears, fixture, gone, python, Room } from "../Room.js"
 import { gapCases } from "./gaps.js"
 import { inputCases } from "./input.js"
+import { longCases } from "./long.js"
 import { movingCases } from "./moving.js"
 import { roleCases } from "./roles.js"
 import { sightCases } from "./sight.js"
@@ -16,7 +17,10 @@ describe.each(["Chromium", "Firefox", "WebKit in GTK 4"] as const)("%s", (engine
   gapCases(tab)
   roleCases(tab)
   sightCases(tab)
-  if (engine === "Chromium") movingCases(tab)
+  if (engine === "Chromium") {
+    movingCases(tab)
+    longCases(tab)
+  }
   inputCases(tab)
 })
 
