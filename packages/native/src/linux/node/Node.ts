@@ -25,6 +25,8 @@ export interface Basics {
   readonly native: string
   readonly states: States
   readonly count: number
+  /** Its children, if they were listed in place of being counted. */
+  readonly listing?: ReadonlyArray<Reference> | undefined
 }
 
 export const isSame = (a: Reference, b: Reference | undefined) => a.path === b?.path && a.owner === b.owner

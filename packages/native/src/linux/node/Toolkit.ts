@@ -94,6 +94,8 @@ export interface Toolkit {
    * deleted widget's path to the next widget that is made.
    */
   readonly leafCheck?: Method<number>
+  /** An object keeps its role for life, and its path is never given to another. */
+  readonly hasFixedRoles?: boolean
   /** A label's shown text is read through the Text interface, since its name may be something else. */
   readonly labelsHaveText?: boolean
   /** GetText must be given the text's real length, because it does not take -1 for the end. */

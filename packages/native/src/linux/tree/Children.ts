@@ -24,11 +24,12 @@ const all = async ({ at, count }: Node, calls: CallBatch): Promise<Listing> => {
   return plugged?.owner && plugged.path !== nullPath ? [plugged] : listed
 }
 
-export const list = async (node: Node, visit: Visit): Promise<Listing> => {
+/** `listing` has the children, if they were listed when the node was met. */
+export const list = async (node: Node, visit: Visit, listing?: Listing): Promise<Listing> => {
   const { calls } = visit
   const { at, count, toolkit } = node
   if (count <= 0) return []
-  if (count <= readLimits.children) return all(node, calls)
+  if (count <= readLimits.children) return listing ?? all(node, calls)
   node.gap = await tooMany(node, visit)
   if (count >= endless) return toolkit.inView?.(node, calls) ?? []
   const first = Array.from({ length: readLimits.children }, (_, index) => calls.ask(at, Accessible.childAt(index)))

@@ -97,7 +97,7 @@ class Read {
 
   private async from(at: Reference, extent: Extent) {
     const node = await Ancestors.trace(this.context, at, this.frame)
-    return node && this.walk.includes(node) && (await this.walk.fill(node, extent, true)) ? node : undefined
+    return node && this.walk.includes(node) && (await this.walk.fill(node, extent, { isRoot: true })) ? node : undefined
   }
 
   /**

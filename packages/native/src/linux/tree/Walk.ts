@@ -2,13 +2,14 @@ import { type ElementGap, type Role, readLimits, type TreeQuery } from "deskwait
 import { Accessible, isReal, type Reference } from "../atspi/Protocol.js"
 import { mapLimited } from "../io/MapLimited.js"
 import * as Details from "../node/Details.js"
-import { basics, type Node } from "../node/Node.js"
+import { type Basics, basics, type Node } from "../node/Node.js"
 import * as Roles from "../node/Roles.js"
 import type { Listing, Visit } from "../node/Toolkit.js"
 import * as Unpublished from "../node/Unpublished.js"
 import { toolkitOf } from "../toolkits/index.js"
 import * as Ancestors from "./Ancestors.js"
 import * as Children from "./Children.js"
+import * as KnownContainers from "./KnownContainers.js"
 import { LeafCache } from "./LeafCache.js"
 import { place } from "./Placing.js"
 
@@ -43,6 +44,11 @@ const tooDeep = limit("truncated_depth", `the tree is more than ${readLimits.dep
 const tooLarge = limit("truncated_count", `the window has more than ${readLimits.elements} elements`)
 
 export type Extent = "alone" | "below"
+
+interface Start extends Pick<Basics, "listing"> {
+  /** Whether the node is the one that the read was asked for. */
+  readonly isRoot?: boolean
+}
 
 /**
  * Whether this is a simple control and not a container. It may have children, since GTK 4 gives a button one for its
@@ -89,14 +95,14 @@ export class Walk {
   }
 
   /** Reads a node whose presence is known, and what is below it. False if it died, or time ran out, meanwhile. */
-  async fill(node: Node, extent: Extent, isRoot = false) {
+  async fill(node: Node, extent: Extent, { isRoot = false, listing }: Start) {
     const { calls } = this.context
     const { toolkit } = node
     const preparing = toolkit.prepare?.(node, calls)
     node.gap = preparing && (await preparing)
     if (node.gap !== undefined) return calls.gap === undefined
     const isAlive = this.describe(node, isRoot)
-    if (extent === "below") await this.open(node, isRoot)
+    if (extent === "below") await this.open(node, isRoot, listing)
     if (node.role === "dialog" && toolkit.isModal) node.isModal ||= await toolkit.isModal(node, calls)
     const withheld = extent === "below" || !isRoot ? toolkit.withheld?.(node, this.context) : undefined
     if (withheld !== undefined) node.gap ??= await withheld
@@ -144,13 +150,13 @@ export class Walk {
 
   private async visit(at: Reference, parent: Node) {
     const { calls } = this.context
-    const found = await basics(calls, at, parent.isSearched)
+    const found = await (KnownContainers.read(calls, at) ?? basics(calls, at, parent.isSearched))
     if (found === undefined) return undefined
     const node = await place(found, parent, this.context)
     this.leaves?.note(node)
     if (!this.includes(node)) return node
     if (calls.gap !== undefined) return undefined
-    return (await this.fill(node, parent.isSearched ? "alone" : "below")) ? node : undefined
+    return (await this.fill(node, parent.isSearched ? "alone" : "below", { listing: found.listing })) ? node : undefined
   }
 
   private async describe(node: Node, isRoot: boolean) {
@@ -167,7 +173,7 @@ export class Walk {
     return node.ownsText && this.wantsRuns && !node.isInField && !Roles.fields.includes(node.role)
   }
 
-  private async open(node: Node, isRoot: boolean) {
+  private async open(node: Node, isRoot: boolean, listing: Listing) {
     const { toolkit } = node
     if (node.role === "password_field" || (node.count <= 0 && !containers.includes(node.role))) return
     if (node.count > fewRows && !this.wantsRows && toolkit.holdsOnlyRows?.(node)) return
@@ -178,11 +184,12 @@ export class Walk {
     }
     this.opened.push(node)
     Ancestors.note(this.context.calls.peer, node)
+    KnownContainers.note(this.context.calls.peer, node)
     // While a popup is open the root is walked and not searched, since a search would leave out the menu that accounts
     // for the popup.
     const mayStartHere = isRoot && !this.context.hasPopups
     node.isSearched = toolkit.search?.applies(node, this.context, mayStartHere) === true
-    const listed = await (node.isSearched ? this.search(node) : Children.list(node, this.context))
+    const listed = await (node.isSearched ? this.search(node) : Children.list(node, this.context, listing))
     if (this.mayLeaveUnread(node) && listed !== undefined && listed.length > fewFinds) this.unread = listed
     else await this.adopt(node, listed)
   }

@@ -16,8 +16,8 @@ const current: Toolkit = {
   ownName: Widgets.ownName,
   readers: { value: Widgets.value, bounds: Widgets.bounds },
   withheld: (node, visit) => Lists.withheld(node, visit) ?? Captions.ofProgressBar(node, visit),
-  // A widget's role is fixed, but any widget can be given a popover. So a cached leaf is checked by its number of
-  // children.
+  hasFixedRoles: true,
+  // Any widget can be given a popover, so a cached leaf is checked by its number of children.
   leafCheck: Accessible.childCount,
   labelsHaveText: true,
   labelsInside: true,
