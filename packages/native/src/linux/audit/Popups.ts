@@ -1,6 +1,7 @@
 /** Each popup that an app has on the screen must be somewhere in its tree. */
 import { Audit, type Bounds } from "deskwait/port"
 import { Component } from "../atspi/Protocol.js"
+import * as Boxes from "../node/Boxes.js"
 import type { Node } from "../node/Node.js"
 import type { Roles, Visit } from "../node/Toolkit.js"
 import type { Popup } from "../x11/Popups.js"
@@ -17,10 +18,11 @@ const isShownBy = async (popup: Popup, node: Node, visit: Visit) => {
   if (popup.isTooltip && node.role !== "tooltip" && node.depth > 1) return false
   const box = await visit.calls.ask(node.at, Component.onScreen)
   if (box === undefined || box.width <= 0) return false
+  const scale = await Boxes.scaleOf(node, visit)
   // GTK 3 gives an open menu the box of its title in the menu bar. So the menu's first item is compared instead,
   // stretched to the popup's height.
-  const stretched = node.role === "menu_item" ? { ...box, height: popup.bounds.height / visit.scale } : box
-  return Audit.fillsPopup(popup.bounds, stretched, visit.scale, !node.toolkit.hasNoScreenPositions)
+  const stretched = node.role === "menu_item" ? { ...box, height: popup.bounds.height / scale } : box
+  return Audit.fillsPopup(popup.bounds, stretched, scale, !node.toolkit.hasNoScreenPositions)
 }
 
 const isAccountedFor = async (popup: Popup, nodes: ReadonlyArray<Node>, visit: Visit) => {

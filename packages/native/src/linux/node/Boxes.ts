@@ -3,6 +3,7 @@ import { Audit, type Bounds } from "deskwait/port"
 import type { CallBatch } from "../atspi/CallBatch.js"
 import { Component } from "../atspi/Protocol.js"
 import type { Node } from "./Node.js"
+import type { Visit } from "./Toolkit.js"
 
 const asked = new WeakMap<Node, Promise<Bounds | undefined>>()
 const corners = new WeakMap<Node, Promise<Bounds | undefined>>()
@@ -23,6 +24,9 @@ export const of = (node: Node, calls: CallBatch) => {
   asked.set(node, box)
   return box
 }
+
+/** How many of the screen's pixels make one of those that a node is measured in. */
+export const scaleOf = (node: Node, visit: Visit) => node.toolkit.scaleOf?.(node, visit) ?? visit.scale
 
 export const { along, area, shareCovered } = Audit
 export type Stretch = Audit.Stretch

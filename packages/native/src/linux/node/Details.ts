@@ -4,6 +4,7 @@ import type { Field } from "deskwait/port"
 import { Accessible, Component } from "../atspi/Protocol.js"
 import { originOf } from "../windows/Placement.js"
 import { isWayland } from "../windows/WindowId.js"
+import * as Boxes from "./Boxes.js"
 import { keep } from "./Keep.js"
 import type { Node } from "./Node.js"
 import * as Titles from "./Titles.js"
@@ -23,12 +24,14 @@ const identifier: Reader = async ({ at, details }, { calls }) => {
 /** GTK 3 gives an object that is out of view a position below this number. */
 const nowhere = -(2 ** 30)
 
-export const bounds: Reader = async (node, { calls, scale, window }) => {
+export const bounds: Reader = async (node, visit) => {
+  const { calls, window } = visit
   const { at, details, toolkit } = node
   const isRelative = isWayland(window) || toolkit.hasNoScreenPositions
   const box = await calls.ask(at, isRelative ? Component.inWindow : Component.onScreen)
   if (box === undefined || box.x < nowhere || box.width < 0) return true
-  const { x, y } = isRelative ? await originOf(calls, node.top.at, window, scale) : { x: 0, y: 0 }
+  const { x, y } = isRelative ? await originOf(calls, node.top.at, window, visit.scale) : { x: 0, y: 0 }
+  const scale = await Boxes.scaleOf(node, visit)
   const scaled = (length: number) => Math.round(length * scale)
   details.bounds = { x: x + scaled(box.x), y: y + scaled(box.y), width: scaled(box.width), height: scaled(box.height) }
   return true

@@ -96,6 +96,10 @@ export interface Toolkit {
   readonly leafCheck?: Method<number>
   /** An object keeps its role for life, and its path is never given to another. */
   readonly hasFixedRoles?: boolean
+  /** A node's own scale, for a toolkit that does not measure all of a window in the same pixels. */
+  readonly scaleOf?: (node: Node, visit: Visit) => Promise<number>
+  /** On a scaled screen, a hit test takes the device's pixels, unlike the boxes that it is a test of. */
+  readonly hitTestsIgnoreScale?: boolean
   /** A label's shown text is read through the Text interface, since its name may be something else. */
   readonly labelsHaveText?: boolean
   /** GetText must be given the text's real length, because it does not take -1 for the end. */

@@ -9,19 +9,23 @@ import { fileURLToPath } from "node:url"
 import { openInChromium, openInFirefox } from "../../../../../scripts/lib/private-desktop.mjs"
 import type { PrivateDesktop } from "../../../../../test/support/linux-apps.js"
 
-const webView = (gtk: string) => (desktop: PrivateDesktop, url: string, socket: string) =>
+type Env = Record<string, string>
+
+const webView = (gtk: string) => (desktop: PrivateDesktop, url: string, env: Env, socket: string) =>
   desktop.spawn("python3", [fileURLToPath(new URL("../fixtures/web-view.py", import.meta.url)), gtk, url, socket], {
     debian13: true,
+    env,
   })
 
 /** The server goes by two names, which makes two sites. */
 const localOnly = "--host-resolver-rules=MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 const launchers = {
-  Chromium: (desktop: PrivateDesktop, url: string) =>
-    openInChromium(desktop, url, { args: ["--disable-popup-blocking", localOnly] }),
-  Firefox: (desktop: PrivateDesktop, url: string) =>
+  Chromium: (desktop: PrivateDesktop, url: string, env: Env) =>
+    openInChromium(desktop, url, { args: ["--disable-popup-blocking", localOnly], env }),
+  Firefox: (desktop: PrivateDesktop, url: string, env: Env) =>
     openInFirefox(desktop, url, {
+      env,
       preferences: {
         "dom.disable_open_during_load": false,
         "network.dns.disabled": false,
@@ -54,13 +58,13 @@ export class Browser {
   private readonly events = new EventEmitter()
   private orders: ServerResponse | undefined
 
-  static async start(desktop: PrivateDesktop, engine: Engine) {
+  static async start(desktop: PrivateDesktop, engine: Engine, env: Env = {}) {
     const browser = new Browser()
     const socket = join(desktop.home, `pages-${engine.replaceAll(" ", "-")}`)
     const servers = [createServer(browser.answer).listen(0, "127.0.0.1"), createServer(browser.answer).listen(socket)]
     await Promise.all(servers.map((server) => once(server, "listening")))
     browser.origin = `http://127.0.0.1:${(servers[0]?.address() as AddressInfo | undefined)?.port}`
-    browser.child = launchers[engine](desktop, browser.publish("<p>Started</p>"), socket)
+    browser.child = launchers[engine](desktop, browser.publish("<p>Started</p>"), env, socket)
     browser.child.on("exit", (code) => {
       for (const server of servers) server.close().closeAllConnections()
       if (code !== null) browser.events.emit("error", new Error(`${engine} ended with code ${code}`))

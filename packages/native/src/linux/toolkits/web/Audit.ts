@@ -3,6 +3,7 @@ import type { Bounds, ElementGap } from "deskwait/port"
 import type { CallBatch } from "../../atspi/CallBatch.js"
 import type { Peer } from "../../atspi/Peer.js"
 import { Text } from "../../atspi/Protocol.js"
+import * as Boxes from "../../node/Boxes.js"
 import { isSame, type Node } from "../../node/Node.js"
 import type { Visit } from "../../node/Toolkit.js"
 import * as Unpublished from "../../node/Unpublished.js"
@@ -67,7 +68,8 @@ const isStandIn = async ({ at, count }: Node, calls: CallBatch) =>
  * The shortest of the boxes that a node is seen through, cut to the window's height. The cut is needed because WebKit
  * gives a document the height of all its content.
  */
-const viewOf = async (node: Node, { calls, scale, window }: Visit) => {
+const viewOf = async (node: Node, visit: Visit) => {
+  const { calls, window } = visit
   const around = [node, ...ancestorsOf(node)].filter(({ isInPage, isPage }) => isInPage || isPage)
   const line = node.isPage ? [node] : around.slice(0, around.findIndex(({ isPage }) => isPage) + 1)
   const boxes = await Promise.all(line.map(({ at }) => Lookups.box(calls, at)))
@@ -75,7 +77,7 @@ const viewOf = async (node: Node, { calls, scale, window }: Visit) => {
     (low, box) => (box && (!low || box.height < low.height) ? box : low),
     undefined,
   )
-  const tallest = (window.bounds?.height ?? Number.POSITIVE_INFINITY) / scale
+  const tallest = (window.bounds?.height ?? Number.POSITIVE_INFINITY) / (await Boxes.scaleOf(node, visit))
   return lowest && { box: { ...lowest, height: Math.min(lowest.height, tallest) }, isPage: lowest === boxes.at(-1) }
 }
 

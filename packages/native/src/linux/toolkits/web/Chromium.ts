@@ -7,6 +7,7 @@ import * as Collapsed from "./Collapsed.js"
 import * as Lines from "./Lines.js"
 import * as LongScripts from "./LongScripts.js"
 import * as Page from "./Page.js"
+import * as Scale from "./Scale.js"
 import * as ShownText from "./ShownText.js"
 
 const wakeWithinMs = 1_000
@@ -36,6 +37,7 @@ const shared = Page.rules({
 export const chromium: Toolkit = {
   ...shared,
   hasEmptyLayers: true,
+  scaleOf: Scale.of,
   describe: (node, visit) => {
     if (node.isPage && visit.isWhole && !node.isInPage) node.details.isBusy = LongScripts.isAnyStuck(visit.calls.peer)
     return node.isInPage && Page.holdsOwnText(node.native) ? ShownText.read(node, visit, true) : undefined

@@ -68,6 +68,7 @@ export const firefox: Toolkit = {
     node.isInPage && controls.test(node.native) ? ShownText.read(node, visit, false) : undefined,
   isModal: async ({ at, isInPage }, calls) => isInPage && isAloneOnPage(at, calls),
   // A <label> is named after all that is in it, the value of its field included.
+  hitTestsIgnoreScale: true,
   ownName: (name, { isInPage, native }) => (isInPage && native === "label" ? "" : name),
   input: async () => (await import("./input/index.js")).firefox,
   // A new page takes no input for 100 ms and three frames more, so that it can't catch a click meant for the last one.

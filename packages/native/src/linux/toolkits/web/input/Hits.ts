@@ -15,6 +15,8 @@ import * as Motion from "./Motion.js"
 const deepest = 64
 const truthWithinMs = 25
 const linePixels = 20
+/** GTK scales by whole numbers. */
+const densities = [1, 2, 3, 4]
 
 const hasArea = (box: Bounds | undefined) => box !== undefined && Boxes.area(box) > 0
 
@@ -39,13 +41,27 @@ const innermostAt = async (from: Reference, { x, y }: Point, { calls }: Attempt)
   return found
 }
 
+/**
+ * How many of the pixels that a hit test takes make one of those that the page's `box` is in. Neither the browser nor a
+ * compositor says, so this is the largest factor that leaves a point near the page's far corner within the page.
+ */
+const densityOf = async (page: Node, { height, width, x, y }: Bounds, { calls }: Attempt) => {
+  const [farX, farY] = [Math.round(x + 0.9 * width), Math.round(y + 0.9 * height)]
+  const hits = await Promise.all(
+    densities.map((each) => calls.ask(page.at, Component.childAt(farX * each, farY * each))),
+  )
+  return densities[hits.findLastIndex(isReal)] ?? 1
+}
+
 /** What would take a click at this point of the screen, and then its ancestors up to the page. */
 export const lineAt = async (page: Node, point: Point, attempt: Attempt) => {
-  const { calls, rules, scale } = attempt
+  const { calls, rules } = attempt
   const [onScreen, inWindow] = await Promise.all([rules.boxOf(page, attempt), calls.ask(page.at, Component.inWindow)])
   if (onScreen === undefined || inWindow === undefined) return []
-  const x = Math.round(inWindow.x + (point.x - onScreen.x) / scale)
-  const y = Math.round(inWindow.y + (point.y - onScreen.y) / scale)
+  const scale = await Boxes.scaleOf(page, attempt)
+  const density = page.toolkit.hitTestsIgnoreScale ? await densityOf(page, inWindow, attempt) : 1
+  const x = Math.round((inWindow.x + (point.x - onScreen.x) / scale) * density)
+  const y = Math.round((inWindow.y + (point.y - onScreen.y) / scale) * density)
   // Chromium answers the first hit test with a guess from the boxes, and meanwhile asks the page. Only a repeated test
   // gives the page's answer.
   await calls.ask(page.at, Component.childAt(x, y))

@@ -53,8 +53,11 @@ export const scroll: InputRules["scroll"] = async (node, attempt, distance) => {
   const outermost = shifts.findLastIndex((shift) => shift !== 0)
   if (outermost < 0) return Scroll.atEnd(distance)
 
-  const views = [to[outermost + 1], await Hits.partInView(page, attempt)].flatMap((box) => box ?? [])
-  const pixels = distance.pages * Scroll.pageShare * Math.min(...views.map((box) => Boxes.along(isVertical, box).size))
+  // The shifts are in the toolkit's pixels, and the page's part in view is in the screen's.
+  const lengthOf = (box: Bounds | undefined) => (box ? Boxes.along(isVertical, box).size : Number.POSITIVE_INFINITY)
+  const inView = lengthOf(await Hits.partInView(page, attempt)) / (await Boxes.scaleOf(page, attempt))
+  const view = Math.min(lengthOf(to[outermost + 1]), inView)
+  const pixels = distance.pages * Scroll.pageShare * view
   const notches = Math.floor(pixels / (shifts[outermost] ?? usualNotchPixels))
   if (notches > 1 && Number.isFinite(notches)) await turn(notches - 1)
   return {}
