@@ -8,6 +8,8 @@ import * as Roles from "../../node/Roles.js"
 import { embedded } from "../../node/Texts.js"
 import * as Titles from "../../node/Titles.js"
 import { type Reader, seeks, type Toolkit, type Visit } from "../../node/Toolkit.js"
+import { originOf } from "../../windows/Placement.js"
+import { isWayland } from "../../windows/WindowId.js"
 import * as AriaRoles from "./AriaRoles.js"
 import * as Collapsed from "./Collapsed.js"
 import * as Fields from "./Fields.js"
@@ -67,12 +69,14 @@ const boundsOf = (socket: Node, visit: Visit) => {
 
 /** Where the app has no screen positions, WebKit counts from the corner of its view, which only the app can place. */
 const bounds: Reader = async (node, visit) => {
-  const { calls, scale } = visit
+  const { calls, scale, window } = visit
   const socket = node.above(({ toolkit }) => toolkit !== webKit)
   const isRelativeToView = socket?.toolkit.hasNoScreenPositions === true
+  // On Wayland, what GTK 3 takes for the screen is its own window.
+  const screen = () => (isWayland(window) ? originOf(calls, node.top.at, window, scale) : { x: 0, y: 0 })
   const [box, view] = await Promise.all([
     calls.ask(node.at, isRelativeToView ? Component.inWindow : Component.onScreen),
-    isRelativeToView ? boundsOf(socket, visit) : { x: 0, y: 0 },
+    isRelativeToView ? boundsOf(socket, visit) : screen(),
   ])
   if (box === undefined || view === undefined) return true
   const { height, width, x, y } = box

@@ -15,8 +15,8 @@ import * as Motion from "./Motion.js"
 const deepest = 64
 const truthWithinMs = 25
 const linePixels = 20
-/** GTK scales by whole numbers. */
-const densities = [1, 2, 3, 4]
+/** The scales that desktops offer. */
+const densities = [1, 1.25, 1.5, 1.75, 2, 2.25, 2.5, 3, 4]
 
 const hasArea = (box: Bounds | undefined) => box !== undefined && Boxes.area(box) > 0
 
@@ -46,9 +46,9 @@ const innermostAt = async (from: Reference, { x, y }: Point, { calls }: Attempt)
  * compositor says, so this is the largest factor that leaves a point near the page's far corner within the page.
  */
 const densityOf = async (page: Node, { height, width, x, y }: Bounds, { calls }: Attempt) => {
-  const [farX, farY] = [Math.round(x + 0.9 * width), Math.round(y + 0.9 * height)]
+  const [farX, farY] = [x + 0.95 * width, y + 0.95 * height]
   const hits = await Promise.all(
-    densities.map((each) => calls.ask(page.at, Component.childAt(farX * each, farY * each))),
+    densities.map((each) => calls.ask(page.at, Component.childAt(Math.round(farX * each), Math.round(farY * each)))),
   )
   return densities[hits.findLastIndex(isReal)] ?? 1
 }
