@@ -74,6 +74,16 @@ it.each(["gnome-calculator", "kcalc", "mousepad"])("%s has bounds, and is known 
   await desk.timesOut({ ...app, until: "window_gone" })
 })
 
+it.each(["qt6", "firefox"] as const)("%s has bounds when it is maximized, and when it is not", async (toolkit) => {
+  const { pid } = await desk.launch(toolkit, "Sized", undefined, { env: { MOZ_ENABLE_WAYLAND: "1" } })
+  const width = async () => (await desk.windowOf({ pid }))?.bounds?.width
+  await expect.poll(() => desk.windowOf({ pid }), patiently).toMatchObject({ is_key: true })
+  desk.desktop.press("Super_L+Up")
+  await expect.poll(width, patiently).toBe(1280)
+  desk.desktop.press("Super_L+Down")
+  await expect.poll(width, patiently).toBeLessThan(1280)
+})
+
 it("a window on another workspace is not called minimized", async () => {
   const app = await desk.open("gnome-calculator")
   await expect.poll(() => desk.windowOf(app), patiently).toMatchObject({ is_key: true, is_on_screen: true })

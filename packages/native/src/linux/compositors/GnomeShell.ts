@@ -65,14 +65,17 @@ export const read = (shell: Peer, deadline: Deadline) =>
 
 /**
  * The margins that toolkits draw round a frame, each as left, top, added width and added height. The first, no margin,
- * fits a maximized window, and GTK 3, whose frame includes its shadow. The others were measured on libadwaita 1.7,
- * plain GTK 4.18 and Qt 6.8. A window with any other margin matches no surface, and so has no bounds.
+ * fits most maximized windows, and GTK 3 and Chromium, whose frames include their shadows. The others were measured on
+ * libadwaita 1.7, plain GTK 4.18, Qt 6.8, a maximized Qt 6.8 and Firefox. A window with any other margin matches no
+ * surface, and so has no bounds.
  */
 const margins = [
   [0, 0, 0, 0],
   [61, 55, 122, 122],
   [14, 12, 28, 29],
   [11, 49, 22, 60],
+  [0, 38, 0, 38],
+  [26, 23, 52, 52],
 ] as const
 
 const scales = [1, 2, 3]
