@@ -54,6 +54,8 @@ export const byKeys = async (node: Node, attempt: Attempt, text: string, takesLi
   const keys = await Keyboard.on(node, attempt)
   const oldLength = await calls.ask(node.at, Text.length)
   const isSelected = async () => Boolean(await calls.ask(node.at, Text.selected))
+  const isHidden = node.role === "password_field"
+  const oldText = isHidden || oldLength === 0 ? undefined : await calls.ask(node.at, Text.all)
   if (oldLength === 0 && text === "") return {}
   if (oldLength !== 0) {
     await keys.press("ctrl+a")
@@ -63,10 +65,14 @@ export const byKeys = async (node: Node, attempt: Attempt, text: string, takesLi
   }
   await (text === "" ? keys.press("Backspace") : keys.type(text))
   // A browser reads its keys well before its page does, and only the field's length shows when they have all arrived.
-  const isHidden = node.role === "password_field"
   const isWhole = async () => {
+    // This is asked before the length, so that the old text's length is never taken for the new one's. The selection
+    // alone does not tell, since a browser may publish its end before the new text.
+    const isOld =
+      (await isSelected()) ||
+      (oldText !== undefined && oldText !== text && oldText === (await calls.ask(node.at, Text.all)))
     const length = (await calls.ask(node.at, Text.length)) ?? -1
-    if (length > 0 && length === oldLength && (await isSelected())) return false
+    if (length > 0 && length === oldLength && isOld) return false
     return isHidden ? [text.length, [...text].length].includes(length) : length >= [...text].length
   }
   const hasLeft = async () => (await Nearby.again(node, attempt))?.presence === "shown" && !(await keys.hasFocus())
