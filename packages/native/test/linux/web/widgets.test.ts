@@ -1,5 +1,7 @@
 /** Actions on a page's fields, and on the widgets that a page makes itself from roles and a script. */
-import { describe, expect, it } from "vitest"
+import { describe, expect, it, vi } from "vitest"
+import { CallBatch } from "../../../src/linux/atspi/CallBatch.js"
+import { Text } from "../../../src/linux/atspi/Protocol.js"
 import { patiently, Room } from "../Room.js"
 import { Tab } from "./Tab.js"
 
@@ -168,6 +170,29 @@ describe.each(["Chromium", "Firefox"] as const)("%s", (engine) => {
     expect(await refusal("key", { role: "text_field", title: "Note" }, { text: "abcdef" })).toContain(astray)
     for (const title of ["Note", "Draft", "Secret"])
       expect(await refusal("type", { title }, { text: "abcdef" })).toContain(astray)
+  })
+
+  it("says so too if the old text is still published after its selection has ended", async () => {
+    const old = "A longer text"
+    await tab.show(`<input id="chat" aria-label="Chat">
+      <input aria-label="Draft" value="${old}" oninput="if (value.length === 3) chat.focus()">`)
+    // Firefox lags like this only now and then, so its first answers after the keys are replaced with such a lag's.
+    const lagging = new Map([
+      [Text.selected, 0],
+      [Text.all, old],
+      [Text.length, old.length],
+    ])
+    const { ask } = CallBatch.prototype
+    let wasSelected = false
+    room.afterTest(() => vi.restoreAllMocks())
+    vi.spyOn(CallBatch.prototype, "ask").mockImplementation(async function (at, method) {
+      const answer = await ask.call(this, at, method)
+      const late = wasSelected ? lagging.get(method) : undefined
+      if (late !== undefined) lagging.delete(method)
+      wasSelected ||= method === Text.selected && answer > 0
+      return late ?? answer
+    })
+    expect(await refusal("type", { title: "Draft" }, { text: "abcdef" })).toContain("may have reached another element")
   })
 
   it("types a long text that ends in a line break", async () => {
