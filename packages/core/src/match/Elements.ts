@@ -59,7 +59,7 @@ export const gapsHiding = (element: Element, hidden: ReadonlyArray<ElementGap["h
 const doubts = {
   unreached: { reason: "incomplete_read", detail: "the window could not be read" },
   stale: { reason: "obscured", detail: "the window's tree may be out of date" },
-  shortcut: { reason: "truncated_deadline", detail: "there was time only for a quick search" },
+  shortcut: { reason: "truncated_deadline", detail: "only a quick search was made, which can miss" },
 } as const
 
 /** The part of a tree that can be believed, and the gaps that could hide anything in it. */
