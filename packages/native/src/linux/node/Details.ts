@@ -24,16 +24,21 @@ const identifier: Reader = async ({ at, details }, { calls }) => {
 /** GTK 3 gives an object that is out of view a position below this number. */
 const nowhere = -(2 ** 30)
 
-export const bounds: Reader = async (node, visit) => {
+/** Where a node is on the screen, by what its toolkit says. */
+export const placeOf = async (node: Node, visit: Visit) => {
   const { calls, window } = visit
-  const { at, details, toolkit } = node
+  const { at, toolkit } = node
   const isRelative = isWayland(window) || toolkit.hasNoScreenPositions
   const box = await calls.ask(at, isRelative ? Component.inWindow : Component.onScreen)
-  if (box === undefined || box.x < nowhere || box.width < 0) return true
+  if (box === undefined || box.x < nowhere || box.width < 0) return undefined
   const { x, y } = isRelative ? await originOf(calls, node.top.at, window, visit.scale) : { x: 0, y: 0 }
   const scale = await Boxes.scaleOf(node, visit)
   const scaled = (length: number) => Math.round(length * scale)
-  details.bounds = { x: x + scaled(box.x), y: y + scaled(box.y), width: scaled(box.width), height: scaled(box.height) }
+  return { x: x + scaled(box.x), y: y + scaled(box.y), width: scaled(box.width), height: scaled(box.height) }
+}
+
+const bounds: Reader = async (node, visit) => {
+  node.details.bounds = await placeOf(node, visit)
   return true
 }
 

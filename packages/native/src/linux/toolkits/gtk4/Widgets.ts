@@ -92,13 +92,11 @@ export const ownName = (name: string, { role }: Node) =>
  * should add it, which is corrected here.
  */
 export const bounds: Reader = async (node, visit) => {
-  const [isAlive, frame] = await Promise.all([Details.bounds(node, visit), Boxes.of(node.top, visit.calls)])
-  const { bounds: given } = node.details
-  const shift = (node.parent === undefined ? 1 : 2) * visit.scale
-  if (given && frame && frame.x < 0 && frame.x === frame.y) {
-    node.details.bounds = { ...given, x: given.x - frame.x * shift, y: given.y - frame.y * shift }
-  }
-  return isAlive
+  const [given, frame] = await Promise.all([Details.placeOf(node, visit), Boxes.of(node.top, visit.calls)])
+  const border = frame && frame.x < 0 && frame.x === frame.y ? -frame.x : 0
+  const shift = (node.parent === undefined ? 1 : 2) * border * visit.scale
+  node.details.bounds = given && { ...given, x: given.x + shift, y: given.y + shift }
+  return true
 }
 
 export const presence: Toolkit["presence"] = (node, parent, { calls }) => {
