@@ -37,6 +37,9 @@ export interface Spot extends Point {
   readonly inPopup: boolean
 }
 
+/** Chromium does not take two clicks for a double click if they carry the same time, which is in milliseconds. */
+export const betweenClicksMs = 10
+
 export interface Pointer {
   /** Each of these sends nothing if something else lies at the spot. */
   readonly move: (spot: Spot) => Promise<Obstacle>

@@ -1,4 +1,5 @@
 /** Chooses the keyboard and the pointer that a Wayland desktop offers, and the way to ask about its window. */
+import { setTimeout as sleep } from "node:timers/promises"
 import * as Processes from "../../../apps/Processes.js"
 import { CallBatch } from "../../../atspi/CallBatch.js"
 import { Accessible } from "../../../atspi/Protocol.js"
@@ -9,7 +10,7 @@ import { isWayland } from "../../../windows/WindowId.js"
 import * as Clients from "../../../x11/Clients.js"
 import type { Target } from "../Devices.js"
 import * as Gnome from "../gnome/Gnome.js"
-import type { Obstacle, Pointer, Seat, Spot } from "../Seat.js"
+import { betweenClicksMs, type Obstacle, type Pointer, type Seat, type Spot } from "../Seat.js"
 import { virtualPointers } from "../sway/VirtualPointer.js"
 import * as Wtype from "../sway/Wtype.js"
 import * as XSeat from "../x11/XSeat.js"
@@ -58,7 +59,10 @@ const aimed = (raw: RawPointer, shown: Shown): Pointer => {
     },
     click: (spot, button, clicks) =>
       at(async () => {
-        for (let click = 0; click < clicks; click++) await raw.click(buttonCodes[button])
+        for (let click = 0; click < clicks; click++) {
+          if (click > 0) await sleep(betweenClicksMs)
+          await raw.click(buttonCodes[button])
+        }
       })(spot),
     wheel: (spot, dx, dy) =>
       at(async () => {

@@ -106,15 +106,18 @@ const Fake = { keyDown: 2, keyUp: 3, buttonDown: 4, buttonUp: 5, motion: 6 }
 
 /** XTEST, whose events are taken for a real device's. */
 export const xtest = (opcode: number, root: number) => {
-  const fake = (type: number, detail: number, place = 0): Command => ({
+  const fake = (type: number, detail: number, place = 0, afterMs = 0): Command => ({
     opcode,
     detail: 2,
-    words: [type | (detail << 8), 0, root, 0, 0, place, 0, 0],
+    words: [type | (detail << 8), afterMs, root, 0, 0, place, 0, 0],
   })
   return {
     keyDown: (keycode: number) => fake(Fake.keyDown, keycode),
     keyUp: (keycode: number) => fake(Fake.keyUp, keycode),
-    click: (button: number) => [fake(Fake.buttonDown, button), fake(Fake.buttonUp, button)],
+    click: (button: number, afterMs: number) => [
+      fake(Fake.buttonDown, button, 0, afterMs),
+      fake(Fake.buttonUp, button),
+    ],
     move: ({ x, y }: Point) => fake(Fake.motion, 0, pair(x, y)),
   }
 }

@@ -6,7 +6,7 @@ import { Deadline } from "../../../io/Deadline.js"
 import * as Log from "../../../io/Log.js"
 import * as Reads from "../../../x11/Requests.js"
 import type { Target } from "../Devices.js"
-import type { Keyboard, Obstacle, Pointer, Seat, Spot } from "../Seat.js"
+import { betweenClicksMs, type Keyboard, type Obstacle, type Pointer, type Seat, type Spot } from "../Seat.js"
 import { modifierKeysyms, type Stroke } from "../Strokes.js"
 import { Client } from "./Client.js"
 import * as Layout from "./Layout.js"
@@ -35,7 +35,7 @@ class XTest {
 
   readonly pointer: Pointer = {
     move: (spot) => this.send(() => this.isCovered(spot), [this.fake.move(spot)]),
-    click: (spot, button, clicks) => this.pressButtons(spot, Array(clicks).fill(buttons[button])),
+    click: (spot, button, clicks) => this.pressButtons(spot, Array(clicks).fill(buttons[button]), betweenClicksMs),
     wheel: (spot, dx, dy) =>
       this.pressButtons(spot, [
         ...Array(Math.abs(dy)).fill(dy < 0 ? Wheel.up : Wheel.down),
@@ -126,10 +126,12 @@ class XTest {
     return isOnScreen ? this.window.isCovered(spot) : "that point is off the screen"
   }
 
-  private async pressButtons(spot: Spot, meanings: ReadonlyArray<number>) {
+  private async pressButtons(spot: Spot, meanings: ReadonlyArray<number>, betweenMs = 0) {
     const { client, fake } = this
     const mapped = await client.get(Requests.buttonMeanings)
-    const clicks = meanings.flatMap((meaning) => fake.click(mapped.indexOf(meaning) + 1 || meaning))
+    const clicks = meanings.flatMap((meaning, index) =>
+      fake.click(mapped.indexOf(meaning) + 1 || meaning, index === 0 ? 0 : betweenMs),
+    )
     // The user may have moved the pointer since we did.
     const { x, y } = await client.get(Requests.pointerPlace(client.x.root))
     const back = x === spot.x && y === spot.y ? [] : [fake.move(spot)]
