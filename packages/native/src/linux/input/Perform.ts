@@ -10,6 +10,7 @@ import { Texts } from "../node/Texts.js"
 import type { Visit } from "../node/Toolkit.js"
 import * as Ancestors from "../tree/Ancestors.js"
 import * as Refs from "../tree/Refs.js"
+import * as Scaling from "../windows/Scaling.js"
 import { type Attempt, failure, orFail, refusal } from "./Attempt.js"
 import * as Devices from "./devices/Devices.js"
 import * as Keyboard from "./Keyboard.js"
@@ -78,7 +79,8 @@ const tryOnce = async (
   deadline: Deadline,
 ) => {
   const { element, window } = action
-  const found = await frameFinder.recallOrFind(window, deadline)
+  const known = frameFinder.recall(window)
+  const found = await (known ? frameFinder.rescaled(known, window, deadline) : frameFinder.find(window, deadline))
   if (!("peer" in found)) return failure(`${found.detail}, so nothing was sent`)
   const { frame, peer, scale } = found
   return CallBatch.run(peer, deadline, async (calls) => {
@@ -88,8 +90,9 @@ const tryOnce = async (
     const node = place && (await Ancestors.trace(visit, place.at, frame))
     if (node === undefined) return refusal(visit, "the element has gone")
     const rules = { ...plain, ...(await node.toolkit.input?.()) }
+    const mayMisplace = () => Scaling.isSuspect(found, calls)
     return Devices.use({ session, window, deadline, holdMs: node.toolkit.dropsEarlyInputMs }, (devices) =>
-      dispatch(action, node, { ...visit, session, frame, rules, devices, recheck }).catch(asValue),
+      dispatch(action, node, { ...visit, session, frame, rules, devices, recheck, mayMisplace }).catch(asValue),
     )
   })
 }

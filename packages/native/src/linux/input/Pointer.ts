@@ -13,6 +13,8 @@ import type { Buttons, InputRules } from "./Rules.js"
 const mostAims = 6
 const aimAgainMs = 80
 
+const resizing = "the window is changing its size"
+
 export const once: Buttons = { button: "left", clicks: 1 }
 export const twice: Buttons = { button: "left", clicks: 2 }
 
@@ -48,6 +50,7 @@ export const at = async (node: Node, attempt: Attempt, gesture: Gesture, aim = a
     let hasMoved = point === undefined
     const isThere = async () => {
       await attempt.recheck()
+      if (await attempt.mayMisplace()) throw refusal(attempt, resizing)
       const now = await aim(node, attempt)
       hasMoved = now?.x !== point?.x || now?.y !== point?.y
       return !hasMoved
@@ -91,4 +94,9 @@ export const click: InputRules["click"] = (node, attempt, buttons) =>
   })
 
 export const hover: InputRules["hover"] = (node, attempt) =>
-  reach(node, attempt, (point, aim) => attempt.devices.move(point, aim))
+  reach(node, attempt, async (point, aim) => {
+    const problem = await attempt.devices.move(point, aim)
+    return (
+      problem ?? ((await attempt.mayMisplace()) ? `${resizing}, so the pointer may be on another element` : undefined)
+    )
+  })

@@ -27,7 +27,10 @@ export const reader =
       return frozen && found.root ? { ...found, gaps: [frozen, ...found.gaps], isStale: true } : found
     }
     const remembered = frameFinder.recall(window)
-    const first = remembered && (await read(remembered))
+    // Most screens are not scaled, and there a read is spared the check.
+    const current =
+      remembered && remembered.scale !== 1 ? await frameFinder.rescaled(remembered, window, deadline) : remembered
+    const first = current && (await read(current))
     if (first && (first.root !== undefined || first.gaps[0]?.reason !== "incomplete_read")) return first
     const found = await frameFinder.find(window, deadline)
     return "peer" in found ? read(found) : { root: undefined, gaps: [found] }

@@ -87,7 +87,7 @@ export class Toplevels {
     return (id: number) => {
       const [window, pair] = [windows.find(({ facts }) => facts.id === id), pairs.get(id)]
       const peer = pair && frames.get(pair.frame)
-      const scale = window && pair ? Pairing.scaleOf(window, pair.frame) : 1
+      const scale = window && pair && Pairing.scaleOf(window, pair.frame)
       return { pair: pair && peer && { ...pair, peer, scale }, hasRivals: window !== undefined && hasRivals(window) }
     }
   }

@@ -1,25 +1,24 @@
 import type { AppFacts, Gap, WindowFacts } from "deskwait/port"
 import type { Apps } from "../apps/Apps.js"
 import * as Processes from "../apps/Processes.js"
+import { CallBatch } from "../atspi/CallBatch.js"
 import * as Frames from "../atspi/Frames.js"
 import type { Peer } from "../atspi/Peer.js"
-import type { Reference } from "../atspi/Protocol.js"
 import type { Deadline } from "../io/Deadline.js"
+import { isSame } from "../node/Node.js"
 import type { Session } from "../Session.js"
 import type { Wayland } from "../wayland/Wayland.js"
 import * as Clients from "../x11/Clients.js"
 import type { Server } from "../x11/Server.js"
 import * as AppFrames from "./AppFrames.js"
 import * as Pairing from "./Pairing.js"
+import * as Scaling from "./Scaling.js"
 import * as WindowId from "./WindowId.js"
 import type { Windows } from "./Windows.js"
 import * as XWindows from "./XWindows.js"
 
-export interface FoundFrame {
+export interface FoundFrame extends Scaling.Scaled {
   readonly peer: Peer
-  readonly frame: Reference
-  /** How many of the screen's pixels make one of the toolkit's. */
-  readonly scale: number
 }
 
 const mostRemembered = 2_048
@@ -71,7 +70,7 @@ const byId = async (search: Search): Promise<Found> => {
   if (!frame || !peer) return gap ?? unpublished(search)
   // GNOME Shell gives bounds in the screen's pixels.
   const scale = Math.max(1, Math.round((window.bounds?.width ?? 0) / (frame.extents?.width || 1)))
-  return { peer, frame: frame.at, scale, isLasting: true }
+  return { peer, ...Scaling.of(window, frame, scale), isLasting: true }
 }
 
 const ambiguous = ({ app }: Search): Gap => ({
@@ -90,7 +89,7 @@ const byCompositor = async (wayland: Wayland | undefined, search: Search): Promi
   if (gap !== undefined) return gap
   const { hasRivals, pair } = wayland.toplevels.pair(layout, app.pid, owners)(window.id)
   if (pair === undefined) return hasRivals ? ambiguous(search) : unpublished(search)
-  if (!Frames.isDialog(pair.frame) || window.dialog) return { ...pair, frame: pair.frame.at }
+  if (!Frames.isDialog(pair.frame) || window.dialog) return { ...pair, ...Scaling.of(window, pair.frame, pair.scale) }
   // The window was listed before its app could say that it is a dialog, so this look would wrongly find no dialog.
   return { reason: "incomplete_read", detail: "the window has turned out to be a dialog" }
 }
@@ -125,9 +124,8 @@ const pairAll = async (session: Session, search: Search): Promise<Answers> => {
   const answer = (self: typeof asking): Found => {
     const pair = pairs.get(self.facts.id)
     const peer = pair && owners.get(pair.frame)
-    if (pair && peer)
-      return { peer, frame: pair.frame.at, scale: Pairing.scaleOf(self, pair.frame), isLasting: pair.isLasting }
-    return hasRivals(self) ? ambiguous(search) : unpublished(search)
+    if (!pair || !peer) return hasRivals(self) ? ambiguous(search) : unpublished(search)
+    return { peer, ...Scaling.of(self.facts, pair.frame, Pairing.scaleOf(self, pair.frame)), isLasting: pair.isLasting }
   }
   // The asking window is stored under its own key too, since a portal's dialog is listed under another pid than the one
   // that X gives it.
@@ -155,6 +153,16 @@ export class FrameFinder {
 
   async recallOrFind(window: WindowFacts, deadline: Deadline) {
     return this.recall(window) ?? this.find(window, deadline)
+  }
+
+  /** A remembered frame, with its scale taken anew if it or its window has changed its size. */
+  async rescaled(known: FoundFrame, window: WindowFacts, deadline: Deadline) {
+    if (!(await CallBatch.run(known.peer, deadline, (calls) => Scaling.isOutdated(known, window, calls)))) return known
+    const found = await this.find(window, deadline)
+    // The pair stays known even if it can't be told from others any more.
+    const best = "peer" in found && isSame(found.frame, known.frame) && !found.isGuess ? found : known
+    this.remembered.set(keyOf(window), best)
+    return best
   }
 
   /** The connection that serves this process's windows. For a sandboxed app, it belongs to another process. */

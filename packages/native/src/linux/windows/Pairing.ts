@@ -53,10 +53,10 @@ const score = (window: Window, frame: Frame) =>
 export const areOne = (window: Window, frame: Frame) =>
   frame.name !== "" && frame.name === window.facts.title && geometry(window, frame) > 0
 
-/** How many of the screen's pixels make one of the frame's. */
+/** How many of the screen's pixels make one of the frame's, if the two have one shape. */
 export const scaleOf = ({ outlines }: Window, { extents }: Frame) => {
   const scales = outlines.flatMap((outline) => (extents && scaleBetween(extents, outline)) ?? [])
-  return scales.find(Number.isInteger) ?? scales[0] ?? 1
+  return scales.find(Number.isInteger) ?? scales[0]
 }
 
 interface Pair {

@@ -1,5 +1,5 @@
 /** Real keys and the real pointer, aimed at one window. The caller holds the desktop's turn, as core does. */
-import type { Chord, WindowFacts } from "deskwait/port"
+import { type Chord, DesktopError, type WindowFacts } from "deskwait/port"
 import type { Deadline } from "../../io/Deadline.js"
 import * as Faults from "../../io/Faults.js"
 import type { Session } from "../../Session.js"
@@ -123,9 +123,11 @@ export class Devices {
     if (typeof seat === "string") return notSent(seat)
     const heldMs = this.holdEndsAt - performance.now()
     if (heldMs > 0) await this.target.deadline.pause(heldMs)
-    return work(seat).catch(
-      (error) => `the desktop failed to take input (${Faults.messageOf(error)}); some may have been delivered`,
-    )
+    return work(seat).catch((error) => {
+      // The caller's own check has refused, and its error says why.
+      if (error instanceof DesktopError) throw error
+      return `the desktop failed to take input (${Faults.messageOf(error)}); some may have been delivered`
+    })
   }
 
   private point({ x, y }: Point, { inPopup = false, isThere }: Aim, press?: Press) {

@@ -1,0 +1,102 @@
+/** What the real pointer does in a page, as the page itself reports it. */
+import { describe, expect, it, vi } from "vitest"
+import { CallBatch } from "../../../src/linux/atspi/CallBatch.js"
+import { Component } from "../../../src/linux/atspi/Protocol.js"
+import { aButton, appears, patiently, Room } from "../Room.js"
+import { Browser } from "./Browser.js"
+
+const page = `
+  <button style="position: absolute; left: 200px; top: 100px; width: 80px; height: 40px">Go</button>
+  <script>
+    var offCentre = []
+    var doubles = 0
+    addEventListener("dblclick", () => doubles++)
+    addEventListener("contextmenu", (event) => {
+      event.preventDefault()
+      offCentre.push(Math.hypot(event.clientX - 240, event.clientY - 120))
+    })
+  </script>`
+
+const element = aButton("Go")
+
+const open = async (room, engine, env = {}) => {
+  const browser = await Browser.start(room.desktop, engine, env)
+  const app = room.own(browser.child)
+  await browser.show(page)
+  await room.matches({ ...app, ...appears(element) })
+  await browser.takesInput()
+  const landsInTheMiddle = async (asker = room.asker) => {
+    await asker.ask("desktop_click", { ...app, element, button: "right" })
+    await expect.poll(() => browser.run("offCentre.length"), patiently).toBe(1)
+    expect(await browser.run("offCentre.pop()")).toBeLessThan(2)
+  }
+  return { app, browser, landsInTheMiddle }
+}
+
+describe.each(["x11", "sway"])("on %s", (display) => {
+  const room = new Room({ display })
+
+  it("Chromium takes each double click for one", async () => {
+    const { app, browser } = await open(room, "Chromium")
+    for (let sent = 1; sent <= 8; sent++) {
+      await room.ask("desktop_click", { ...app, element, clicks: 2 })
+      await expect.poll(() => browser.run("doubles"), patiently).toBe(sent)
+    }
+  })
+})
+
+describe("on X11", () => {
+  const room = new Room()
+
+  it("a page is hit rightly in a GTK 4 window that draws its own border", async () => {
+    const { landsInTheMiddle } = await open(room, "WebKit in GTK 4", { OWN_TITLE_BAR: "1" })
+    await landsInTheMiddle()
+  })
+
+  describe("a window that is first met while it grows, and keeps its shape", () => {
+    /** The next box that is asked for is the frame's. It is given as an app that trails X would give it. */
+    const trailOnce = () => {
+      const { ask } = CallBatch.prototype
+      let hasTrailed = false
+      room.afterTest(() => vi.restoreAllMocks())
+      vi.spyOn(CallBatch.prototype, "ask").mockImplementation(async function (at, method) {
+        const box = await ask.call(this, at, method)
+        if (method !== Component.onScreen || hasTrailed) return box
+        hasTrailed = true
+        return { ...box, width: Math.round(box.width * 0.9), height: Math.round(box.height * 0.9) }
+      })
+    }
+
+    it("is not taken for a scaled one afterwards", async () => {
+      const { app, landsInTheMiddle } = await open(room, "WebKit in GTK 3")
+      const asker = room.newcomer()
+      const width = async () =>
+        (await room.matches({ ...app, ...appears(element) }, asker)).match.matches[0].bounds.width
+      trailOnce()
+      await width()
+      expect(await width()).toBe(80)
+      await landsInTheMiddle(asker)
+    })
+
+    it.each([
+      [{ do: "click", button: "right" }, "The action failed: the window is changing its size, so nothing was sent."],
+      [{ do: "hover" }, "the pointer may be on another element"],
+    ])("does not confirm %j, if that was aimed by the wrong scale", async (action, message) => {
+      const { app, browser } = await open(room, "WebKit in GTK 3")
+      const { ask } = CallBatch.prototype
+      const asker = room.newcomer()
+      let isTrailing = true
+      room.afterTest(() => vi.restoreAllMocks())
+      const [{ bounds }] = (await room.ask("desktop_inspect", app)).elements
+      // The app catches up only once the pointer is being aimed, which a hit test shows.
+      vi.spyOn(CallBatch.prototype, "ask").mockImplementation(async function (at, method) {
+        const box = await ask.call(this, at, method)
+        isTrailing &&= !Buffer.from(method.fields).includes("GetAccessibleAtPoint")
+        const isFrame = method === Component.onScreen && box?.height === bounds.height
+        return isTrailing && isFrame ? { ...box, width: box.width * 0.9, height: box.height * 0.9 } : box
+      })
+      await expect(asker.ask("desktop_act", { ...app, element, ...action })).rejects.toThrow(message)
+      expect(await browser.run("offCentre")).toEqual([])
+    })
+  })
+})
