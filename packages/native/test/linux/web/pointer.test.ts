@@ -53,6 +53,31 @@ describe("on X11", () => {
     await landsInTheMiddle()
   })
 
+  it.each(["WebKit in GTK 3", "WebKit in GTK 4"])(
+    "%s is hit rightly far down a page, and in a frame",
+    async (engine) => {
+      const { app, browser } = await open(room, engine)
+      const lines = "<p>Line</p>".repeat(80)
+      const target = (id) => `<button id=${id} oncontextmenu="top.hits.push(id); return false">${id}</button>`
+      await browser.show(`${lines}${target("Far")}${lines}<iframe srcdoc='${lines}${target("Framed")}'></iframe>
+      <script>var hits = []</script>`)
+      await room.matches({ ...app, ...appears(aButton("Framed")) })
+      const click = (title) => room.ask("desktop_click", { ...app, element: aButton(title), button: "right" })
+      const corner = async (role) => {
+        const { x, y } = (await room.ask("desktop_inspect", app)).elements.find((each) => each.role === role).bounds
+        return { x, y }
+      }
+      const unscrolled = await corner("document")
+      await click("Far")
+      expect(await corner("scroll_area")).toEqual(unscrolled)
+      await click("Framed")
+      // This puts the button just above the view, where the app has a button of its own.
+      await browser.run("scrollBy(0, Far.getBoundingClientRect().bottom + 2)")
+      await click("Far")
+      await expect.poll(() => browser.run("hits"), patiently).toEqual(["Far", "Framed", "Far"])
+    },
+  )
+
   describe("a window that is first met while it grows, and keeps its shape", () => {
     /** The next box that is asked for is the frame's. It is given as an app that trails X would give it. */
     const trailOnce = () => {

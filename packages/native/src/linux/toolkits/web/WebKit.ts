@@ -74,12 +74,15 @@ const bounds: Reader = async (node, visit) => {
   const isRelativeToView = socket?.toolkit.hasNoScreenPositions === true
   // On Wayland, what GTK 3 takes for the screen is its own window.
   const screen = () => (isWayland(window) ? originOf(calls, node.top.at, window, scale) : { x: 0, y: 0 })
-  const [box, view] = await Promise.all([
+  const [box, view, scrolled] = await Promise.all([
     calls.ask(node.at, isRelativeToView ? Component.inWindow : Component.onScreen),
     isRelativeToView ? boundsOf(socket, visit) : screen(),
+    // The view and its plug are said to move with the page when that is scrolled, which is undone here.
+    node.isInPage || node.isPage ? undefined : calls.ask(node.at, Component.inWindow),
   ])
   if (box === undefined || view === undefined) return true
-  const { height, width, x, y } = box
+  const { height, width } = box
+  const [x, y] = [box.x - (scrolled?.x ?? 0), box.y - (scrolled?.y ?? 0)]
   node.details.bounds = { x: view.x + x * scale, y: view.y + y * scale, width: width * scale, height: height * scale }
   return true
 }
