@@ -74,11 +74,13 @@ const bounds: Reader = async (node, visit) => {
   const isRelativeToView = socket?.toolkit.hasNoScreenPositions === true
   // On Wayland, what GTK 3 takes for the screen is its own window.
   const screen = () => (isWayland(window) ? originOf(calls, node.top.at, window, scale) : { x: 0, y: 0 })
+  const given = calls.ask(node.at, isRelativeToView ? Component.inWindow : Component.onScreen)
+  const inView = () => (isRelativeToView ? given : calls.ask(node.at, Component.inWindow))
   const [box, view, scrolled] = await Promise.all([
-    calls.ask(node.at, isRelativeToView ? Component.inWindow : Component.onScreen),
+    given,
     isRelativeToView ? boundsOf(socket, visit) : screen(),
     // The view and its plug are said to move with the page when that is scrolled, which is undone here.
-    node.isInPage || node.isPage ? undefined : calls.ask(node.at, Component.inWindow),
+    node.isInPage || node.isPage ? undefined : inView(),
   ])
   if (box === undefined || view === undefined) return true
   const { height, width } = box
