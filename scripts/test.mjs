@@ -42,11 +42,14 @@ const start = (name, [program, ...args]) => {
   }
 }
 
+/** A CI service may show only the end of the output, so the summary there repeats the start of each message. */
+const withCause = (what, message = "") => `${what}\n  ${message.split("\n")[0].slice(0, 600)}`
+
 const failuresIn = (file) => {
   const name = relative(root, file.name)
   const failed = file.assertionResults.filter(({ status }) => status === "failed")
-  if (failed.length === 0) return file.status === "failed" ? [name] : []
-  return failed.map(({ fullName }) => `${name}: ${fullName}`)
+  if (failed.length === 0) return file.status === "failed" ? [withCause(name, file.message)] : []
+  return failed.map(({ failureMessages, fullName }) => withCause(`${name}: ${fullName}`, failureMessages[0]))
 }
 
 const runVitest = (args) => {
