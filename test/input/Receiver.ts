@@ -26,7 +26,7 @@ export class Receiver {
   }
 
   /** What it has written down of one kind, since it was last told to forget. */
-  got(kind: "text" | "key" | "press" | "motion" | "close" | "obeyed"): Array<Json> {
+  got(kind: "text" | "key" | "press" | "motion" | "close" | "tooltip" | "obeyed"): Array<Json> {
     const lines = this.lines().slice(this.forgotten)
     return lines.map((line) => JSON.parse(line)).flatMap(([each, value]) => (each === kind ? [value] : []))
   }
@@ -44,7 +44,7 @@ export class Receiver {
     this.forgotten = this.lines().length
   }
 
-  async tell(command: "stubborn" | "yielding" | "minimize" | "menu" | "on top") {
+  async tell(command: "stubborn" | "yielding" | "minimize" | "menu" | "tooltip" | "no tooltip" | "on top") {
     const before = this.got("obeyed").length
     writeFileSync(`${this.log}.in`, command)
     await expect.poll(() => this.got("obeyed").length, patiently).toBe(before + 1)

@@ -122,6 +122,19 @@ export const pointer = (room: Room, apps: Receivers) => {
     await expect.poll(() => Math.abs(apps.old.got("motion").at(-1)?.[1] - height / 2), patiently).toBeLessThan(3)
     expect(apps.old.got("press")).toEqual([])
   })
+
+  it.each(["old", "current"] as const)(
+    "a tooltip of the %s GTK does not keep a click from what it covers",
+    async (gtk) => {
+      const app = apps[gtk]
+      await app.tell("tooltip")
+      room.afterTest(() => app.tell("no tooltip"))
+      await act(room, "hover", app, { element: { role: "text_area", any: true } })
+      await expect.poll(() => app.got("tooltip"), patiently).not.toEqual([])
+      expect(await act(room, "click", app, { element: pad, button: "right" })).toMatchObject({ confirmed: true })
+      expect(app.got("press")).toMatchObject([[3, 1, expect.any(Number), expect.any(Number)]])
+    },
+  )
 }
 
 export const windows = (room: Room, apps: Receivers, minimize = () => apps.old.tell("minimize")) => {

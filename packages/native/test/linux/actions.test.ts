@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest"
 import { Logged, type Program } from "./Logged.js"
-import { aButton, aText, fixture, type Json, python, Room } from "./Room.js"
+import { aButton, aText, fixture, type Json, patiently, python, Room } from "./Room.js"
 
 const room = new Room()
 
@@ -137,6 +137,16 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
     await (isQtWidgets ? app.act({ do: "key", keys: "down enter" }) : click(named("Archive")))
     await app.got("Archive clicked")
   })
+
+  if (isGtk4 || isQtWidgets) {
+    it("the pointer is refused beside an open menu, which a click would only close", async () => {
+      await click(aButton("More"))
+      const hover = () => app.send({ do: "hover", element: aButton("Seven") }).catch(({ message }) => message)
+      await expect.poll(hover, patiently).toMatch(/a menu or a popup is open/)
+      await app.act({ do: "key", keys: "escape" })
+      await expect.poll(hover, patiently).toMatchObject({ confirmed: true })
+    })
+  }
 
   it("a tab is selected or clicked", async () => {
     await select({ role: "tab", title: "Second" })

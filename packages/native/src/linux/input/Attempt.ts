@@ -18,8 +18,6 @@ export interface Attempt extends Visit {
   readonly devices: Devices
   /** Throws if the element is no longer what was asked for. Call it after any delay, just before sending. */
   readonly recheck: () => Promise<void>
-  /** Whether the window's scale has turned out to be unsure, so that no position can be trusted. */
-  readonly mayMisplace: () => Promise<boolean>
 }
 
 /** `problem` is a clause that ends by saying what may have been delivered. */

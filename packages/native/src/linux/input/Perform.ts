@@ -91,8 +91,8 @@ const tryOnce = async (
     if (node === undefined) return refusal(visit, "the element has gone")
     const rules = { ...plain, ...(await node.toolkit.input?.()) }
     const mayMisplace = () => Scaling.isSuspect(found, calls)
-    return Devices.use({ session, window, deadline, holdMs: node.toolkit.dropsEarlyInputMs }, (devices) =>
-      dispatch(action, node, { ...visit, session, frame, rules, devices, recheck, mayMisplace }).catch(asValue),
+    return Devices.use({ session, window, deadline, holdMs: node.toolkit.dropsEarlyInputMs, mayMisplace }, (devices) =>
+      dispatch(action, node, { ...visit, session, frame, rules, devices, recheck }).catch(asValue),
     )
   })
 }

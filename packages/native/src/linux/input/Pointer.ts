@@ -2,8 +2,6 @@
 import type { Outcome } from "deskwait/port"
 import type { Node } from "../node/Node.js"
 import type { Session } from "../Session.js"
-import { isWayland } from "../windows/WindowId.js"
-import * as Popups from "../x11/Popups.js"
 import * as Aim from "./Aim.js"
 import { type Attempt, failure, orFail, refusal } from "./Attempt.js"
 import type { Point } from "./Point.js"
@@ -13,8 +11,6 @@ import type { Buttons, InputRules } from "./Rules.js"
 const mostAims = 6
 const aimAgainMs = 80
 
-const resizing = "the window is changing its size"
-
 export const once: Buttons = { button: "left", clicks: 1 }
 export const twice: Buttons = { button: "left", clicks: 2 }
 
@@ -23,12 +19,6 @@ export const landed = ({ calls, devices }: Attempt): Outcome =>
   devices.hasLanded ? {} : { unconfirmed: `${calls.peer.label} did not show that it had read the input` }
 
 export const isAvailable = async ({ devices }: Attempt) => (await devices.lacks("pointer")) === undefined
-
-/** While a menu is open, a click anywhere else only closes it. */
-export const hasOpenMenu = async ({ calls, session, window }: Attempt) => {
-  const popups = isWayland(window) ? undefined : await session.x.use(calls.deadline, (x) => Popups.of(x, window.id))
-  return popups?.value?.some(({ isTooltip }) => !isTooltip) === true
-}
 
 type Gesture = (
   point: Point,
@@ -41,7 +31,7 @@ export const at = async (node: Node, attempt: Attempt, gesture: Gesture, aim = a
   const lack = await devices.lacks("pointer")
   if (lack !== undefined) throw refusal(attempt, `that takes the real pointer, and ${lack}`)
   const inPopup = (await rules.popupOf(node, attempt)) !== undefined
-  if (!inPopup && (await hasOpenMenu(attempt))) {
+  if (!inPopup && (await devices.hasOpenMenu())) {
     throw refusal(attempt, "a menu or a popup is open and would take the pointer (Escape closes it)")
   }
   if (!inPopup) await orFail(devices.raise())
@@ -50,7 +40,6 @@ export const at = async (node: Node, attempt: Attempt, gesture: Gesture, aim = a
     let hasMoved = point === undefined
     const isThere = async () => {
       await attempt.recheck()
-      if (await attempt.mayMisplace()) throw refusal(attempt, resizing)
       const now = await aim(node, attempt)
       hasMoved = now?.x !== point?.x || now?.y !== point?.y
       return !hasMoved
@@ -94,9 +83,4 @@ export const click: InputRules["click"] = (node, attempt, buttons) =>
   })
 
 export const hover: InputRules["hover"] = (node, attempt) =>
-  reach(node, attempt, async (point, aim) => {
-    const problem = await attempt.devices.move(point, aim)
-    return (
-      problem ?? ((await attempt.mayMisplace()) ? `${resizing}, so the pointer may be on another element` : undefined)
-    )
-  })
+  reach(node, attempt, (point, aim) => attempt.devices.move(point, aim))

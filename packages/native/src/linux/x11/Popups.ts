@@ -7,6 +7,8 @@ export interface Popup {
   readonly id: number
   readonly bounds: Bounds
   readonly isTooltip: boolean
+  /** It has the plain type "menu", which GTK 4 gives to all of its popups, tooltips too. */
+  readonly mayBeTooltip: boolean
   /** The window that it says it belongs to. */
   readonly owner: number | undefined
 }
@@ -14,22 +16,29 @@ export interface Popup {
 /** Toolkits keep tiny windows mapped to hold a grab or a selection. */
 const smallestSide = 12
 
-const tooltipTypes = new WeakMap<Server, Promise<number | undefined>>()
+const typeAtoms = new WeakMap<Server, Promise<ReadonlyArray<number | undefined>>>()
+
+const tooltipAndMenuTypes = (x: Server) => {
+  const ask = (type: string) => x.connection.ask(Requests.atom(`_NET_WM_WINDOW_TYPE_${type}`))
+  const atoms = typeAtoms.get(x) ?? Promise.all(["TOOLTIP", "MENU"].map(ask))
+  typeAtoms.set(x, atoms)
+  return atoms
+}
 
 const describe = async (x: Server, id: number): Promise<Popup | undefined> => {
   const attributes = await x.connection.ask(Requests.attributes(id))
   if (!attributes?.isPopup || !attributes.isViewable || !attributes.isDrawn) return undefined
-  if (!tooltipTypes.has(x)) tooltipTypes.set(x, x.connection.ask(Requests.atom("_NET_WM_WINDOW_TYPE_TOOLTIP")))
-  const [bounds, types, owners, tooltip] = await Promise.all([
+  const [bounds, types, owners, [tooltip, menu]] = await Promise.all([
     x.connection.ask(Requests.geometry(id)),
     x.numbers(id, "_NET_WM_WINDOW_TYPE"),
     x.numbers(id, "WM_TRANSIENT_FOR"),
-    tooltipTypes.get(x),
+    tooltipAndMenuTypes(x),
   ])
   if (bounds === undefined || Math.min(bounds.width, bounds.height) < smallestSide) return undefined
   const isOnScreen = bounds.x + bounds.width > 0 && bounds.y + bounds.height > 0
+  const hasType = (wanted: number | undefined) => types?.some((type) => type === wanted) === true
   return isOnScreen
-    ? { id, bounds, isTooltip: types?.some((type) => type === tooltip) === true, owner: owners?.[0] }
+    ? { id, bounds, isTooltip: hasType(tooltip), mayBeTooltip: hasType(menu), owner: owners?.[0] }
     : undefined
 }
 

@@ -2,10 +2,11 @@
 import { type Chord, DesktopError, type WindowFacts } from "deskwait/port"
 import type { Deadline } from "../../io/Deadline.js"
 import * as Faults from "../../io/Faults.js"
+import * as Log from "../../io/Log.js"
 import type { Session } from "../../Session.js"
 import type { Point } from "../Point.js"
 import * as Runs from "./Runs.js"
-import { type Button, notSent, type Obstacle, type Pointer, type Seat, type Spot } from "./Seat.js"
+import { type Button, notSent, type Obstacle, type Pointer, type Seat, type Spot, underPopup } from "./Seat.js"
 import * as Strokes from "./Strokes.js"
 import * as XSeat from "./x11/XSeat.js"
 
@@ -20,6 +21,8 @@ export interface Target {
    * For how long the app may still drop real input. Nothing shows when that time is over, so each action waits it out.
    */
   readonly holdMs?: number | undefined
+  /** Whether the window's scale has turned out to be unsure, so that no point that was derived from it can be trusted. */
+  readonly mayMisplace?: (() => Promise<boolean>) | undefined
 }
 
 export interface Aim {
@@ -33,7 +36,10 @@ type FocusCheck = () => Promise<boolean>
 type Press = (pointer: Pointer, spot: Spot) => Promise<Obstacle>
 
 const raiseWithinMs = 3_000
+const tooltipGoesWithinMs = 1_000
 const retryMs = 15
+
+const resizing = "the window is changing its size"
 
 const untypable = (text: string) =>
   /[^\P{Cc}\n\t]|\p{Cs}/u.test(text) ? notSent("the text holds a character that no key types") : undefined
@@ -54,6 +60,13 @@ export class Devices {
     const seat = await this.open()
     const found = typeof seat === "string" ? seat : await seat[device]().catch(Faults.messageOf)
     return typeof found === "string" ? found : undefined
+  }
+
+  /** While a menu is open it takes all keys, and a click anywhere else only closes it. */
+  async hasOpenMenu() {
+    const seat = await this.open()
+    if (typeof seat === "string") return false
+    return (await seat.hasOpenMenu().catch(Log.ignoring("looking for an open menu"))) === true
   }
 
   /** Brings the window forward and makes it the active one. */
@@ -130,15 +143,26 @@ export class Devices {
     })
   }
 
+  /** Moves the pointer. A tooltip that lies over the spot goes once the pointer has left its element for the spot. */
+  private async arrive(pointer: Pointer, spot: Spot) {
+    const patience = this.target.deadline.atMost(tooltipGoesWithinMs)
+    let obstacle = await pointer.move(spot)
+    if (obstacle === underPopup) await pointer.move({ ...spot, isPassing: true })
+    while (obstacle === underPopup && (await patience.pause(retryMs))) obstacle = await pointer.move(spot)
+    return obstacle
+  }
+
   private point({ x, y }: Point, { inPopup = false, isThere }: Aim, press?: Press) {
-    const { deadline } = this.target
+    const { deadline, mayMisplace } = this.target
     const spot = { x: Math.round(x), y: Math.round(y), inPopup }
     return this.withSeat(async (seat) => {
       const pointer = await seat.pointer()
       if (typeof pointer === "string") return notSent(pointer)
-      const blocked = deadline.leftMs === 0 ? "time ran out" : await pointer.move(spot)
+      const blocked = deadline.leftMs === 0 ? "time ran out" : await this.arrive(pointer, spot)
       if (blocked !== undefined) return notSent(blocked)
       this.hasLanded = await seat.landed()
+      if (await mayMisplace?.())
+        return press ? notSent(resizing) : `${resizing}, so the pointer may be on another element`
       if (press === undefined) return undefined
       if (isThere && !(await isThere())) return notSent("the element is no longer under the pointer")
       const obstacle = deadline.leftMs === 0 ? "time ran out" : await press(pointer, spot)

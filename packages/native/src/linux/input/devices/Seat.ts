@@ -11,7 +11,7 @@ export type Obstacle = string | undefined
 export const closed = "the window has closed"
 export const unfocused = "the window does not have the focus"
 export const covered = "another window lies over that point"
-export const underMenu = "a menu of the app lies over that point"
+export const underPopup = "a menu or a tooltip of the app lies over that point"
 
 export const notSent = (obstacle: Obstacle) => obstacle && `${obstacle}, so nothing was sent`
 
@@ -35,6 +35,8 @@ export interface Keyboard {
 export interface Spot extends Point {
   /** A menu or a drop-down list of the window's app may lie there instead. */
   readonly inPopup: boolean
+  /** Any popup of the app may lie there, a tooltip too. This is for a move, and never for a press. */
+  readonly isPassing?: boolean
 }
 
 /** Chromium does not take two clicks for a double click if they carry the same time, which is in milliseconds. */
@@ -54,6 +56,8 @@ export interface Seat {
   readonly pointer: () => Promise<Pointer | string>
   /** Why keys would not reach the window now. */
   readonly lacksFocus: () => Promise<Obstacle>
+  /** Whether the window has a menu open that would take any input. Only X tells. */
+  readonly hasOpenMenu: () => Promise<boolean>
   /** Asks for the window to be brought forward, and says why if there is no way to ask. */
   readonly raise: () => Promise<Obstacle>
   /** Asks the window to close, and says why if there is no way to ask. */

@@ -12,7 +12,7 @@ import type { Remote } from "../../../portal/Remote.js"
 import * as AppFrames from "../../../windows/AppFrames.js"
 import { holds } from "../../Point.js"
 import type { Target } from "../Devices.js"
-import { closed, covered, type Obstacle, type Spot, underMenu, unfocused } from "../Seat.js"
+import { closed, covered, type Obstacle, type Spot, underPopup, unfocused } from "../Seat.js"
 import { keysymsOf, ofLiteral } from "../Strokes.js"
 import { outside, type Shown } from "../wayland/Shown.js"
 import * as Stage from "./Stage.js"
@@ -124,7 +124,7 @@ export class GnomeWindow implements Shown {
           (other) => other.frame.native !== "window" && placesOf(other.frame, top.box).length > 0,
         )
       if (!isPopup) return covered
-      return spot.inPopup ? { ...point, screen } : underMenu
+      return spot.inPopup || spot.isPassing ? { ...point, screen } : underPopup
     })
   }
 

@@ -158,6 +158,7 @@ export const open = async (target: Target): Promise<Seat | string> => {
       return typeof raw === "string" ? raw : aimed(raw, shown)
     }),
     lacksFocus,
+    hasOpenMenu: async () => (await x?.hasOpenMenu()) === true,
     raise: () => shown.raise(),
     close: () => (x ?? shown).close(),
     landed,

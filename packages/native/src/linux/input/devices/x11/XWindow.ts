@@ -3,7 +3,7 @@ import type { Deadline } from "../../../io/Deadline.js"
 import * as Popups from "../../../x11/Popups.js"
 import * as Reads from "../../../x11/Requests.js"
 import { everyWorkspace } from "../../../x11/Window.js"
-import { closed, covered, type Obstacle, type Spot, underMenu, unfocused } from "../Seat.js"
+import { closed, covered, type Obstacle, type Spot, underPopup, unfocused } from "../Seat.js"
 import type { Client } from "./Client.js"
 import * as Requests from "./Requests.js"
 
@@ -36,7 +36,7 @@ export class XWindow {
       focus === Focus.followsPointer
         ? await this.stackAt(await client.get(Requests.pointerPlace(client.x.root)))
         : await this.ancestry(focus)
-    if (holders.includes(this.id) || (await this.isPopup(holders))) return grab
+    if (holders.includes(this.id) || (await this.popupAmong(holders))?.isTooltip === false) return grab
     return (await this.isOpen()) ? unfocused : closed
   }
 
@@ -44,9 +44,16 @@ export class XWindow {
   async isCovered(spot: Spot): Promise<Obstacle> {
     const [stack, grab] = await Promise.all([this.stackAt(spot), this.foreignGrab("pointer")])
     if (stack.includes(this.id)) return grab
-    if (await this.isPopup(stack)) return spot.inPopup ? undefined : underMenu
+    const popup = await this.popupAmong(stack)
+    if (popup) return spot.isPassing || (spot.inPopup && !popup.isTooltip) ? undefined : underPopup
     if (stack.length === 0) return "the window is not on the screen at that point"
     return covered
+  }
+
+  /** A popup that may be a tooltip counts only while the pointer is grabbed, as it is for every menu of GTK 4. */
+  async hasOpenMenu() {
+    const menus = (await this.popups()).filter(({ isTooltip }) => !isTooltip)
+    return menus.some(({ mayBeTooltip }) => !mayBeTooltip) || (menus.length > 0 && this.isGrabbed("pointer"))
   }
 
   /**
@@ -137,13 +144,16 @@ export class XWindow {
     return voucher !== undefined && (await voucherOf(voucher)) === voucher
   }
 
-  private async popups() {
-    const popups = await this.client.inTime(Popups.of(this.client.x, this.id))
-    return popups.filter(({ isTooltip }) => !isTooltip)
+  private popups() {
+    return this.client.inTime(Popups.of(this.client.x, this.id))
   }
 
-  private async isPopup(windows: ReadonlyArray<number>) {
-    return (await this.popups()).some(({ id }) => windows.includes(id))
+  private async popupAmong(windows: ReadonlyArray<number>) {
+    return (await this.popups()).find(({ id }) => windows.includes(id))
+  }
+
+  private isGrabbed(device: "keyboard" | "pointer") {
+    return this.client.get(Requests.isGrabbed(device, this.client.helper))
   }
 
   /**
@@ -151,8 +161,7 @@ export class XWindow {
    * the app's own only if the window has a menu open.
    */
   private async foreignGrab(device: "keyboard" | "pointer"): Promise<Obstacle> {
-    const isGrabbed = await this.client.get(Requests.isGrabbed(device, this.client.helper))
-    if (!isGrabbed || (await this.popups()).length > 0) return undefined
+    if (!(await this.isGrabbed(device)) || (await this.hasOpenMenu())) return undefined
     return `something has grabbed the ${device}, such as a screen lock or another app's menu`
   }
 

@@ -2,7 +2,6 @@
 import { type Attempt, refusal } from "../../../input/Attempt.js"
 import * as Deliver from "../../../input/Deliver.js"
 import * as Nearby from "../../../input/Nearby.js"
-import * as Pointer from "../../../input/Pointer.js"
 import * as Press from "../../../input/Press.js"
 import type { InputRules } from "../../../input/Rules.js"
 import type { Node } from "../../../node/Node.js"
@@ -10,7 +9,7 @@ import type { Node } from "../../../node/Node.js"
 const isMenu = ({ role }: Node) => role === "menu"
 
 const isUnpublishedMenuOpen = async (item: Node, attempt: Attempt) => {
-  if (!(await Pointer.hasOpenMenu(attempt))) return false
+  if (!(await attempt.devices.hasOpenMenu())) return false
   const bar = item.above(({ role }) => role === "menu_bar") ?? item.top
   return (await Nearby.find(bar, attempt, isMenu)).length === 0
 }
