@@ -103,10 +103,16 @@ export const pointer = (room: Room, apps: Receivers) => {
   ])("a click at a point, %s × %i, lands on that pixel", async (button, clicks, presses) => {
     await act(room, "focus", apps.old)
     const { x, y } = await padCorner(room, apps.old)
-    // Each case has a place of its own, so that two cases never make a double click.
     const along = 40 * button.length + 100 * clicks - 100
     await room.ask("desktop_click", { ...apps.old.target, x: x + along, y: y + 20, button, clicks })
     expect(apps.old.got("press")).toEqual(presses.map((press) => [...press, along, 20]))
+  })
+
+  it("two clicks on one point, one call after the other, make no double click", async () => {
+    await act(room, "focus", apps.old)
+    const { x, y } = await padCorner(room, apps.old)
+    for (const _ of [1, 2]) await room.ask("desktop_click", { ...apps.old.target, x: x + 30, y: y + 60 })
+    expect(apps.old.got("press")).toEqual(Array(2).fill([1, 1, 30, 60]))
   })
 
   it("a click on an element brings its window forward", async () => {

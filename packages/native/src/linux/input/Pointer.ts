@@ -1,7 +1,6 @@
 /** The real pointer, on an element. */
 import type { Outcome } from "deskwait/port"
 import type { Node } from "../node/Node.js"
-import type { Session } from "../Session.js"
 import * as Aim from "./Aim.js"
 import { type Attempt, failure, orFail, refusal } from "./Attempt.js"
 import type { Point } from "./Point.js"
@@ -63,24 +62,8 @@ const reach = async (node: Node, attempt: Attempt, gesture: Gesture) => {
   return at(node, attempt, gesture)
 }
 
-/**
- * GTK and Qt take two clicks within 400 ms and a few pixels of each other for a double click, so a separate click on
- * the same spot is held back until that time has passed.
- */
-const doubleClick = { ms: 450, pixels: 12 }
-const lastClicks = new WeakMap<Session, Point & { readonly at: number }>()
-
 export const click: InputRules["click"] = (node, attempt, buttons) =>
-  reach(node, attempt, async (point, aim) => {
-    const { calls, devices, session } = attempt
-    const last = lastClicks.get(session)
-    if (last !== undefined && Math.hypot(last.x - point.x, last.y - point.y) < doubleClick.pixels) {
-      await calls.deadline.pause(Math.max(0, last.at + doubleClick.ms - performance.now()))
-    }
-    const problem = await devices.click(point, { ...buttons, ...aim })
-    if (problem === undefined) lastClicks.set(session, { ...point, at: performance.now() })
-    return problem
-  })
+  reach(node, attempt, (point, aim) => attempt.devices.click(point, { ...buttons, ...aim }))
 
 export const hover: InputRules["hover"] = (node, attempt) =>
   reach(node, attempt, (point, aim) => attempt.devices.move(point, aim))

@@ -39,6 +39,13 @@ const raiseWithinMs = 3_000
 const tooltipGoesWithinMs = 1_000
 const retryMs = 15
 
+/**
+ * Two clicks within a few pixels of each other make a double click if they come within 400 ms in GTK and Qt, and within
+ * 500 ms in Chromium. So a separate click on the same spot is held back until that time has passed.
+ */
+const doubleClick = { ms: 550, pixels: 12 }
+const lastClicks = new WeakMap<Session, Point & { readonly at: number }>()
+
 const resizing = "the window is changing its size"
 
 const untypable = (text: string) =>
@@ -111,8 +118,15 @@ export class Devices {
     return this.point(point, aim)
   }
 
-  click(point: Point, { button, clicks, ...aim }: Aim & { button: Button; clicks: number }) {
-    return this.point(point, aim, (pointer, spot) => pointer.click(spot, button, clicks))
+  async click(point: Point, { button, clicks, ...aim }: Aim & { button: Button; clicks: number }) {
+    const { deadline, session } = this.target
+    const last = lastClicks.get(session)
+    if (last !== undefined && Math.hypot(last.x - point.x, last.y - point.y) < doubleClick.pixels) {
+      await deadline.pause(Math.max(0, last.at + doubleClick.ms - performance.now()))
+    }
+    const problem = await this.point(point, aim, (pointer, spot) => pointer.click(spot, button, clicks))
+    if (problem === undefined) lastClicks.set(session, { ...point, at: performance.now() })
+    return problem
   }
 
   /** `dx` and `dy` are whole notches, to the right and down. */
