@@ -275,6 +275,12 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
       await click(named("Icon 1"))
       await app.got("Icon 1 activated")
       expect(await app.send({ do: "click", element: named("Icon 2") })).toMatchObject({ confirmed: false })
+      for (const buttons of [{ button: "right" }, { clicks: 2 }]) {
+        await click(named("Icon 0"), buttons)
+        expect(await app.send({ do: "click", element: named("Icon 2"), ...buttons })).toMatchObject({
+          confirmed: false,
+        })
+      }
       // Qt 5 has no call that selects an item.
       if (toolkit === "Qt 5") return
       const selected = await app.send({ do: "select", element: named("Icon 2") })

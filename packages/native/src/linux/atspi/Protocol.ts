@@ -84,6 +84,8 @@ export const Component = {
   contains: (x: number, y: number) => method(named("Component"), "Contains", Types.boolean, Types.ints("iiu", x, y, 1)),
   childAt: (x: number, y: number) =>
     method(named("Component"), "GetAccessibleAtPoint", reference, Types.ints("iiu", x, y, 1)),
+  childOnScreen: (x: number, y: number) =>
+    method(named("Component"), "GetAccessibleAtPoint", reference, Types.ints("iiu", x, y, 0)),
   layer: method(named("Component"), "GetLayer", Types.uint),
   grabFocus: method(named("Component"), "GrabFocus", Types.boolean),
   scrollTo: method(named("Component"), "ScrollTo", Types.boolean, Types.ints("u", anywhereInView)),

@@ -2,6 +2,7 @@
 import type { Attempt } from "../../../input/Attempt.js"
 import * as DropDowns from "../../../input/DropDowns.js"
 import * as Focus from "../../../input/Focus.js"
+import * as Pointer from "../../../input/Pointer.js"
 import type { InputRules } from "../../../input/Rules.js"
 import * as Type from "../../../input/Type.js"
 import type { Node } from "../../../node/Node.js"
@@ -20,6 +21,7 @@ const either =
 
 export const rules: Partial<InputRules> = {
   press: either(Widgets.press, Quick.press),
+  click: either(Items.click, Pointer.click),
   type: either(Type.type, Quick.type),
   select: either(Widgets.select, Quick.select),
   focus: either(Widgets.focus, Focus.focus),
