@@ -1,7 +1,8 @@
 /** A Wayland app does not know where it is, and each toolkit counts from another corner of what it draws. */
 import { describe, expect, it } from "vitest"
-import { aButton, appears, button, patiently, Room } from "./Room.js"
+import { appears, button, patiently, Room } from "./Room.js"
 import { Browser } from "./web/Browser.js"
+import { element, page } from "./web/Bullseye.js"
 
 const room = new Room({ display: "sway" })
 
@@ -9,25 +10,15 @@ const order = (pid, command) => room.desktop.run("swaymsg", [`[pid=${pid}] ${com
 
 const engines = ["Chromium", "Firefox", "WebKit in GTK 3", "WebKit in GTK 4"] as const
 
-const page = `
-  <button style="position: absolute; left: 200px; top: 100px; width: 80px; height: 40px">Go</button>
-  <script>
-    var offCentre = []
-    addEventListener("contextmenu", (event) => {
-      event.preventDefault()
-      offCentre.push(Math.hypot(event.clientX - 240, event.clientY - 120))
-    })
-  </script>`
-
 describe("on sway", () => {
   it.each(engines)("the pointer lands in the middle of a button in %s, tiled and floating", async (engine) => {
     const browser = await Browser.start(room.desktop, engine)
     const app = room.own(browser.child)
     await browser.show(page)
-    await room.matches({ ...app, ...appears(aButton("Go")) })
+    await room.matches({ ...app, ...appears(element) })
     // The app lays itself out some time after sway has moved it, and a click that comes before is refused or misses.
     const click = async () => {
-      await room.ask("desktop_click", { ...app, element: aButton("Go"), button: "right" }).catch(() => {})
+      await room.ask("desktop_click", { ...app, element, button: "right" }).catch(() => {})
       return (await browser.run("offCentre.splice(0)")).at(-1) ?? Number.POSITIVE_INFINITY
     }
     await expect.poll(click, patiently).toBeLessThan(2)

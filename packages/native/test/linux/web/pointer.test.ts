@@ -2,22 +2,9 @@
 import { describe, expect, it, vi } from "vitest"
 import { CallBatch } from "../../../src/linux/atspi/CallBatch.js"
 import { Component } from "../../../src/linux/atspi/Protocol.js"
-import { aButton, appears, patiently, Room } from "../Room.js"
+import { appears, patiently, Room } from "../Room.js"
 import { Browser } from "./Browser.js"
-
-const page = `
-  <button style="position: absolute; left: 200px; top: 100px; width: 80px; height: 40px">Go</button>
-  <script>
-    var offCentre = []
-    var doubles = 0
-    addEventListener("dblclick", () => doubles++)
-    addEventListener("contextmenu", (event) => {
-      event.preventDefault()
-      offCentre.push(Math.hypot(event.clientX - 240, event.clientY - 120))
-    })
-  </script>`
-
-const element = aButton("Go")
+import { element, page } from "./Bullseye.js"
 
 const open = async (room, engine, env = {}) => {
   const browser = await Browser.start(room.desktop, engine, env)
@@ -77,6 +64,19 @@ describe("on X11", () => {
       await expect.poll(() => browser.run("hits"), patiently).toEqual(["Far", "Framed", "Far"])
     },
   )
+
+  it("the preview of a tab in Firefox does not keep the pointer from the page", async () => {
+    const { app, landsInTheMiddle } = await open(room, "Firefox")
+    const secondTab = { role: "tab", title: "New Tab" }
+    await room.ask("desktop_act", { do: "key", ...app, keys: "ctrl+t" })
+    await room.matches({ ...app, ...appears(secondTab) })
+    await room.ask("desktop_act", { do: "select", ...app, element: { role: "tab", any: true, nth: 1 } })
+    await room.matches({ ...app, ...appears(element) })
+    await room.ask("desktop_act", { do: "hover", ...app, element: secondTab })
+    const shown = () => room.desktop.run("xdotool", ["search", "--onlyvisible", "--pid", `${app.pid}`])
+    await expect.poll(async () => (await shown()).match(/\d+/g), patiently).toHaveLength(2)
+    await landsInTheMiddle()
+  })
 
   describe("a window that is first met while it grows, and keeps its shape", () => {
     /** The next box that is asked for is the frame's. It is given as an app that trails X would give it. */

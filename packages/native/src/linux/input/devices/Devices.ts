@@ -36,7 +36,7 @@ type FocusCheck = () => Promise<boolean>
 type Press = (pointer: Pointer, spot: Spot) => Promise<Obstacle>
 
 const raiseWithinMs = 3_000
-const tooltipGoesWithinMs = 1_000
+export const tooltipGoesWithinMs = 1_000
 const retryMs = 15
 
 /**
@@ -70,10 +70,10 @@ export class Devices {
   }
 
   /** While a menu is open it takes all keys, and a click anywhere else only closes it. */
-  async hasOpenMenu() {
+  async openMenu() {
     const seat = await this.open()
-    if (typeof seat === "string") return false
-    return (await seat.hasOpenMenu().catch(Log.ignoring("looking for an open menu"))) === true
+    if (typeof seat === "string") return undefined
+    return (await seat.openMenu().catch(Log.ignoring("looking for an open menu"))) ?? undefined
   }
 
   /** Brings the window forward and makes it the active one. */

@@ -50,14 +50,19 @@ export interface Pointer {
   readonly wheel: (spot: Spot, dx: number, dy: number) => Promise<Obstacle>
 }
 
+export interface OpenMenu {
+  /** Without a grab, it may be there only because the pointer rests on something, as the preview of a tab is. */
+  readonly hasGrab: boolean
+}
+
 export interface Seat {
   /** The device, or why this desktop has none and what would give it one. */
   readonly keyboard: () => Promise<Keyboard | string>
   readonly pointer: () => Promise<Pointer | string>
   /** Why keys would not reach the window now. */
   readonly lacksFocus: () => Promise<Obstacle>
-  /** Whether the window has a menu open that would take any input. Only X tells. */
-  readonly hasOpenMenu: () => Promise<boolean>
+  /** The menu or other popup that the window has open, if it may take any input. Only X tells. */
+  readonly openMenu: () => Promise<OpenMenu | undefined>
   /** Asks for the window to be brought forward, and says why if there is no way to ask. */
   readonly raise: () => Promise<Obstacle>
   /** Asks the window to close, and says why if there is no way to ask. */

@@ -158,7 +158,7 @@ export const open = async (target: Target): Promise<Seat | string> => {
       return typeof raw === "string" ? raw : aimed(raw, shown)
     }),
     lacksFocus,
-    hasOpenMenu: async () => (await x?.hasOpenMenu()) === true,
+    openMenu: async () => x?.openMenu(),
     raise: () => shown.raise(),
     close: () => (x ?? shown).close(),
     landed,

@@ -186,7 +186,7 @@ export const open = async ({ deadline, session, window: { id } }: Target): Promi
     keyboard: async () => (await devices())?.keyboard ?? noXtest,
     pointer: async () => (await devices())?.pointer ?? noXtest,
     lacksFocus: () => window.lacksFocus(),
-    hasOpenMenu: () => window.hasOpenMenu(),
+    openMenu: () => window.openMenu(),
     // A window that has the focus may have a menu open, which would close if it were raised again.
     raise: async () => void ((await window.lacksFocus()) && (await window.raise())),
     close: () => window.close(),

@@ -3,7 +3,7 @@ import type { Deadline } from "../../../io/Deadline.js"
 import * as Popups from "../../../x11/Popups.js"
 import * as Reads from "../../../x11/Requests.js"
 import { everyWorkspace } from "../../../x11/Window.js"
-import { closed, covered, type Obstacle, type Spot, underPopup, unfocused } from "../Seat.js"
+import { closed, covered, type Obstacle, type OpenMenu, type Spot, underPopup, unfocused } from "../Seat.js"
 import type { Client } from "./Client.js"
 import * as Requests from "./Requests.js"
 
@@ -51,9 +51,10 @@ export class XWindow {
   }
 
   /** A popup that may be a tooltip counts only while the pointer is grabbed, as it is for every menu of GTK 4. */
-  async hasOpenMenu() {
+  async openMenu(): Promise<OpenMenu | undefined> {
     const menus = (await this.popups()).filter(({ isTooltip }) => !isTooltip)
-    return menus.some(({ mayBeTooltip }) => !mayBeTooltip) || (menus.length > 0 && this.isGrabbed("pointer"))
+    const hasGrab = menus.length > 0 && (await this.isGrabbed("pointer"))
+    return hasGrab || menus.some(({ mayBeTooltip }) => !mayBeTooltip) ? { hasGrab } : undefined
   }
 
   /**
@@ -161,7 +162,7 @@ export class XWindow {
    * the app's own only if the window has a menu open.
    */
   private async foreignGrab(device: "keyboard" | "pointer"): Promise<Obstacle> {
-    if (!(await this.isGrabbed(device)) || (await this.hasOpenMenu())) return undefined
+    if (!(await this.isGrabbed(device)) || (await this.openMenu())) return undefined
     return `something has grabbed the ${device}, such as a screen lock or another app's menu`
   }
 

@@ -9,7 +9,7 @@ import type { Node } from "../../../node/Node.js"
 const isMenu = ({ role }: Node) => role === "menu"
 
 const isUnpublishedMenuOpen = async (item: Node, attempt: Attempt) => {
-  if (!(await attempt.devices.hasOpenMenu())) return false
+  if (!(await attempt.devices.openMenu())) return false
   const bar = item.above(({ role }) => role === "menu_bar") ?? item.top
   return (await Nearby.find(bar, attempt, isMenu)).length === 0
 }

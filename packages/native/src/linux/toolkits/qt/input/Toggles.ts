@@ -31,7 +31,7 @@ export const click = async (node: Node, attempt: Attempt): Promise<Outcome> => {
     return unheard(`that takes the real ${device}, and ${lack}`)
   }
   if (device === "pointer") return Pointer.click(node, attempt, Pointer.once)
-  if (await attempt.devices.hasOpenMenu()) {
+  if (await attempt.devices.openMenu()) {
     throw refusal(attempt, "a menu or a popup is open and would take the keys (Escape closes it)")
   }
   await (await Keyboard.on(node, attempt)).press("space")
