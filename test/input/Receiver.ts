@@ -26,7 +26,7 @@ export class Receiver {
   }
 
   /** What it has written down of one kind, since it was last told to forget. */
-  got(kind: "text" | "key" | "press" | "motion" | "close" | "tooltip" | "obeyed"): Array<Json> {
+  got(kind: "text" | "key" | "press" | "button time" | "motion" | "close" | "tooltip" | "obeyed"): Array<Json> {
     const lines = this.lines().slice(this.forgotten)
     return lines.map((line) => JSON.parse(line)).flatMap(([each, value]) => (each === kind ? [value] : []))
   }

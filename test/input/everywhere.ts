@@ -108,6 +108,12 @@ export const pointer = (room: Room, apps: Receivers) => {
     expect(apps.old.got("press")).toEqual(presses.map((press) => [...press, along, 20]))
   })
 
+  it("a button is held down for a moment, as a person holds it", async () => {
+    await act(room, "click", apps.old, { element: pad, button: "middle" })
+    const [pressedAt, releasedAt] = apps.old.got("button time")
+    expect(releasedAt - pressedAt).toBeGreaterThan(10)
+  })
+
   it("two clicks on one point, one call after the other, make no double click", async () => {
     await act(room, "focus", apps.old)
     const { x, y } = await padCorner(room, apps.old)

@@ -143,6 +143,7 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
       await click(aButton("More"))
       const hover = () => app.send({ do: "hover", element: aButton("Seven") }).catch(({ message }) => message)
       await expect.poll(hover, patiently).toMatch(/a menu or a popup is open/)
+      await expect(app.send({ do: "click", x: 30, y: 25 })).rejects.toThrow(/a menu or a popup is open/)
       await app.act({ do: "key", keys: "escape" })
       await expect.poll(hover, patiently).toMatchObject({ confirmed: true })
     })

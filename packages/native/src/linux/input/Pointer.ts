@@ -3,7 +3,6 @@ import type { Outcome } from "deskwait/port"
 import type { Node } from "../node/Node.js"
 import * as Aim from "./Aim.js"
 import { type Attempt, failure, orFail, refusal } from "./Attempt.js"
-import { tooltipGoesWithinMs } from "./devices/Devices.js"
 import type { Point } from "./Point.js"
 import type { Buttons, InputRules } from "./Rules.js"
 
@@ -20,16 +19,6 @@ export const landed = ({ calls, devices }: Attempt): Outcome =>
 
 export const isAvailable = async ({ devices }: Attempt) => (await devices.lacks("pointer")) === undefined
 
-/** Whether a popup is open that would take the pointer. One that holds no grab may go when the pointer leaves for the node. */
-const isKeptByMenu = async (node: Node, attempt: Attempt, aim: InputRules["aim"]) => {
-  const { calls, devices } = attempt
-  const menu = await devices.openMenu()
-  if (menu === undefined) return false
-  const point = menu.hasGrab ? undefined : await aim(node, attempt)
-  if (point === undefined || (await devices.move(point, { inPopup: true })) !== undefined) return true
-  return !(await calls.until(async () => (await devices.openMenu()) === undefined, tooltipGoesWithinMs))
-}
-
 type Gesture = (
   point: Point,
   aim: { readonly inPopup: boolean; readonly isThere: () => Promise<boolean> },
@@ -41,9 +30,6 @@ export const at = async (node: Node, attempt: Attempt, gesture: Gesture, aim = a
   const lack = await devices.lacks("pointer")
   if (lack !== undefined) throw refusal(attempt, `that takes the real pointer, and ${lack}`)
   const inPopup = (await rules.popupOf(node, attempt)) !== undefined
-  if (!inPopup && (await isKeptByMenu(node, attempt, aim))) {
-    throw refusal(attempt, "a menu or a popup is open and would take the pointer (Escape closes it)")
-  }
   if (!inPopup) await orFail(devices.raise())
   for (let aims = 1; ; aims++) {
     const point = await aim(node, attempt)

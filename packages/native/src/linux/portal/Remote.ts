@@ -44,8 +44,8 @@ export class Remote {
     return this.notify("PointerMotion", "dd", (body) => body.double(dx).double(dy))
   }
 
-  async click(button: number) {
-    for (const isDown of [1, 0]) await this.notify("PointerButton", "iu", (body) => body.int(button).int(isDown))
+  button(code: number, isDown: boolean) {
+    return this.notify("PointerButton", "iu", (body) => body.int(code).int(Number(isDown)))
   }
 
   wheel(axis: "vertical" | "horizontal", notches: number) {

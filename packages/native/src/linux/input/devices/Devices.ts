@@ -5,8 +5,9 @@ import * as Faults from "../../io/Faults.js"
 import * as Log from "../../io/Log.js"
 import type { Session } from "../../Session.js"
 import type { Point } from "../Point.js"
+import { arrive } from "./Arrive.js"
 import * as Runs from "./Runs.js"
-import { type Button, notSent, type Obstacle, type Pointer, type Seat, type Spot, underPopup } from "./Seat.js"
+import { type Button, notSent, type Obstacle, type Pointer, type Seat, type Spot } from "./Seat.js"
 import * as Strokes from "./Strokes.js"
 import * as XSeat from "./x11/XSeat.js"
 
@@ -36,7 +37,6 @@ type FocusCheck = () => Promise<boolean>
 type Press = (pointer: Pointer, spot: Spot) => Promise<Obstacle>
 
 const raiseWithinMs = 3_000
-export const tooltipGoesWithinMs = 1_000
 const retryMs = 15
 
 /**
@@ -157,22 +157,13 @@ export class Devices {
     })
   }
 
-  /** Moves the pointer. A tooltip that lies over the spot goes once the pointer has left its element for the spot. */
-  private async arrive(pointer: Pointer, spot: Spot) {
-    const patience = this.target.deadline.atMost(tooltipGoesWithinMs)
-    let obstacle = await pointer.move(spot)
-    if (obstacle === underPopup) await pointer.move({ ...spot, isPassing: true })
-    while (obstacle === underPopup && (await patience.pause(retryMs))) obstacle = await pointer.move(spot)
-    return obstacle
-  }
-
   private point({ x, y }: Point, { inPopup = false, isThere }: Aim, press?: Press) {
     const { deadline, mayMisplace } = this.target
     const spot = { x: Math.round(x), y: Math.round(y), inPopup }
     return this.withSeat(async (seat) => {
       const pointer = await seat.pointer()
       if (typeof pointer === "string") return notSent(pointer)
-      const blocked = deadline.leftMs === 0 ? "time ran out" : await this.arrive(pointer, spot)
+      const blocked = deadline.leftMs === 0 ? "time ran out" : await arrive(seat, pointer, spot, deadline)
       if (blocked !== undefined) return notSent(blocked)
       this.hasLanded = await seat.landed()
       if (await mayMisplace?.())

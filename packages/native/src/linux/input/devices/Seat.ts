@@ -1,5 +1,6 @@
 /** What each kind of desktop supplies for real input to one window. Devices.ts has the rules that they share. */
 
+import type { Bounds } from "deskwait/port"
 import type { Point } from "../Point.js"
 import type { Stroke } from "./Strokes.js"
 
@@ -39,8 +40,15 @@ export interface Spot extends Point {
   readonly isPassing?: boolean
 }
 
-/** Chromium does not take two clicks for a double click if they carry the same time, which is in milliseconds. */
-export const betweenClicksMs = 10
+export const clickPace = {
+  /** Chromium does not take two clicks for a double click if they carry the same time, which is in milliseconds. */
+  betweenMs: 10,
+  /**
+   * How long a press lasts. An app that waits for something while it handles a press, as Pluma does for the
+   * clipboard, would otherwise handle the release first.
+   */
+  holdMs: 40,
+}
 
 export interface Pointer {
   /** Each of these sends nothing if something else lies at the spot. */
@@ -53,6 +61,8 @@ export interface Pointer {
 export interface OpenMenu {
   /** Without a grab, it may be there only because the pointer rests on something, as the preview of a tab is. */
   readonly hasGrab: boolean
+  /** Its own box, and those of any submenus. */
+  readonly boxes: ReadonlyArray<Bounds>
 }
 
 export interface Seat {

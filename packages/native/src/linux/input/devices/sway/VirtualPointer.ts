@@ -56,8 +56,8 @@ class VirtualPointer implements RawPointer {
     return undefined
   }
 
-  click(button: number) {
-    for (const isDown of [1, 0]) this.event(Pointer.button, now(), button, isDown)
+  button(code: number, isDown: boolean) {
+    this.event(Pointer.button, now(), code, Number(isDown))
     return this.sync()
   }
 

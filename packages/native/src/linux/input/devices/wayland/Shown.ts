@@ -20,7 +20,7 @@ export interface Shown extends Pick<Seat, "lacksFocus" | "raise" | "close"> {
 export interface RawPointer {
   readonly move: (to: Located) => Promise<Obstacle>
   /** Buttons go by their codes in Linux's input layer. */
-  readonly click: (button: number) => Promise<void>
+  readonly button: (code: number, isDown: boolean) => Promise<void>
   readonly wheel: (axis: "vertical" | "horizontal", notches: number) => Promise<void>
 }
 

@@ -10,7 +10,7 @@ import { isWayland } from "../../../windows/WindowId.js"
 import * as Clients from "../../../x11/Clients.js"
 import type { Target } from "../Devices.js"
 import * as Gnome from "../gnome/Gnome.js"
-import { betweenClicksMs, type Obstacle, type Pointer, type Seat, type Spot } from "../Seat.js"
+import { clickPace, type Obstacle, type Pointer, type Seat, type Spot } from "../Seat.js"
 import { virtualPointers } from "../sway/VirtualPointer.js"
 import * as Wtype from "../sway/Wtype.js"
 import * as XSeat from "../x11/XSeat.js"
@@ -60,8 +60,10 @@ const aimed = (raw: RawPointer, shown: Shown): Pointer => {
     click: (spot, button, clicks) =>
       at(async () => {
         for (let click = 0; click < clicks; click++) {
-          if (click > 0) await sleep(betweenClicksMs)
-          await raw.click(buttonCodes[button])
+          if (click > 0) await sleep(clickPace.betweenMs)
+          await raw.button(buttonCodes[button], true)
+          await sleep(clickPace.holdMs)
+          await raw.button(buttonCodes[button], false)
         }
       })(spot),
     wheel: (spot, dx, dy) =>
@@ -146,7 +148,7 @@ export const open = async (target: Target): Promise<Seat | string> => {
     }
     return {
       move: gnome?.mover(portal) ?? move,
-      click: (button) => portal.click(button),
+      button: (code, isDown) => portal.button(code, isDown),
       wheel: (axis, notches) => portal.wheel(axis, notches),
     }
   }

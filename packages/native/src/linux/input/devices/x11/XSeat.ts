@@ -6,7 +6,7 @@ import { Deadline } from "../../../io/Deadline.js"
 import * as Log from "../../../io/Log.js"
 import * as Reads from "../../../x11/Requests.js"
 import type { Target } from "../Devices.js"
-import { betweenClicksMs, type Keyboard, type Obstacle, type Pointer, type Seat, type Spot } from "../Seat.js"
+import { clickPace, type Keyboard, type Obstacle, type Pointer, type Seat, type Spot } from "../Seat.js"
 import { modifierKeysyms, type Stroke } from "../Strokes.js"
 import { Client } from "./Client.js"
 import * as Layout from "./Layout.js"
@@ -20,6 +20,8 @@ const Wheel = { up: 4, down: 5, left: 6, right: 7 }
 const allButNumLock = 0xef
 /** How long an interrupted action waits for the app to read its last keys, before their meanings are taken back. */
 const lastKeysWithinMs = 500
+
+type Commands = ReadonlyArray<Requests.Command>
 
 class XTest {
   private hasTyped = false
@@ -35,7 +37,7 @@ class XTest {
 
   readonly pointer: Pointer = {
     move: (spot) => this.send(() => this.isCovered(spot), [this.fake.move(spot)]),
-    click: (spot, button, clicks) => this.pressButtons(spot, Array(clicks).fill(buttons[button]), betweenClicksMs),
+    click: (spot, button, clicks) => this.pressButtons(spot, Array(clicks).fill(buttons[button]), clickPace),
     wheel: (spot, dx, dy) =>
       this.pressButtons(spot, [
         ...Array(Math.abs(dy)).fill(dy < 0 ? Wheel.up : Wheel.down),
@@ -126,16 +128,19 @@ class XTest {
     return isOnScreen ? this.window.isCovered(spot) : "that point is off the screen"
   }
 
-  private async pressButtons(spot: Spot, meanings: ReadonlyArray<number>, betweenMs = 0) {
+  private async pressButtons(spot: Spot, meanings: ReadonlyArray<number>, pace = { betweenMs: 0, holdMs: 0 }) {
     const { client, fake } = this
     const mapped = await client.get(Requests.buttonMeanings)
-    const clicks = meanings.flatMap((meaning, index) =>
-      fake.click(mapped.indexOf(meaning) + 1 || meaning, index === 0 ? 0 : betweenMs),
-    )
+    const events = meanings.flatMap((meaning, index) => {
+      const button = mapped.indexOf(meaning) + 1 || meaning
+      return [fake.buttonDown(button, index === 0 ? 0 : pace.betweenMs), fake.buttonUp(button, pace.holdMs)]
+    })
+    // While the server is held, no window manager can pass a press on, and so the app would not see that it lasts.
+    const afterwards = pace.holdMs > 0 ? events.splice(1) : []
     // The user may have moved the pointer since we did.
     const { x, y } = await client.get(Requests.pointerPlace(client.x.root))
     const back = x === spot.x && y === spot.y ? [] : [fake.move(spot)]
-    const obstacle = await this.send(() => this.isCovered(spot), [...back, ...clicks])
+    const obstacle = await this.send(() => this.isCovered(spot), [...back, ...events], afterwards)
     // A window manager holds each press back until it has seen it. Wait for that, or the ping that `landed` sends would
     // reach the app before the presses do.
     for (let press = 0; obstacle === undefined && press < meanings.length; press++) {
@@ -148,8 +153,9 @@ class XTest {
   /**
    * Sends events if `check` finds no obstacle, with no modifier in effect. Caps Lock is turned off and on again in the
    * same write. A key that is held is released and not pressed again, since it would stick if the user had let go.
+   * The events in `afterwards` follow once the server is free again.
    */
-  private async send(check: () => Promise<Obstacle>, events: ReadonlyArray<Requests.Command>) {
+  private async send(check: () => Promise<Obstacle>, events: Commands, afterwards: Commands = []) {
     const { client, fake, xkb } = this
     const obstacle = await client.alone(async () => {
       let [obstacle, state] = await Promise.all([check(), client.get(xkb.state)])
@@ -165,6 +171,7 @@ class XTest {
       }
       client.tell(xkb.lock(allButNumLock, 0), ...events, xkb.lock(allButNumLock, state.locked))
     })
+    if (obstacle === undefined) client.tell(...afterwards)
     await client.sync()
     return obstacle
   }

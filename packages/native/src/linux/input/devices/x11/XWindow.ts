@@ -54,7 +54,8 @@ export class XWindow {
   async openMenu(): Promise<OpenMenu | undefined> {
     const menus = (await this.popups()).filter(({ isTooltip }) => !isTooltip)
     const hasGrab = menus.length > 0 && (await this.isGrabbed("pointer"))
-    return hasGrab || menus.some(({ mayBeTooltip }) => !mayBeTooltip) ? { hasGrab } : undefined
+    const isOpen = hasGrab || menus.some(({ mayBeTooltip }) => !mayBeTooltip)
+    return isOpen ? { hasGrab, boxes: menus.map(({ bounds }) => bounds) } : undefined
   }
 
   /**

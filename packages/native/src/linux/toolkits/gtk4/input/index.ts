@@ -2,7 +2,7 @@
 import { Accessible, Component } from "../../../atspi/Protocol.js"
 import * as Aim from "../../../input/Aim.js"
 import * as Arrows from "../../../input/Arrows.js"
-import { type Attempt, failure, orFail } from "../../../input/Attempt.js"
+import { type Attempt, failure, orFail, refusal } from "../../../input/Attempt.js"
 import * as Deliver from "../../../input/Deliver.js"
 import * as DropDowns from "../../../input/DropDowns.js"
 import * as Focus from "../../../input/Focus.js"
@@ -89,7 +89,7 @@ const pressDropDown = async (dropDown: Node, attempt: Attempt) => {
   const wasOpen = await isOpen()
   const outcome = await Press.press(dropDown, attempt)
   if (wasOpen || (await attempt.calls.until(isOpen, Deliver.effectWithinMs))) return outcome
-  return { unconfirmed: outcome.unconfirmed ?? "the drop-down shows no list" }
+  return { unconfirmed: outcome.unconfirmed ?? "the drop-down has published no open list" }
 }
 
 const press: InputRules["press"] = async (node, attempt) => {
@@ -177,10 +177,10 @@ const clearOfPadding = { ...Aim.fromMiddle, margin: { x: 18, y: 6 } }
 export const old: Partial<InputRules> = {
   ...shared,
   boxOf: async (node, attempt) => ((await Views.hasStaleBox(node, attempt)) ? undefined : Aim.boxOf(node, attempt)),
-  aim: async (node, attempt) =>
-    (await popupOf(node, attempt))
-      ? undefined
-      : Aim.pointOn(node, attempt, await Aim.controlsIn(node, attempt), clearOfPadding),
+  aim: async (node, attempt) => {
+    if (await popupOf(node, attempt)) throw refusal(attempt, "GTK 4.8 does not tell where anything in a popover lies")
+    return Aim.pointOn(node, attempt, await Aim.controlsIn(node, attempt), clearOfPadding)
+  },
   press: async (node, attempt) => {
     const owner = Rows.ownerOf(node)
     const needsPointer =
