@@ -13,6 +13,7 @@ describe.each([
     "shut_column",
     "group_box",
     "docks",
+    "docks_in_main_window",
     "canvas_in_main_window",
     "canvas",
     "canvas_with_hidden_child",
@@ -50,6 +51,12 @@ describe.each([
     await room.matches({ ...window, ...shows("In Front") })
     await room.matches({ ...window, ...lacks("Closed") })
     await room.matches({ ...window, ...lacks("In Behind") })
+  })
+
+  it("a dock that has never been opened is not shown", async () => {
+    const window = await open("docks_in_main_window")
+    await room.matches({ ...window, ...shows("In dock 0") })
+    await room.timesOut({ ...window, ...shows("In dock 1") })
   })
 
   it.each(["canvas", "canvas_in_main_window", "canvas_with_hidden_child"])("a %s is a gap", async (title) => {

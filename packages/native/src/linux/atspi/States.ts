@@ -16,6 +16,7 @@ export const bits = {
   multiLine: 17,
   multiselectable: 18,
   pressed: 20,
+  resizable: 21,
   selectable: 22,
   selected: 23,
   sensitive: 24,

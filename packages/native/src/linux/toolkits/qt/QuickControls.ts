@@ -12,12 +12,21 @@ import * as Values from "../../node/Values.js"
 const quickId = /_QML|QQuick/
 
 /**
+ * Whether an object can only be a widget, and so all that it holds too. A frame inside a window is a dock. A window of
+ * Qt Quick is always a frame, and never says that it is resizable.
+ */
+const holdsWidgets = ({ isManaged, native, parent, states }: Node) =>
+  isManaged ||
+  /^(filler|menu bar|popup menu|tool bar)$/.test(native) ||
+  (parent === undefined ? native === "dialog" || states.has("resizable") : native === "frame")
+
+/**
  * Whether a node belongs to Qt Quick rather than to the widgets. In Qt 6 its id tells, as it is made of its ancestors'
- * types. Qt 5 has no ids, but there only widgets are wrapped in fillers.
+ * types. Qt 5 has no ids, so there its ancestors themselves have to tell.
  */
 export const isQuick = async (node: Node, calls: CallBatch) => {
   const id = await calls.ask(node.at, Accessible.id)
-  return id ? quickId.test(id) : !node.above(({ native }) => /^(filler|menu bar|popup menu|tool bar)$/.test(native))
+  return id ? quickId.test(id) : !holdsWidgets(node) && !node.above(holdsWidgets)
 }
 
 /** Qt 6 ends an id with the item's QML type, unless the item has a name of its own. */
