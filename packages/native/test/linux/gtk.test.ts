@@ -63,7 +63,10 @@ const inEveryVersion = (open: Open) => {
 const common = "list_box caption stack hidden_entry switch canvas"
 
 describe("GTK 3", () => {
-  const open = casesIn(room, start("3", false, `progress_cell status_bar drop_down icon_view role_change ${common}`))
+  const open = casesIn(
+    room,
+    start("3", false, `progress_cell status_bar drop_down icon_view disabled_icons role_change ${common}`),
+  )
   inEveryVersion(open)
 
   it("a switch is still found as the toggle button that GTK calls it", async () => {
@@ -87,6 +90,22 @@ describe("GTK 3", () => {
     await room.matches({ ...window, ...shows("Row 59.") })
     await room.matches({ ...window, ...appears({ role: "list_item", title: "Row 59." }) })
     await room.matches({ ...window, ...lacks("Row 60.") })
+  })
+
+  it("an icon is enabled if its view is, whatever it says itself", async () => {
+    const icon = (title, enabled) => appears({ role: "list_item", title, enabled })
+    await room.matches({ ...(await open("icon_view")), ...icon("Row 0.", true) })
+    await room.matches({ ...(await open("disabled_icons")), ...icon("Greyed", false), timeout_ms: 10_000 })
+  })
+
+  it("an icon that is selected is the only one", async () => {
+    const window = await open("icon_view")
+    for (const title of ["Row 1.", "Row 2."]) {
+      const result = await room.ask("desktop_act", { do: "select", ...window, element: { role: "list_item", title } })
+      expect(result).toMatchObject({ confirmed: true })
+    }
+    const { match } = await room.matches({ ...window, ...appears({ ...any("list_item"), selected: true }) })
+    expect(match.matches.map(({ title }) => title)).toEqual(["Row 2."])
   })
 
   it("a label that becomes a button is found by a server that knew it as a label", async () => {

@@ -101,9 +101,10 @@ export class Node implements Basics {
     this.isInPage = parent !== undefined && (parent.isInPage || parent.isPage || parent.isSearched)
     const isEdited = parent?.isSearched ? states.has("editable") : parent && Roles.fields.includes(parent.role)
     this.isInField = parent?.isInField === true || isEdited === true
-    this.isEnabled =
-      (states.has("sensitive") || states.has("enabled")) &&
-      (!toolkit.keepsChildrenEnabled || (parent?.isEnabled ?? true))
+    const isParentEnabled = parent?.isEnabled ?? true
+    this.isEnabled = toolkit.isEnabledByParent?.(this)
+      ? isParentEnabled
+      : (states.has("sensitive") || states.has("enabled")) && (!toolkit.keepsChildrenEnabled || isParentEnabled)
     this.ownsText = toolkit.ownsText?.(this) ?? false
     this.role = Roles.of(this)
   }

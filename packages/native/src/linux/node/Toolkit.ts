@@ -110,6 +110,8 @@ export interface Toolkit {
   readonly hasNoWindowPositions?: boolean
   /** A widget inside a disabled container still says that it is enabled. */
   readonly keepsChildrenEnabled?: boolean
+  /** Whether a node's own states say nothing of its being enabled, so that it is enabled whenever its parent is. */
+  readonly isEnabledByParent?: (node: Node) => boolean
   /** A control may be nameless, with a label inside it. */
   readonly labelsInside?: boolean
   /** A drop-down's name is its current choice. */

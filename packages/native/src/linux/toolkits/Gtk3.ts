@@ -85,6 +85,8 @@ export const gtk3: Toolkit = {
   holdsOnlyRows: ({ isManaged, native }) => isManaged && (native === "table" || native === "tree table"),
   // No widget of GTK 3 makes its children on demand. A layered pane is an icon view.
   listsAll: ({ isManaged, native }) => isManaged || native === "layered pane",
+  // GTK's icons always say that they are enabled, and Caja's never do.
+  isEnabledByParent: isIconItem,
   audit: Captions.ofCells,
   role,
   mayBe: ({ native }) => inexpressible[native],

@@ -1,5 +1,6 @@
 /** Acting on GTK 3's widgets. */
-import { Component, Selection } from "../atspi/Protocol.js"
+import { Component, isReal, Selection } from "../atspi/Protocol.js"
+import * as Aim from "../input/Aim.js"
 import type { Attempt } from "../input/Attempt.js"
 import * as Deliver from "../input/Deliver.js"
 import * as Press from "../input/Press.js"
@@ -7,7 +8,7 @@ import * as Rows from "../input/Rows.js"
 import type { InputRules } from "../input/Rules.js"
 import * as Scroll from "../input/Scroll.js"
 import * as Type from "../input/Type.js"
-import type { Node } from "../node/Node.js"
+import { isSame, type Node } from "../node/Node.js"
 import * as Office from "./OfficeInput.js"
 
 const viewOf = (node: Node) => (node.native === "table cell" ? node.above(({ isManaged }) => isManaged) : undefined)
@@ -15,8 +16,18 @@ const viewOf = (node: Node) => (node.native === "table cell" ? node.above(({ isM
 /** To focus a cell of a tree view does what a click does: it moves the cursor there, and selects just that row. */
 const moveCursor = (cell: Node, attempt: Attempt) => Deliver.call(attempt, cell.at, Component.grabFocus)
 
+/** Caja's icons never say that they are selected, and their view does not say that it takes several, so it is asked. */
+const selectIcon = async (icon: Node, view: Node, attempt: Attempt) => {
+  const { calls } = attempt
+  if (await calls.ask(view.at, Selection.count)) await Deliver.offer(attempt, view.at, Selection.clear)
+  await Rows.selectInParent(icon, attempt)
+  const [count, first] = await Promise.all([calls.ask(view.at, Selection.count), calls.ask(view.at, Selection.first)])
+  return count === 1 && isReal(first) && isSame(first, icon.at) ? { isVerified: true } : Rows.select(icon, attempt)
+}
+
 const select: InputRules["select"] = async (node, attempt) => {
   if (Office.isCell(node)) return Office.select(node, attempt)
+  if (node.native === "icon" && node.parent) return selectIcon(node, node.parent, attempt)
   if (viewOf(node) === undefined) return Rows.select(node, attempt)
   const outcome = await moveCursor(node, attempt)
   return outcome.unconfirmed ? outcome : Rows.confirmSelected(node, attempt)
@@ -37,7 +48,11 @@ const press: InputRules["press"] = async (node, attempt) => {
   return Press.press(node, attempt)
 }
 
+/** A tab's close button is not published, and may reach the middle of a short tab. */
+const startOfTab = { ...Aim.fromMiddle, across: [0.2] }
+
 export const rules: Partial<InputRules> = {
+  aim: (node, attempt) => (node.role === "tab" ? Aim.pointOn(node, attempt, [], startOfTab) : Aim.aim(node, attempt)),
   press,
   select,
   type: (node, attempt, text) => (Office.isCell(node) ? Office.type : Type.type)(node, attempt, text),
