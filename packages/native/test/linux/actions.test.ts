@@ -302,6 +302,18 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
       await app.endedWith("Target button 2 press 1")
     })
 
+    it("the pointer keeps off a tab's close button", async () => {
+      await click({ role: "tab", title: "a" }, { clicks: 2 })
+      await app.got("document 0 double-clicked")
+    })
+
+    it("a row is brought out from under its view's scroll bar or header", async () => {
+      for (const index of [3, 4, 5, 6, 11, 7, 6, 5, 4]) {
+        await click(named(`Wide ${index}`), { button: "middle" })
+        await app.got(`Wide ${index} pressed`)
+      }
+    })
+
     it("a cell of a table is edited with keys", async () => {
       await app.act({ do: "key", element: named("Cell 3"), text: "9.50", keys: "enter" })
       await app.got("cell 1,1 = 9.50")

@@ -1,5 +1,6 @@
 /** Acting on Qt's widgets. */
 import { Accessible, Text } from "../../../atspi/Protocol.js"
+import * as Aim from "../../../input/Aim.js"
 import * as Arrows from "../../../input/Arrows.js"
 import { type Attempt, refusal } from "../../../input/Attempt.js"
 import * as Deliver from "../../../input/Deliver.js"
@@ -16,6 +17,12 @@ import type { Node } from "../../../node/Node.js"
 import * as Items from "./Items.js"
 import * as MenuItems from "./MenuItems.js"
 import * as Toggles from "./Toggles.js"
+
+/** A tab's close button is not published. It may fill the middle of a short tab, but never reaches a corner. */
+const cornerOfTab = { ...Aim.fromMiddle, across: [0.15], down: [0.15] }
+
+export const aim: InputRules["aim"] = (node, attempt) =>
+  node.role === "tab" ? Aim.pointOn(node, attempt, [], cornerOfTab) : Items.aim(node, attempt)
 
 /** A button is held down for 100 ms before it clicks, and a second press in that time is lost. */
 const pressButton = async (node: Node, attempt: Attempt) => {

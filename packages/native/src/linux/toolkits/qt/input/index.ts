@@ -10,6 +10,7 @@ import { isQuick } from "../QuickControls.js"
 import * as Items from "./Items.js"
 import * as Quick from "./Quick.js"
 import * as QuickScrolling from "./QuickScrolling.js"
+import * as Viewport from "./Viewport.js"
 import * as Widgets from "./Widgets.js"
 
 type Rule<Rest extends Array<unknown>, A> = (node: Node, attempt: Attempt, ...rest: Rest) => Promise<A>
@@ -27,5 +28,6 @@ export const rules: Partial<InputRules> = {
   focus: either(Widgets.focus, Focus.focus),
   scrollerOf: either(Widgets.scrollerOf, QuickScrolling.scrollerOf),
   listOf: either(DropDowns.listOf, Quick.listOf),
-  aim: either(Items.aim, QuickScrolling.aim),
+  boxOf: Viewport.boxOf,
+  aim: either(Widgets.aim, QuickScrolling.aim),
 }
