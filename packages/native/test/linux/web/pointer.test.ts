@@ -2,7 +2,7 @@
 import { describe, expect, it, vi } from "vitest"
 import { CallBatch } from "../../../src/linux/atspi/CallBatch.js"
 import { Component } from "../../../src/linux/atspi/Protocol.js"
-import { appears, patiently, Room } from "../Room.js"
+import { aButton, appears, patiently, Room } from "../Room.js"
 import { Browser } from "./Browser.js"
 import { element, page } from "./Bullseye.js"
 
