@@ -308,9 +308,21 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
     })
 
     it("a row is brought out from under its view's scroll bar or header", async () => {
-      for (const index of [3, 4, 5, 6, 11, 7, 6, 5, 4]) {
+      for (const index of [3, 4, 5, 6, 39, 35, 34, 33, 32]) {
         await click(named(`Wide ${index}`), { button: "middle" })
         await app.got(`Wide ${index} pressed`)
+      }
+    })
+
+    it("a header is clicked where it is, also once its view has been scrolled sideways", async () => {
+      for (const [title, index] of [
+        ["Wide", 0],
+        ["Beyond", 1],
+        ["Wide", 0],
+      ]) {
+        await app.act({ do: "scroll", element: named(`${title} 1`) })
+        await click({ role: "column_header", title })
+        await app.got(`header ${index} clicked`)
       }
     })
 

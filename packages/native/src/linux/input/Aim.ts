@@ -38,7 +38,9 @@ const clips = ({ role }: Node) => role !== "tab" && role !== "menu" && role !== 
 /** The part of a node that is not scrolled out of view. */
 export const visiblePart = async (node: Node, attempt: Attempt) => {
   const around = (await lineOnSurface(node, attempt)).filter((each) => each !== node && clips(each))
-  const [own, ...frames] = await Promise.all([node, ...around].map((each) => attempt.rules.boxOf(each, attempt)))
+  const { rules } = attempt
+  const views = around.map((each) => rules.viewOf(each, attempt, node))
+  const [own, ...frames] = await Promise.all([rules.boxOf(node, attempt), ...views])
   return Box.clipped(own, frames)
 }
 

@@ -6,6 +6,7 @@ import { Accessible, Table } from "../../../atspi/Protocol.js"
 import * as Aim from "../../../input/Aim.js"
 import type { Attempt } from "../../../input/Attempt.js"
 import * as Nearby from "../../../input/Nearby.js"
+import * as Rows from "../../../input/Rows.js"
 import type { InputRules } from "../../../input/Rules.js"
 import * as Boxes from "../../../node/Boxes.js"
 import type { Node } from "../../../node/Node.js"
@@ -26,20 +27,26 @@ const outermostOf = async (view: Node, attempt: Attempt) => {
   const found = indexes.map(async (index) => {
     const child = await Nearby.nodeAt(await calls.ask(view.at, Accessible.childAt(index)), view, attempt)
     const box = child && (await Aim.boxOf(child, attempt))
-    return child && box && Boxes.area(box) > 0 ? [{ role: child.role, box }] : []
+    return child && box && Boxes.area(box) > 0 ? [{ child, box }] : []
   })
   return (await Promise.all(found)).flat()
 }
 
-export const boxOf: InputRules["boxOf"] = async (node, attempt) => {
-  const whole = await Aim.boxOf(node, attempt)
-  if (whole === undefined || !node.isManaged) return whole
-  const children = await outermostOf(node, attempt)
-  const boxesOf = (roles: RegExp) => children.flatMap(({ box, role }) => (roles.test(role) ? [box] : []))
+const isHeader = ({ role }: Node) => role === "column_header" || role === "row_header"
+
+/** An item whose box moves as the view is scrolled, however far out of view it is. */
+export const markerOf = async (view: Node, attempt: Attempt) =>
+  (await outermostOf(view, attempt)).findLast(({ child }) => Rows.isRow(child))?.child
+
+export const ofItems = async (view: Node, attempt: Attempt) => {
+  const whole = await Aim.boxOf(view, attempt)
+  if (whole === undefined) return undefined
+  const children = await outermostOf(view, attempt)
+  const boxesOf = (roles: RegExp) => children.flatMap(({ box, child }) => (roles.test(child.role) ? [box] : []))
   const overflows = (isVertical: boolean) => {
-    const view = Boxes.along(isVertical, whole)
+    const shown = Boxes.along(isVertical, whole)
     const items = boxesOf(/^(cell|\w+_item)$/).map((box) => Boxes.along(isVertical, box))
-    return items.some(({ end, start }) => start < view.start || end > view.end)
+    return items.some(({ end, start }) => start < shown.start || end > shown.end)
   }
   const x = Math.max(whole.x, ...boxesOf(/^row_header$/).map((header) => header.x + header.width))
   const y = Math.max(whole.y, ...boxesOf(/^column_header$/).map((header) => header.y + header.height))
@@ -50,4 +57,35 @@ export const boxOf: InputRules["boxOf"] = async (node, attempt) => {
     width: whole.x + whole.width - barIf(overflows(true)) - x,
     height: whole.y + whole.height - barIf(overflows(false)) - y,
   }
+}
+
+export const viewOf: InputRules["viewOf"] = async (container, attempt, descendant) => {
+  const [whole, items] = await Promise.all([
+    Aim.boxOf(container, attempt),
+    container.isManaged ? ofItems(container, attempt) : undefined,
+  ])
+  if (whole === undefined || items === undefined || !isHeader(descendant)) return items ?? whole
+  const { height, width, x, y } = items
+  return descendant.role === "column_header" ? { ...whole, x, width } : { ...whole, y, height }
+}
+
+/** A header's box stays where it was before its view was scrolled, so it is lined up with the far edge of its first cell. */
+export const boxOf: InputRules["boxOf"] = async (node, attempt) => {
+  const { calls } = attempt
+  const { parent: view } = node
+  const box = await Aim.boxOf(node, attempt)
+  if (box === undefined || view === undefined || !isHeader(node)) return box
+  const [index = 0, columns = 0] = await Promise.all([
+    calls.ask(node.at, Accessible.index),
+    calls.ask(view.at, Table.columnCount),
+  ])
+  const isColumn = node.role === "column_header"
+  // Each row of a table's children begins with a header, or with the corner. Those of a tree do not.
+  const first = isColumn
+    ? Table.cell(0, view.native === "table" ? index - 1 : index)
+    : Table.cell(index / (columns + 1) - 1, 0)
+  const cell = await Nearby.nodeAt(await calls.ask(view.at, first), view, attempt)
+  const own = cell && (await Aim.boxOf(cell, attempt))
+  if (own === undefined || Boxes.area(own) === 0) return box
+  return isColumn ? { ...box, x: own.x + own.width - box.width } : { ...box, y: own.y + own.height - box.height }
 }

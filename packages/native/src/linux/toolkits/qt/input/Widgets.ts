@@ -1,5 +1,5 @@
 /** Acting on Qt's widgets. */
-import { Accessible, Text } from "../../../atspi/Protocol.js"
+import { Text } from "../../../atspi/Protocol.js"
 import * as Aim from "../../../input/Aim.js"
 import * as Arrows from "../../../input/Arrows.js"
 import { type Attempt, refusal } from "../../../input/Attempt.js"
@@ -17,6 +17,7 @@ import type { Node } from "../../../node/Node.js"
 import * as Items from "./Items.js"
 import * as MenuItems from "./MenuItems.js"
 import * as Toggles from "./Toggles.js"
+import * as Viewport from "./Viewport.js"
 
 /** A tab's close button is not published. It may fill the middle of a short tab, but never reaches a corner. */
 const cornerOfTab = { ...Aim.fromMiddle, across: [0.15], down: [0.15] }
@@ -95,14 +96,10 @@ const byBar = ScrollBars.scroller(async (container, bar, attempt) => {
   return pixels === 1 ? attempt.scale : ScrollBars.lineHeight(container, attempt)
 })
 
-/**
- * A list, a tree or a table publishes no scroll bars, so it is scrolled with the wheel. The move is measured by its
- * last item, which has a position even when it is far out of view.
- */
+/** A list, a tree or a table publishes no scroll bars, so it is scrolled with the wheel. */
 export const scrollerOf: InputRules["scrollerOf"] = async (node, attempt, isVertical) => {
   if (!node.isManaged) return byBar(node, attempt, isVertical)
-  const box = await attempt.rules.boxOf(node, attempt)
-  const marker = async () =>
-    Nearby.nodeAt(await attempt.calls.ask(node.at, Accessible.childAt(node.count - 1)), node, attempt)
+  const box = await Viewport.ofItems(node, attempt)
+  const marker = () => Viewport.markerOf(node, attempt)
   return box && node.count > 0 ? Wheel.scroller({ node, box, marker, glides: false }, attempt, isVertical) : undefined
 }
