@@ -65,7 +65,11 @@ const common = "list_box caption stack hidden_entry switch canvas"
 describe("GTK 3", () => {
   const open = casesIn(
     room,
-    start("3", false, `progress_cell status_bar drop_down icon_view disabled_icons role_change ${common}`),
+    start(
+      "3",
+      false,
+      `progress_cell status_bar drop_down icon_view disabled_icons check_cells grid role_change ${common}`,
+    ),
   )
   inEveryVersion(open)
 
@@ -108,6 +112,21 @@ describe("GTK 3", () => {
     expect(match.matches.map(({ title }) => title)).toEqual(["Row 2."])
   })
 
+  it("a click on a cell with a check box toggles it", async () => {
+    const window = await open("check_cells")
+    for (const is_checked of [true, false]) {
+      const result = await room.ask("desktop_click", { ...window, element: any("cell") })
+      expect(result).toMatchObject({ confirmed: true, after: { is_checked } })
+    }
+  })
+
+  it("a grid is read from its start", async () => {
+    const window = await open("grid")
+    expect((await room.ask("desktop_read", window)).text).toBe("Name\nSome name\nPlace\nSome place\nEnd")
+    const { match } = await room.matches({ ...window, ...appears({ role: "text_field", nth: 1 }) })
+    expect(match.matches).toMatchObject([{ value: "Some name" }])
+  })
+
   it("a label that becomes a button is found by a server that knew it as a label", async () => {
     const window = await open("role_change")
     await room.matches({ ...window, ...gone(aButton("Changeling")) })
@@ -123,7 +142,7 @@ describe.each([
   const views = ["list_view", "list_view_with_no_bar", "grid_view", "column_view"]
   const open = casesIn(
     room,
-    start("4", debian13, `${views.join(" ")} short_list_view many_tabs tree_view ${common} menu`),
+    start("4", debian13, `${views.join(" ")} short_list_view many_tabs bare_text tree_view ${common} menu`),
   )
   inEveryVersion(open)
 
@@ -138,6 +157,11 @@ describe.each([
   it("a tab that is scrolled away is never gone", async () => {
     // GTK 4.8 publishes it, and 4.18 does not.
     await room.timesOut({ ...(await open("many_tabs")), ...lacks("Row 29.") }, debian13 ? ["virtualized"] : [])
+  })
+
+  it("the only text of a row, which may not be published, is never gone", async () => {
+    const result = await room.wait({ ...(await open("bare_text")), ...lacks("Buy tea"), timeout_ms: 1_000 })
+    expect(result.status).toBe("timed_out")
   })
 
   it("a list view whose rows are all in view proves an absence", async () => {

@@ -13,6 +13,9 @@ describe.each([
     "shut_column",
     "group_box",
     "docks",
+    "docked_dialog_in_main_window",
+    "header_widget",
+    "tabs",
     "docks_in_main_window",
     "canvas_in_main_window",
     "canvas",
@@ -57,6 +60,22 @@ describe.each([
     const window = await open("docks_in_main_window")
     await room.matches({ ...window, ...shows("In dock 0") })
     await room.timesOut({ ...window, ...shows("In dock 1") })
+  })
+
+  it("a dialog that is built into a window as a panel is no dialog", async () => {
+    const window = await open("docked_dialog_in_main_window")
+    await room.matches({ ...window, ...shows("In the panel") })
+    await room.timesOut({ ...window, until: "dialog_appears" })
+  })
+
+  it("a field in a table's header, which is not published, is never gone", async () => {
+    await room.timesOut({ ...(await open("header_widget")), ...lacks("Filter") }, ["no_accessibility"])
+  })
+
+  it("the current tab is the selected one", async () => {
+    const [window, selected] = [await open("tabs"), (title) => ({ role: "tab", title, selected: true })]
+    await room.timesOut({ ...window, ...gone(selected("Second")) })
+    await room.matches({ ...window, ...gone(selected("First")) })
   })
 
   it.each(["canvas", "canvas_in_main_window", "canvas_with_hidden_child"])("a %s is a gap", async (title) => {

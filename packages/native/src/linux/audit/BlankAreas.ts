@@ -2,6 +2,7 @@
 import { Audit } from "deskwait/port"
 import * as Boxes from "../node/Boxes.js"
 import type { Node } from "../node/Node.js"
+import * as Roles from "../node/Roles.js"
 import type { Visit } from "../node/Toolkit.js"
 import * as Unpublished from "../node/Unpublished.js"
 
@@ -18,8 +19,17 @@ const isLayout = ({ hasDirection, native, parent, role }: Node) =>
 const hasNothingShown = ({ children, count }: Node) =>
   children.length === count && children.every((child) => child?.presence === "hidden")
 
+const showsText = ({ role }: Node) => role === "static_text" || Roles.fields.includes(role)
+
+/** A row has some text, so where none is published, even a box that looks like a spacer may hold it. */
+const isInMuteRow = (node: Node) =>
+  node
+    .above(({ role }) => role === "list_item" || role === "row")
+    ?.shownTree()
+    .some(showsText) === false
+
 const isBlank = (node: Node) =>
-  (hasNothingShown(node) || node.role === "canvas") && !isLayout(node) && mayBePainted(node)
+  (hasNothingShown(node) || node.role === "canvas") && (!isLayout(node) || isInMuteRow(node)) && mayBePainted(node)
 
 const checkBlank = async (node: Node, visit: Visit) => {
   const box = await Boxes.of(node, visit.calls)

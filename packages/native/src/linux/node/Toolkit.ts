@@ -112,6 +112,10 @@ export interface Toolkit {
   readonly keepsChildrenEnabled?: boolean
   /** Whether a node's own states say nothing of its being enabled, so that it is enabled whenever its parent is. */
   readonly isEnabledByParent?: (node: Node) => boolean
+  /** Whether a node is selected, for a toolkit that does not always say so by that state. */
+  readonly isSelected?: (node: Node) => boolean
+  /** Whether a container lists its children from the last to the first. */
+  readonly listsBackwards?: (node: Node) => boolean
   /** A control may be nameless, with a label inside it. */
   readonly labelsInside?: boolean
   /** A drop-down's name is its current choice. */

@@ -87,6 +87,8 @@ export const gtk3: Toolkit = {
   listsAll: ({ isManaged, native }) => isManaged || native === "layered pane",
   // GTK's icons always say that they are enabled, and Caja's never do.
   isEnabledByParent: isIconItem,
+  // A GtkGrid, the only panel that has a direction, puts each child before those that it got earlier.
+  listsBackwards: ({ hasDirection, native }) => native === "panel" && hasDirection,
   audit: Captions.ofCells,
   role,
   mayBe: ({ native }) => inexpressible[native],

@@ -1,8 +1,11 @@
 /** Acting on GTK 3's widgets. */
+import type { Outcome } from "deskwait/port"
 import { Component, isReal, Selection } from "../atspi/Protocol.js"
 import * as Aim from "../input/Aim.js"
 import type { Attempt } from "../input/Attempt.js"
 import * as Deliver from "../input/Deliver.js"
+import * as Nearby from "../input/Nearby.js"
+import * as Pointer from "../input/Pointer.js"
 import * as Press from "../input/Press.js"
 import * as Rows from "../input/Rows.js"
 import type { InputRules } from "../input/Rules.js"
@@ -33,11 +36,21 @@ const select: InputRules["select"] = async (node, attempt) => {
   return outcome.unconfirmed ? outcome : Rows.confirmSelected(node, attempt)
 }
 
+/** The action "toggle" of a cell with a check box only activates its row, so the box takes a real click. */
+const toggleCell = async (cell: Node, attempt: Attempt): Promise<Outcome> => {
+  const wasChecked = await Nearby.is(cell, attempt, "checked")
+  const outcome = await Pointer.click(cell, attempt, Pointer.once)
+  const isToggled = async () => (await Nearby.is(cell, attempt, "checked")) !== wasChecked
+  if (await attempt.calls.until(isToggled, Deliver.effectWithinMs)) return { isVerified: true }
+  return { unconfirmed: outcome.unconfirmed ?? `it is still ${wasChecked ? "checked" : "not checked"}` }
+}
+
 /** Activating a row does not select it, and apps then act on whichever row is selected. */
 const press: InputRules["press"] = async (node, attempt) => {
   if (Office.isCell(node)) return Office.select(node, attempt)
   const view = viewOf(node)
   if (view !== undefined) {
+    if (await Deliver.actionAmong(node, attempt, ["toggle"])) return toggleCell(node, attempt)
     await moveCursor(node, attempt)
     // A view may allow no selection at all, so the row is checked only if something is selected.
     if (await attempt.calls.ask(view.at, Selection.count)) await Rows.confirmSelected(node, attempt)

@@ -17,7 +17,7 @@ const statesOf = (node: Node) => {
   if (node.isEnabled) found.push("enabled")
   if (states.has("focused")) found.push("focused")
   if (states.has("checked") || (role === "toggle_button" && states.has("pressed"))) found.push("checked")
-  if (states.has("selected")) found.push("selected")
+  if (states.has("selected") || node.toolkit.isSelected?.(node)) found.push("selected")
   if (states.has("expanded")) found.push("expanded")
   if (states.has("busy") || node.details.isBusy) found.push("busy")
   if (node.isModal) found.push("modal")
@@ -63,6 +63,7 @@ export const from = (root: Node, { includes, isCutShort, peer }: Conversion) => 
       if (child.gap !== undefined || seen.size < seen.add(childRef).size) children.push(convert(child, childRef))
     }
     for (let index = node.children.length; index < runs.length; index++) addRun(index)
+    if (node.toolkit.listsBackwards?.(node)) children.reverse()
 
     const hasGaps = node.gap || details.gap || node.isTorn || node.shortfalls.length > 0
     return {

@@ -30,7 +30,8 @@ export const place = async (found: Basics, parent: Node | undefined, visit: Visi
   const refined = role instanceof Promise ? await role : role
   if (refined !== undefined && refined !== node.role) {
     // The role that the toolkit itself reports is kept too, so that a search for that role still finds the element.
-    if (!vague.includes(node.role)) node.alsoRoles = [...(node.alsoRoles ?? []), node.role]
+    // "dialog" is not, since every wait for a dialog would count it.
+    if (!vague.includes(node.role) && node.role !== "dialog") node.alsoRoles = [...(node.alsoRoles ?? []), node.role]
     node.role = refined
   }
   // GTK 3 makes the options of a drop-down the items of a menu.

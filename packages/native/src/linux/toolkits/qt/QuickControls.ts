@@ -33,7 +33,7 @@ export const isQuick = async (node: Node, calls: CallBatch) => {
 const typeOf = async ({ at }: Node, { calls }: Visit) =>
   /(\w+?)_QML(?:TYPE)?_\d+$/.exec((await calls.ask(at, Accessible.id)) ?? "")?.[1]
 
-export const role: Toolkit["role"] = (node, visit) => {
+export const role: NonNullable<Toolkit["role"]> = (node, visit) => {
   if (node.role === "text_field" && seeks(visit, "text_area")) {
     return typeOf(node, visit).then((type) => (type?.startsWith("TextArea") ? "text_area" : undefined))
   }

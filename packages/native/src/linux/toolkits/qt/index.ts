@@ -89,6 +89,39 @@ const widgetsInCells = async (view: Node, visit: Visit) => {
   return Unpublished.gap("no_accessibility", detail, widgetRoles)
 }
 
+/** A header of one line is less than half as tall as this, in any style. */
+const lowestHeaderWithWidgets = 44
+
+/** Qt does not publish a widget that is put in a header either, such as a field that filters its column. */
+const widgetsInHeader = async (view: Node, visit: Visit) => {
+  const { calls } = visit
+  if (view.native !== "table" && view.native !== "tree") return undefined
+  // A table's first child is the corner between its headers.
+  const index = view.native === "table" ? 1 : 0
+  const at = index < view.count ? await calls.ask(view.at, Accessible.childAt(index)) : undefined
+  if (!at?.owner) return undefined
+  const [role = 0, box] = await Promise.all([calls.ask(at, Accessible.role), calls.ask(at, Component.onScreen)])
+  if (!/column header/.test(NativeRole.nameOf(role)) || (box?.height ?? 0) < lowestHeaderWithWidgets) return undefined
+  const area = await Unpublished.areaOf(view, visit)
+  return Unpublished.gap(
+    "no_accessibility",
+    `${area} has a tall header, and Qt publishes no widget in one`,
+    widgetRoles,
+  )
+}
+
+const withheld = async (view: Node, visit: Visit) => (await widgetsInCells(view, visit)) ?? widgetsInHeader(view, visit)
+
+/** A QDialog that is built into a window, as the panel of a dock often is, keeps its role there. */
+const role: Toolkit["role"] = (node, visit) =>
+  node.native === "dialog" && node.parent !== undefined
+    ? QuickControls.isQuick(node, visit.calls).then((isPopup) => (isPopup ? undefined : "group"))
+    : QuickControls.role(node, visit)
+
+/** A tab bar calls its current tab focused, and Qt Quick calls it checked. */
+const isSelected = ({ native, states }: Node) =>
+  native === "page tab" && states.has(states.has("checkable") ? "checked" : "focused")
+
 const widgetRoles = Unpublished.contentRoles.filter((role) => !/^(cell|row|\w+_header|(list|tree)_item)$/.test(role))
 
 const inexpressible: Record<string, Roles> = {
@@ -103,10 +136,11 @@ const inexpressible: Record<string, Roles> = {
 export const qt: Toolkit = {
   presence,
   holdsOnlyRows: ({ isManaged }) => isManaged,
-  withheld: (node, visit) => (node.isManaged ? widgetsInCells(node, visit) : undefined),
+  withheld: (node, visit) => (node.isManaged ? withheld(node, visit) : undefined),
   describe: Captions.ofContainer,
   audit: QuickViews.audit,
-  role: QuickControls.role,
+  role,
+  isSelected,
   mayBe: (node, visit) => inexpressible[node.native] ?? QuickControls.mayBe(node, visit),
   readers: { value: QuickControls.value },
   // Qt Quick separates the lines of a text with U+2029, the paragraph separator.
