@@ -1,4 +1,5 @@
-import { describe, expect, it } from "vitest"
+import { describe, expect, it, vi } from "vitest"
+import { Devices } from "../../src/linux/input/devices/Devices.js"
 import { Logged, type Program } from "./Logged.js"
 import { aButton, aText, fixture, type Json, patiently, python, Room } from "./Room.js"
 
@@ -137,6 +138,19 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
     await (isQtWidgets ? app.act({ do: "key", keys: "down enter" }) : click(named("Archive")))
     await app.got("Archive clicked")
   })
+
+  if (isQuick) {
+    it("a control whose focus is taken back before its key is sent is focused again", async () => {
+      const { press } = Devices.prototype
+      room.afterTest(() => vi.restoreAllMocks())
+      vi.spyOn(Devices.prototype, "press").mockImplementationOnce(async function (...keys) {
+        await press.call(this, "tab")
+        return press.apply(this, keys)
+      })
+      await click({ role: "check_box", title: "Agree" })
+      await app.got("Agree False")
+    })
+  }
 
   if (isGtk4 || isQtWidgets) {
     it("the pointer is refused beside an open menu, which a click would only close", async () => {

@@ -1,6 +1,8 @@
 /** Real keys, for an element. */
 import type { Node } from "../node/Node.js"
-import { type Attempt, orFail, refusal } from "./Attempt.js"
+import { type Attempt, failure, orFail, refusal } from "./Attempt.js"
+import { lostFocus } from "./devices/Runs.js"
+import { notSent } from "./devices/Seat.js"
 
 export const isAvailable = async ({ devices }: Attempt) => (await devices.lacks("keyboard")) === undefined
 
@@ -24,5 +26,20 @@ export const on = async (node: Node, attempt: Attempt) => {
     hasFocus,
     type: (text: string) => orFail(devices.type(text, hasFocus)),
     press: (chords: string) => orFail(devices.press(chords, hasFocus)),
+  }
+}
+
+const mostFocusings = 3
+
+/**
+ * Presses one key on the node, and gives it the focus again if the app takes that back before the key is sent. A list of
+ * Qt Quick does so when it makes the row for its current item late.
+ */
+export const tap = async (node: Node, attempt: Attempt, key: string) => {
+  for (let tries = 1; ; tries++) {
+    const { hasFocus } = await on(node, attempt)
+    const problem = await attempt.devices.press(key, hasFocus)
+    if (problem === undefined) return
+    if (problem !== notSent(lostFocus) || tries === mostFocusings) throw failure(problem)
   }
 }

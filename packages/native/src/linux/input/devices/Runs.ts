@@ -9,6 +9,8 @@ interface Limits {
   readonly hasFocus: (sent: number) => Promise<boolean>
 }
 
+export const lostFocus = "the element lost the focus"
+
 /** The most keys that can go astray before a move of the focus is seen. */
 const longestRun = 16
 const lookAhead = 512
@@ -55,7 +57,7 @@ export const send = async (seat: Seat, strokes: ReadonlyArray<Stroke>, { deadlin
     if (deadline.leftMs === 0) return stop("time ran out")
     if (!isFocused) {
       const windowLostIt = await seat.lacksFocus()
-      return windowLostIt ? stop(windowLostIt) : stop("the element lost the focus", "another element")
+      return windowLostIt ? stop(windowLostIt) : stop(lostFocus, "another element")
     }
     const obstacle = await run.send()
     if (obstacle !== undefined) return stop(obstacle)

@@ -186,7 +186,7 @@ export const old: Partial<InputRules> = {
     const needsPointer =
       (Rows.isRow(owner) && !DropDowns.around(owner)) || /^(check_box|radio_button)$/.test(owner.role)
     if (!needsPointer || !(await popupOf(node, attempt))) return press(node, attempt)
-    await (await Keyboard.on(owner, attempt)).press(Rows.isRow(owner) ? "enter" : "space")
+    await Keyboard.tap(owner, attempt, Rows.isRow(owner) ? "enter" : "space")
     return Pointer.landed(attempt)
   },
 }

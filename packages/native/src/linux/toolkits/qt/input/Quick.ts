@@ -21,7 +21,7 @@ const bySpace = async (node: Node, attempt: Attempt) => {
   const lack = await attempt.devices.lacks("keyboard")
   if (lack !== undefined && (await Deliver.action(node, attempt, ["toggle"])))
     return unheard(`that takes real keys, and ${lack}`)
-  await (await Keyboard.on(node, attempt)).press("space")
+  await Keyboard.tap(node, attempt, "space")
   return Pointer.landed(attempt)
 }
 

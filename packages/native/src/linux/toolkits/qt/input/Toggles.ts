@@ -34,6 +34,6 @@ export const click = async (node: Node, attempt: Attempt): Promise<Outcome> => {
   if (await attempt.devices.openMenu()) {
     throw refusal(attempt, "a menu or a popup is open and would take the keys (Escape closes it)")
   }
-  await (await Keyboard.on(node, attempt)).press("space")
+  await Keyboard.tap(node, attempt, "space")
   return Pointer.landed(attempt)
 }
