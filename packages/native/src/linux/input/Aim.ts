@@ -39,7 +39,7 @@ const clips = ({ role }: Node) => role !== "tab" && role !== "menu" && role !== 
 export const visiblePart = async (node: Node, attempt: Attempt) => {
   const around = (await lineOnSurface(node, attempt)).filter((each) => each !== node && clips(each))
   const { rules } = attempt
-  const views = around.map((each) => rules.viewOf(each, attempt, node))
+  const views = around.map((each) => rules.viewportOf(each, attempt, node))
   const [own, ...frames] = await Promise.all([rules.boxOf(node, attempt), ...views])
   return Box.clipped(own, frames)
 }

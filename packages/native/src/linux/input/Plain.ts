@@ -24,7 +24,7 @@ export const plain: InputRules = {
   showMenu: Menus.show,
   hasFocus: Focus.hasFocus,
   boxOf: Aim.boxOf,
-  viewOf: (container, attempt) => attempt.rules.boxOf(container, attempt),
+  viewportOf: (container, attempt) => attempt.rules.boxOf(container, attempt),
   popupOf: Aim.popupOf,
   scrollerOf: ScrollBars.scrollerOf,
   listOf: DropDowns.listOf,

@@ -53,7 +53,7 @@ export interface InputRules {
   /** Where it is now, in the screen's pixels. Undefined if the toolkit does not say. */
   readonly boxOf: Question<Bounds | undefined>
   /** The part of a container in which this descendant of it can show. */
-  readonly viewOf: Question<Bounds | undefined, [descendant: Node]>
+  readonly viewportOf: Question<Bounds | undefined, [descendant: Node]>
   /** The popup that the node lies in, if any. That is a menu or a list which is drawn on a surface of its own. */
   readonly popupOf: Question<Node | undefined>
   /** The way to scroll this very container, if it has one along that axis. */

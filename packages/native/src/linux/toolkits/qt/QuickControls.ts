@@ -22,7 +22,7 @@ const holdsWidgets = ({ isManaged, native, parent, states }: Node) =>
 
 /**
  * Whether a node belongs to Qt Quick rather than to the widgets. In Qt 6 its id tells, as it is made of its ancestors'
- * types. Qt 5 has no ids, so there its ancestors themselves have to tell.
+ * types. Qt 5 has no ids, so there a node counts as Qt Quick's unless it lies in something that only widgets have.
  */
 export const isQuick = async (node: Node, calls: CallBatch) => {
   const id = await calls.ask(node.at, Accessible.id)

@@ -59,7 +59,7 @@ export const ofItems = async (view: Node, attempt: Attempt) => {
   }
 }
 
-export const viewOf: InputRules["viewOf"] = async (container, attempt, descendant) => {
+export const viewportOf: InputRules["viewportOf"] = async (container, attempt, descendant) => {
   const [whole, items] = await Promise.all([
     Aim.boxOf(container, attempt),
     container.isManaged ? ofItems(container, attempt) : undefined,

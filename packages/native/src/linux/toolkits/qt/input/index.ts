@@ -29,6 +29,6 @@ export const rules: Partial<InputRules> = {
   scrollerOf: either(Widgets.scrollerOf, QuickScrolling.scrollerOf),
   listOf: either(DropDowns.listOf, Quick.listOf),
   boxOf: Viewport.boxOf,
-  viewOf: Viewport.viewOf,
+  viewportOf: Viewport.viewportOf,
   aim: either(Widgets.aim, QuickScrolling.aim),
 }
