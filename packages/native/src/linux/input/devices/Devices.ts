@@ -22,7 +22,7 @@ export interface Target {
    * For how long the app may still drop real input. Nothing shows when that time is over, so each action waits it out.
    */
   readonly holdMs?: number | undefined
-  /** Whether the window's scale has turned out to be unsure, so that no point that was derived from it can be trusted. */
+  /** Whether the window's scale has turned out to be unsure, so that no element's place can be trusted. */
   readonly mayMisplace?: (() => Promise<boolean>) | undefined
 }
 

@@ -88,7 +88,7 @@ export const activate = (item: Node, attempt: Attempt) =>
     ({ states }) => states.has("selected") || states.has("focused"),
   )
 
-/** A click on a list's item is sure where the usual hit test has confirmed its point. Any other is checked afterwards. */
+/** A click on a list's item is checked afterwards, unless the usual hit test has confirmed its point. */
 export const click: InputRules["click"] = async (node, attempt, buttons) => {
   const send = () => Pointer.click(node, attempt, buttons)
   if (node.role !== "list_item" || !(await Pointer.isAvailable(attempt))) return send()

@@ -69,7 +69,7 @@ export const viewportOf: InputRules["viewportOf"] = async (container, attempt, d
   return descendant.role === "column_header" ? { ...whole, x, width } : { ...whole, y, height }
 }
 
-/** A header's box stays where it was before its view was scrolled, so it is lined up with the far edge of its first cell. */
+/** A header's box ignores that its view has been scrolled, so it is lined up with the far edge of its first cell. */
 export const boxOf: InputRules["boxOf"] = async (node, attempt) => {
   const { calls } = attempt
   const { parent: view } = node
