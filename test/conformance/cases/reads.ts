@@ -1,7 +1,7 @@
 import { decode } from "fast-png"
-import { expect, it } from "vitest"
+import { expect, it, vi } from "vitest"
 import type { Json } from "../../support/ask.js"
-import { aButton, aGroup, button, field, group, label, mainTitle, type Scene } from "../Scene.js"
+import { aButton, aGroup, button, field, group, label, mainTitle, patience, type Scene } from "../Scene.js"
 
 export const readCases = (scene: Scene) => {
   it("desktop_apps lists the app, with a target for the next call", async () => {
@@ -46,13 +46,16 @@ export const readCases = (scene: Scene) => {
 
   it("desktop_inspect gives elements with ids, states and places", async () => {
     await scene.show(button("upper", "Upper"), button("lower", "Lower", { enabled: false }))
-    const { snapshot_id, elements, gaps } = await scene.ask("desktop_inspect", {
-      scope: aGroup("Case"),
-      screenshot: false,
-    })
-    const [upper, lower] = ["Upper", "Lower"].map((title) =>
-      elements.find((each: Json) => each.role === "button" && each.title === title),
-    )
+    const inspect = async () => {
+      const result = await scene.ask("desktop_inspect", { scope: aGroup("Case"), screenshot: false })
+      const [upper, lower] = ["Upper", "Lower"].map((title) =>
+        result.elements.find((each: Json) => each.role === "button" && each.title === title),
+      )
+      if (!scene.traits.hiddenScreen) expect(upper.bounds.y).toBeLessThan(lower.bounds.y)
+      return { ...result, upper, lower }
+    }
+    // A toolkit publishes a widget at once, and gives it its place only with the next frame.
+    const { snapshot_id, elements, gaps, upper, lower } = await vi.waitFor(inspect, { timeout: patience })
     expect(gaps).toEqual([])
     expect(snapshot_id).toBeTruthy()
     expect(new Set(elements.map((each: Json) => each.id)).size).toBe(elements.length)
@@ -62,7 +65,6 @@ export const readCases = (scene: Scene) => {
     if (scene.traits.hiddenScreen) return expect(upper.bounds).toBeNull()
 
     const [{ bounds: frame }] = (await scene.ask("desktop_windows")).windows
-    expect(upper.bounds.y).toBeLessThan(lower.bounds.y)
     const widestPadding = 20
     for (const { x, y, width, height } of [upper.bounds, lower.bounds]) {
       const margins = [x - frame.x, y - frame.y, frame.x + frame.width - x - width, frame.y + frame.height - y - height]
