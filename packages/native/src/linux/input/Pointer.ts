@@ -49,13 +49,17 @@ export const at = async (node: Node, attempt: Attempt, gesture: Gesture, aim = a
   }
 }
 
-/** As `at`, but first scrolls to the node if none of it is in view. */
-const reach = async (node: Node, attempt: Attempt, gesture: Gesture) => {
-  const { rules } = attempt
-  if (node.presence === "closed") throw refusal(attempt, "the element is in a menu that is closed")
+/** Scrolls to the node if none of it is in view, and there is a pointer to send there. */
+export const bringIntoView = async (node: Node, attempt: Attempt) => {
   if ((await isAvailable(attempt)) && (await Aim.visiblePart(node, attempt)) === undefined) {
-    await rules.reveal(node, attempt)
+    await attempt.rules.reveal(node, attempt)
   }
+}
+
+/** As `at`, but first brings the node into view. */
+const reach = async (node: Node, attempt: Attempt, gesture: Gesture) => {
+  if (node.presence === "closed") throw refusal(attempt, "the element is in a menu that is closed")
+  await bringIntoView(node, attempt)
   return at(node, attempt, gesture)
 }
 

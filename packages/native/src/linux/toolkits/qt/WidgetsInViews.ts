@@ -8,6 +8,9 @@ import * as Unpublished from "../../node/Unpublished.js"
 
 const widgetRoles = Unpublished.contentRoles.filter((role) => !/^(cell|row|\w+_header|(list|tree)_item)$/.test(role))
 
+const childAt = async (view: Node, index: number, { calls }: Visit) =>
+  view.listed?.[index] ?? calls.ask(view.at, Accessible.childAt(index))
+
 /**
  * Only this many cells are checked for widgets. They stand for the rest, since an app puts widgets in whole columns.
  */
@@ -18,15 +21,14 @@ const inCells = async (view: Node, visit: Visit) => {
   const { calls } = visit
   // A cell with room for only an icon may hold a button, but no text. So a read of all the text ignores such cells.
   const narrowest = visit.isWhole ? 40 : 1
-  const cellAt = async (index: number) => view.listed?.[index] ?? calls.ask(view.at, Accessible.childAt(index))
   const isEmptyCell = async (index: number) => {
-    const at = await cellAt(index)
+    const at = await childAt(view, index, visit)
     if (!at?.owner || (await calls.ask(at, Accessible.name)) !== "") return false
     const [role = 0, box] = await Promise.all([calls.ask(at, Accessible.role), calls.ask(at, Component.onScreen)])
     // The corner between the headers is nameless too, and so are the cells of a hidden column.
     if (/panel|header/.test(NativeRole.nameOf(role)) || box === undefined || box.width < narrowest) return false
     // A cell that is spanned by the one before it is nameless as well.
-    const before = index > 0 ? await cellAt(index - 1) : undefined
+    const before = index > 0 ? await childAt(view, index - 1, visit) : undefined
     const span = before?.owner ? await calls.ask(before, Component.onScreen) : undefined
     return span === undefined || Boxes.shareCovered(box, span) < 0.5
   }
@@ -46,7 +48,7 @@ const inHeader = async (view: Node, visit: Visit) => {
   if (view.native !== "table" && view.native !== "tree") return undefined
   // A table's first child is the corner between its headers.
   const index = view.native === "table" ? 1 : 0
-  const at = index < view.count ? await calls.ask(view.at, Accessible.childAt(index)) : undefined
+  const at = index < view.count ? await childAt(view, index, visit) : undefined
   if (!at?.owner) return undefined
   const [role = 0, box] = await Promise.all([calls.ask(at, Accessible.role), calls.ask(at, Component.onScreen)])
   if (!/column header/.test(NativeRole.nameOf(role)) || (box?.height ?? 0) < lowestHeaderWithWidgets) return undefined

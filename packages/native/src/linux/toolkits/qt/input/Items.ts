@@ -92,7 +92,7 @@ export const activate = (item: Node, attempt: Attempt) =>
 export const click: InputRules["click"] = async (node, attempt, buttons) => {
   const send = () => Pointer.click(node, attempt, buttons)
   if (node.role !== "list_item" || !(await Pointer.isAvailable(attempt))) return send()
-  if ((await Aim.visiblePart(node, attempt)) === undefined) await attempt.rules.reveal(node, attempt)
+  await Pointer.bringIntoView(node, attempt)
   const hit = await hitOn(node, attempt)
   if (hit?.isDrawnByKde === false) return send()
   // Beside the name in a row of details, a right click opens the item's menu only if the item is selected already.

@@ -2,6 +2,7 @@
  * The part of a list, a tree or a table in which its items show. The view's own box takes in its headers and its scroll
  * bars too, and an item that lies under one of them still says that it is showing.
  */
+import type { Bounds } from "deskwait/port"
 import { Accessible, Table } from "../../../atspi/Protocol.js"
 import * as Aim from "../../../input/Aim.js"
 import type { Attempt } from "../../../input/Attempt.js"
@@ -38,9 +39,8 @@ const isHeader = ({ role }: Node) => role === "column_header" || role === "row_h
 export const markerOf = async (view: Node, attempt: Attempt) =>
   (await outermostOf(view, attempt)).findLast(({ child }) => Rows.isRow(child))?.child
 
-export const ofItems = async (view: Node, attempt: Attempt) => {
-  const whole = await Aim.boxOf(view, attempt)
-  if (whole === undefined) return undefined
+/** `whole` is the view's own box. */
+export const ofItems = async (view: Node, whole: Bounds, attempt: Attempt): Promise<Bounds> => {
   const children = await outermostOf(view, attempt)
   const boxesOf = (roles: RegExp) => children.flatMap(({ box, child }) => (roles.test(child.role) ? [box] : []))
   const overflows = (isVertical: boolean) => {
@@ -60,11 +60,10 @@ export const ofItems = async (view: Node, attempt: Attempt) => {
 }
 
 export const viewportOf: InputRules["viewportOf"] = async (container, attempt, descendant) => {
-  const [whole, items] = await Promise.all([
-    Aim.boxOf(container, attempt),
-    container.isManaged ? ofItems(container, attempt) : undefined,
-  ])
-  if (whole === undefined || items === undefined || !isHeader(descendant)) return items ?? whole
+  const whole = await Aim.boxOf(container, attempt)
+  if (whole === undefined || !container.isManaged) return whole
+  const items = await ofItems(container, whole, attempt)
+  if (!isHeader(descendant)) return items
   const { height, width, x, y } = items
   return descendant.role === "column_header" ? { ...whole, x, width } : { ...whole, y, height }
 }

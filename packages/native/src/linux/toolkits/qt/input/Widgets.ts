@@ -99,7 +99,9 @@ const byBar = ScrollBars.scroller(async (container, bar, attempt) => {
 /** A list, a tree or a table publishes no scroll bars, so it is scrolled with the wheel. */
 export const scrollerOf: InputRules["scrollerOf"] = async (node, attempt, isVertical) => {
   if (!node.isManaged) return byBar(node, attempt, isVertical)
-  const box = await Viewport.ofItems(node, attempt)
+  const whole = await Aim.boxOf(node, attempt)
+  if (whole === undefined || node.count <= 0) return undefined
+  const box = await Viewport.ofItems(node, whole, attempt)
   const marker = () => Viewport.markerOf(node, attempt)
-  return box && node.count > 0 ? Wheel.scroller({ node, box, marker, glides: false }, attempt, isVertical) : undefined
+  return Wheel.scroller({ node, box, marker, glides: false }, attempt, isVertical)
 }
