@@ -112,9 +112,17 @@ export const shape = (
   }
 }
 
-const isUnbuilt = ({ root }: Tree) => root === undefined || (root.children.length === 0 && Boolean(root.gaps?.length))
+/** Whether a dialog publishes nothing but empty containers, and a gap says that there is more to it. */
+const isUnbuilt = ({ root }: Tree) => {
+  const elements = Elements.flatten(root)
+  const isEmpty = elements.slice(1).every(Elements.isMereFrame)
+  return root === undefined || (isEmpty && Elements.gapsOf(elements).length > 0)
+}
 
-/** Reads what each dialog holds. A new one may be on screen a moment before its tree exists, so that is waited out. */
+/**
+ * Reads what each dialog holds. A new one may be there a moment before its content, so that is waited out: libadwaita,
+ * for one, publishes a dialog some milliseconds before anything in it.
+ */
 export const describe = (
   { reader }: Resolver,
   look: Look,

@@ -25,6 +25,11 @@ export const readableValue = (element: Element) => (element.role === "password_f
 export const hasRole = (element: Element, role: Role.Role) =>
   element.role === role || element.alsoRoles?.includes(role) === true
 
+const mereFrames: ReadonlyArray<Role.Role> = ["window", "dialog", "group", "scroll_area", "canvas", "unknown"]
+
+/** Whether an element only holds others, or a drawing, and so is no content itself. */
+export const isMereFrame = ({ role }: Element) => mereFrames.includes(role)
+
 export const isDocument = ({ role }: Element) => role === "document"
 
 /** The pages and their frames, outermost first. */

@@ -5,7 +5,7 @@ import * as Views from "../locate/Views.js"
 import * as Elements from "../match/Elements.js"
 import * as Fingerprint from "../match/Fingerprint.js"
 import * as Gaps from "../match/Gaps.js"
-import type { Element, Gap, GapReason, Role } from "../port/index.js"
+import type { Element, Gap, GapReason } from "../port/index.js"
 import type { Target } from "../request/Arguments.js"
 import * as Moment from "../wait/Moment.js"
 import * as Stability from "../wait/Stability.js"
@@ -26,15 +26,13 @@ const steadyGaps: ReadonlyArray<GapReason> = [
   "partial_inventory",
 ]
 
-const mereFrames: ReadonlyArray<Role.Role> = ["window", "dialog", "group", "scroll_area", "canvas", "unknown"]
-
 /**
  * Whether a tree can settle in spite of this gap. If an app publishes only empty containers around what it draws, its
  * tree would look still whatever happened on the screen, so that proves nothing.
  */
 const isSteady = (gap: Gap, elements: ReadonlyArray<Element>) =>
   gap.reason === "no_accessibility"
-    ? Gaps.isLasting(gap) && elements.some(({ role }) => !mereFrames.includes(role))
+    ? Gaps.isLasting(gap) && !elements.every(Elements.isMereFrame)
     : Gaps.isLasting(gap) || steadyGaps.includes(gap.reason)
 
 interface Sample extends Fingerprint.Fingerprint {
