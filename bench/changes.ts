@@ -19,6 +19,15 @@ export interface Change {
 const title = "Awaited"
 const button: Widget = { id: "awaited", kind: "button", label: title }
 const window: WindowSpec = { id: "awaited", title, widgets: [{ id: "ok", kind: "button", label: "OK" }] }
+const holder: Widget = {
+  id: "holder",
+  kind: "group",
+  label: "More",
+  children: [
+    { id: "shown", kind: "button", label: "Shown" },
+    { ...button, hidden: true },
+  ],
+}
 const add = (app: LinuxApp) => app.add("main", button)
 const remove = (app: LinuxApp) => app.remove(button.id)
 const close = (app: LinuxApp) => app.close(window.id)
@@ -28,9 +37,10 @@ export const changes = {
   showButton: {
     does: "shows a hidden button",
     until: "button_appears",
-    before: (app) => app.add("main", { ...button, hidden: true }),
+    // GTK announces the showing of a widget that was added by itself, but not of one that came hidden inside another.
+    before: (app) => app.add("main", holder),
     make: (app) => app.set(button.id, { hidden: false }),
-    after: remove,
+    after: (app) => app.remove(holder.id),
   },
   removeButton: { does: "removes a button", until: "button_gone", before: add, make: remove },
   openWindow: { does: "opens a window", until: "window_appears", make: (app) => app.open(window), after: close },
@@ -62,11 +72,11 @@ export const latencies = (rig: Rig, app: LinuxApp, change: Change, counts: Recor
     }),
   )
 
-/** From the same moment to the event's reaching a listener that does nothing else. */
-export const eventFloor = async (rig: Rig, app: LinuxApp, change: Change): Promise<Figure["floor"]> => {
+/** From the same moment to the event's reaching a listener that does nothing else. NaN where none came. */
+export const eventDelays = async (rig: Rig, app: LinuxApp, change: Change, count: number) => {
   await rig.floor.listen()
   await rig.quiet(app)
-  const samples = await rig.samples(5, () =>
+  const samples = await rig.samples(count, () =>
     around(rig, app, change, async () => {
       const { at } = await change.make(app)
       await rig.quiet(app)
@@ -75,6 +85,11 @@ export const eventFloor = async (rig: Rig, app: LinuxApp, change: Change): Promi
     }),
   )
   await rig.floor.stopListening()
+  return samples
+}
+
+export const eventFloor = async (rig: Rig, app: LinuxApp, change: Change): Promise<Figure["floor"]> => {
+  const samples = await eventDelays(rig, app, change, 5)
   // Qt sends no ChildrenChanged for a new window, though the X server tells of it.
   return samples.some(Number.isNaN) ? [0, "no such signal"] : [median(samples), "the event"]
 }

@@ -1,4 +1,4 @@
-import { changes, eventFloor, latencies } from "../changes.js"
+import { changes, eventDelays, eventFloor, latencies } from "../changes.js"
 import { type Figure, median, shareOf } from "../Figure.js"
 import type { Row } from "../Rig.js"
 import { settings } from "../settings.js"
@@ -39,10 +39,12 @@ export const silent: Row = async (rig) => {
     [settings.qt6, changes.removeButton],
   ] as const) {
     const figure = await rig.inSetting(setting, async (app, rig): Promise<Figure> => {
+      const work = `${setting.name} ${change.does}`
+      if (!(await eventDelays(rig, app, change, 2)).every(Number.isNaN)) throw new Error(`${work}, and announces it`)
       const oneCall = median(await rig.samples(21, () => rig.floor.roundTrip(app.pid)))
       const results = await latencies(rig, app, change, counts)
       const targets = [shareOf(results, "xa11y", 4)]
-      return { work: `${setting.name} ${change.does}`, unit: "ms", results, floor: [oneCall, "one call"], targets }
+      return { work, unit: "ms", results, floor: [oneCall, "one call"], targets }
     })
     figures.push(figure)
   }
