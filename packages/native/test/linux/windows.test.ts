@@ -4,10 +4,13 @@ import { connect, createServer } from "node:net"
 import { join } from "node:path"
 import { setTimeout as sleep } from "node:timers/promises"
 import { decode } from "fast-png"
-import { describe, expect, it } from "vitest"
+import { describe, expect, it, vi } from "vitest"
 import { call } from "../../../../scripts/lib/desktops/buses.mjs"
 import { launchApp } from "../../../../test/support/linux-apps.js"
-import { aButton, appears, button, end, fixture, gone, type Json, patiently, python, Room } from "./Room.js"
+import { Bus } from "../../src/linux/atspi/Bus.js"
+import { Connection } from "../../src/linux/dbus/Connection.js"
+import { Deadline } from "../../src/linux/io/Deadline.js"
+import { aButton, appears, button, end, fixture, gone, type Json, patience, patiently, python, Room } from "./Room.js"
 
 describe("with a window manager", () => {
   const room = new Room()
@@ -126,6 +129,24 @@ describe("with a window manager", () => {
     const { pid } = await room.launch("gtk3", "Local")
     const asker = room.newcomer({ DISPLAY: form.replace("N", String(room.desktop.env.DISPLAY).slice(1)) })
     expect(await asker.ask("desktop_windows", { pid })).toMatchObject({ windows: [await windowOf(pid)], gaps: [] })
+  })
+
+  it("a client of the bus that never answers is not waited for, unless it may be an app", async () => {
+    const { accessibilityBusAddress: address } = room.desktop
+    const life = new AbortController()
+    room.afterTest(() => life.abort())
+    const mute = await Connection.toBus(address, life.signal)
+    Object.assign(mute, { dispatch: () => {} })
+    const isWaitedFor = async (isUnseen: boolean) => {
+      const deadline = new Deadline(patience, life.signal)
+      const race = vi.spyOn(deadline, "race")
+      const peers = await (await Bus.connect(address, life.signal)).list(deadline, async () => isUnseen)
+      const { introduction } = peers.find(({ name }) => name === mute.name)
+      return race.mock.calls.some(([work]) => work === introduction)
+    }
+    expect(await isWaitedFor(true)).toBe(false)
+    // On a busy machine, its time to answer can be over before the registry has answered.
+    await expect.poll(() => isWaitedFor(false), patiently).toBe(true)
   })
 
   it("a wait registers for events, but not where at-spi2's launcher would turn that into a setting", async () => {

@@ -28,9 +28,13 @@ const mayYetAnswer = (peer: Peer) => performance.now() - peer.askedAt < silenceM
 
 export const take = async (session: Session, deadline: Deadline) => {
   const askingX = session.x.use(deadline, async (server) => ({ server, ...(await Clients.list(server)) }))
+  const isUnseen = async (pid: number) => {
+    const { value } = await askingX
+    return value !== undefined && !session.hasWayland(value.server) && !value.all.some((window) => window.pid === pid)
+  }
   const [x, bus, wayland] = await Promise.all([
     askingX,
-    session.bus.use(deadline, (server) => server.list(deadline)),
+    session.bus.use(deadline, (server) => server.list(deadline, isUnseen)),
     askingX.then(async ({ value }) => (await session.wayland(value?.server))?.survey(deadline)),
   ])
   const hasWayland = wayland !== undefined
