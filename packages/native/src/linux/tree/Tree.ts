@@ -58,10 +58,13 @@ class Read {
   /** Reads the frame with only these elements below it, for a quick search near what hints have named. */
   async near(refs: ReadonlyArray<ElementRef>): Promise<Tree> {
     const places = refs.flatMap((ref) => Refs.parse(this.calls.peer, ref)?.at ?? [])
-    const [root, ...nodes] = await Promise.all([
-      this.from(this.frame, "alone"),
-      ...places.map((at) => this.from(at, "below")),
-    ])
+    const readOutermost = async () => {
+      const traced = await Promise.all(places.map((at) => this.trace(at)))
+      // A change of layout names a container and those round it, and what is in them need be read only once.
+      const outermost = traced.filter((node) => !traced.some((other) => other && node?.parent?.isWithin(other.at)))
+      return Promise.all(outermost.map((node) => this.filled(node, "below")))
+    }
+    const [root, nodes] = await Promise.all([this.from(this.frame, "alone"), readOutermost()])
     if (root === undefined) return this.missing()
     root.children = nodes
       .filter((node) => node?.isWithin(this.frame))
@@ -96,7 +99,14 @@ class Read {
   }
 
   private async from(at: Reference, extent: Extent) {
-    const node = await Ancestors.trace(this.context, at, this.frame)
+    return this.filled(await this.trace(at), extent)
+  }
+
+  private trace(at: Reference) {
+    return Ancestors.trace(this.context, at, this.frame)
+  }
+
+  private async filled(node: Node | undefined, extent: Extent) {
     return node && this.walk.includes(node) && (await this.walk.fill(node, extent, { isRoot: true })) ? node : undefined
   }
 
