@@ -1,5 +1,6 @@
 /** What holds where the compositor lists the windows. */
-import { expect, it } from "vitest"
+import { expect, it, vi } from "vitest"
+import { Peer } from "../../packages/native/src/linux/atspi/Peer.js"
 import { aButton, appears, button, gone, patiently } from "../../packages/native/test/linux/Room.js"
 import { signal } from "../../scripts/lib/processes.mjs"
 import { type Desk, offBus } from "./Desk.js"
@@ -17,6 +18,19 @@ export const fromCompositor = (desk: Desk, minimize: (pid: number) => Promise<un
       gaps: [],
     })
     await desk.timesOut({ ...mute, until: "text_gone", text: "0" }, ["no_accessibility"])
+  })
+
+  it("a new window is found without asking its app, and is still known for a dialog afterwards", async () => {
+    const app = await desk.launch("gtk3", "Owner")
+    const { pid } = app
+    await app.openDialog("main", { id: "question", title: "Question", widgets: [button("Yes")] })
+    const asker = desk.newcomer()
+    const send = vi.spyOn(Peer.prototype, "send")
+    desk.afterTest(() => send.mockRestore())
+    await desk.matches({ pid, until: "window_appears", title: "Question" }, asker)
+    expect(send).not.toHaveBeenCalled()
+    const { match } = await desk.matches({ pid, until: "dialog_appears" }, asker)
+    expect(match.dialogs).toMatchObject([{ title: "Question", role: "dialog" }])
   })
 
   it("a minimized window is reported, with a hint, and is not gone", async () => {

@@ -44,10 +44,11 @@ const tracedCamera = (camera: Camera): Camera => ({
   repaints: camera.repaints,
 })
 
-const optional = (desktop: DesktopService): Pick<DesktopService, "camera" | "recognize"> => {
+const optional = (desktop: DesktopService): Pick<DesktopService, "camera" | "idleMs" | "recognize"> => {
   const [camera, recognize] = [desktop.camera?.bind(desktop), desktop.recognize?.bind(desktop)]
   return {
     camera: camera && ((window) => Effect.map(camera(window), tracedCamera)),
+    idleMs: desktop.idleMs?.bind(desktop),
     recognize: recognize && ((picture, withinMs) => reading("recognize")(recognize(picture, withinMs))),
   }
 }
@@ -56,7 +57,7 @@ const traced = (desktop: DesktopService): DesktopService => ({
   ready: span("ready")(desktop.ready),
   apps: (withinMs) => reading("apps")(desktop.apps(withinMs)),
   processes: (sought, withinMs) => reading("processes")(desktop.processes(sought, withinMs)),
-  windows: (apps, withinMs) => reading("windows", { apps: apps.length })(desktop.windows(apps, withinMs)),
+  windows: (apps, withinMs, query) => reading("windows", { apps: apps.length })(desktop.windows(apps, withinMs, query)),
   tree: (window, query) => {
     const attributes = { pid: window.pid, window: window.id, roles: query.roles?.join() ?? "all" }
     return reading("tree", attributes)(desktop.tree(window, query))

@@ -1,7 +1,18 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Queue from "effect/Queue"
-import type { AppFacts, DesktopError, ElementRef, Reading, Topic, Tree, TreeQuery, WindowFacts } from "../port/index.js"
+import type {
+  AppFacts,
+  DesktopError,
+  ElementRef,
+  Reading,
+  SoughtProcess,
+  Topic,
+  Tree,
+  TreeQuery,
+  WindowFacts,
+  WindowsQuery,
+} from "../port/index.js"
 import * as Aim from "../wait/Aim.js"
 import * as Limits from "../wait/Limits.js"
 import * as Moment from "../wait/Moment.js"
@@ -134,16 +145,17 @@ export const open = Effect.gen(function* () {
       return taken
     },
     apps: (look: Look) => shared.apps({ ...list(look, "all"), run: () => bounded(look, desktop.apps) }),
-    processes: (look: Look, sought: { readonly pid: number } | { readonly name: string }) =>
+    processes: (look: Look, sought: SoughtProcess) =>
       shared.apps({
         ...list(look, JSON.stringify(sought)),
         run: () => bounded(look, (ms) => desktop.processes(sought, ms)),
       }),
-    windows: (look: Look, apps: ReadonlyArray<AppFacts>) =>
+    windows: (look: Look, apps: ReadonlyArray<AppFacts>, query: WindowsQuery = {}) =>
       shared.windows({
-        ...list(look, apps.map(({ pid, startedAt }) => `${pid} ${startedAt}`).join()),
-        run: () => bounded(look, (ms) => desktop.windows(apps, ms)),
+        ...list(look, JSON.stringify([apps.map(({ pid, startedAt }) => [pid, startedAt]), query])),
+        run: () => bounded(look, (ms) => desktop.windows(apps, ms, query)),
       }),
+    idleMs: (window: WindowFacts) => desktop.idleMs?.(window) ?? Effect.succeed(0),
     trees,
     tree: (look: Look, window: WindowFacts, query: Query) => Effect.map(trees(look, [window], query), Arr.unsafeGet(0)),
   }

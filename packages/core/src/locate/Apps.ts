@@ -30,14 +30,14 @@ export const isNamed = (target: Target, facts: AppFacts) => {
 }
 
 /** Follows the app that a request names through one wait. With no name, that is every app. */
-export const track = (reader: Reader, target: Target) => {
+export const track = (reader: Reader, target: Target, { ignoresActivity = false } = {}) => {
   const name = describe(target)
   /** The start time of each process seen so far. */
   const known = new Map<number, string>()
   let pidWasFree = false
 
   const stillLives = (look: Look, pid: number) =>
-    Effect.map(reader.processes(look, { pid }), ({ gaps, value }) => ({
+    Effect.map(reader.processes(look, { pid, ignoresActivity }), ({ gaps, value }) => ({
       gaps,
       value: value.filter((facts) => facts.pid === pid && facts.startedAt === (known.get(pid) ?? facts.startedAt)),
     }))

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { Reader } from "../desktop/Reader.js"
 import * as NearMisses from "../match/NearMisses.js"
-import type { AppFacts, DesktopError, Gap, Reading, WindowFacts } from "../port/index.js"
+import type { AppFacts, DesktopError, Gap, Reading, WindowFacts, WindowsQuery } from "../port/index.js"
 import { namesApp, namesWindow, type Target } from "../request/Arguments.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
@@ -55,8 +55,12 @@ const titled = (windows: ReadonlyArray<WindowFacts>) =>
  * Follows the windows that a request names through one wait. With `keeps`, a window that has matched goes on matching
  * after its title changes.
  */
-export const track = (reader: Reader, target: Target, options: { readonly keeps: boolean }) => {
-  const apps = Apps.track(reader, target)
+export const track = (
+  reader: Reader,
+  target: Target,
+  { keeps, ...query }: WindowsQuery & { readonly keeps: boolean },
+) => {
+  const apps = Apps.track(reader, target, { ignoresActivity: true })
   const hasTitle = titleTest(target)
   const picked = new Set<number>()
 
@@ -101,13 +105,13 @@ export const track = (reader: Reader, target: Target, options: { readonly keeps:
         const observation = { windows: [], ...running.seen.observation }
         return { value: [], all: [], gaps: running.gaps, seen: { ...running.seen, observation } }
       }
-      const listed = yield* reader.windows(look, running.value)
+      const listed = yield* reader.windows(look, running.value, query)
       const all = listed.value
       const value = all.filter(isMeant)
       // Closed windows are forgotten whenever the list is complete, or a watch would collect their ids without end.
       const isListWhole = running.gaps.length + listed.gaps.length === 0
       if (isListWhole) picked.clear()
-      if (options.keeps && hasTitle) for (const { id } of value) picked.add(id)
+      if (keeps && hasTitle) for (const { id } of value) picked.add(id)
 
       const others = value.length < all.length ? all.filter((window) => !isMeant(window)) : []
       const titleGaps = others.flatMap((window) => doubtsAbout(window, running.value))

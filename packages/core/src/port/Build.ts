@@ -13,12 +13,13 @@ const bound = (desktop: DesktopService): DesktopService => ({
   ready: desktop.ready,
   apps: (withinMs) => desktop.apps(withinMs),
   processes: (sought, withinMs) => desktop.processes(sought, withinMs),
-  windows: (apps, withinMs) => desktop.windows(apps, withinMs),
+  windows: (apps, withinMs, query) => desktop.windows(apps, withinMs, query),
   tree: (window, query) => desktop.tree(window, query),
   capture: (window, withinMs) => desktop.capture(window, withinMs),
   camera: desktop.camera?.bind(desktop),
   recognize: desktop.recognize?.bind(desktop),
   changes: (topic) => desktop.changes(topic),
+  idleMs: desktop.idleMs?.bind(desktop),
   retain: (refs) => desktop.retain(refs),
 })
 

@@ -42,6 +42,15 @@ export interface WindowFacts {
   readonly dialog?: { readonly isModal: boolean; readonly owner?: number | undefined } | undefined
 }
 
+/** Which processes are wanted. With `ignoresActivity`, their `isActive` may be left undefined. */
+export type SoughtProcess = { readonly pid: number; readonly ignoresActivity?: boolean } | { readonly name: string }
+
+/** What a list of windows may leave out. */
+export interface WindowsQuery {
+  /** A dialog may be listed as a plain window, where telling them apart means waiting for its app. */
+  readonly ignoresDialogs?: boolean | undefined
+}
+
 /** The limits of one read of a tree. Reaching one is a gap. */
 export const readLimits = { elements: 20_000, depth: 128, children: 5_000, textBytes: 2_000_000 } as const
 
@@ -124,13 +133,14 @@ export interface DesktopService {
   readonly apps: (withinMs: number) => Effect.Effect<Reading<ReadonlyArray<AppFacts>>, DesktopError>
   /** Live processes, on the desktop or not: the one with this pid, or at least the user's that go by this name. */
   readonly processes: (
-    sought: { readonly pid: number } | { readonly name: string },
+    sought: SoughtProcess,
     withinMs: number,
   ) => Effect.Effect<Reading<ReadonlyArray<AppFacts>>, DesktopError>
   /** These apps' windows, front first: on screen, minimized or on another workspace, and no helper windows. */
   readonly windows: (
     apps: ReadonlyArray<AppFacts>,
     withinMs: number,
+    query?: WindowsQuery,
   ) => Effect.Effect<Reading<ReadonlyArray<WindowFacts>>, DesktopError>
   /** A window's shown elements. A torn subtree is read again before it becomes a gap. */
   readonly tree: (window: WindowFacts, query: TreeQuery) => Effect.Effect<Tree, DesktopError>
@@ -147,6 +157,11 @@ export interface DesktopService {
    * changes may have been missed until then. The backend listens only while the stream runs. It never fails.
    */
   readonly changes: (topic: Topic) => Stream.Stream<Hint>
+  /**
+   * How long the app behind this window has done nothing at all, as far as is known. A wait for something to appear then
+   * searches it less often. No verdict rests on this.
+   */
+  readonly idleMs?: ((window: WindowFacts) => Effect.Effect<number>) | undefined
   /** Keeps refs usable until the scope closes. */
   readonly retain: (refs: ReadonlyArray<ElementRef>) => Effect.Effect<void, never, Scope.Scope>
 }

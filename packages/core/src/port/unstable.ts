@@ -21,10 +21,12 @@ export {
   Desktop,
   type DesktopService,
   type Hint,
+  type SoughtProcess,
   type Topic,
   type Tree,
   type TreeQuery,
   type WindowFacts,
+  type WindowsQuery,
 } from "./Desktop.js"
 export { DesktopError, type ErrorReason } from "./DesktopError.js"
 export type { Bounds, Element, ElementGap, ElementRef, Field, State } from "./Element.js"

@@ -8,6 +8,7 @@ import type { Target } from "../request/Arguments.js"
 import * as Aim from "../wait/Aim.js"
 import * as Probe from "../wait/Probe.js"
 import type { Verdict } from "../wait/Verdict.js"
+import * as Idle from "./Idle.js"
 
 export type DesktopCondition<A> = Probe.Condition<A, DesktopError, Desktop>
 
@@ -30,7 +31,10 @@ export const inTarget = <A>(
   target: Target,
   need: Resolver.Need,
   examineWith: (resolver: Resolver.Resolver) => Confirm.Examine<A>,
-) => define(description, Resolver.open(target), (resolver) => Confirm.make(resolver, need, examineWith(resolver)))
+) =>
+  define(description, Resolver.open(target), (resolver) =>
+    Confirm.make(resolver, need, Idle.sparing(resolver.reader, examineWith(resolver))),
+  )
 
 /**
  * Makes a filter that, in an armed wait, leaves out what was already there before the action. Once a complete read

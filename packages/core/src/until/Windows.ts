@@ -13,7 +13,7 @@ export const appears = (target: Target) =>
     `${Windows.describe(target)} is open`,
     Effect.map(Reader.open, (reader) => ({ reader })),
     ({ reader }) => {
-      const list = Windows.track(reader, target, { keeps: false })
+      const list = Windows.track(reader, target, { keeps: false, ignoresDialogs: true })
       const onlyNew = newcomers((window: WindowFacts) => window.id)
       return (look) =>
         Effect.map(list(look), ({ gaps, seen, value }) => {

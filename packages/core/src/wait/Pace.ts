@@ -66,6 +66,8 @@ export interface Previous {
   readonly verdict: Verdict.Verdict<unknown>
 }
 
+type NextLook = Pick<Look, "hintedAt" | "isRoutine" | "near" | "since" | "stage">
+
 const outcomeOf = ({ began, ended, verdict: { _tag, gaps, seen } }: Previous) =>
   ({
     verdict: _tag === "Unknown" ? "unknown" : _tag === "TooEarly" ? "too_early" : "does_not_hold",
@@ -125,7 +127,7 @@ export const make = <R>(schedule: LookSchedule<R>, { deadline }: Timing) => {
     })
 
   /** Sleeps until the next look is due, and says how fresh that look's readings must be. */
-  const next = (previous: Previous): Effect.Effect<Pick<Look, "hintedAt" | "near" | "since" | "stage">, never, R> =>
+  const next = (previous: Previous): Effect.Effect<NextLook, never, R> =>
     Effect.gen(function* () {
       if (previous.ended.ms >= scheduledAt) yield* stepSchedule(previous.ended.ms, previous)
       const askedAt = previous.verdict.lookAgainAt ?? Number.POSITIVE_INFINITY
@@ -149,10 +151,13 @@ export const make = <R>(schedule: LookSchedule<R>, { deadline }: Timing) => {
       const named = [...(near ?? [])]
       near = new Set()
       fullReadSince = isTimed ? since : (fullReadSince ?? previous.since)
-      if (isTimed) return { stage: now >= deadline ? "last" : "waiting", since, near: [], hintedAt: undefined }
+      if (isTimed) {
+        const isRoutine = schedule === defaultSchedule && hint === undefined && now < Math.min(askedAt, deadline)
+        return { stage: now >= deadline ? "last" : "waiting", since, near: [], hintedAt: undefined, isRoutine }
+      }
       // Hints alone brought this look, so each kind of read need only be newer than the latest hint about that kind.
       const byKind = { lists: later(fullReadSince, hintedAt.lists), trees: later(fullReadSince, hintedAt.trees) }
-      return { stage: "waiting", since, near: named, hintedAt: byKind }
+      return { stage: "waiting", since, near: named, hintedAt: byKind, isRoutine: false }
     })
 
   return { notify, next }

@@ -26,6 +26,8 @@ export interface Look extends Timing {
   readonly near: ReadonlyArray<ElementRef>
   /** Set when hints alone brought this look: for each kind of read, the moment that its reading must be newer than. */
   readonly hintedAt?: Readonly<Record<ReadKind, Moment>> | undefined
+  /** Nothing brought this look but the default schedule: no hint, no verdict's request and no schedule of the caller's. */
+  readonly isRoutine?: boolean | undefined
 }
 
 /** The lists of apps and windows, or what is inside the windows. */

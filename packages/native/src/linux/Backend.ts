@@ -48,13 +48,15 @@ export const make = (session: Session, options: { readonly hints: boolean }) => 
     ready: ready(session),
     apps: (ms) => within(ms, (deadline) => orGap(apps.list(deadline))),
     processes: (sought, ms) => within(ms, (deadline) => orGap(apps.processes(sought, deadline))),
-    windows: (of, ms) => within(ms, async (deadline) => orGap((await inside()).windows.list(of, deadline))),
+    windows: (of, ms, query) =>
+      within(ms, async (deadline) => orGap((await inside()).windows.list(of, deadline, query))),
     tree: (window, query) => within(query.withinMs, async (deadline) => (await inside()).tree(window, query, deadline)),
     capture: (window, ms) => within(ms, async (deadline) => (await inside()).capture(window, deadline)),
     camera: (window) => Effect.flatMap(cameras, ({ open }) => open(session, window)),
     recognize: Pictures.recognize(session.given),
     changes: (topic) =>
       options.hints ? Stream.unwrap(Effect.promise(async () => (await inside()).changes(topic))) : Stream.never,
+    idleMs: options.hints ? (window) => Effect.promise(async () => (await inside()).idleMs(window)) : undefined,
     // A ref is the app's own name for an object, and lasts as long as the object does, so there is nothing to retain.
     retain: () => Effect.void,
   }

@@ -19,6 +19,10 @@ export const make = (session: Session, apps: Apps) => {
     frameFinder,
     tree: WindowTrees.reader(session, frameFinder),
     capture: (window: WindowFacts, deadline: Deadline) => capture(session, window, deadline),
+    idleMs: (window: WindowFacts) => {
+      const activeAt = frameFinder.recall(window)?.peer.activity.lastAt
+      return activeAt === undefined ? 0 : performance.now() - activeAt
+    },
     changes: (topic: Topic) => Changes.stream(session, Watchers.of(topic, session, peerBehind)),
   }
 }

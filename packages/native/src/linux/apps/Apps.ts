@@ -1,4 +1,4 @@
-import type { AppFacts, Gap, Reading } from "deskwait/port"
+import type { AppFacts, Gap, Reading, SoughtProcess } from "deskwait/port"
 import type { Deadline } from "../io/Deadline.js"
 import type { Session } from "../Session.js"
 import * as Clients from "../x11/Clients.js"
@@ -26,10 +26,10 @@ export class Apps {
     return { value: await Promise.all(listed.map(async ([pid, names]) => names.facts(await isActive(pid)))), gaps }
   }
 
-  async processes(sought: { readonly pid: number } | { readonly name: string }, deadline: Deadline) {
+  async processes(sought: SoughtProcess, deadline: Deadline) {
     if ("name" in sought) return this.named(sought.name.toLowerCase(), this.latest ?? (await this.survey(deadline)))
     const process = Processes.find(sought.pid)
-    return { value: process === undefined ? [] : [await this.one(process, deadline)], gaps: [] }
+    return { value: process === undefined ? [] : [await this.one(process, deadline, sought.ignoresActivity)], gaps: [] }
   }
 
   /** What an app is called, for messages. */
@@ -51,12 +51,12 @@ export class Apps {
     return names?.startedAt === process.startedAt ? names : new Names(this.installed, process.pid, process)
   }
 
-  private async one(process: Processes.Process, deadline: Deadline) {
+  private async one(process: Processes.Process, deadline: Deadline, ignoresActivity = false) {
     const { pid } = process
     const names = this.namesOf(process)
-    // Once its names are all known, only X is asked. The bus would add nothing, and is at its busiest just after a
-    // change.
-    if (names.areComplete) {
+    if (names.areComplete && ignoresActivity) return names.facts()
+    // X alone can say whether one of its windows is active. The bus is at its busiest just after a change.
+    if (names.areComplete && names.hasXWindow) {
       const { value } = await this.session.x.use(deadline, Clients.list)
       return names.facts(value?.all.some((client) => client.pid === pid && client.id === value.active))
     }

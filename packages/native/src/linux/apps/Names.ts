@@ -34,8 +34,14 @@ export class Names {
     for (const entry of installed.starting(this.ofProcess[0] ?? "")) this.entries.set(entry.id, entry)
   }
 
+  /** Whether both the desktop and the bus have named it, so that another survey would add nothing. */
   get areComplete() {
-    return this.ofWindows.size > 0 && this.onBus.size > 0
+    return this.onBus.size > 0 && (this.hasXWindow || this.onWayland.size > 0)
+  }
+
+  /** Whether it has ever had one. */
+  get hasXWindow() {
+    return this.ofWindows.size > 0
   }
 
   /** Its desktop files, the likeliest first. */

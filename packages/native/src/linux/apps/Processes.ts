@@ -26,13 +26,14 @@ export const attempt = <A>(read: () => A) => {
 
 const scratch = Buffer.allocUnsafeSlow(1024)
 
-const readStat = (pid: number) => {
+/** Reads a one-line file with the fewest system calls, since these are read at every look. */
+const readLine = (pid: number, name: "schedstat" | "stat") => {
   try {
-    const stat = openSync(`/proc/${pid}/stat`, "r")
+    const line = openSync(`/proc/${pid}/${name}`, "r")
     try {
-      return scratch.toString("utf8", 0, readSync(stat, scratch))
+      return scratch.toString("utf8", 0, readSync(line, scratch))
     } finally {
-      closeSync(stat)
+      closeSync(line)
     }
   } catch (error) {
     // Any other failure, such as having no descriptor left, does not show that the process has ended.
@@ -53,9 +54,13 @@ export const parseStat = (pid: number, stat: string): Process | undefined => {
   return { pid, parent: Number(fields[1]), startedAt, command, isStopped: state === "T" }
 }
 
-export const find = (pid: number) => parseStat(pid, readStat(pid))
+export const find = (pid: number) => parseStat(pid, readLine(pid, "stat"))
 
 export const isStopped = (pid: number) => attempt(() => find(pid))?.isStopped === true
+
+/** The CPU time that a process's first thread has used. Undefined where the kernel keeps no such count. */
+export const mainThreadCpuMs = (pid: number) =>
+  attempt(() => Number.parseInt(readLine(pid, "schedstat"), 10) / 1e6) || undefined
 
 const baseName = (path: string) => path.slice(path.lastIndexOf("/") + 1)
 const interpreter = /^(python|perl|ruby|gjs|node|lua|wish|java|mono)[\d.]*$/

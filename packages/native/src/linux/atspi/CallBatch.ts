@@ -62,7 +62,7 @@ export class CallBatch {
     try {
       if (peer.unanswered > mostUnanswered && peer.silentMs >= silenceMs) calls.stopAsSilent()
       else calls.check(true)
-      return await work(calls)
+      return await peer.activity.excusing(() => work(calls))
     } finally {
       clearTimeout(calls.timer)
       deadline.signal.removeEventListener("abort", check)

@@ -1,3 +1,5 @@
+import { Activity } from "../apps/Activity.js"
+import * as Processes from "../apps/Processes.js"
 import { Connection, type Pending } from "../dbus/Connection.js"
 import * as Log from "../io/Log.js"
 import * as NativeRole from "./NativeRole.js"
@@ -12,6 +14,7 @@ interface Identity {
 /** One connection to the accessibility bus, which may or may not be an app. */
 export class Peer {
   readonly root: Reference
+  readonly activity: Activity
   /**
    * What the connection has turned out to be. One that has "refused" may yet become an app, since an app connects
    * before it publishes anything.
@@ -34,6 +37,7 @@ export class Peer {
     private readonly life: AbortSignal,
   ) {
     this.root = { owner: name, path: rootPath }
+    this.activity = new Activity(() => Processes.mainThreadCpuMs(pid))
     this.introduce()
   }
 

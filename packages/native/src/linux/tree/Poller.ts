@@ -1,8 +1,9 @@
 /** Notices what a toolkit does not announce, by asking again about the containers that the latest reads met. */
 import type { WindowFacts } from "deskwait/port"
+import * as Arr from "effect/Array"
 import { CallBatch } from "../atspi/CallBatch.js"
 import type { Peer } from "../atspi/Peer.js"
-import { Accessible, type Reference } from "../atspi/Protocol.js"
+import { Accessible, isReal, type Reference } from "../atspi/Protocol.js"
 import { Drawings } from "../hints/Drawings.js"
 import { Deadline, silenceMs } from "../io/Deadline.js"
 import type { Node } from "../node/Node.js"
@@ -17,8 +18,10 @@ const shortestRestMs = 50
  */
 const restPerCost = { least: 15, most: 60, growsEveryMs: 100 }
 const longestRestMs = 2_000
-/** A change that is covered or scrolled away is not drawn, so a window that draws nothing is still asked this often. */
+/** A change that is covered or scrolled away is not drawn, so an app that works and draws nothing is asked this often. */
 const undrawnRestMs = 1_000
+/** How often to see whether an idle app has begun to work, where no drawing would tell. */
+const idleRestMs = 40
 const mostRoots = 16
 const mostRows = 200
 
@@ -35,16 +38,25 @@ export const remember = (peer: Peer, root: Node, met: Met) => {
   for (const poller of pollersOf.get(peer) ?? []) poller.remember(root, met)
 }
 
-const hasChanged = async (node: Node, calls: CallBatch) => {
+/** The children that a container has gained, if that is all. Naming those spares the next look a read of the others. */
+const gained = (before: ReadonlyArray<Reference>, now: ReadonlyArray<Reference> = []) => {
+  const known = new Set(before.map(({ path }) => path))
+  const [added, kept] = Arr.partition(now, ({ path }) => known.has(path))
+  return Children.areSame(kept, before) && added.every(isReal) ? added : undefined
+}
+
+/** Where a container has changed since it was read, if anywhere. */
+const changesIn = async (node: Node, calls: CallBatch): Promise<ReadonlyArray<Reference>> => {
   if (!node.isManaged && node.listed?.length) {
-    return !Children.areSame(await calls.ask(node.at, Accessible.children), node.listed)
+    const listed = await calls.ask(node.at, Accessible.children)
+    return Children.areSame(listed, node.listed) ? [] : (gained(node.listed, listed) ?? [node.at])
   }
   const rows = node.children.slice(0, mostRows).flatMap((row) => (row?.details.title === undefined ? [] : [row]))
   const [count, ...names] = await Promise.all([
     calls.ask(node.at, Accessible.childCount),
     ...rows.map(({ at }) => calls.ask(at, Accessible.name)),
   ])
-  return count !== node.count || rows.some(({ details }, index) => details.title !== names[index])
+  return count !== node.count || rows.some(({ details }, index) => details.title !== names[index]) ? [node.at] : []
 }
 
 /** The cheapest of the last few rounds counts, so that one stall of the app does not slow the poller. */
@@ -59,7 +71,7 @@ class Poller {
   private readonly drawings: Drawings
   /** Ends the wait for the next round. */
   private wake = () => {}
-  private readAt = 0
+  private isStirred = false
   private stirredAt = performance.now()
 
   constructor(
@@ -69,6 +81,7 @@ class Poller {
     private readonly signal: AbortSignal,
   ) {
     this.drawings = new Drawings(session, () => this.stir(), signal)
+    signal.addEventListener("abort", () => this.wake())
   }
 
   remember({ at }: Node, met: Met) {
@@ -76,43 +89,46 @@ class Poller {
     // soon.
     if (!this.roots.delete(at.path)) this.stir()
     this.roots.set(at.path, met)
-    this.readAt = performance.now()
     for (const oldest of [...this.roots.keys()].slice(0, -mostRoots)) this.roots.delete(oldest)
   }
 
   /**
-   * Checks the containers after each drawing in their windows. Where drawings can't be followed, as on Wayland, it
-   * checks them after every rest.
+   * Checks the containers after each drawing in their windows, and whenever the app has done anything else. Where
+   * drawings can't be followed, as on Wayland, the latter is all there is to go by, so it is looked for more often.
    */
   async run() {
     const forever = Deadline.none(this.signal)
+    const { activity } = this.peer
     let costs: Array<number> = []
     while (forever.leftMs > 0) {
-      const woken = new Promise<true>((resolve) => {
-        this.wake = () => resolve(true)
-      })
-      const willBeWoken = await forever.race(this.expectDrawing())
+      this.isStirred = false
+      const isDrawingFollowed = await forever.race(this.expectDrawing())
+      const activeAt = activity.lastAt
       const began = performance.now()
       if (this.roots.size > 0) {
         await CallBatch.run(this.peer, new Deadline(silenceMs, this.signal), (calls) => this.round(calls))
         costs = [...costs.slice(-2), performance.now() - began]
       }
       await forever.pause(restAfter(costs, performance.now() - this.stirredAt))
-      if (willBeWoken) await this.restUntil(woken, forever)
+      const hasWorked = () => activity.lastAt !== activeAt
+      if (isDrawingFollowed || !hasWorked()) await this.doze(hasWorked, isDrawingFollowed ? undrawnRestMs : idleRestMs)
     }
   }
 
   private stir() {
+    this.isStirred = true
     this.stirredAt = performance.now()
     this.wake()
   }
 
-  /** Rests until it is woken, or until no round and no read has asked the app for `undrawnRestMs`. */
-  private async restUntil(woken: Promise<true>, forever: Deadline) {
-    for (let restMs = undrawnRestMs; restMs > 0 && forever.leftMs > 0; ) {
-      if (await forever.race(woken, restMs)) return
-      restMs = Math.floor(this.readAt + undrawnRestMs - performance.now())
-    }
+  /** Rests until it is stirred or stopped, or until one of its periodic checks finds that the app has worked. */
+  private async doze(hasWorked: () => boolean, everyMs: number) {
+    if (this.isStirred || this.signal.aborted) return
+    const checks = setInterval(() => hasWorked() && this.wake(), everyMs)
+    await new Promise<void>((resolve) => {
+      this.wake = resolve
+    })
+    clearInterval(checks)
   }
 
   private async expectDrawing() {
@@ -127,12 +143,12 @@ class Poller {
    */
   private round(calls: CallBatch) {
     const check = async ([root, met]: [string, Met]) => {
-      const changes = await Promise.all(met.containers.map((node) => hasChanged(node, calls)))
-      if (calls.gap !== undefined || !changes.includes(true)) return
+      const changes = (await Promise.all(met.containers.map((node) => changesIn(node, calls)))).flat()
+      if (calls.gap !== undefined || changes.length === 0) return
       // A read has ended meanwhile. It may have begun before the change, so the next round checks what it met.
       if (this.roots.get(root) !== met) return this.stir()
       this.roots.delete(root)
-      for (const { at } of met.containers.filter((_, index) => changes[index])) this.onChange(at)
+      for (const at of changes) this.onChange(at)
     }
     return Promise.all([...this.roots].map(check))
   }

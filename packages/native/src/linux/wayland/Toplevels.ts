@@ -1,5 +1,5 @@
 /** Turns a compositor's windows into the port's, and pairs them with their frames. */
-import type { AppFacts, Gap, Reading, WindowFacts } from "deskwait/port"
+import type { AppFacts, Gap, Reading, WindowFacts, WindowsQuery } from "deskwait/port"
 import * as Processes from "../apps/Processes.js"
 import type { Frame } from "../atspi/Frames.js"
 import type { Peer } from "../atspi/Peer.js"
@@ -31,10 +31,13 @@ export class Toplevels {
     apps: ReadonlyArray<AppFacts>,
     peers: ReadonlyArray<Peer>,
     deadline: Deadline,
+    { ignoresDialogs }: WindowsQuery,
   ): Promise<Reading<ReadonlyArray<WindowFacts>>> {
     for (const key of this.kinds.keys()) if (!layout.toplevels.some((each) => each.key === key)) this.kinds.delete(key)
     const asked = apps.map(async ({ pid }): Promise<Reading<ReadonlyArray<WindowFacts>>> => {
       const hasAny = layout.toplevels.some((each) => each.pid === pid)
+      // An app answers nothing while it draws a new window for the first time.
+      if (hasAny && ignoresDialogs) return { value: [], gaps: [] }
       const isKnown = hasAny && this.of(layout, pid).every(({ key }) => this.kinds.has(key))
       const own = isKnown ? [] : peers.filter((peer) => peer.pid === pid)
       const { gaps, value } = await AppFrames.ofAll(own, deadline.atMost(framesWithinMs))

@@ -1,4 +1,4 @@
-import type { AppFacts, Reading, WindowFacts } from "deskwait/port"
+import type { AppFacts, Reading, WindowFacts, WindowsQuery } from "deskwait/port"
 import type { Apps } from "../apps/Apps.js"
 import type { Deadline } from "../io/Deadline.js"
 import type { Session } from "../Session.js"
@@ -22,9 +22,9 @@ export class Windows {
     private readonly apps: Apps,
   ) {}
 
-  async list(apps: ReadonlyArray<AppFacts>, deadline: Deadline): Promise<Listing> {
+  async list(apps: ReadonlyArray<AppFacts>, deadline: Deadline, query: WindowsQuery = {}): Promise<Listing> {
     const [{ gaps, value }, lock] = await Promise.all([
-      this.withDialogs(apps, deadline),
+      this.withDialogs(apps, deadline, query),
       this.session.lock()?.then((found) => found.gaps(deadline)),
     ])
     return { value, gaps: [...(lock ?? []), ...gaps] }
@@ -39,13 +39,15 @@ export class Windows {
    * A portal's file dialog is drawn by another process, but to the user it belongs to the app that asked for it. So it
    * is listed under that app.
    */
-  private async withDialogs(apps: ReadonlyArray<AppFacts>, deadline: Deadline): Promise<Listing> {
-    const { gaps, value, wayland } = await this.own(apps, deadline)
+  private async withDialogs(apps: ReadonlyArray<AppFacts>, deadline: Deadline, query: WindowsQuery): Promise<Listing> {
+    const { gaps, value, wayland } = await this.own(apps, deadline, query)
     const loans = (await wayland?.loans(apps, deadline)) ?? { value: [], gaps: [] }
+    // A lender's dialogs have to be told from its own windows.
+    if (query.ignoresDialogs && loans.value.length > 0) return this.withDialogs(apps, deadline, {})
     const isAsked = (pid: number) => apps.some((app) => app.pid === pid)
     const lenders = new Set(loans.value.map(({ host }) => host))
     const hosts = [...lenders].filter((pid) => !isAsked(pid)).map((pid) => this.apps.factsOf(pid))
-    const hosted = hosts.length > 0 ? await this.own(hosts, deadline) : { value: [], gaps: [] }
+    const hosted = hosts.length > 0 ? await this.own(hosts, deadline, query) : { value: [], gaps: [] }
     const all = [...hosted.value, ...value.filter(({ id }) => !hosted.value.some((window) => window.id === id))]
 
     // X lists the portals' windows whether or not they were asked for.
@@ -59,6 +61,7 @@ export class Windows {
   private async own(
     apps: ReadonlyArray<AppFacts>,
     deadline: Deadline,
+    query: WindowsQuery,
   ): Promise<Listing & { wayland?: Wayland | undefined }> {
     const { session } = this
     const x = await session.x.use(deadline, (server) => XWindows.list(server, apps))
@@ -67,7 +70,7 @@ export class Windows {
     if (session.env.DISPLAY && x.problem) return partial(x.problem)
     const { elsewhere = apps, strangers = [], windows = [] } = x.value ?? {}
     const wayland = await session.wayland(x.value?.server)
-    const { gaps, value } = await this.beyondX(wayland, apps, elsewhere, strangers, deadline)
+    const { gaps, value } = await this.beyondX(wayland, apps, elsewhere, strangers, deadline, query)
     // X and Wayland each order only their own windows, so the list that has the active window goes first.
     const isFront = windows.some(({ isKey }) => isKey) || !value.some(({ isKey }) => isKey)
     return { value: isFront ? [...windows, ...value] : [...value, ...windows], gaps, wayland }
@@ -79,13 +82,14 @@ export class Windows {
     elsewhere: ReadonlyArray<AppFacts>,
     strangers: ReadonlyArray<Window>,
     deadline: Deadline,
+    query: WindowsQuery,
   ): Promise<Listing> {
     const { problem, value: layout } = (await wayland?.layout(deadline)) ?? {}
     if (problem !== undefined) return partial(problem)
     if (layout === undefined && elsewhere.length === 0) return { value: [], gaps: [] }
     const bus = await this.session.bus.use(deadline, (server) => server.list(deadline))
     const peers = bus.value ?? []
-    if (wayland && layout) return wayland.toplevels.list(layout, apps, peers, deadline)
+    if (wayland && layout) return wayland.toplevels.list(layout, apps, peers, deadline, query)
     if (wayland && bus.problem) return partial(bus.problem)
 
     const asked = peers.filter(({ pid }) => elsewhere.some((app) => app.pid === pid))

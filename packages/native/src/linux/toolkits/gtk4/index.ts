@@ -27,8 +27,8 @@ const current: Toolkit = {
   hasNoScreenPositions: true,
   // A widget in an insensitive container still says that it is sensitive.
   keepsChildrenEnabled: true,
-  // In 4.8, adding a widget or a row brings no event. In 4.18 it does, but showing a widget for the first time does
-  // not.
+  // In 4.8, adding a widget or a row brings no event. In 4.18 it does, but showing a widget that came hidden inside
+  // another does not.
   isSilent: true,
   input: async () => (await import("./input/index.js")).current,
 }
