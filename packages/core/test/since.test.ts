@@ -221,3 +221,15 @@ it.effect(
     expect(yield* tearing(both)).toMatchObject({ removed: [], state: expect.not.stringContaining("Saving") })
   }),
 )
+
+it.effect(
+  "a state, and what has changed since, read only the fields that their lines show",
+  scripted(function* () {
+    yield* launch(button("Save"))
+    const asked = new Set()
+    const noting = withTrees((tree, { fields }) => asked.add(fields.join()) && tree)
+    const state = (request) => call("get_app_state", { ...request, screenshot: false })
+    yield* noting(Effect.flatMap(state(editor), ({ snapshot_id }) => state({ since: snapshot_id })))
+    expect([...asked]).toEqual(["title,value,identifier"])
+  }),
+)

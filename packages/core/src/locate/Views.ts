@@ -8,7 +8,7 @@ import type { ContainersFound, Resolver } from "./Resolver.js"
 import * as Search from "./Search.js"
 import type { ScopeSource } from "./Snapshots.js"
 
-/** One window or scope with every field of every element, as far as it could be read. */
+/** One window or scope with every element, as far as it could be read. */
 export interface View {
   readonly target: Target
   readonly window: WindowFacts | undefined
@@ -21,11 +21,15 @@ export interface View {
   readonly open: ReadonlyArray<WindowFacts>
 }
 
-export const read = ({ reader, scopeSource, target }: Resolver, look: Look, containers: ContainersFound) =>
+export const read = (
+  { reader, scopeSource, target }: Resolver,
+  look: Look,
+  containers: ContainersFound,
+  fields = Elements.allFields,
+) =>
   Effect.gen(function* () {
     const [container] = containers.value
-    const tree =
-      container && Elements.trusted(yield* Search.read(reader, look, container, { fields: Elements.allFields }))
+    const tree = container && Elements.trusted(yield* Search.read(reader, look, container, { fields }))
     const gaps = [...containers.gaps, ...(tree?.gaps ?? []), ...Elements.gapsOf(Elements.flatten(tree?.root))]
     const reading = { windows: container && tree ? [{ container, ...tree }] : [], gaps: containers.gaps }
     const open = containers.windows.all

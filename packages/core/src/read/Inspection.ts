@@ -72,7 +72,7 @@ export const take = (target: Target, style: Listing.Style, wantsPicture?: boolea
       (resolver, look) =>
         resolver.containers(look, "one").pipe(
           Effect.flatMap(required),
-          Effect.flatMap((containers) => Views.read(resolver, look, containers)),
+          Effect.flatMap((containers) => Views.read(resolver, look, containers, Listing.fieldsFor(style))),
           Effect.flatMap((view) => ofView(view, style, wantsPicture)),
         ),
       ms,

@@ -1,5 +1,5 @@
 import * as Elements from "../match/Elements.js"
-import type { Element, Reading } from "../port/index.js"
+import type { Element, Field, Reading } from "../port/index.js"
 import * as Compare from "../text/Compare.js"
 import * as Quote from "../text/Quote.js"
 
@@ -14,6 +14,10 @@ export interface Row {
 
 /** A compact listing is text for a model to read, so it also leaves out empty cells and generated identifiers. */
 export type Style = "full" | "compact"
+
+/** What has to be read for a listing. A compact one shows no bounds, which are costly in a browser. */
+export const fieldsFor = (style: Style): ReadonlyArray<Field> =>
+  style === "full" ? Elements.allFields : ["title", "value", "identifier"]
 
 /** Whether a toolkit made up this identifier. Qt 6 gives every widget the path of class and object names down to it. */
 export const isGenerated = (identifier: string) =>

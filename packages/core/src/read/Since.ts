@@ -197,7 +197,7 @@ export const track = (
         const { value: open } = yield* resolver.windows(look)
         const home = open.find(({ id }) => id === (named ?? id))
         const meant = home === undefined ? [] : withOwner(home, open)
-        const reading = yield* Comparison.read(resolver, look, ({ id }) => meant.includes(id))
+        const reading = yield* Comparison.read(resolver, look, "compact", ({ id }) => meant.includes(id))
         const where = { ...app, pid: home?.pid ?? app.pid ?? 0, window: home?.id ?? named ?? 0 }
         return Baseline.of(where, reading, open, numbering)
       }),

@@ -4,19 +4,24 @@ import type { Resolver } from "../locate/Resolver.js"
 import * as Search from "../locate/Search.js"
 import * as Elements from "../match/Elements.js"
 import type { WindowFacts } from "../port/index.js"
-import type * as Listing from "../read/Listing.js"
+import * as Listing from "../read/Listing.js"
 import * as Moment from "../wait/Moment.js"
 import type { Look } from "../wait/Probe.js"
 import * as Difference from "./Difference.js"
 import * as LostPages from "./LostPages.js"
 
-/** Every field of every element, in those of the target's containers that are followed. */
-export const read = (resolver: Resolver, look: Look, isFollowed: (window: WindowFacts) => boolean) =>
+/** Every element, in those of the target's containers that are followed. */
+export const read = (
+  resolver: Resolver,
+  look: Look,
+  style: Listing.Style,
+  isFollowed: (window: WindowFacts) => boolean,
+) =>
   Effect.gen(function* () {
     const containers = yield* resolver.containers(look, "every")
     const followed = containers.value.filter(({ window }) => isFollowed(window))
     const windows = yield* Search.inEach(followed, (container) =>
-      Effect.map(Search.readWhole(resolver.reader, look, container, { fields: Elements.allFields }), (read) => ({
+      Effect.map(Search.readWhole(resolver.reader, look, container, { fields: Listing.fieldsFor(style) }), (read) => ({
         ...read,
         ...Elements.trusted(read.tree),
       })),
@@ -37,7 +42,7 @@ export const make = (resolver: Resolver, style: Listing.Style, isFollowed: (wind
 
   const compareOnce = (look: Look, memory: Difference.Memory) =>
     Effect.gen(function* () {
-      const reading = yield* read(resolver, look, isFollowed)
+      const reading = yield* read(resolver, look, style, isFollowed)
       const difference = Difference.between(memory, reading, style)
       return { reading, difference, ...(yield* judgePages(look, reading.windows, difference.missing)) }
     })
