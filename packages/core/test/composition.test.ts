@@ -282,7 +282,8 @@ describe("a dialog", () => {
       scripted(function* () {
         const app = yield* launch()
         yield* app.open({ title: "Open File", dialogOf: "main", children: [{ role: "group", ...blind }] })
-        for (const result of [yield* waitFor({ until: "dialog_appears" }), yield* call("desktop_dialog", editor)]) {
+        const waited = yield* finish(waitFor({ until: "dialog_appears" }))
+        for (const result of [waited, yield* call("desktop_dialog", editor)]) {
           expect((result.match ?? result).dialogs).toMatchObject([{ buttons: [] }])
           expect(result).toMatchObject({
             gaps: [{ reason: "no_accessibility" }],

@@ -29,3 +29,13 @@ describe("a dialog that is there before its content", () => {
     }),
   )
 })
+
+it.effect(
+  "the button inside a drop-down is not one of a dialog's",
+  scripted(function* () {
+    const app = yield* launch()
+    const filter = { role: "combo_box", title: "PGN files", children: [button("(None)")] }
+    yield* app.open({ title: "Open", dialogOf: "main", children: [filter, button("Cancel")] })
+    expect(yield* wait(Until.dialogAppears(app))).toMatchObject([{ buttons: [{ title: "Cancel" }] }])
+  }),
+)

@@ -78,6 +78,12 @@ const staticTexts = (element: Element): ReadonlyArray<string> => {
   return element.role === "tab" && inside[0] === element.title ? inside.slice(1) : inside
 }
 
+/** The button that opens a drop-down is a part of it, and GTK may name it after nothing that is shown. */
+const buttonsIn = (element: Element): ReadonlyArray<Element> =>
+  element.role === "combo_box"
+    ? []
+    : [...(element.role === "button" ? [element] : []), ...element.children.flatMap(buttonsIn)]
+
 export const shape = (
   { root: ref, window }: DialogContainer,
   root: Element | undefined,
@@ -86,8 +92,6 @@ export const shape = (
   const most = extent === "whole" ? undefined : mostListed
   const label = (text: string | undefined) => ToResult.label(text, extent)
   const elements = Elements.flatten(root)
-  const withRole = (roles: ReadonlyArray<Role.Role>) =>
-    elements.filter(({ role }) => roles.includes(role)).slice(0, most)
   const isNative = ref === undefined
   return {
     window_id: window.id,
@@ -97,26 +101,30 @@ export const shape = (
     is_modal: (isNative && window.dialog?.isModal === true) || (root !== undefined && Elements.is(root, "modal")),
     is_file_dialog: root !== undefined && Elements.is(root, "file_dialog"),
     bounds: isNative ? window.bounds : ToResult.bounds(window, root),
-    buttons: withRole(["button"])
+    buttons: (root === undefined ? [] : buttonsIn(root))
       .filter(({ title }) => label(title))
+      .slice(0, most)
       .map((button) => ({
         title: label(button.title) ?? "",
         is_enabled: Elements.is(button, "enabled"),
         is_default: Elements.is(button, "default"),
       })),
-    text_fields: withRole(fieldRoles).map((field) => ({
-      title: label(field.title) ?? "",
-      value: ToResult.value(field, extent),
-    })),
+    text_fields: elements
+      .filter(({ role }) => fieldRoles.includes(role))
+      .slice(0, most)
+      .map((field) => ({
+        title: label(field.title) ?? "",
+        value: ToResult.value(field, extent),
+      })),
     static_texts: (root === undefined ? [] : staticTexts(root)).flatMap((text) => label(text) || []).slice(0, most),
   }
 }
 
 /** Whether a dialog publishes nothing but empty containers, and a gap says that there is more to it. */
 const isUnbuilt = ({ root }: Tree) => {
-  const elements = Elements.flatten(root)
-  const isEmpty = elements.slice(1).every(Elements.isMereFrame)
-  return root === undefined || (isEmpty && Elements.gapsOf(elements).length > 0)
+  const inside = Elements.flatten(root).slice(1)
+  const hasMore = Boolean(root?.gaps?.length) || Elements.gapsOf(inside).some(Gaps.isLasting)
+  return root === undefined || (hasMore && inside.every(Elements.isMereFrame))
 }
 
 /**
