@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from "vitest"
+import { signal } from "../../../../scripts/lib/processes.mjs"
 import { Devices } from "../../src/linux/input/devices/Devices.js"
 import { Logged, type Program } from "./Logged.js"
 import { aButton, aText, fixture, type Json, patiently, python, Room } from "./Room.js"
@@ -317,6 +318,24 @@ describe.each(Object.entries(programs))("in %s", (toolkit, program) => {
     })
 
     it("the pointer keeps off a tab's close button", async () => {
+      await click({ role: "tab", title: "a" }, { clicks: 2 })
+      await app.got("document 0 double-clicked")
+    })
+
+    it.each([75, 600])("a double click stays one while the window manager lags by %i ms", async (lagMs) => {
+      const { windowManager } = room.desktop.pids
+      const goOn = () => signal(windowManager, "SIGCONT")
+      const { click: send } = Devices.prototype
+      const lagging = vi.spyOn(Devices.prototype, "click").mockImplementation(async function (point, aim) {
+        const isThere = async () => {
+          const answer = await aim.isThere()
+          signal(windowManager, "SIGSTOP")
+          setTimeout(goOn, lagMs)
+          return answer
+        }
+        return send.call(this, point, { ...aim, isThere })
+      })
+      room.afterTest(() => lagging.mockRestore())
       await click({ role: "tab", title: "a" }, { clicks: 2 })
       await app.got("document 0 double-clicked")
     })

@@ -114,8 +114,8 @@ export const xtest = (opcode: number, root: number) => {
   return {
     keyDown: (keycode: number) => fake(Fake.keyDown, keycode),
     keyUp: (keycode: number) => fake(Fake.keyUp, keycode),
-    buttonDown: (button: number, afterMs: number) => fake(Fake.buttonDown, button, 0, afterMs),
-    buttonUp: (button: number, afterMs: number) => fake(Fake.buttonUp, button, 0, afterMs),
+    buttonDown: (button: number, afterMs = 0) => fake(Fake.buttonDown, button, 0, afterMs),
+    buttonUp: (button: number, afterMs = 0) => fake(Fake.buttonUp, button, 0, afterMs),
     move: ({ x, y }: Point) => fake(Fake.motion, 0, pair(x, y)),
   }
 }

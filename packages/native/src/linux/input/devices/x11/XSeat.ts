@@ -6,24 +6,22 @@ import { Deadline } from "../../../io/Deadline.js"
 import * as Log from "../../../io/Log.js"
 import * as Reads from "../../../x11/Requests.js"
 import type { Target } from "../Devices.js"
-import { clickPace, type Keyboard, type Obstacle, type Pointer, type Seat, type Spot } from "../Seat.js"
+import type { Keyboard, Obstacle, Pointer, Seat } from "../Seat.js"
 import { modifierKeysyms, type Stroke } from "../Strokes.js"
 import { Client } from "./Client.js"
 import * as Layout from "./Layout.js"
 import * as Requests from "./Requests.js"
 import { type Xkb, xkb } from "./Xkb.js"
+import { type Commands, XPointer } from "./XPointer.js"
 import { XWindow } from "./XWindow.js"
 
-const buttons = { left: 1, middle: 2, right: 3 }
-const Wheel = { up: 4, down: 5, left: 6, right: 7 }
 /** Every modifier but Mod2, which is Num Lock and changes no key that we press. */
 const allButNumLock = 0xef
 /** How long an interrupted action waits for the app to read its last keys, before their meanings are taken back. */
 const lastKeysWithinMs = 500
 
-type Commands = ReadonlyArray<Requests.Command>
-
 class XTest {
+  readonly pointer: Pointer
   private hasTyped = false
 
   constructor(
@@ -31,19 +29,12 @@ class XTest {
     private readonly window: XWindow,
     private readonly fake: Requests.Xtest,
     private readonly xkb: Xkb,
-  ) {}
+    deadline: Deadline,
+  ) {
+    this.pointer = new XPointer(client, window, fake, this.send.bind(this), deadline)
+  }
 
   readonly keyboard: Keyboard = { isAtomic: true, prepare: (strokes, later) => this.prepare(strokes, later) }
-
-  readonly pointer: Pointer = {
-    move: (spot) => this.send(() => this.isCovered(spot), [this.fake.move(spot)]),
-    click: (spot, button, clicks) => this.pressButtons(spot, Array(clicks).fill(buttons[button]), clickPace),
-    wheel: (spot, dx, dy) =>
-      this.pressButtons(spot, [
-        ...Array(Math.abs(dy)).fill(dy < 0 ? Wheel.up : Wheel.down),
-        ...Array(Math.abs(dx)).fill(dx < 0 ? Wheel.left : Wheel.right),
-      ]),
-  }
 
   /** An app looks a key up when it reads the event, so a lent key must keep its meaning until then. */
   async takeBackKeys(wasInterrupted: boolean) {
@@ -122,34 +113,6 @@ class XTest {
     return { length: places.length, send: () => this.send(check, events) }
   }
 
-  private async isCovered(spot: Spot) {
-    const screen = await this.client.get(Reads.geometry(this.client.x.root))
-    const isOnScreen = spot.x >= 0 && spot.y >= 0 && spot.x < screen.width && spot.y < screen.height
-    return isOnScreen ? this.window.isCovered(spot) : "that point is off the screen"
-  }
-
-  private async pressButtons(spot: Spot, meanings: ReadonlyArray<number>, pace = { betweenMs: 0, holdMs: 0 }) {
-    const { client, fake } = this
-    const mapped = await client.get(Requests.buttonMeanings)
-    const events = meanings.flatMap((meaning, index) => {
-      const button = mapped.indexOf(meaning) + 1 || meaning
-      return [fake.buttonDown(button, index === 0 ? 0 : pace.betweenMs), fake.buttonUp(button, pace.holdMs)]
-    })
-    // While the server is held, no window manager can pass a press on, and so the app would not see that it lasts.
-    const afterwards = pace.holdMs > 0 ? events.splice(1) : []
-    // The user may have moved the pointer since we did.
-    const { x, y } = await client.get(Requests.pointerPlace(client.x.root))
-    const back = x === spot.x && y === spot.y ? [] : [fake.move(spot)]
-    const obstacle = await this.send(() => this.isCovered(spot), [...back, ...events], afterwards)
-    // A window manager holds each press back until it has seen it. Wait for that, or the ping that `landed` sends would
-    // reach the app before the presses do.
-    for (let press = 0; obstacle === undefined && press < meanings.length; press++) {
-      if (!(await client.get(Requests.isGrabbed("pointer", client.helper)))) break
-      await this.window.managerCaughtUp()
-    }
-    return obstacle
-  }
-
   /**
    * Sends events if `check` finds no obstacle, with no modifier in effect. Caps Lock is turned off and on again in the
    * same write. A key that is held is released and not pressed again, since it would stick if the user had let go.
@@ -185,7 +148,7 @@ export const open = async ({ deadline, session, window: { id } }: Target): Promi
   const connect = async () => {
     const [test, keys] = await Promise.all(["XTEST", "XKEYBOARD"].map((name) => client.get(Reads.extension(name))))
     if (!test || !keys || !(await client.get(xkb(keys).greet))) return undefined
-    return new XTest(client, window, Requests.xtest(test, client.x.root), xkb(keys))
+    return new XTest(client, window, Requests.xtest(test, client.x.root), xkb(keys), deadline)
   }
   let connecting: Promise<XTest | undefined> | undefined
   const devices = () => (connecting ??= connect())
