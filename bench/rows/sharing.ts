@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises"
+import type { LinuxApp } from "../../test/support/linux-apps.js"
 import type { Contender } from "../Contender.js"
 import { atMost, median } from "../Figure.js"
 import type { Row } from "../Rig.js"
@@ -24,10 +25,18 @@ const callsOf = async (contender: Contender, pid: number, waits: number) => {
   return calls
 }
 
+/** An idle app is not searched, and there would be no calls to share. So this keeps it working, with no change. */
+const whileBusy = async <A>(app: LinuxApp, work: Promise<A>) => {
+  const busy = setInterval(() => app.presses(), 20)
+  return work.finally(() => clearInterval(busy))
+}
+
 export const sharing: Row = async (rig) => {
-  return rig.withApp("gtk3", smallWindow, async ({ pid }) => {
-    const one = await rig.interleave({ deskwait: 5 }, (contender) => callsOf(contender, pid, 1))
-    const results = await rig.interleave({ deskwait: 5 }, (contender) => callsOf(contender, pid, 50))
+  return rig.withApp("gtk3", smallWindow, async (app) => {
+    const callsBy = (waits: number) =>
+      rig.interleave({ deskwait: 5 }, (contender) => whileBusy(app, callsOf(contender, app.pid, waits)))
+    const one = await callsBy(1)
+    const results = await callsBy(50)
     return [
       {
         work: "Calls by 50 waits in 5 s",
