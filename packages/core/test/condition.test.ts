@@ -2,14 +2,12 @@ import * as OldSchema from "@effect/schema/Schema"
 import { describe, expect, it } from "@effect/vitest"
 import { Act, Condition, Until, wait } from "deskwait"
 import { TestDesktop } from "deskwait/testing"
-import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import * as Tracer from "effect/Tracer"
-import { aButton, button, call, editor, finish, label, later, launch, scripted, waitFor } from "./support.js"
+import { aButton, button, call, editor, finish, label, later, launch, scripted, timed, waitFor } from "./support.js"
 
-const timed = (effect) => finish(Effect.zip(effect, Clock.currentTimeMillis))
 const own = (check, more = {}) => Condition.make({ description: "it is so", check, ...more })
 const progress = { role: "progress_bar", any: true }
 

@@ -1,10 +1,7 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Until, wait } from "deskwait"
-import * as Clock from "effect/Clock"
-import * as Effect from "effect/Effect"
-import { button, finish, later, launch, scripted } from "./support.js"
+import { button, later, launch, scripted, timed } from "./support.js"
 
-const timed = (effect) => finish(Effect.zip(effect, Clock.currentTimeMillis))
 const blank = { id: "frame", role: "group", unpublished: "no_accessibility" }
 
 describe("a dialog that is there before its content", () => {

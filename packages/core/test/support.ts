@@ -56,6 +56,9 @@ export const finish = (effect, ms = 60_000) =>
     return yield* Fiber.join(fiber)
   })
 
+/** What an effect gives, and the time on the test clock when it does. */
+export const timed = (effect) => finish(Effect.zip(effect, Clock.currentTimeMillis))
+
 /** How a wait ends: the time that it took to match, or else the reasons of its gaps. */
 export const ending = (condition, options?) =>
   Effect.flatMap(Clock.currentTimeMillis, (began) =>

@@ -25,8 +25,8 @@ export const compare = (sought: Word, actual: Word): { why: string; rank: number
   const allowed = Math.min(4, Math.max(1, Math.floor(a.length / 3)))
   const edits = Math.abs(a.length - b.length) > allowed || a.length > 200 ? allowed + 1 : slips(a, b)
   if (edits <= allowed && edits < a.length) return { why: "a close spelling", rank: 2 + edits }
-  if (actual.asLabel.includes(sought.asLabel)) return { why: "contains it", rank: 4 }
-  if (b.includes(a)) return { why: "contains it in another case", rank: 4 }
+  if (b.includes(a))
+    return { why: actual.asLabel.includes(sought.asLabel) ? "contains it" : "contains it in another case", rank: 4 }
   return b.length > 2 && b.length * 2 >= a.length && a.includes(b) ? { why: "a part of it", rank: 8 } : undefined
 }
 
