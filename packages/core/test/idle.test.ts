@@ -57,11 +57,23 @@ describe("an idle app", () => {
   )
 
   it.effect(
-    "is searched in a window that has opened",
-    unannounced(function* () {
+    "is searched as soon as a hint tells of a new window",
+    scripted(function* () {
       const app = yield* launch()
       yield* later(1000, app.open({ title: "Other", children: [button("Save")] }))
-      expect(yield* working(never)(ending(Until.elementAppears(app, aButton("Save"))))).toBe(1625)
+      expect(yield* working(never)(ending(Until.elementAppears(app, aButton("Save"))))).toBe(1000)
+    }),
+  )
+
+  it.effect(
+    "has its windows listed no more often than it is searched",
+    unannounced(function* () {
+      const app = yield* launch()
+      const listings = []
+      const note = Effect.map(Clock.currentTimeMillis, (now) => listings.push(now))
+      const listed = tampered(({ windows }) => ({ windows: (...query) => Effect.zipRight(note, windows(...query)) }))
+      yield* working(never)(listed(ending(Until.elementAppears(app, aButton("Save")))))
+      expect(listings).toEqual([0, 6157, 10_000])
     }),
   )
 

@@ -28,13 +28,15 @@ export interface Examined<A> {
 
 export type Examine<A> = (look: Look, containers: Resolver.ContainersFound) => Effect.Effect<Examined<A>, DesktopError>
 
+export type Judge<A> = (
+  look: Look,
+  containers: Resolver.ContainersFound,
+) => Effect.Effect<Verdict.Verdict<A>, DesktopError>
+
 const windowOpened: Gap = { reason: "incomplete_read", detail: "a window opened during the look" }
 
-/**
- * Makes the look function for one wait. It remembers where each find lay, and confirms each miss that would end the
- * wait.
- */
-export const make = <A>(resolver: Resolver.Resolver, need: Resolver.Need, examine: Examine<A>) => {
+/** Makes the judge for one wait. It remembers where each find lay, and confirms each miss that would end the wait. */
+export const make = <A>(resolver: Resolver.Resolver, examine: Examine<A>): Judge<A> => {
   const { reader } = resolver
   const place = Places.make(reader)
   const sightings = Sightings.make(reader)
@@ -65,7 +67,7 @@ export const make = <A>(resolver: Resolver.Resolver, need: Resolver.Need, examin
       return { ...Verdict.missed(verdict.seen, doubt ? [doubt.gap] : hiding), gapsElsewhere, lookAgainAt }
     })
 
-  const judge = (look: Look, containers: Resolver.ContainersFound) =>
+  const weigh = (look: Look, containers: Resolver.ContainersFound) =>
     Effect.gen(function* () {
       const examined = yield* examine(look, containers)
       const verdict: Verdict.Verdict<A> = Verdict.isHolds(examined.verdict)
@@ -92,10 +94,9 @@ export const make = <A>(resolver: Resolver.Resolver, need: Resolver.Need, examin
         : after.gaps.filter(({ reason }) => reason === "locked"),
     )
 
-  return (look: Look): Effect.Effect<Verdict.Verdict<A>, DesktopError> =>
+  return (look, containers) =>
     Effect.gen(function* () {
-      const containers = yield* resolver.containers(look, need)
-      const first = yield* judge(look, containers)
+      const first = yield* weigh(look, containers)
       if (containers.value.length === 0 || !couldEndOnAbsence(look, first.verdict)) return first.verdict
 
       // A read that may have been torn is repeated, until one passes with no change announced or texts are seen to
@@ -105,7 +106,7 @@ export const make = <A>(resolver: Resolver.Resolver, need: Resolver.Need, examin
       let mayBeTorn = Tearing.mayBeTorn(first.reads, { wasStirred: reader.wasStirredSince(look.since), lastSeen })
       for (let reads = 1; mayBeTorn && torn.length === 0 && reads < Tearing.mostReads(first.reads); reads++) {
         const again = yield* Moment.afresh(look)
-        const next = yield* judge(again, containers)
+        const next = yield* weigh(again, containers)
         if (!couldEndOnAbsence(look, next.verdict)) return next.verdict
         torn = Tearing.gapsBetween(last.reads, next.reads)
         mayBeTorn = reader.wasStirredSince(again.since)

@@ -154,7 +154,8 @@ export interface DesktopService {
     | undefined
   /**
    * Hints on a topic. The stream emits once when the subscription is live and again after any reconnection, since
-   * changes may have been missed until then. The backend listens only while the stream runs. It never fails.
+   * changes may have been missed until then. For a process it need not, provided that it tells of an earlier exit. The
+   * backend listens only while the stream runs. It never fails.
    */
   readonly changes: (topic: Topic) => Stream.Stream<Hint>
   /**

@@ -46,13 +46,13 @@ export const within = (
     const searchFor = searching(resolver.reader, matcher)
     /** The look as the caller gave it, before its aim is changed below. It decides which fields are read. */
     let asked: Look
-    let latest: { readonly containers: Resolver.ContainersFound; readonly value: ReadonlyArray<Search.Located> }
+    let latest: ReadonlyArray<Search.Located>
 
-    const reachesThreshold = Confirm.make(resolver, "every", (look, containers) =>
+    const reachesThreshold = Confirm.make(resolver, (look, containers) =>
       // A shortcut finds some of the matches, which is no use in counting them.
       Effect.map(searchFor(asked)(Aim.exhaustive(look), containers.value), ({ gaps, reads, ...found }) => {
         const value = distinct(found.value)
-        latest = { containers, value }
+        latest = value
         const all = [...containers.gaps, ...gaps]
         const verdict =
           value.length >= threshold ? Verdict.holds(value, containers.seen, all) : Verdict.missed(containers.seen, all)
@@ -63,8 +63,10 @@ export const within = (
     return (look) =>
       Effect.gen(function* () {
         asked = look
-        const reached = yield* reachesThreshold(most === undefined ? look : Aim.absence(look))
-        const { containers, value } = latest
+        const aimed = most === undefined ? look : Aim.absence(look)
+        const containers = yield* resolver.containers(aimed, "every")
+        const reached = yield* reachesThreshold(aimed, containers)
+        const value = latest
         // A gap that lies away from the known matches may still hide further ones, so it matters to a count.
         const gaps = [...reached.gaps, ...(reached.gapsElsewhere ?? [])]
         const isTooMany = most !== undefined && value.length > most

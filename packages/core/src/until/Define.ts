@@ -33,7 +33,7 @@ export const inTarget = <A>(
   examineWith: (resolver: Resolver.Resolver) => Confirm.Examine<A>,
 ) =>
   define(description, Resolver.open(target), (resolver) =>
-    Confirm.make(resolver, need, Idle.sparing(resolver.reader, examineWith(resolver))),
+    Idle.sparing(resolver, need, Confirm.make(resolver, examineWith(resolver))),
   )
 
 /**

@@ -1,21 +1,20 @@
 /** Spares an idle app the looks of the default schedule, which could only find what the look before them did. */
 import * as Effect from "effect/Effect"
-import type { Examine, Examined } from "../absence/Confirm.js"
-import type { Reader } from "../desktop/Reader.js"
-import type { ContainersFound } from "../locate/Resolver.js"
+import type { Judge } from "../absence/Confirm.js"
+import type { Need, Resolver } from "../locate/Resolver.js"
 import * as Gaps from "../match/Gaps.js"
+import type { WindowFacts } from "../port/index.js"
 import * as Aim from "../wait/Aim.js"
 import * as Moment from "../wait/Moment.js"
 import type { Look } from "../wait/Probe.js"
-import { isSame } from "../wait/Sameness.js"
 import type { Verdict } from "../wait/Verdict.js"
 
 /** A backend can overlook a change that comes while the app is being read, so an idle app is still read this often. */
 const longestRestMs = 5_000
 
 interface Miss<A> {
-  readonly examined: Examined<A>
-  readonly containers: ContainersFound
+  readonly verdict: Verdict<A>
+  readonly windows: ReadonlyArray<WindowFacts>
   /** No reading that it rests on began before this. */
   readonly readFrom: number
 }
@@ -26,31 +25,29 @@ const isPlainMiss = ({ _tag, gaps, lookAgainAt }: Verdict<unknown>) =>
   lookAgainAt === undefined &&
   gaps.every((gap) => Gaps.isStanding(gap) || gap.reason === "truncated_deadline")
 
-const areAlike = (a: ContainersFound, b: ContainersFound) =>
-  a.value.length > 0 && isSame([a.value, a.gaps, a.windows.all], [b.value, b.gaps, b.windows.all])
-
 /**
- * Repeats the latest miss for as long as the app has done nothing. Only a miss that can't end the wait is ever repeated,
- * so this may delay a match, and never gives a verdict.
+ * Makes the look function for one wait. It repeats the latest miss for as long as the app has done nothing and no hint
+ * has come. Only a miss that can't end the wait is ever repeated, so this may delay a match, and never gives a verdict.
  */
-export const sparing = <A>(reader: Reader, examine: Examine<A>): Examine<A> => {
+export const sparing = <A>({ containers, reader }: Resolver, need: Need, judge: Judge<A>) => {
   let miss: Miss<A> | undefined
 
-  const stillStands = ({ containers, readFrom }: Miss<A>, now: ContainersFound) =>
+  const stillStands = ({ readFrom, windows }: Miss<A>) =>
     Effect.gen(function* () {
       const ageMs = (yield* Moment.millis) - readFrom
-      if (ageMs >= longestRestMs || !areAlike(containers, now)) return false
-      return yield* Effect.every(now.value, ({ window }) => Effect.map(reader.idleMs(window), (ms) => ms > ageMs))
+      if (ageMs >= longestRestMs) return false
+      return yield* Effect.every(windows, (window) => Effect.map(reader.idleMs(window), (ms) => ms > ageMs))
     })
 
-  const maySpare = (look: Look) => look.isRoutine === true && !Aim.needs(look).provesMiss
-
-  return (look, containers) =>
+  return (look: Look) =>
     Effect.gen(function* () {
-      if (miss && maySpare(look) && (yield* stillStands(miss, containers))) return miss.examined
-      const examined = yield* examine(look, containers)
+      const { provesMiss } = Aim.needs(look)
+      if (miss && look.isRoutine && !provesMiss && (yield* stillStands(miss))) return miss.verdict
+      const found = yield* containers(look, need)
+      const verdict = yield* judge(look, found)
+      const windows = found.value.map(({ window }) => window)
       const readFrom = Math.min(look.since.ms, look.hintedAt?.trees.ms ?? look.since.ms)
-      miss = isPlainMiss(examined.verdict) ? { examined, containers, readFrom } : undefined
-      return examined
+      miss = !provesMiss && windows.length > 0 && isPlainMiss(verdict) ? { verdict, windows, readFrom } : undefined
+      return verdict
     })
 }

@@ -132,7 +132,7 @@ export class Room {
     )
     const stop = () => Effect.runPromise(Fiber.interrupt(fiber))
     this.afterTest(stop)
-    await expect.poll(() => hints.length, patiently).toBeGreaterThan(0)
+    if (topic.kind !== "process") await expect.poll(() => hints.length, patiently).toBeGreaterThan(0)
     return { hints, stop }
   }
 }

@@ -73,7 +73,7 @@ describe("with a window manager", () => {
 
     const exit = await room.listen({ kind: "process", ...app })
     await end(xterm)
-    await expect.poll(() => exit.hints.length, patiently).toBeGreaterThan(1)
+    await expect.poll(() => exit.hints.length, patiently).toBe(1)
     await room.matches({ app: "xterm", until: "app_quit" })
   })
 

@@ -107,6 +107,8 @@ class Kwin implements Compositor {
     const name =
       this.isUsable === false ? undefined : await run(this.session, connection, Scripts.changes, onText, signal)
     this.watcher = name
+    // A script that runs says for itself that it is listening.
+    if (name === undefined) hint()
     const forever = Deadline.none(signal)
     while (connection.isOpen && (await forever.pause(checkBusMs)));
     if (this.watcher === name) this.watcher = undefined

@@ -41,6 +41,21 @@ const batched = (send: (hints: Array<Hint>) => void, signal: AbortSignal): Emit 
   }
 }
 
+/**
+ * Gives each of some watchers its own way to hint. Each hints first to say that it is listening, and only the last of
+ * those hints goes out, since every one would cost a look.
+ */
+const oneStart = (watchers: number, hint: Emit) => {
+  let starting = watchers
+  return (): Emit => {
+    let hasStarted = false
+    return (near, isChange) => {
+      if (hasStarted || --starting === 0) hint(near, isChange)
+      hasStarted = true
+    }
+  }
+}
+
 export const stream = (session: Session, watchers: ReadonlyArray<Watcher>): Stream.Stream<Hint> =>
   Stream.asyncPush<Hint>(
     (emit) =>
@@ -48,7 +63,8 @@ export const stream = (session: Session, watchers: ReadonlyArray<Watcher>): Stre
         Effect.map(Log.starter, (start) => {
           const listening = new AbortController()
           const hint = batched((hints) => emit.array(hints), listening.signal)
-          for (const watcher of watchers) start(() => persist(watcher, session, hint, listening.signal))
+          const ownHint = oneStart(watchers.length, hint)
+          for (const watcher of watchers) start(() => persist(watcher, session, ownHint(), listening.signal))
           return listening
         }),
         (listening) => Effect.sync(() => listening.abort()),

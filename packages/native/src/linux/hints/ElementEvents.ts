@@ -8,6 +8,7 @@ import * as LeafCache from "../tree/LeafCache.js"
 import * as Poller from "../tree/Poller.js"
 import * as Refs from "../tree/Refs.js"
 import * as Claims from "./Claims.js"
+import * as Resizes from "./Resizes.js"
 import { listPeers, type Watcher } from "./Watcher.js"
 
 /** Hints at each change that an app announces in its trees, and runs the poller where it announces too few. */
@@ -16,6 +17,7 @@ export const elements =
   async (session, hint, signal) => {
     const bus = await session.bus.get()
     const isChange = Claims.track()
+    const causeOfResize = Resizes.track()
     const followed = new Map<string, Peer>()
     const { connection, match, register } = await Events.listen(bus, signal, (message) => {
       const peer = followed.get(message.sender)
@@ -24,7 +26,7 @@ export const elements =
         if (message.sender !== peer.name && claim?.attribute === "busy") {
           WebProcesses.of(peer).noteLoad(message.sender, claim.value === "1")
         }
-        const ref = Refs.of(peer, source)
+        const ref = Refs.of(peer, message.member === "BoundsChanged" ? causeOfResize(peer, source) : source)
         hint(ref, isChange(ref, claim))
       } else if (message.member === "ChildrenChanged")
         followNew().catch(Log.ignoring(`following new connections of pid ${pid}`))

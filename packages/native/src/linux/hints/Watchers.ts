@@ -77,14 +77,17 @@ const busApps: Watcher = async (session, hint, signal) => {
   await connection.closed
 }
 
-const idle = (signal: AbortSignal) =>
-  new Promise((resolve) => (signal.aborted ? resolve(undefined) : signal.addEventListener("abort", resolve)))
+/** The watcher of something that is not there, or is no more. */
+const nothing: Watcher = (_, hint, signal) => {
+  hint()
+  return new Promise((resolve) => (signal.aborted ? resolve(undefined) : signal.addEventListener("abort", resolve)))
+}
 
 const exitPollMs = 25
 
 /**
  * Hints when a process exits. Node can't wait on a process that is not its child, so this polls. While the process is
- * on the bus it waits for the bus to announce its leaving instead.
+ * on the bus it waits for the bus to announce its leaving instead. An exit can't be missed, so it gives no other hint.
  */
 const processExit =
   (pid: number): Watcher =>
@@ -102,12 +105,10 @@ const processExit =
       if (!(await listPeers(bus, signal)).includes(peer)) connection.close()
       await connection.closed
     }
-    hint()
     await leaves().catch(Log.ignoring(`waiting for pid ${pid} to leave the bus`))
     const lives = () => startedAt !== undefined && Processes.find(pid)?.startedAt === startedAt
     while (lives() && (await forever.pause(exitPollMs)));
-    hint()
-    await idle(signal)
+    await nothing(session, hint, signal)
   }
 
 const compositor: Watcher = async (session, hint, signal) => {
@@ -115,11 +116,10 @@ const compositor: Watcher = async (session, hint, signal) => {
   const x = await session.x.use(deadline, async (server) => server)
   const { problem, value } = (await (await session.wayland(x.value))?.compositor(deadline)) ?? {}
   if (problem !== undefined) throw new Error(problem)
-  return value ? value.watch(hint, signal) : idle(signal)
+  return value ? value.watch(hint, signal) : nothing(session, hint, signal)
 }
 
-const lock: Watcher = async (session, hint, signal) =>
-  (await session.lock())?.watch(session, hint, signal) ?? idle(signal)
+const lock: Watcher = async (session, hint, signal) => ((await session.lock())?.watch ?? nothing)(session, hint, signal)
 
 export const of = (topic: Topic, session: Session, peerBehind: (pid: number) => Peer | undefined): Array<Watcher> => {
   if (topic.kind === "desktop") return [...(session.env.DISPLAY ? [xWindows] : []), busApps, compositor, lock]

@@ -9,7 +9,7 @@ import { place } from "./Placing.js"
 const mostRemembered = 4_096
 
 /**
- * Each container's parent when it was last seen, by path. This is only a guess at which objects to ask about early, and
+ * Each container's parent when it was last seen, by path. This is only a guess at which objects to ask about first, and
  * the real parent is always read.
  */
 const likelyParents = new WeakMap<Peer, Map<string, Reference>>()
@@ -18,6 +18,14 @@ export const note = (peer: Peer, { at, parent }: Node) => {
   const parents = likelyParents.get(peer) ?? new Map<string, Reference>()
   if (parents.size >= mostRemembered) parents.clear()
   if (parent !== undefined) likelyParents.set(peer, parents.set(at.path, parent.at))
+}
+
+/** Whether `inner` is a container that lay somewhere below `outer` when it was last seen. */
+export const likelyHolds = (peer: Peer, outer: Reference, inner: Reference) => {
+  let at = likelyParents.get(peer)?.get(inner.path)
+  for (let depth = 0; at !== undefined && !isSame(at, outer) && depth < readLimits.depth; depth++)
+    at = likelyParents.get(peer)?.get(at.path)
+  return at !== undefined && isSame(at, outer)
 }
 
 interface Rung {
