@@ -14,6 +14,9 @@ import { listPeers, type Watcher } from "./Watcher.js"
 
 const Event = { focusIn: 9, destroy: 17, unmap: 18, map: 19, reparent: 21, property: 28 }
 
+/** A new window is followed after the look that it brings, which would otherwise share X and the CPU with that. */
+const followAfterMs = 10
+
 const xWindows: Watcher = async (session, hint, signal) => {
   const x = await session.connectX(signal)
   const { focus, property, structure, substructure } = Requests.Events
@@ -42,7 +45,9 @@ const xWindows: Watcher = async (session, hint, signal) => {
     hint()
     if (isQueued || (kind === Event.property ? !lists.includes(name) : kind !== Event.map)) return
     isQueued = true
-    latest = latest.then(watchNew).then((hasNew) => hasNew && hint(), Log.ignoring("following new windows"))
+    latest = latest
+      .then(async () => (await Deadline.none(signal).pause(followAfterMs)) && watchNew())
+      .then((hasNew) => hasNew && hint(), Log.ignoring("following new windows"))
   }
   x.connection.tell(Requests.selectEvents(x.root, property | substructure))
   await watchNew()
