@@ -95,3 +95,16 @@ it.effect.each([
     expect(shortcuts).toEqual(expected)
   })(),
 )
+
+it.effect.each([
+  ["element_appears", aButton("Save"), ["desktop", "elements"]],
+  ["element_gone", aButton("Open"), ["desktop", "process", "elements"]],
+])("%s listens for the app's exit only if that could end it", ([until, element, expected]) =>
+  scripted(function* () {
+    yield* launch(button("Open"))
+    const kinds = []
+    const noting = tampered(({ changes }) => ({ changes: (topic) => kinds.push(topic.kind) && changes(topic) }))
+    yield* finish(noting(waitFor({ until, element, timeout_ms: 190 })))
+    expect(kinds).toEqual(expected)
+  })(),
+)

@@ -58,7 +58,8 @@ export const track = (reader: Reader, target: Target, { ignoresActivity = false 
   const report = (look: Look, { gaps, value }: Reading<ReadonlyArray<AppFacts>>, others = value): AppsFound => {
     for (const { pid, startedAt } of namesApp(target) ? value : []) {
       known.set(pid, startedAt)
-      reader.watch({ kind: "process", pid })
+      // An exit can't make anything appear.
+      if (!Aim.needs(look).isAnyMatchEnough) reader.watch({ kind: "process", pid })
     }
     const running = { summary: `${name} is running`, observation: { apps: value.map(ToResult.app) } }
     return { value, gaps, seen: value.length === 0 ? notRunning(look, others) : running }
