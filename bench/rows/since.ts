@@ -23,21 +23,24 @@ export const since: Row = (rig) =>
           const label = `Step ${++steps}.`
           await app.set("customer1", { label })
           await rig.quiet(app)
-          const changed = await state({ since: whole.result.snapshot_id })
+          const { cpu, value: changed } = await rig.cpuDuring([app.pid], () =>
+            state({ since: whole.result.snapshot_id }),
+          )
           if (!changed.result.state.includes(label)) throw new Error(`\`since\` gave ${JSON.stringify(changed.result)}`)
-          return { whole, changed }
+          return { whole, changed, cpu }
         })
-        const figure = (work: string, unit: "ms" | "bytes", parts: number): Figure => {
+        const figure = (work: string, unit: "ms" | "bytes", parts: number, floor: Figure["floor"]): Figure => {
           const whole = median(samples.map((sample) => sample.whole[unit]))
           return {
             work,
             unit,
             results: { deskwait: samples.map((sample) => sample.changed[unit]) },
-            floor: [0, "none"],
+            floor,
             targets: [atMost(whole / parts, `1/${parts} of a whole read`)],
           }
         }
-        return [figure("Time", "ms", 10), figure("Text", "bytes", 50)]
+        const browserMs = median(samples.map(({ cpu }) => cpu))
+        return [figure("Time", "ms", 10, [browserMs, "the browser's CPU"]), figure("Text", "bytes", 50, [0, "none"])]
       },
       readers,
     )

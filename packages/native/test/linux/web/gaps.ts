@@ -133,6 +133,18 @@ export const gapCases = (tab: Tab) => {
     await tab.has(aButton("Folded"))
   })
 
+  // None of the engines announces this, so `since` can't go by events.
+  it("tells with `since` what a style has folded away", async () => {
+    await tab.show(`<div id="panel" style="overflow: hidden"><button>Folds</button></div><button>Stays</button>`)
+    await tab.has(aButton("Folds"))
+    const before = await tab.room.ask("get_app_state", { ...tab.app, settle_ms: 300, screenshot: false })
+    await tab.browser.run("panel.style.height = 0")
+    await tab.lacks(aButton("Folds"))
+    const { state } = await tab.room.ask("get_app_state", { since: before.snapshot_id })
+    expect(state).toMatch(/^- .*Folds/m)
+    expect(state).not.toContain("Stays")
+  })
+
   it("reads another site's frame, and never takes an old copy of it for the truth", async () => {
     const echo = "<p id='said'>Before</p><script>onmessage = ({ data }) => (said.textContent = data)</script>"
     const address = tab.browser.publish(echo, { takesOrders: false }).replace("127.0.0.1", "localhost")
