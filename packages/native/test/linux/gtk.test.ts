@@ -19,6 +19,17 @@ const inEveryVersion = (open: Open) => {
     await expect(click).rejects.toThrow("41 match")
   })
 
+  it.each(["filtered_list", "filtered_flow"])("what the filter of a %s leaves out is not shown", async (name) => {
+    const window = await open(name)
+    await room.matches({ ...window, ...shows("Once") })
+    for (const label of ["Never", "No results"]) await room.matches({ ...window, ...lacks(label) })
+    await room.ask("desktop_click", { ...window, element: aButton("Narrow") })
+    await room.matches({ ...window, ...lacks("Once") })
+    await room.matches({ ...window, ...shows("Always") })
+    await room.ask("desktop_click", { ...window, element: aButton("Widen") })
+    for (const label of ["Never", "Once"]) await room.matches({ ...window, ...shows(label) })
+  })
+
   it("a canvas leaves what was never seen unknown, and a spinner beside it can be awaited", async () => {
     const window = await open("canvas")
     const { note } = await room.timesOut({ ...window, ...lacks("Painted") }, ["no_accessibility"])
@@ -60,7 +71,7 @@ const inEveryVersion = (open: Open) => {
     await room.matches({ ...(await open("switch")), ...appears(any("switch")) })
   })
 }
-const common = "list_box caption stack hidden_entry switch canvas"
+const common = "list_box filtered_list filtered_flow caption stack hidden_entry switch canvas"
 
 describe("GTK 3", () => {
   const open = casesIn(
@@ -140,9 +151,10 @@ describe.each([
   ["4.18", true],
 ])("GTK %s", (_, debian13) => {
   const views = ["list_view", "list_view_with_no_bar", "grid_view", "column_view"]
+  const bareTexts = ["bare_text", "bare_text_beside_label"]
   const open = casesIn(
     room,
-    start("4", debian13, `${views.join(" ")} short_list_view many_tabs bare_text tree_view ${common} menu`),
+    start("4", debian13, `${[...views, ...bareTexts].join(" ")} short_list_view many_tabs tree_view ${common} menu`),
   )
   inEveryVersion(open)
 
@@ -159,8 +171,8 @@ describe.each([
     await room.timesOut({ ...(await open("many_tabs")), ...lacks("Row 29.") }, debian13 ? ["virtualized"] : [])
   })
 
-  it("the only text of a row, which may not be published, is never gone", async () => {
-    const result = await room.wait({ ...(await open("bare_text")), ...lacks("Buy tea"), timeout_ms: 1_000 })
+  it.each(bareTexts)("the text of a row, which may not be published, is never gone: %s", async (name) => {
+    const result = await room.wait({ ...(await open(name)), ...lacks("Buy tea"), timeout_ms: 1_000 })
     expect(result.status).toBe("timed_out")
   })
 

@@ -21,15 +21,17 @@ const hasNothingShown = ({ children, count }: Node) =>
 
 const showsText = ({ role }: Node) => role === "static_text" || Roles.fields.includes(role)
 
-/** A row has some text, so where none is published, even a box that looks like a spacer may hold it. */
-const isInMuteRow = (node: Node) =>
-  node
-    .above(({ role }) => role === "list_item" || role === "row")
-    ?.shownTree()
-    .some(showsText) === false
+/**
+ * A row is there to show text. So a box in it that looks like a spacer may hold some, if the row publishes none or the
+ * toolkit is known to leave some out.
+ */
+const mayHoldRowText = (node: Node) => {
+  const row = node.above(({ role }) => role === "list_item" || role === "row")
+  return row !== undefined && (node.toolkit.dropsBareText === true || !row.shownTree().some(showsText))
+}
 
 const isBlank = (node: Node) =>
-  (hasNothingShown(node) || node.role === "canvas") && (!isLayout(node) || isInMuteRow(node)) && mayBePainted(node)
+  (hasNothingShown(node) || node.role === "canvas") && (!isLayout(node) || mayHoldRowText(node)) && mayBePainted(node)
 
 const checkBlank = async (node: Node, visit: Visit) => {
   const box = await Boxes.of(node, visit.calls)

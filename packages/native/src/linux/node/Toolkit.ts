@@ -116,6 +116,8 @@ export interface Toolkit {
   readonly isSelected?: (node: Node) => boolean
   /** Whether a container lists its children from the last to the first. */
   readonly listsBackwards?: (node: Node) => boolean
+  /** An editable text with no field round it is left out, and the box that holds it seems empty. */
+  readonly dropsBareText?: boolean
   /** A control may be nameless, with a label inside it. */
   readonly labelsInside?: boolean
   /** A drop-down's name is its current choice. */

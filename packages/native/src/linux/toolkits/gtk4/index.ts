@@ -2,7 +2,7 @@ import { Accessible } from "../../atspi/Protocol.js"
 import type { Toolkit } from "../../node/Toolkit.js"
 import * as Captions from "../Captions.js"
 import * as Lists from "./Lists.js"
-import * as OldPages from "./OldPages.js"
+import * as OldPresence from "./OldPresence.js"
 import * as Spinners from "./Spinners.js"
 import * as Widgets from "./Widgets.js"
 
@@ -21,6 +21,7 @@ const current: Toolkit = {
   leafCheck: Accessible.childCount,
   labelsHaveText: true,
   labelsInside: true,
+  dropsBareText: true,
   // GetText gives "" for an end of -1.
   needsTextEnd: true,
   // Every window is said to be at 0,0.
@@ -49,7 +50,7 @@ const between: Toolkit = {
 /** The rules for the oldest versions, as observed on 4.8. */
 const old: Toolkit = {
   ...withoutSpinners,
-  presence: OldPages.presence,
+  presence: OldPresence.presence,
   listsAll: Lists.isShortList,
   input: async () => (await import("./input/index.js")).old,
   mayBe: (node, visit) => {

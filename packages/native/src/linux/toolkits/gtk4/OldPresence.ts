@@ -1,4 +1,7 @@
-/** GTK 4.8 calls every page of a stack or a notebook visible, so which one is shown has to be told from its box. */
+/**
+ * GTK 4.8 calls every page of a stack or a notebook visible, and also the rows that a filter leaves out. So which of
+ * them are shown has to be told from their boxes.
+ */
 import type { Bounds } from "deskwait/port"
 import type { CallBatch } from "../../atspi/CallBatch.js"
 import type { Peer } from "../../atspi/Peer.js"
@@ -6,6 +9,7 @@ import { Accessible, Component, type Reference } from "../../atspi/Protocol.js"
 import type { Node } from "../../node/Node.js"
 import { shownIf, type Toolkit, type Visit } from "../../node/Toolkit.js"
 import { isWayland } from "../../windows/WindowId.js"
+import * as Lists from "./Lists.js"
 import * as Spinners from "./Spinners.js"
 import * as Widgets from "./Widgets.js"
 
@@ -33,16 +37,23 @@ const drawing = async (at: Reference, calls: CallBatch) => {
 
 const sizelessSince = new WeakMap<Peer, Map<string, number>>()
 
+const holdsRows = ({ native }: Node) => native === "list" || native === "table"
+
+/** A stack draws one child at a time. */
+const mayBeStack = async ({ at, count }: Node, calls: CallBatch) => {
+  const children = count <= mostPages && (await calls.ask(at, Accessible.children))
+  if (!children) return false
+  const drawings = await Promise.all(children.map((child) => drawing(child, calls)))
+  return drawings.filter((each) => each === "drawn").length <= 1
+}
+
 /**
- * Whether a node with no size is a page that has never been shown. A widget that was just added has no size either, so
- * the node is given time to get one, and in doubt the answer is no.
+ * Whether a node with no size is a page or a row that has never been shown. A widget that was just added has no size
+ * either, so the node is given time to get one, and in doubt the answer is no.
  */
-const isUnseenPage = async ({ at }: Node, parent: Node, { calls, window }: Visit) => {
+const wasNeverShown = async ({ at }: Node, parent: Node, { calls, window }: Visit) => {
   const getsFrames = window.isKey || (window.isOnScreen && !isWayland(window))
-  const siblings = getsFrames && parent.count <= mostPages && (await calls.ask(parent.at, Accessible.children))
-  if (!siblings) return false
-  const drawings = await Promise.all(siblings.map((sibling) => drawing(sibling, calls)))
-  if (drawings.filter((each) => each === "drawn").length > 1) return false
+  if (!getsFrames || !(holdsRows(parent) || (await mayBeStack(parent, calls)))) return false
 
   const known = sizelessSince.get(calls.peer)
   const since = known !== undefined && known.size < mostSizeless ? known : new Map<string, number>()
@@ -61,14 +72,25 @@ const isUnseenPage = async ({ at }: Node, parent: Node, { calls, window }: Visit
  */
 const isDrawn = async (node: Node, parent: Node, visit: Visit) => {
   const found = await drawing(node.at, visit.calls)
-  if (found === "sizeless") return !(await isUnseenPage(node, parent, visit))
+  if (found === "sizeless") return !(await wasNeverShown(node, parent, visit))
   if (found === "drawn" || (await drawing(parent.at, visit.calls)) === "undrawn") return true
   // The box of a spinner that is turning does not hold its own middle.
   const isSpinner = node.count === 0 && (await visit.calls.ask(node.at, Accessible.name)) === "GtkSpinner"
   return isSpinner && Spinners.isTurning(node, visit)
 }
 
-export const presence: Toolkit["presence"] = (node, parent, visit) =>
-  node.states.has("visible") && parent.native === "panel" && !parent.hasDirection
-    ? isDrawn(node, parent, visit).then(shownIf)
-    : Widgets.presence(node, parent, visit)
+const reusing = new WeakMap<Node, Promise<boolean>>()
+
+/** A list view does not draw its rows that are scrolled away either, and those count as shown. */
+const ofRow = async (node: Node, list: Node, visit: Visit) => {
+  const isView = reusing.get(list) ?? Lists.reusesRows(list, visit.calls)
+  reusing.set(list, isView)
+  return shownIf((await isView) || (await isDrawn(node, list, visit)))
+}
+
+export const presence: Toolkit["presence"] = (node, parent, visit) => {
+  if (!node.states.has("visible")) return "hidden"
+  if (holdsRows(parent)) return ofRow(node, parent, visit)
+  const mayBePage = parent.native === "panel" && !parent.hasDirection
+  return mayBePage ? isDrawn(node, parent, visit).then(shownIf) : Widgets.presence(node, parent, visit)
+}
