@@ -16,11 +16,16 @@ import { delimiter, join } from "node:path"
  * @property {true} [triesKeys] Real keys need no further consent on its system, so `doctor --live` tries them too.
  */
 
-/** @param {string} folder */
+/**
+ * The settings are not put beside the document. GTK watches their folder, and Mousepad would then hear late of a save
+ * in its first half second, and take it for another program's change.
+ *
+ * @param {string} folder
+ */
 const isolatedIn = (folder) => ({
-  XDG_CONFIG_HOME: folder,
-  XDG_DATA_HOME: folder,
-  XDG_STATE_HOME: folder,
+  XDG_CONFIG_HOME: join(folder, "config"),
+  XDG_DATA_HOME: join(folder, "data"),
+  XDG_STATE_HOME: join(folder, "state"),
   GSETTINGS_BACKEND: "memory",
   LANGUAGE: "en",
 })
