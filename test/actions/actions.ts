@@ -56,6 +56,8 @@ export interface Options {
 class Run {
   /** Each pressable widget's label now. */
   private readonly labels = new Map(pressable.map((name) => [name, name]))
+  /** Those of earlier rounds count too, since a browser may not have published them when the next begins. */
+  private readonly relabels: Array<Round["relabels"][number]> = []
   private readonly choices: Random
   private readonly chance: Random
   private fresh = 0
@@ -115,7 +117,7 @@ class Run {
   /** Relabels a widget, often handing its label to another, or moves the focus within the app or out of it. */
   private async disturb(isOver: () => boolean) {
     const { below, pick } = this.chance
-    const relabels: Array<Round["relabels"][number]> = []
+    const { relabels } = this
     const focusMoves: Array<Round["focusMoves"][number]> = []
     for (await sleep(below(200)); !isOver(); await sleep(below(400))) {
       const roll = below(10)
