@@ -271,3 +271,17 @@ describe("sharing", () => {
     }),
   )
 })
+
+it.effect(
+  "an element that the last search misses, and the search for near misses then sees, is a match",
+  scripted(function* () {
+    const app = yield* launch()
+    let searches = 0
+    const lagging = tampered(({ tree }) => ({
+      tree: (window, query) =>
+        Effect.tap(tree(window, query), () => query.roles && ++searches === 1 && app.add("main", button("Save"))),
+    }))
+    const request = { until: "element_appears", element: aButton("Save"), timeout_ms: 0, inspect: false }
+    expect(yield* finish(lagging(waitFor(request)))).toMatchObject({ status: "matched", polls: 1 })
+  }),
+)

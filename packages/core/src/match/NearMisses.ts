@@ -52,6 +52,11 @@ export const amongLines = (sought: string, transcripts: ReadonlyArray<Transcript
 
 const { states } = Criteria
 
+const cameLate = "it came late"
+
+/** Whether any of these is a match after all, which was not there for the search before. */
+export const haveLatecomer = (misses: ReadonlyArray<NearMiss> = []) => misses.some(({ why }) => why === cameLate)
+
 const nearMiss = (
   matcher: Matcher,
   criteria: ReadonlyArray<Criteria.Criterion>,
@@ -71,7 +76,7 @@ const nearMiss = (
       : []
   }
   if (failed.length === wrongStates.length) {
-    const ifShown = request.nth === undefined ? "it came late" : `not the ${Quote.ordinal(request.nth)}`
+    const ifShown = request.nth === undefined ? cameLate : `not the ${Quote.ordinal(request.nth)}`
     const otherwise = Elements.is(element, "in_closed_menu") ? "in a closed menu" : ifShown
     return miss(wrongStates.map((state) => (request[state] ? `not ${state}` : state)).join(", ") || otherwise, 0)
   }

@@ -1,4 +1,6 @@
+import type { NonEmptyReadonlyArray } from "effect/Array"
 import * as Effect from "effect/Effect"
+import type { Examine } from "../absence/Confirm.js"
 import type { Reader } from "../desktop/Reader.js"
 import * as Resolver from "../locate/Resolver.js"
 import * as Search from "../locate/Search.js"
@@ -11,6 +13,7 @@ import type { ElementSelector, Target } from "../request/Arguments.js"
 import type { FoundElement } from "../request/Results.js"
 import * as Pattern from "../text/Pattern.js"
 import * as Aim from "../wait/Aim.js"
+import * as Moment from "../wait/Moment.js"
 import type { Look } from "../wait/Probe.js"
 import * as Verdict from "../wait/Verdict.js"
 import { inTarget } from "./Define.js"
@@ -85,7 +88,7 @@ export const appears = (target: Target, element: ElementSelector) => {
   const matcher = Matcher.compile(element)
   return inTarget(`${matcher.description} is shown in ${Resolver.describe(target)}`, target, "every", (resolver) => {
     const searchFor = searching(resolver.reader, matcher)
-    return (look, containers) =>
+    const examine: Examine<NonEmptyReadonlyArray<FoundElement>> = (look, containers) =>
       Effect.gen(function* () {
         const found = yield* searchFor(look)(look, containers.value)
         const { lookAgainAt, reads, value } = found
@@ -97,6 +100,14 @@ export const appears = (target: Target, element: ElementSelector) => {
         const { all, seen, unread } = yield* reported(resolver.reader, look, matcher, value, found.hasAllFields)
         const verdict = Verdict.found(all, seen, [...gaps, ...unread])
         return { verdict, reads, found: () => value.map((each) => each.element.ref) }
+      })
+    // A browser's tree can lack an element for a moment while the page rebuilds it. A timeout must not rest on that
+    // when the search for near misses has since seen the element.
+    return (look, containers) =>
+      Effect.gen(function* () {
+        const first = yield* examine(look, containers)
+        if (!NearMisses.haveLatecomer(first.verdict.seen.observation.near_misses)) return first
+        return yield* examine(yield* Moment.afresh(look), containers)
       })
   })
 }
