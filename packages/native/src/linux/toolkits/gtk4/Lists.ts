@@ -11,14 +11,22 @@ const listRoles: Roles = ["list", "table", "tree"]
 const mostRows = 200
 const mostActions = 8
 
-/**
- * Whether this is a list, grid or column view, which reuses its row widgets. Those have the action "list.select-all". A
- * GtkListBox, which has a widget for every row, lacks it.
- */
-export const reusesRows = async ({ at }: Node, calls: CallBatch) => {
+const canSelectAll = async ({ at }: Node, calls: CallBatch) => {
   const count = Math.min(mostActions, (await calls.ask(at, Action.count)) ?? mostActions)
   const names = await Promise.all(Array.from({ length: count }, (_, index) => calls.ask(at, Action.name(index))))
   return names.includes("list.select-all")
+}
+
+const reusing = new WeakMap<Node, Promise<boolean>>()
+
+/**
+ * Whether this is a list, grid or column view, which reuses its row widgets. Those have the action "list.select-all". A
+ * GtkListBox, which has a widget for every row, lacks it. It is asked only once in a read, since each row may want it.
+ */
+export const reusesRows = (list: Node, calls: CallBatch) => {
+  const answer = reusing.get(list) ?? canSelectAll(list, calls)
+  reusing.set(list, answer)
+  return answer
 }
 
 /** With no scroll bar to ask, a row that an edge of the view cuts is the only sign that there are more. */

@@ -79,14 +79,9 @@ const isDrawn = async (node: Node, parent: Node, visit: Visit) => {
   return isSpinner && Spinners.isTurning(node, visit)
 }
 
-const reusing = new WeakMap<Node, Promise<boolean>>()
-
 /** A list view does not draw its rows that are scrolled away either, and those count as shown. */
-const ofRow = async (node: Node, list: Node, visit: Visit) => {
-  const isView = reusing.get(list) ?? Lists.reusesRows(list, visit.calls)
-  reusing.set(list, isView)
-  return shownIf((await isView) || (await isDrawn(node, list, visit)))
-}
+const ofRow = async (node: Node, list: Node, visit: Visit) =>
+  shownIf((await Lists.reusesRows(list, visit.calls)) || (await isDrawn(node, list, visit)))
 
 export const presence: Toolkit["presence"] = (node, parent, visit) => {
   if (!node.states.has("visible")) return "hidden"
